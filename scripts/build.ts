@@ -8,7 +8,7 @@ import { writeTypes } from './types.js';
 
 /**
  * Both @actions packages import undici, which is larger than all the rest, for a fetch that we never call: our requests
- * go through node:http, proxies included (src/github/http.ts).
+ * go through node:http, proxies included (src/forge/github/http.ts).
  */
 const withoutUndici: Plugin = {
   name: 'without-undici',

@@ -2,15 +2,15 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { _, Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
-import { isRecord } from '../src/protocol/canonical.js';
-import { isDateTime } from '../src/protocol/date-time.js';
 import { LIMITS } from '../src/protocol/limits.js';
+import { isDateTime } from '../src/support/date-time.js';
+import { isRecord } from '../src/support/json.js';
 
 const SHAPES = [
   { name: 'feedback', source: 'protocol/schemas/feedback', type: 'Feedback' },
   { name: 'review', source: 'protocol/schemas/review', type: 'Review' },
   { name: 'seed', source: 'protocol/schemas/seed', type: 'Seed' },
-  { name: 'test-gaps', source: 'test-gaps/schema', type: 'TestGapFile' },
+  { name: 'test-gaps', source: 'protocol/schemas/test-gaps', type: 'TestGapFile' },
 ];
 
 /** What findings and placeholders are made from at run time. */
@@ -61,7 +61,7 @@ function compile(schema: unknown): string {
     );
   return [
     `import ucs2length from 'ajv/dist/runtime/ucs2length.js';`,
-    `import { isDateTime } from '../protocol/date-time.js';`,
+    `import { isDateTime } from '../support/date-time.js';`,
     `const formats = { 'date-time': isDateTime };`,
     `const add = (errors, error) => (errors ??= [], errors.length < ${LIMITS.schemaErrors} && errors.push({ schemaPath: '', ...error }), errors);`,
     validator,

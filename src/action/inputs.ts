@@ -3,10 +3,10 @@ import { type Bot, createBot } from '../bot/bot.js';
 import { taskOf } from '../bot/events.js';
 import { settingsFrom } from '../bot/settings.js';
 import type { Task } from '../bot/task.js';
-import { baseUrlOf, connect } from '../github/repo.js';
-import { patienceFrom } from '../github/transport.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
+import { baseUrlOf, connect } from '../forge/github/repo.js';
+import { retryPolicyFrom } from '../forge/github/transport.js';
+import { messageOf, Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
 
 function pullNumberFrom(input: string): number | undefined {
   if (input === '') return undefined;
@@ -42,7 +42,7 @@ export async function readInputs(): Promise<{ bot: Bot; task: Task }> {
     token,
     apiUrl,
     graphqlUrl: process.env.GITHUB_GRAPHQL_URL,
-    patience: patienceFrom(process.env),
+    retryPolicy: retryPolicyFrom(process.env),
   });
   const repositoryUrl = `${baseUrlOf('GITHUB_SERVER_URL', context.serverUrl)}/${context.repo.owner}/${context.repo.repo}`;
   const whole = {

@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { error, notice, setOutput, summary, warning } from '@actions/core';
-import type { Verdict } from '../bot/verdict.js';
+import type { RunResult } from '../bot/verdict.js';
 import type { Report } from '../gate/report-schema.js';
 import { annotationsOf, firstOfEachLevel } from '../report/annotations.js';
 import { totalsOf } from '../report/headline.js';
@@ -19,7 +19,7 @@ export function annotate(report: Report): void {
   }
 }
 
-export function setOutputs({ report, commentUrl }: Verdict): void {
+export function setOutputs({ report, commentUrl }: RunResult): void {
   setOutput('gate', report.gate);
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('comment-url', commentUrl ?? '');
@@ -28,7 +28,7 @@ export function setOutputs({ report, commentUrl }: Verdict): void {
   setOutput('report', path);
 }
 
-export async function writeSummary(verdicts: readonly Verdict[], repositoryUrl: string): Promise<void> {
+export async function writeSummary(verdicts: readonly RunResult[], repositoryUrl: string): Promise<void> {
   if (!process.env.GITHUB_STEP_SUMMARY) return;
   const shown = verdicts.slice(0, MOST_SUMMARIES);
   const parts = shown.map(({ number, head, report }) => {

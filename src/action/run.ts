@@ -1,11 +1,11 @@
 import { info, setFailed, warning } from '@actions/core';
 import { runTask } from '../bot/run-task.js';
-import type { Verdict } from '../bot/verdict.js';
+import type { RunResult } from '../bot/verdict.js';
 import { errorReport } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
-import { explain, messageOf } from '../protocol/refusal.js';
 import { logLine } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
+import { explain, messageOf } from '../support/refusal.js';
 import { readInputs } from './inputs.js';
 import { annotate, setOutputs, writeSummary } from './results.js';
 
@@ -14,7 +14,7 @@ const READ_ONLY =
 
 const WORST_FIRST: Report['gate'][] = ['error', 'blocked', 'pass'];
 
-async function judge(): Promise<{ verdicts: Verdict[]; repositoryUrl: string }> {
+async function judge(): Promise<{ verdicts: RunResult[]; repositoryUrl: string }> {
   try {
     const { bot, task } = await readInputs();
     const verdicts = await runTask(bot, task);

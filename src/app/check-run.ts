@@ -1,14 +1,14 @@
 import type { Order } from '../bot/commands.js';
 import type { Task } from '../bot/task.js';
-import type { Verdict } from '../bot/verdict.js';
+import type { RunResult } from '../bot/verdict.js';
+import type { CheckRun } from '../forge/github/check-runs.js';
 import type { Report } from '../gate/report-schema.js';
-import type { CheckRun } from '../github/check-runs.js';
-import { sha256 } from '../protocol/canonical.js';
-import { narrow } from '../protocol/text.js';
 import { annotationsOf } from '../report/annotations.js';
 import { statusDescriptionOf } from '../report/headline.js';
 import { markdownOf, SUMMARY_LIMIT } from '../report/markdown.js';
 import { pullRequestView } from '../report/views.js';
+import { sha256 } from '../support/canonical.js';
+import { narrow } from '../support/text.js';
 import type { Press } from './job.js';
 
 const MOST = { summaryBytes: 65_535, annotations: 50, buttons: 3, description: 40 };
@@ -50,7 +50,7 @@ export function taskOfCheckRun(externalId: string, head: string): Task {
 }
 
 export function checkRunOf(
-  { report, number, commentUrl, receipts = 0 }: Verdict,
+  { report, number, commentUrl, receipts = 0 }: RunResult,
   head: string,
   task: Task,
   context: string,

@@ -1,9 +1,9 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { AppCredentials } from '../github/app.js';
-import { baseUrlOf } from '../github/repo.js';
-import { patienceFrom } from '../github/transport.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
+import type { AppCredentials } from '../forge/github/app.js';
+import { baseUrlOf } from '../forge/github/repo.js';
+import { retryPolicyFrom } from '../forge/github/transport.js';
+import { messageOf, Refusal } from '../support/refusal.js';
 
 export interface AppConfig extends AppCredentials {
   webhookSecret: string;
@@ -54,8 +54,8 @@ export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
   const apiUrl = checked(() => baseUrlOf('GITHUB_API_URL', GITHUB_API_URL || 'https://api.github.com'));
   if (REDIS_URL && !(/^rediss?:\/\//.test(REDIS_URL) && URL.canParse(REDIS_URL)))
     faults.push('REDIS_URL is not a redis:// or rediss:// URL. Correct it, or unset it.');
-  const patience = checked(() => patienceFrom(env));
-  if (faults.length || !privateKey || !apiUrl || !patience) throw new Refusal(faults.join(' '));
+  const retryPolicy = checked(() => retryPolicyFrom(env));
+  if (faults.length || !privateKey || !apiUrl || !retryPolicy) throw new Refusal(faults.join(' '));
   return {
     appId: Number(APP_ID),
     privateKey,
@@ -63,7 +63,7 @@ export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
     host: HOST || '127.0.0.1',
     port,
     apiUrl,
-    patience,
+    retryPolicy,
     redisUrl: REDIS_URL || undefined,
   };
 }

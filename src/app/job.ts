@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { Task } from '../bot/task.js';
-import { uniqueBy } from '../protocol/collections.js';
+import { uniqueBy } from '../support/collections.js';
 
 /** A press of a check run's button. `id` is its delivery's, which a redelivery keeps. */
 const Press = v.object({ id: v.string(), identifier: v.string(), login: v.string(), byBot: v.boolean() });

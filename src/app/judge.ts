@@ -6,10 +6,10 @@ import { readChangedPaths } from '../bot/read-snapshot.js';
 import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../bot/repository-settings.js';
 import { settingsFrom } from '../bot/settings.js';
 import type { Task } from '../bot/task.js';
-import { failedVerdict, type Verdict } from '../bot/verdict.js';
-import { readSmallFile } from '../github/contents.js';
-import { readHead, readPull } from '../github/pulls.js';
-import { readOwnContexts } from '../github/statuses.js';
+import { failedResult, type RunResult } from '../bot/verdict.js';
+import { readSmallFile } from '../forge/github/contents.js';
+import { readHead, readPull } from '../forge/github/pulls.js';
+import { readOwnContexts } from '../forge/github/statuses.js';
 import { orderOf } from './check-run.js';
 import type { Job } from './job.js';
 import type { Queue } from './queue.js';
@@ -50,7 +50,7 @@ async function botFor(plain: Bot, task: Judged): Promise<Bot> {
 }
 
 /** Without sound settings the required status's name is not known for sure, so none of ours on this commit may stay green. */
-async function withdrawOtherStatuses(bot: Bot, { head, report }: Verdict): Promise<void> {
+async function withdrawOtherStatuses(bot: Bot, { head, report }: RunResult): Promise<void> {
   if (!head || report.gate !== 'error') return;
   for (const context of await readOwnContexts(bot.repo, head)) {
     if (context !== bot.settings.context)
@@ -64,9 +64,9 @@ export async function judge(
   task: Judged,
   { presses = [], ...job }: Job,
   queue: Queue,
-): Promise<{ context: string; verdict: Verdict | undefined }> {
+): Promise<{ context: string; verdict: RunResult | undefined }> {
   let bot = plain;
-  let verdict: Verdict | undefined;
+  let verdict: RunResult | undefined;
   try {
     bot = await botFor(plain, task);
     verdict = await (task.kind === 'pull'
@@ -77,7 +77,7 @@ export async function judge(
         ));
   } catch (thrown) {
     const number = task.kind === 'pull' ? task.number : undefined;
-    verdict = await failedVerdict(
+    verdict = await failedResult(
       bot,
       number ? await readHead(bot.repo, number).catch(() => task.head) : task.head,
       thrown,

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
-import type { Delivery, GitHubApp } from '../github/app.js';
-import { unlessStatus } from '../github/failure.js';
-import { groupBy } from '../protocol/collections.js';
-import { explain, Refusal } from '../protocol/refusal.js';
+import type { Delivery, GitHubApp } from '../forge/github/app.js';
+import { unlessStatus } from '../forge/github/failure.js';
+import { groupBy } from '../support/collections.js';
+import { explain, Refusal } from '../support/refusal.js';
 import type { Queue } from './queue.js';
 
 const MINUTE = 60_000;

@@ -4,8 +4,8 @@ import { Queue as BullQueue, DelayedError, type Job as Ticket, Worker } from 'bu
 import { Redis } from 'ioredis';
 import type { Logger } from 'pino';
 import * as v from 'valibot';
-import { canonical, sha256 } from '../protocol/canonical.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
+import { canonical, sha256 } from '../support/canonical.js';
+import { messageOf, Refusal } from '../support/refusal.js';
 import { Job, keyOf, merged } from './job.js';
 import { type Queue, SLOTS, type Work } from './queue.js';
 

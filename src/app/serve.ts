@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { GitHubApp } from '../github/app.js';
-import { failedWith } from '../github/failure.js';
-import { explain, messageOf, Refusal } from '../protocol/refusal.js';
+import { GitHubApp } from '../forge/github/app.js';
+import { failedWith } from '../forge/github/failure.js';
+import { explain, messageOf, Refusal } from '../support/refusal.js';
 import { type AppConfig, configFrom } from './config.js';
 import { MemoryQueue } from './memory-queue.js';
 import type { Queue, Work } from './queue.js';

@@ -3,7 +3,7 @@ import { SUPPORTED_EVENTS, taskOf } from '../bot/events.js';
 import { readMarker } from '../bot/markers.js';
 import { SETTINGS_PATH } from '../bot/repository-settings.js';
 import type { Task } from '../bot/task.js';
-import { Oid } from '../github/repo.js';
+import { Oid } from '../forge/github/repo.js';
 import { taskOfCheckRun } from './check-run.js';
 import type { Job } from './job.js';
 

@@ -2,11 +2,11 @@ import type { Logger } from 'pino';
 import { type Bot, createBot } from '../bot/bot.js';
 import { pullsOf } from '../bot/run-task.js';
 import { settingsFrom } from '../bot/settings.js';
-import type { GitHubApp } from '../github/app.js';
-import { createCheckRun, readCheckRunId } from '../github/check-runs.js';
-import { mayPass } from '../github/failure.js';
-import { listOpenPulls } from '../github/pulls.js';
-import { explain } from '../protocol/refusal.js';
+import type { GitHubApp } from '../forge/github/app.js';
+import { createCheckRun, readCheckRunId } from '../forge/github/check-runs.js';
+import { mayPass } from '../forge/github/failure.js';
+import { listOpenPulls } from '../forge/github/pulls.js';
+import { explain } from '../support/refusal.js';
 import { checkRunOf } from './check-run.js';
 import type { AppConfig } from './config.js';
 import type { Job } from './job.js';
@@ -56,7 +56,7 @@ async function run(app: GitHubApp, appId: number, job: Job, queue: Queue, log: L
 }
 
 /** Logs say where and what came of it. They hold no token, and nothing that a reviewer wrote. */
-export function workFor(app: GitHubApp, { appId, patience }: AppConfig, appLog: Logger): Work {
+export function workFor(app: GitHubApp, { appId, retryPolicy }: AppConfig, appLog: Logger): Work {
   return async (job, queue) => {
     const { installation, task } = job;
     const log = appLog.child({
@@ -72,7 +72,7 @@ export function workFor(app: GitHubApp, { appId, patience }: AppConfig, appLog: 
     if (!isWorthRetrying) return;
     const failures = (job.failures ?? 0) + 1;
     if (failures >= MOST_FAILURES) return log.error({ failures }, 'gave up');
-    const delayMs = Math.max(1, 10 * patience.retryDelayMs * 3 ** (failures - 1));
+    const delayMs = Math.max(1, 10 * retryPolicy.retryDelayMs * 3 ** (failures - 1));
     log.warn({ failures, delayMs }, 'will retry');
     await queue.add({ ...job, failures }, delayMs);
   };

@@ -1,10 +1,10 @@
+import type { Comment } from '../forge/github/comments.js';
+import { GitHubFailure } from '../forge/github/failure.js';
+import { ROLES, readRole } from '../forge/github/roles.js';
 import type { Report } from '../gate/report-schema.js';
-import type { Comment } from '../github/comments.js';
-import { GitHubFailure } from '../github/failure.js';
-import { ROLES, readRole } from '../github/roles.js';
-import { memoise } from '../protocol/collections.js';
+import type { View } from '../report/layout.js';
 import { markdownOfBlocks } from '../report/markdown.js';
-import type { View } from '../report/sheet.js';
+import { memoise } from '../support/collections.js';
 import type { Bot } from './bot.js';
 import type { Order } from './commands.js';
 import type { Ledger } from './ledger.js';

@@ -1,9 +1,9 @@
+import { blobReader, type ReadBlobs } from '../forge/github/blobs.js';
+import type { Repo } from '../forge/github/repo.js';
+import { type Tree, treeReader } from '../forge/github/trees.js';
 import { candidateTest } from '../gate/settings.js';
-import { blobReader, type ReadBlobs } from '../github/blobs.js';
-import type { Repo } from '../github/repo.js';
-import { type Tree, treeReader } from '../github/trees.js';
-import { memoise } from '../protocol/collections.js';
-import { Refusal } from '../protocol/refusal.js';
+import { memoise } from '../support/collections.js';
+import { Refusal } from '../support/refusal.js';
 import type { BotSettings } from './settings.js';
 
 export interface BotOptions {

@@ -1,14 +1,14 @@
+import { mergeBaseOf } from '../forge/github/commits.js';
+import type { ListedFiles, Pull } from '../forge/github/pulls.js';
 import { assess } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
 import { type Snapshot, testGapFilesOf } from '../gate/snapshot.js';
-import { mergeBaseOf } from '../github/commits.js';
-import type { ListedFiles, Pull } from '../github/pulls.js';
-import { lazy } from '../protocol/collections.js';
+import { lazy } from '../support/collections.js';
 import type { Bot } from './bot.js';
 import { contestedPathsOnBase, readEarlierReceipts } from './earlier-receipts.js';
 import type { Ledger } from './ledger.js';
 import { type Change, isInvolved, readChangedPaths, readSnapshot } from './read-snapshot.js';
-import { chosenCopies, type Entry, rulingsOf } from './rulings.js';
+import { chosenCopies, decisionsOf, type Entry } from './rulings.js';
 
 /** A change, read and ready to be judged under any receipts. */
 export interface Case {
@@ -29,7 +29,7 @@ async function testGapsOf(bot: Bot, change: Change, snapshot: Snapshot): Promise
   const { scansTestGaps } = bot.settings;
   const files = testGapFilesOf(snapshot);
   if (!scansTestGaps && files.length === 0) return (report) => report;
-  const { testGapsOfChange } = await import('../test-gaps/through-api.js');
+  const { testGapsOfChange } = await import('./read/test-gaps.js');
   return testGapsOfChange(bot, change, files);
 }
 
@@ -45,9 +45,9 @@ export async function readCase(bot: Bot, change: Change): Promise<Case> {
     async readJudge() {
       const extend = await testGapsOf(bot, change, snapshot);
       return (own, earlier) => {
-        const rulings = rulingsOf(own, earlier);
-        const key = JSON.stringify([...rulings]);
-        if (last?.key !== key) last = { key, report: extend(assess({ ...snapshot, rulings }, bot.settings)) };
+        const decisions = decisionsOf(own, earlier);
+        const key = JSON.stringify([...decisions]);
+        if (last?.key !== key) last = { key, report: extend(assess({ ...snapshot, decisions }, bot.settings)) };
         return last.report;
       };
     },

@@ -1,10 +1,10 @@
+import { compare, listBranchesUnder, type Ref } from '../forge/github/commits.js';
+import { listFiles, readPull, readTip } from '../forge/github/pulls.js';
+import { readStatus } from '../forge/github/statuses.js';
+import { pathsThatDiffer } from '../forge/github/trees.js';
 import type { Report } from '../gate/report-schema.js';
-import { compare, listBranchesUnder, type Ref } from '../github/commits.js';
-import { listFiles, readPull, readTip } from '../github/pulls.js';
-import { readStatus } from '../github/statuses.js';
-import { pathsThatDiffer } from '../github/trees.js';
 import { isError } from '../protocol/finding.js';
-import { shorten } from '../protocol/text.js';
+import { shorten } from '../support/text.js';
 import { type Bot, heedObjection } from './bot.js';
 import { type Case, readCase } from './case.js';
 import { checkPull } from './check-pull.js';
@@ -12,7 +12,7 @@ import { type Ledger, ledgerFor } from './ledger.js';
 import { publishStatus } from './publish.js';
 import { chosenCopies } from './rulings.js';
 import type { TaskOf } from './task.js';
-import { failedVerdict, type Verdict } from './verdict.js';
+import { failedResult, type RunResult } from './verdict.js';
 
 type GroupTask = TaskOf<'group'>;
 
@@ -71,8 +71,8 @@ async function newsFor(
 export async function checkGroup(
   bot: Bot,
   task: GroupTask,
-  tell = (pull: TaskOf<'pull'>): Promise<Verdict | undefined> => checkPull(bot, pull),
-): Promise<Verdict> {
+  tell = (pull: TaskOf<'pull'>): Promise<RunResult | undefined> => checkPull(bot, pull),
+): Promise<RunResult> {
   const { repo, settings } = bot;
   const { head, base } = task;
   try {
@@ -109,6 +109,6 @@ export async function checkGroup(
       warnings: [...(told?.warnings ?? []), ...(told?.report.error ? [told.report.error] : [])],
     };
   } catch (thrown) {
-    return failedVerdict(bot, head, thrown);
+    return failedResult(bot, head, thrown);
   }
 }

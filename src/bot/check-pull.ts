@@ -1,11 +1,11 @@
+import type { Comment } from '../forge/github/comments.js';
+import { failedWith, GitHubFailure, mayPass } from '../forge/github/failure.js';
+import { isVisiblyNotRequired } from '../forge/github/protection.js';
+import { type ListedFiles, listFiles, type Pull, readHead, readPull } from '../forge/github/pulls.js';
+import { readStatus } from '../forge/github/statuses.js';
 import type { Report } from '../gate/report-schema.js';
-import type { Comment } from '../github/comments.js';
-import { failedWith, GitHubFailure, mayPass } from '../github/failure.js';
-import { isVisiblyNotRequired } from '../github/protection.js';
-import { type ListedFiles, listFiles, type Pull, readHead, readPull } from '../github/pulls.js';
-import { readStatus } from '../github/statuses.js';
-import { Refusal } from '../protocol/refusal.js';
 import { pullRequestView } from '../report/views.js';
+import { Refusal } from '../support/refusal.js';
 import { type Answered, answerCommands } from './answer-commands.js';
 import { type Bot, heedObjection } from './bot.js';
 import { readPullCase } from './case.js';
@@ -15,7 +15,7 @@ import { ledgerFor } from './ledger.js';
 import { nextState } from './memory.js';
 import { publishComment, publishStatus } from './publish.js';
 import type { TaskOf } from './task.js';
-import { failedVerdict, type Verdict } from './verdict.js';
+import { failedResult, type RunResult } from './verdict.js';
 
 const MOST_PASSES = 6;
 
@@ -52,7 +52,7 @@ function hasSomethingToSay({ gate, reviews, testGaps = [] }: Report): boolean {
 }
 
 /** A verdict, or the pull request as it now is if it moved under us. */
-type Pass = { verdict: Verdict | undefined } | { moved: Pull };
+type Pass = { verdict: RunResult | undefined } | { moved: Pull };
 
 async function pass(bot: Bot, task: PullTask, read: Pull, listed: ListedFiles | undefined): Promise<Pass> {
   const { repo, settings } = bot;
@@ -141,9 +141,9 @@ async function pass(bot: Bot, task: PullTask, read: Pull, listed: ListedFiles | 
   };
 }
 
-async function failed(bot: Bot, task: PullTask, pull: Pull | undefined, thrown: unknown): Promise<Verdict> {
+async function failed(bot: Bot, task: PullTask, pull: Pull | undefined, thrown: unknown): Promise<RunResult> {
   const head = pull?.head ?? (await readHead(bot.repo, task.number).catch(() => task.head));
-  const verdict = await failedVerdict(bot, head, thrown, task.number);
+  const verdict = await failedResult(bot, head, thrown, task.number);
   if (!pull || !(thrown instanceof Refusal) || thrown instanceof GitHubFailure) return verdict;
   // A limit will not go away on its own, so the comment names it. What the comment remembers stays as it is.
   try {
@@ -168,7 +168,7 @@ async function failed(bot: Bot, task: PullTask, pull: Pull | undefined, thrown: 
  * Recomputes one pull request from GitHub's present state, answers its commands, and publishes the result.
  * It never throws. The result is undefined for a pull request that is closed, or was to be left alone.
  */
-export async function checkPull(bot: Bot, task: PullTask): Promise<Verdict | undefined> {
+export async function checkPull(bot: Bot, task: PullTask): Promise<RunResult | undefined> {
   let pull: Pull | undefined;
   try {
     // A list fetched alongside the pull request is known to be its head's only if the head is still the event's.

@@ -1,10 +1,10 @@
 import type { BlockContent } from 'mdast';
 import type { Report } from '../gate/report-schema.js';
-import { normalise, plural } from '../protocol/text.js';
+import type { View } from '../report/layout.js';
 import { COMMENT_LIMIT, markdownOf } from '../report/markdown.js';
 import { alert, code, type Inline, joined, link } from '../report/nodes.js';
-import type { View } from '../report/sheet.js';
 import { pullRequestView } from '../report/views.js';
+import { normalise, plural } from '../support/text.js';
 import type { Bot } from './bot.js';
 import type { State } from './markers.js';
 import { markerWithin } from './memory.js';

@@ -1,7 +1,7 @@
+import { readComments } from '../forge/github/comments.js';
+import { readLastMergedPulls } from '../forge/github/history.js';
 import { scopeOf } from '../gate/scope.js';
 import type { Snapshot } from '../gate/snapshot.js';
-import { readComments } from '../github/comments.js';
-import { readLastMergedPulls } from '../github/history.js';
 import type { Origin } from '../protocol/document.js';
 import { feedbackFilesOf, type Round } from '../rounds/chain.js';
 import type { Bot } from './bot.js';
@@ -19,12 +19,12 @@ export function contestedPathsOnBase(snapshot: Snapshot): string[] {
   const firstRounds = new Map<Round | undefined, Round>();
   for (const round of shown) firstRounds.set(round, firstRounds.get(round.earlier) ?? round);
   const contested = shown.filter(
-    (round) => pathsOf([...feedbackFilesOf(round), ...round.dropped]).length > 0 && round.allCopies().length > 1,
+    (round) => pathsOf([...feedbackFilesOf(round), ...round.replaced]).length > 0 && round.allCopies().length > 1,
   );
   // A pull request that touches any round of a chain offers the codes of all its rounds.
   const chains = new Set(contested.map((round) => firstRounds.get(round)));
   const rounds = shown.filter((round) => chains.has(firstRounds.get(round)));
-  return [...new Set(rounds.flatMap(({ documents, dropped }) => pathsOf([...documents, ...dropped])))];
+  return [...new Set(rounds.flatMap(({ documents, replaced }) => pathsOf([...documents, ...replaced])))];
 }
 
 /** The receipts of the merged pull requests that last changed these paths, and of those that they relied on in turn. */

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
-import { Oid, PullNumber } from '../github/repo.js';
-import { Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
+import { Oid, PullNumber } from '../forge/github/repo.js';
+import { Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
 import type { Task } from './task.js';
 
 const BRANCH = 'refs/heads/';

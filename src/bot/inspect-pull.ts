@@ -1,7 +1,7 @@
+import { ACTIONS_BOT, readPull } from '../forge/github/pulls.js';
+import { readStatusCreator } from '../forge/github/statuses.js';
 import type { Report } from '../gate/report-schema.js';
-import { ACTIONS_BOT, readPull } from '../github/pulls.js';
-import { readStatusCreator } from '../github/statuses.js';
-import { Refusal } from '../protocol/refusal.js';
+import { Refusal } from '../support/refusal.js';
 import type { Bot } from './bot.js';
 import { readPullCase } from './case.js';
 import { ledgerFor } from './ledger.js';

@@ -1,7 +1,7 @@
-import type { Comment } from '../github/comments.js';
-import { groupBy, uniqueBy } from '../protocol/collections.js';
-import { Refusal } from '../protocol/refusal.js';
+import type { Comment } from '../forge/github/comments.js';
 import { seenKeyOf } from '../rounds/copies.js';
+import { groupBy, uniqueBy } from '../support/collections.js';
+import { Refusal } from '../support/refusal.js';
 import type { Bot } from './bot.js';
 import { type Order, parseCommand } from './commands.js';
 import { keyOf, type Marker, readMarker, type State } from './markers.js';

@@ -1,7 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
-import { Oid, PullNumber } from '../github/repo.js';
-import { MIB } from '../protocol/limits.js';
+import { Oid, PullNumber } from '../forge/github/repo.js';
+import { MIB } from '../support/sizes.js';
 import { QueueNote } from './task.js';
 
 // Everything that the bot stores is in these markers. They are stored formats: docs/stored-formats.md describes them,

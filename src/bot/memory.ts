@@ -1,8 +1,8 @@
 import type { Report } from '../gate/report-schema.js';
 import type { Snapshot } from '../gate/snapshot.js';
-import { uniqueBy } from '../protocol/collections.js';
-import { byText } from '../protocol/text.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../rounds/copies.js';
+import { uniqueBy } from '../support/collections.js';
+import { byText } from '../support/text.js';
 import { reportMarker, type State } from './markers.js';
 import { type Entry, latestEntries } from './rulings.js';
 import type { TaskOf } from './task.js';

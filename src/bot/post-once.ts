@@ -1,5 +1,5 @@
-import { type Comment, createComment, readComments } from '../github/comments.js';
-import { GitHubFailure } from '../github/failure.js';
+import { type Comment, createComment, readComments } from '../forge/github/comments.js';
+import { GitHubFailure } from '../forge/github/failure.js';
 import type { Bot } from './bot.js';
 import { sameLogin } from './ledger.js';
 

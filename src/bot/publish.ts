@@ -1,7 +1,7 @@
+import { type Comment, deleteComment, updateComment } from '../forge/github/comments.js';
+import { failedWith, GitHubFailure } from '../forge/github/failure.js';
+import { type Status, type StoredStatus, writeStatus } from '../forge/github/statuses.js';
 import type { Report } from '../gate/report-schema.js';
-import { type Comment, deleteComment, updateComment } from '../github/comments.js';
-import { failedWith, GitHubFailure } from '../github/failure.js';
-import { type Status, type StoredStatus, writeStatus } from '../github/statuses.js';
 import { statusDescriptionOf } from '../report/headline.js';
 import type { Bot } from './bot.js';
 import { saysTheSame } from './comment-body.js';

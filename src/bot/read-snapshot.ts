@@ -1,11 +1,11 @@
+import { mergeBaseOf } from '../forge/github/commits.js';
+import { type ListedFiles, listFiles, MOST_LISTED_FILES, type Pull } from '../forge/github/pulls.js';
+import { filesDiffer, pathsThatDiffer, type TreeFile } from '../forge/github/trees.js';
 import type { Snapshot } from '../gate/snapshot.js';
-import { mergeBaseOf } from '../github/commits.js';
-import { type ListedFiles, listFiles, MOST_LISTED_FILES, type Pull } from '../github/pulls.js';
-import { filesDiffer, pathsThatDiffer, type TreeFile } from '../github/trees.js';
 import type { Document } from '../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../protocol/limits.js';
 import { readDocument } from '../protocol/read.js';
-import { copyOf, type DroppedFile, type SeenCopy } from '../rounds/copies.js';
+import { copyOf, type ReplacedFile, type SeenCopy } from '../rounds/copies.js';
 import type { Bot } from './bot.js';
 
 /** The paths that a pull request changes. Where GitHub's list is not whole, they come from the trees. */
@@ -36,9 +36,9 @@ function isReadable({ path, size, symlink }: Listed): boolean {
   return !symlink && size <= sizeLimitOf(path);
 }
 
-const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], seen: [], rulings: new Map() };
+const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], seen: [], decisions: new Map() };
 
-/** The base branch's tip with the change laid over it, without rulings yet. A change that touches no candidate costs no request. */
+/** The base branch's tip with the change laid over it, without decisions yet. A change that touches no candidate costs no request. */
 export async function readSnapshot(bot: Bot, { tip, head, paths, seen, chosen }: Change): Promise<Snapshot> {
   const changed = new Set(paths.filter(bot.isCandidate));
   const remembered = [...seen, ...chosen].filter(({ path }) => bot.isCandidate(path));
@@ -71,7 +71,7 @@ export async function readSnapshot(bot: Bot, { tip, head, paths, seen, chosen }:
   };
   const documents = after.flatMap(read);
   const byPath = new Map(documents.map((document) => [document.origin.path, document]));
-  const recall = ({ review: reviewId, digest, ...origin }: SeenCopy): DroppedFile => {
+  const recall = ({ review: reviewId, digest, ...origin }: SeenCopy): ReplacedFile => {
     const [current, content] = [byPath.get(origin.path), blobs.get(origin.blob)];
     const document =
       current?.origin.blob === origin.blob ? current : content && readDocument({ ...origin, content }, bot.now);

@@ -1,10 +1,10 @@
 import type { BlockContent } from 'mdast';
 import type { CopyReport, Report, ReviewReport } from '../gate/report-schema.js';
-import { shorten } from '../protocol/text.js';
 import { fileLink } from '../report/copy-blocks.js';
 import { headlineOf } from '../report/headline.js';
+import { EVERYTHING, Layout, type View } from '../report/layout.js';
 import { code, command, type Inline, item, joined, link, list, paragraph, strong } from '../report/nodes.js';
-import { EVERYTHING, Sheet, type View } from '../report/sheet.js';
+import { shorten } from '../support/text.js';
 import type { Command, Order } from './commands.js';
 import type { Receipt } from './markers.js';
 import type { BotSettings } from './settings.js';
@@ -75,8 +75,8 @@ function refusal({ url, author, receiptsSeen }: Order, why: Inline, ...more: Blo
   };
 }
 
-function reasonGiven(sheet: Sheet, reason: string): BlockContent[] {
-  const quoted = sheet.quoted(shorten(reason, 1000));
+function reasonGiven(layout: Layout, reason: string): BlockContent[] {
+  const quoted = layout.quoted(shorten(reason, 1000));
   return quoted ? [quoted] : [];
 }
 
@@ -84,7 +84,7 @@ function notOnOffer(
   order: Order,
   { argument, line }: Extract<Command, { verb: 'choose' }>,
   offers: Offer[],
-  sheet: Sheet,
+  layout: Layout,
 ): Reply {
   const open = offers.filter(({ copy }) => copy.choosable);
   if (open.length === 0)
@@ -106,7 +106,7 @@ function notOnOffer(
   const hints = (meant.length ? meant : open)
     .slice(0, 20)
     .flatMap(({ copy }) => [
-      paragraph('For ', strong(copy.letter), ', ', fileLink(sheet, copy), ':'),
+      paragraph('For ', strong(copy.letter), ', ', fileLink(layout, copy), ':'),
       command(`/rounds choose ${copy.code}`),
     ]);
   return refusal(
@@ -116,7 +116,7 @@ function notOnOffer(
   );
 }
 
-function choice({ review, copy }: Offer, by: string, reason: string, sheet: Sheet): Reply {
+function choice({ review, copy }: Offer, by: string, reason: string, layout: Layout): Reply {
   const {
     digest: chosen,
     paths: [path = ''],
@@ -127,7 +127,7 @@ function choice({ review, copy }: Offer, by: string, reason: string, sheet: Shee
   const words = paragraph(
     code(by),
     ' chose ',
-    fileLink(sheet, copy),
+    fileLink(layout, copy),
     copy.dropped && ', as it was before it was overwritten or removed,',
     ' as the answer of record for ',
     strong(review.title.trim()),
@@ -149,7 +149,7 @@ function choice({ review, copy }: Offer, by: string, reason: string, sheet: Shee
     seen: review.copies.map(({ digest }) => digest).sort(),
     by,
   };
-  return { blocks: [words, ...reasonGiven(sheet, reason), ...restoring], receipt };
+  return { blocks: [words, ...reasonGiven(layout, reason), ...restoring], receipt };
 }
 
 /** The one answer to a command. A role is asked for only where nothing else settles it. */
@@ -178,7 +178,7 @@ export function replyTo(order: Order, { report, view, settings, receipts }: Situ
       'A choice was made or taken back after that button was shown. Read the report, and choose again if you still mean to.',
     );
 
-  const sheet = new Sheet(view, EVERYTHING);
+  const layout = new Layout(view, EVERYTHING);
   const refused = refusal(order, `To ${given.verb} takes ${whoMayChoose(settings)}. Ask one of them.`);
   if (given.verb === 'reopen') {
     const reviews = report.reviews.filter((review) => review.choice || review.lapsed || review.copies.length > 1);
@@ -196,15 +196,15 @@ export function replyTo(order: Order, { report, view, settings, receipts }: Situ
       login,
       refused,
       granted: {
-        blocks: [words, ...reasonGiven(sheet, given.reason)],
+        blocks: [words, ...reasonGiven(layout, given.reason)],
         receipt: { kind: 'reopen', reviews: reviews.map(({ id }) => id), by: login },
       },
     };
   }
   const offers = offersIn(report);
   const offer = offers.find(({ copy }) => copy.code === given.argument.toLowerCase());
-  if (!offer) return notOnOffer(order, given, offers, sheet);
+  if (!offer) return notOnOffer(order, given, offers, layout);
   if (!offer.copy.choosable)
     return refusal(order, 'That copy cannot be chosen now. The report says why, and what can be done.');
-  return { login, refused, granted: choice(offer, login, given.reason, sheet) };
+  return { login, refused, granted: choice(offer, login, given.reason, layout) };
 }

@@ -1,9 +1,9 @@
 import { parseDocument } from 'yaml';
-import { isRecord } from '../protocol/canonical.js';
-import { decode } from '../protocol/reading/decode.js';
-import { nearest } from '../protocol/reading/schema-messages.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
+import { decode } from '../support/decode.js';
+import { isRecord } from '../support/json.js';
+import { messageOf, Refusal } from '../support/refusal.js';
+import { nearest } from '../support/spelling.js';
+import { quote } from '../support/text.js';
 import { SETTING_NAMES, type SettingName, settingsFrom } from './settings.js';
 
 export const SETTINGS_PATH = '.github/review-rounds.yml';

@@ -1,4 +1,4 @@
-import type { Ruling } from '../rounds/contest.js';
+import type { Decision } from '../rounds/competing-copies.js';
 import type { SeenCopy } from '../rounds/copies.js';
 import type { Receipt } from './markers.js';
 
@@ -29,7 +29,7 @@ export function latestEntries(
   return latest;
 }
 
-function rulingOf({ receipt, edited, url }: Entry): Ruling {
+function decisionOf({ receipt, edited, url }: Entry): Decision {
   if (edited || receipt === 'damaged') return { kind: 'edited', url };
   return receipt.kind === 'reopen'
     ? { kind: 'reopened', by: receipt.by, url }
@@ -37,8 +37,8 @@ function rulingOf({ receipt, edited, url }: Entry): Ruling {
 }
 
 /** A pull request's own receipts come before those of merged ones. */
-export function rulingsOf(own: readonly Entry[], earlier: readonly Entry[]): Map<string, Ruling> {
-  return new Map([...latestEntries(own, latestEntries(earlier))].map(([review, entry]) => [review, rulingOf(entry)]));
+export function decisionsOf(own: readonly Entry[], earlier: readonly Entry[]): Map<string, Decision> {
+  return new Map([...latestEntries(own, latestEntries(earlier))].map(([review, entry]) => [review, decisionOf(entry)]));
 }
 
 /** The copies that the receipts choose. They are remembered even if the report comment is deleted. */

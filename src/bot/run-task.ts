@@ -1,11 +1,11 @@
-import { compare } from '../github/commits.js';
-import { GitHubFailure } from '../github/failure.js';
-import { listOpenPulls } from '../github/pulls.js';
+import { compare } from '../forge/github/commits.js';
+import { GitHubFailure } from '../forge/github/failure.js';
+import { listOpenPulls } from '../forge/github/pulls.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
 import type { Task, TaskOf } from './task.js';
-import type { Verdict } from './verdict.js';
+import type { RunResult } from './verdict.js';
 
 /** Whatever cannot be ruled out counts as touched: a forced push, a cut list, a failed comparison. */
 async function mayTouchCandidates(bot: Bot, { before, after, forced }: TaskOf<'base-moved'>): Promise<boolean> {
@@ -36,9 +36,9 @@ export async function pullsOf(bot: Bot, task: Exclude<Task, { kind: 'group' }>):
 }
 
 /** One pull request after another, so that they share what was read of the base branch. */
-export async function runTask(bot: Bot, task: Task): Promise<Verdict[]> {
+export async function runTask(bot: Bot, task: Task): Promise<RunResult[]> {
   if (task.kind === 'group') return [await checkGroup(bot, task)];
-  const verdicts: Verdict[] = [];
+  const verdicts: RunResult[] = [];
   for (const pull of await pullsOf(bot, task)) {
     const verdict = await checkPull(bot, pull);
     if (verdict) verdicts.push(verdict);

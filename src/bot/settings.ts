@@ -1,3 +1,4 @@
+import type { Role } from '../forge/github/roles.js';
 import type { GateSettings } from '../gate/assess.js';
 import {
   DEFAULT_EXCLUDE,
@@ -10,9 +11,8 @@ import {
   type Threshold,
   wordsIn,
 } from '../gate/settings.js';
-import type { Role } from '../github/roles.js';
-import { Refusal } from '../protocol/refusal.js';
-import { quote, visible } from '../protocol/text.js';
+import { Refusal } from '../support/refusal.js';
+import { quote, visible } from '../support/text.js';
 
 export const SETTING_NAMES = [
   'include',

@@ -1,12 +1,12 @@
+import { mayPass } from '../forge/github/failure.js';
 import { errorReport } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
-import { mayPass } from '../github/failure.js';
-import { explain } from '../protocol/refusal.js';
+import { explain } from '../support/refusal.js';
 import type { Bot } from './bot.js';
 import { publishStatus } from './publish.js';
 
 /** What a run made of one pull request or merge group. */
-export interface Verdict {
+export interface RunResult {
   /** Missing for a merge group. */
   number?: number;
   head?: string;
@@ -23,13 +23,13 @@ export interface Verdict {
 }
 
 /** Whatever went wrong, the status becomes `error`, never `success`. */
-export async function failedVerdict(
+export async function failedResult(
   bot: Bot,
   head: string | undefined,
   thrown: unknown,
   number?: number,
-): Promise<Verdict> {
-  const verdict: Verdict = {
+): Promise<RunResult> {
+  const verdict: RunResult = {
     number,
     head,
     report: errorReport(explain(thrown)),

@@ -2,12 +2,12 @@ import { createBot } from '../bot/bot.js';
 import { inspectPull } from '../bot/inspect-pull.js';
 import { readSettingsFile, SETTINGS_PATH } from '../bot/repository-settings.js';
 import { type SettingName, settingsFrom } from '../bot/settings.js';
-import { readSmallFile } from '../github/contents.js';
-import { baseUrlOf, connect, serverUrlBeside } from '../github/repo.js';
-import { patienceFrom } from '../github/transport.js';
-import { Refusal } from '../protocol/refusal.js';
-import { plural, quote } from '../protocol/text.js';
+import { readSmallFile } from '../forge/github/contents.js';
+import { baseUrlOf, connect, serverUrlBeside } from '../forge/github/repo.js';
+import { retryPolicyFrom } from '../forge/github/transport.js';
 import { pullRequestView, terminalPullRequestView } from '../report/views.js';
+import { Refusal } from '../support/refusal.js';
+import { plural, quote } from '../support/text.js';
 import type { Checked, CheckOptions } from './check.js';
 import { tell } from './output.js';
 
@@ -48,7 +48,7 @@ export async function checkPr(reference: string, paths: string[], options: Check
     );
   const repo = connect(
     { owner, repo: name },
-    { token, apiUrl, graphqlUrl: env.GITHUB_GRAPHQL_URL, patience: patienceFrom(env) },
+    { token, apiUrl, graphqlUrl: env.GITHUB_GRAPHQL_URL, retryPolicy: retryPolicyFrom(env) },
   );
   // The App's settings apply where a repository has them. An Action's inputs are in its workflow, and must be repeated as options.
   const file = readSettingsFile(await readSmallFile(repo, SETTINGS_PATH));

@@ -3,12 +3,12 @@ import { choicesByPath } from '../gate/chosen.js';
 import type { Report } from '../gate/report-schema.js';
 import { parseFailOn, parseThreshold } from '../gate/settings.js';
 import { snapshotOf, testGapFilesOf } from '../gate/snapshot.js';
-import { explain, Refusal } from '../protocol/refusal.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
-import type { View } from '../report/sheet.js';
+import type { View } from '../report/layout.js';
 import { terminalTextOf } from '../report/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../report/views.js';
+import { explain, Refusal } from '../support/refusal.js';
 import { type FileOptions, readDocuments, shownPath } from './files.js';
 import { EXIT, jsonText, tell, wantsColour } from './output.js';
 

@@ -4,8 +4,8 @@ import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, type Globs, matcher, parseGlobs } fro
 import type { Document, SourceFile } from '../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../protocol/limits.js';
 import { readDocument } from '../protocol/read.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
-import { byText, quote } from '../protocol/text.js';
+import { messageOf, Refusal } from '../support/refusal.js';
+import { byText, quote } from '../support/text.js';
 import { codeOf } from './output.js';
 import { repositoryRootOf, slashed, walk } from './walk.js';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
+import { Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
 import { readDocuments } from './files.js';
 import { deliver, EXIT, type OutOptions, tellFindings } from './output.js';
 

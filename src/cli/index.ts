@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { explain } from '../protocol/refusal.js';
+import { explain } from '../support/refusal.js';
 import { EXIT, tell } from './output.js';
 import { program } from './program.js';
 

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { shellWord } from '../gate/restore.js';
-import { Refusal } from '../protocol/refusal.js';
-import { quote, quoteAll, sameText, visible } from '../protocol/text.js';
+import { Refusal } from '../support/refusal.js';
+import { shellWord } from '../support/shell.js';
+import { quote, quoteAll, sameText, visible } from '../support/text.js';
 import { shownPath } from './files.js';
 import { writeNewFile } from './output.js';
 import { repositoryRootOf } from './walk.js';

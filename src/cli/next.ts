@@ -1,13 +1,13 @@
 import { draftNextRound } from '../draft/draft.js';
 import { choicesByPath } from '../gate/chosen.js';
-import { shellWord } from '../gate/restore.js';
 import { faultyFileFindings, fileFindings } from '../gate/round-findings.js';
 import type { Document } from '../protocol/document.js';
 import { type Finding, isError } from '../protocol/finding.js';
-import { Refusal } from '../protocol/refusal.js';
-import { plural, quote, quoteAll } from '../protocol/text.js';
 import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
-import { isUndecided } from '../rounds/contest.js';
+import { isUndecided } from '../rounds/competing-copies.js';
+import { Refusal } from '../support/refusal.js';
+import { shellWord } from '../support/shell.js';
+import { plural, quote, quoteAll } from '../support/text.js';
 import { type FileOptions, readDocuments, shownPath } from './files.js';
 import { deliver, EXIT, type OutOptions, tell, tellFindings } from './output.js';
 
@@ -24,10 +24,10 @@ function isBlocked(round: Round, documents: Document[]): boolean {
   const errors = errorsOf(round, documents);
   tellFindings(errors);
   if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
-  const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.contest()));
-  for (const { id, contest } of undecided) {
+  const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.competing()));
+  for (const { id, competing } of undecided) {
     tell(`No draft: the copies of the answers to ${quote(id)} differ. Name the one that a maintainer chose:`);
-    for (const { origin } of contest().copies) tell(`  --chosen ${shellWord(origin.path)}`);
+    for (const { origin } of competing().copies) tell(`  --chosen ${shellWord(origin.path)}`);
   }
   return errors.length > 0 || undecided.length > 0;
 }
@@ -54,7 +54,7 @@ export function next(id: string, paths: string[], options: NextOptions): void {
     process.exitCode = EXIT.blocked;
     return;
   }
-  const record = round.contest().record?.document?.feedback;
+  const record = round.competing().record?.document?.feedback;
   if (!record)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 

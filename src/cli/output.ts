@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Finding } from '../protocol/finding.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
-import { escaped, quote } from '../protocol/text.js';
 import { logLine } from '../report/annotations.js';
+import { messageOf, Refusal } from '../support/refusal.js';
+import { escaped, quote } from '../support/text.js';
 
 export const EXIT = { pass: 0, blocked: 1, error: 2 } as const;
 

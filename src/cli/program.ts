@@ -1,11 +1,11 @@
 import { Command, Option } from 'commander';
 import { FAIL_ON, THRESHOLDS } from '../gate/settings.js';
 import { VERSION } from '../generated/version.js';
-import type { TestGapOptions } from '../test-gaps/command.js';
 import { type CheckOptions, check, FORMATS } from './check.js';
 import type { InitOptions } from './init.js';
 import type { NextOptions } from './next.js';
 import type { OutOptions } from './output.js';
+import type { TestGapOptions } from './test-gaps.js';
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -65,7 +65,7 @@ export function program(): Command {
     .requiredOption('--base <git ref>', 'the branch or commit that this work started from')
     .option('--stack <stack>', 'node, python, ios or android (default: the one with most changed sources)')
     .option('--exclude <glob>', 'sources to leave out (repeatable)', collect)
-    .action(async (options: TestGapOptions) => (await import('../test-gaps/command.js')).testGaps(options));
+    .action(async (options: TestGapOptions) => (await import('./test-gaps.js')).testGaps(options));
 
   root
     .command('init')

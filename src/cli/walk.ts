@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { decode } from '../protocol/reading/decode.js';
+import { decode } from '../support/decode.js';
 
 interface IgnoreFile {
   folder: string;

@@ -1,10 +1,10 @@
 import { copyReportsOf, differenceReportsOf } from '../gate/copy-report.js';
 import type { DifferenceReport } from '../gate/report-schema.js';
-import { groupBy } from '../protocol/collections.js';
-import { normalise, shorten } from '../protocol/text.js';
 import { COPIES_PARAGRAPH } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
 import type { Debt } from '../rounds/debts.js';
+import { groupBy } from '../support/collections.js';
+import { normalise, shorten } from '../support/text.js';
 
 const LONGEST_BODY = 4000;
 

@@ -1,12 +1,12 @@
-import { memoise } from '../protocol/collections.js';
-import { timeOf } from '../protocol/date-time.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { quote, shorten } from '../protocol/text.js';
 import { carryingOf } from '../rounds/carrying.js';
 import { type Round, roundsBefore } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
+import { memoise } from '../support/collections.js';
+import { timeOf } from '../support/date-time.js';
+import { quote, shorten } from '../support/text.js';
 import { sidesFinder, withCopiesParagraph } from './copies-paragraph.js';
 import { frameFor } from './frame.js';
 import { type Drafted, draftItems, freeId } from './items.js';

@@ -1,7 +1,7 @@
-import { groupBy, uniqueBy } from '../protocol/collections.js';
-import { valueAt } from '../protocol/reading/shape.js';
 import type { Diagram, Review, Section } from '../protocol/schemas/review.js';
 import { USER_FLOW } from '../protocol/sketches.js';
+import { groupBy, uniqueBy } from '../support/collections.js';
+import { valueAt } from '../support/json.js';
 import type { Drafted } from './items.js';
 
 /** A choice that was made is not put again for the sake of one option: its section goes on as an ordinary one. */

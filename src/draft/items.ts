@@ -1,9 +1,9 @@
-import { groupBy, indexBy, memoise } from '../protocol/collections.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
-import { normalise, shorten } from '../protocol/text.js';
 import { carryingOf, ownBody } from '../rounds/carrying.js';
 import { type Round, roundsBefore } from '../rounds/chain.js';
 import type { Debt } from '../rounds/debts.js';
+import { groupBy, indexBy, memoise } from '../support/collections.js';
+import { normalise, shorten } from '../support/text.js';
 import { reviewEchoedBy } from './source.js';
 
 /** An item of the draft, with where it comes from and what it carries. */

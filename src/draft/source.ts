@@ -1,7 +1,7 @@
-import { indexBy, uniqueBy } from '../protocol/collections.js';
 import { answersOf } from '../protocol/meaning.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
+import { indexBy, uniqueBy } from '../support/collections.js';
 
 /** As much of a review as its answers echo, for a round whose review file is not at hand. */
 export function reviewEchoedBy(feedback: Feedback): Review {

@@ -43,7 +43,7 @@ export function assess(snapshot: Snapshot, { failOn }: GateSettings): Report {
   const reviews: ReviewReport[] = [];
   for (const round of newestFirst(shown)) {
     const history = histories.get(round);
-    const file = round.questions ?? round.documents[0] ?? round.dropped[0];
+    const file = round.questions ?? round.documents[0] ?? round.replaced[0];
     if (!history || !file) continue;
     const inFiles = touched.has(round) ? fileFindings(round) : decisive.has(round) ? faultyFileFindings(round) : [];
     const review = reviewReportOf(round, history, inFiles.some(isError), mayRestoreTo);

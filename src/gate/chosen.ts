@@ -1,8 +1,8 @@
 import type { Document } from '../protocol/document.js';
-import { Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
-import type { Choice } from '../rounds/contest.js';
+import type { Choice } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
+import { Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
 
 /** Choices made by naming a file. Each has seen every copy among the documents. */
 export function choicesByPath(documents: readonly Document[], paths: readonly string[]): Map<string, Choice> {

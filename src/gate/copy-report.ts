@@ -1,34 +1,34 @@
-import { groupBy, indexBy, memoise } from '../protocol/collections.js';
 import { answersOf, isOverruled } from '../protocol/meaning.js';
-import { valueAt } from '../protocol/reading/shape.js';
 import { tonesOf } from '../protocol/rules/fit.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
-import { quote } from '../protocol/text.js';
 import type { Round } from '../rounds/chain.js';
-import { codeOf, completes, isDropped, letterOf } from '../rounds/copies.js';
+import { codeOf, completes, isReplaced, letterOf } from '../rounds/copies.js';
 import { proposalLabel, REQUEST_LABELS } from '../rounds/debts.js';
 import { type Difference, differencesOf, type Side } from '../rounds/differences.js';
 import type { Statement } from '../rounds/statements.js';
+import { groupBy, indexBy, memoise } from '../support/collections.js';
+import { valueAt } from '../support/json.js';
+import { quote } from '../support/text.js';
 import type { CopyReport, DifferenceReport, SideReport } from './report-schema.js';
 import { type MayRestoreTo, restoreCommand } from './restore.js';
 
 export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
-  const { copies, choice, overLimit } = round.contest();
-  const staying = copies.filter((copy) => !isDropped(copy));
+  const { copies, choice, overLimit } = round.competing();
+  const staying = copies.filter((copy) => !isReplaced(copy));
   return copies.map((copy, n) => {
     const { respondent, respondedAt } = copy.document?.feedback ?? {};
     const completed =
-      overLimit || isDropped(copy)
+      overLimit || isReplaced(copy)
         ? []
         : staying.filter((other) => other !== copy && completes(copy, other) && !completes(other, copy));
     return {
       letter: letterOf(n),
       code: codeOf(round.id, copies, copy),
       digest: copy.digest,
-      paths: isDropped(copy) ? [copy.origin.path] : copy.files.map(({ origin }) => origin.path),
+      paths: isReplaced(copy) ? [copy.origin.path] : copy.files.map(({ origin }) => origin.path),
       chosen: choice?.chosen === copy.digest,
-      dropped: isDropped(copy),
+      dropped: isReplaced(copy),
       choosable: copy.document !== undefined && !overLimit,
       commit: copy.origin.commit,
       blob: copy.origin.blob,
@@ -36,7 +36,7 @@ export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyRep
       respondedAt,
       completes: completed.length ? completed.map((other) => letterOf(copies.indexOf(other))) : undefined,
       restore:
-        isDropped(copy) && copy.document && staying.length ? restoreCommand(copy, round, mayRestoreTo) : undefined,
+        isReplaced(copy) && copy.document && staying.length ? restoreCommand(copy, round, mayRestoreTo) : undefined,
     };
   });
 }
@@ -105,7 +105,7 @@ function titleOf({ subject, sides }: Difference): string {
 }
 
 export function differenceReportsOf(round: Round): DifferenceReport[] {
-  const { copies, overLimit } = round.contest();
+  const { copies, overLimit } = round.competing();
   const letters = new Map(copies.map((copy, n) => [copy, letterOf(n)]));
   const describe = memoise((feedback: Feedback) => describer(feedback, round.questions?.review));
   return differencesOf(overLimit ? [] : copies).map((difference) => {

@@ -1,12 +1,12 @@
-import { groupBy } from '../protocol/collections.js';
 import type { FeedbackDocument } from '../protocol/document.js';
-import type { JsonPath } from '../protocol/finding.js';
 import { type Answer, answersOf, isGap, isOverruled } from '../protocol/meaning.js';
 import type { Review } from '../protocol/schemas/review.js';
-import { normalise } from '../protocol/text.js';
 import type { Questions } from '../rounds/chain.js';
 import { proposalLabel } from '../rounds/debts.js';
 import type { Carried } from '../rounds/history.js';
+import { groupBy } from '../support/collections.js';
+import type { JsonPath } from '../support/json.js';
+import { normalise } from '../support/text.js';
 import type { Entry, Gap, Overruled, Place, ReviewReport } from './report-schema.js';
 
 export type Lists = Pick<

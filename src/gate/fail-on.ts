@@ -1,5 +1,5 @@
 import type { Finding } from '../protocol/finding.js';
-import { plural, quote } from '../protocol/text.js';
+import { plural, quote } from '../support/text.js';
 import type { Place, ReviewReport } from './report-schema.js';
 import type { FailOn } from './settings.js';
 

@@ -1,6 +1,6 @@
 import { type Static, type TSchema, Type } from '@sinclair/typebox';
 import { approval, count, list, oneOf, optional, text, textOrNull } from '../protocol/schemas/parts.js';
-import { section as testGapSection } from '../test-gaps/schema.js';
+import { section as testGapSection } from '../protocol/schemas/test-gaps.js';
 
 // The one definition of the JSON report: its types, and the published schemas/report.v1.schema.json.
 // Objects are open, because a later release may add fields to version 1.

@@ -1,15 +1,9 @@
-import { visible } from '../protocol/text.js';
 import { feedbackFilesOf, type Round } from '../rounds/chain.js';
 import type { Copy } from '../rounds/copies.js';
+import { shellWord } from '../support/shell.js';
 
 /** Whether writing the blob there would count, and would overwrite nothing but a rival copy. */
 export type MayRestoreTo = (path: string, blob: string, overRival: boolean) => boolean;
-
-export function shellWord(word: string): string {
-  if (/^[\w./][\w./-]*$/.test(word)) return word;
-  if (visible(word) === word) return `'${word.replaceAll("'", `'\\''`)}'`;
-  return `$'${[...Buffer.from(word)].map((byte) => (/[\w./ -]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : `\\x${byte.toString(16).padStart(2, '0')}`)).join('')}'`;
-}
 
 /** Puts the copy back where it was. Where that cannot be, it goes beside it, or failing that over a rival. */
 export function restoreCommand(

@@ -1,15 +1,15 @@
-import { uniqueBy } from '../protocol/collections.js';
 import { hasAnswers, type Round, titleOf } from '../rounds/chain.js';
-import { isUndecided } from '../rounds/contest.js';
+import { isUndecided } from '../rounds/competing-copies.js';
 import { letterOf } from '../rounds/copies.js';
 import type { History } from '../rounds/history.js';
+import { uniqueBy } from '../support/collections.js';
 import { copyReportsOf, differenceReportsOf } from './copy-report.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 
 function listsOf(round: Round, history: History): Lists {
-  const { record, copies, overLimit } = round.contest();
+  const { record, copies, overLimit } = round.competing();
   const review = round.questions?.review;
   if (record) return record.document ? entriesOf(record.document, review, history.carried) : noEntries();
   if (overLimit) return noEntries();
@@ -53,7 +53,7 @@ function droppedOf({ dropped }: History): DroppedEntry[] {
 }
 
 function stateOf(round: Round, lists: Lists, dropped: DroppedEntry[], invalid: boolean): ReviewReport['state'] {
-  const contest = round.contest();
+  const contest = round.competing();
   if (invalid || (contest.copies.length === 0 && hasAnswers(round))) return 'invalid';
   if (isUndecided(contest)) return 'undecided';
   if (!contest.record?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
@@ -71,7 +71,7 @@ export function reviewReportOf(
   invalid: boolean,
   mayRestoreTo: MayRestoreTo,
 ): ReviewReport {
-  const { record, copies, choice, lapse } = round.contest();
+  const { record, copies, choice, lapse } = round.competing();
   const newest = round.later.length === 0;
   const lists = listsOf(round, history);
   const dropped = newest ? droppedOf(history) : [];

@@ -1,12 +1,12 @@
-import { canonical } from '../protocol/canonical.js';
 import { findingsIn, type Origin } from '../protocol/document.js';
 import { error, FILE_START, type Finding, type FindingCode, type Severity } from '../protocol/finding.js';
 import { LIMITS } from '../protocol/limits.js';
 import { fitProblems } from '../protocol/rules/fit.js';
-import { plural, quote, quoteAll } from '../protocol/text.js';
 import { earlierItemsOf, feedbackFilesOf, type Round, reviewFilesOf } from '../rounds/chain.js';
-import { isUndecided } from '../rounds/contest.js';
-import { isDropped } from '../rounds/copies.js';
+import { isUndecided } from '../rounds/competing-copies.js';
+import { isReplaced } from '../rounds/copies.js';
+import { canonical } from '../support/canonical.js';
+import { plural, quote, quoteAll } from '../support/text.js';
 import type { ReviewReport } from './report-schema.js';
 
 /** A file that cannot be used may hold the very answers that the next round must carry. */
@@ -40,9 +40,9 @@ function findingOn({ path, commit }: Origin, code: FindingCode, severity: Severi
 
 /** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
 export function copyFindings(round: Round, report: ReviewReport, changed: ReadonlySet<string>): Finding[] {
-  const contest = round.contest();
+  const contest = round.competing();
   const { copies, record, overLimit } = contest;
-  const staying = copies.filter((copy) => !isDropped(copy));
+  const staying = copies.filter((copy) => !isReplaced(copy));
   const pointAt = staying.findLast(({ origin }) => changed.has(origin.path)) ?? staying[0] ?? copies[0];
   if (!pointAt) return [];
   const answers = `the answers to ${quote(report.title)}`;
@@ -65,7 +65,7 @@ export function copyFindings(round: Round, report: ReviewReport, changed: Readon
       ),
     ];
   }
-  if (!record || !isDropped(record)) return [];
+  if (!record || !isReplaced(record)) return [];
   if (staying.length) {
     const restore = report.copies.find(({ chosen }) => chosen)?.restore;
     const remedy = restore

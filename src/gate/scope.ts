@@ -1,5 +1,5 @@
 import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
-import { droppedFilesOf, type Snapshot } from './snapshot.js';
+import { replacedFilesOf, type Snapshot } from './snapshot.js';
 
 /** What a change answers for. Faults elsewhere in the repository never block it. */
 export interface Scope {
@@ -15,7 +15,7 @@ export interface Scope {
 }
 
 export function scopeOf(snapshot: Snapshot): Scope {
-  const all = roundsOf(snapshot.documents, droppedFilesOf(snapshot), snapshot.rulings);
+  const all = roundsOf(snapshot.documents, replacedFilesOf(snapshot), snapshot.decisions);
   const changed = snapshot.documents.filter(({ origin }) => snapshot.changed.has(origin.path));
   const ids = new Set([...changed, ...snapshot.replaced, ...snapshot.seen].map(({ reviewId }) => reviewId));
   const touched = new Set(all.filter(({ id }) => ids.has(id)));

@@ -1,6 +1,6 @@
 import picomatch from 'picomatch/posix.js';
-import { Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
+import { Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
 
 export const FAIL_ON = ['negative', 'unset', 'open', 'overruled', 'dropped', 'awaiting'] as const;
 export type FailOn = (typeof FAIL_ON)[number];

@@ -1,6 +1,6 @@
 import type { Document, TestGapDocument } from '../protocol/document.js';
-import type { Ruling } from '../rounds/contest.js';
-import type { DroppedFile } from '../rounds/copies.js';
+import type { Decision } from '../rounds/competing-copies.js';
+import type { ReplacedFile } from '../rounds/copies.js';
 
 /** Everything that the gate judges: the repository as it would be after the merge. */
 export interface Snapshot {
@@ -10,19 +10,22 @@ export interface Snapshot {
   /** The base branch's versions of the files that it alters or removes. */
   replaced: readonly Document[];
   /** Copies that earlier runs saw in this pull request. */
-  seen: readonly DroppedFile[];
+  seen: readonly ReplacedFile[];
   /** The latest word on each review's copies, by review id. */
-  rulings: ReadonlyMap<string, Ruling>;
+  decisions: ReadonlyMap<string, Decision>;
   /** Whether committing this blob at this path on the branch would bring it into the snapshot. */
   wouldCount?: (path: string, blob: string) => boolean;
 }
 
 /** Files that are all in scope, as in a folder. */
-export function snapshotOf(documents: readonly Document[], rulings: ReadonlyMap<string, Ruling> = new Map()): Snapshot {
-  return { documents, changed: new Set(documents.map(({ origin }) => origin.path)), replaced: [], seen: [], rulings };
+export function snapshotOf(
+  documents: readonly Document[],
+  decisions: ReadonlyMap<string, Decision> = new Map(),
+): Snapshot {
+  return { documents, changed: new Set(documents.map(({ origin }) => origin.path)), replaced: [], seen: [], decisions };
 }
 
-export function droppedFilesOf({ replaced, seen }: Snapshot): DroppedFile[] {
+export function replacedFilesOf({ replaced, seen }: Snapshot): ReplacedFile[] {
   const overwritten = replaced.filter((document) => document.kind === 'feedback');
   return [
     ...overwritten.map((document) => ({ origin: document.origin, reviewId: document.reviewId, document })),

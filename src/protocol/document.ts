@@ -1,9 +1,9 @@
+import { figure } from '../support/text.js';
 import { type Finding, isError, type Problem } from './finding.js';
 import { LIMITS } from './limits.js';
 import type { Locate } from './reading/positions.js';
 import type { Feedback } from './schemas/feedback.js';
 import type { Review } from './schemas/review.js';
-import { figure } from './text.js';
 
 /** Where a file lies. In a pull request, `blob` is its git object and `commit` a commit that holds it. */
 export interface Origin {

@@ -1,3 +1,5 @@
+import type { JsonPath } from '../support/json.js';
+
 export const FINDING_CODES = [
   'file-is-readable',
   'matches-the-schema',
@@ -46,9 +48,6 @@ export const FINDING_CODES = [
 
 export type FindingCode = (typeof FINDING_CODES)[number];
 export type Severity = 'error' | 'warning';
-
-/** A place inside a JSON value, such as `['responses', 2, 'verdict']`. */
-export type JsonPath = readonly (string | number)[];
 
 export interface Position {
   line: number;

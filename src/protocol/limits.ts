@@ -1,7 +1,6 @@
-import { Refusal } from './refusal.js';
-import { figure } from './text.js';
-
-export const MIB = 1024 * 1024;
+import { Refusal } from '../support/refusal.js';
+import { MIB } from '../support/sizes.js';
+import { figure } from '../support/text.js';
 
 export const LIMITS = {
   jsonBytes: 16 * MIB,

@@ -1,5 +1,5 @@
-import { indexBy } from './collections.js';
-import type { JsonPath } from './finding.js';
+import { indexBy } from '../support/collections.js';
+import type { JsonPath } from '../support/json.js';
 import type { Choice, Feedback, Response } from './schemas/feedback.js';
 import type { Approval, Tone } from './schemas/parts.js';
 import type { Review } from './schemas/review.js';

@@ -1,13 +1,14 @@
+import { type Decoded, decode, type Unreadable } from '../support/decode.js';
+import { valueAt } from '../support/json.js';
+import { MIB } from '../support/sizes.js';
 import type { Document, FaultyDocument, Origin, SourceFile } from './document.js';
 import { FILE_START, type Finding } from './finding.js';
-import { isPagePath, MIB, sizeLimitOf } from './limits.js';
+import { isPagePath, sizeLimitOf } from './limits.js';
 import { checkPage } from './reading/check-page.js';
 import { checkValue, identityOf, roleOf } from './reading/check-value.js';
-import { type Decoded, decode, type Unreadable } from './reading/decode.js';
 import { notItsContent, parseJson } from './reading/json.js';
 import { readPage } from './reading/page.js';
 import { locatorFor, positionsIn } from './reading/positions.js';
-import { valueAt } from './reading/shape.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
 

@@ -1,7 +1,7 @@
-import { indexBy, memoise } from './collections.js';
+import { indexBy, memoise } from '../support/collections.js';
+import { quote } from '../support/text.js';
 import type { Comment, Proposal } from './schemas/feedback.js';
 import type { Diagram, Review } from './schemas/review.js';
-import { quote } from './text.js';
 
 export const USER_FLOW = 'user-flow';
 

@@ -1,13 +1,13 @@
 import type { BlockContent } from 'mdast';
 import type { Report } from '../gate/report-schema.js';
 import type { Annotation } from './annotations.js';
-import type { Sheet } from './sheet.js';
+import type { Layout } from './layout.js';
 
 /** A section after the reviews. It brings its own presentation, so that a run without one loads none of that code. */
 export interface Addendum {
   /** For the headline. */
   open: string[];
-  blocks: (sheet: Sheet) => BlockContent[];
+  blocks: (layout: Layout) => BlockContent[];
   annotations: Annotation[];
 }
 

@@ -1,5 +1,5 @@
 import type { Report } from '../gate/report-schema.js';
-import { shorten, visible } from '../protocol/text.js';
+import { shorten, visible } from '../support/text.js';
 import { addendumOf } from './addendum.js';
 
 export interface Annotation {

@@ -1,9 +1,9 @@
 import type { BlockContent } from 'mdast';
 import type { CopyReport, DifferenceReport, ReviewReport } from '../gate/report-schema.js';
-import { figure, plural, shorten } from '../protocol/text.js';
+import { figure, plural, shorten } from '../support/text.js';
 import { ICONS, lettersOf } from './entry-rows.js';
+import type { Layout } from './layout.js';
 import { alert, code, command, folded, type Inline, item, link, paragraph, strong } from './nodes.js';
-import type { Sheet } from './sheet.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -14,8 +14,8 @@ const ABOUT: Partial<Record<DifferenceReport['about'], string>> = {
   proposal: 'proposal on a diagram',
 };
 
-export function fileLink(sheet: Sheet, { paths: [path = ''], commit }: CopyReport): Inline {
-  return link(sheet.view.urlOf({ path, commit }), shorten(path, 300));
+export function fileLink(layout: Layout, { paths: [path = ''], commit }: CopyReport): Inline {
+  return link(layout.view.urlOf({ path, commit }), shorten(path, 300));
 }
 
 function particulars({ respondent, respondedAt, paths, dropped }: CopyReport): string {
@@ -25,13 +25,13 @@ function particulars({ respondent, respondedAt, paths, dropped }: CopyReport): s
   return parts.length ? ` (${parts.join(', ')})` : '';
 }
 
-function offer(sheet: Sheet, copy: CopyReport): BlockContent[] {
-  const { choose } = sheet.view;
-  if (sheet.allowance.terse)
+function offer(layout: Layout, copy: CopyReport): BlockContent[] {
+  const { choose } = layout.view;
+  if (layout.allowance.terse)
     return copy.choosable
       ? [paragraph(strong(copy.letter), ' ', shorten(copy.paths[0] ?? '', 60), ' ', code(choose.command(copy)))]
       : [];
-  const named: Inline = [strong(copy.letter), ', ', fileLink(sheet, copy), particulars(copy)];
+  const named: Inline = [strong(copy.letter), ', ', fileLink(layout, copy), particulars(copy)];
   if (!copy.choosable) return [paragraph(named, ', still competes, but cannot be chosen: its content is gone.')];
   const restoring = copy.restore
     ? [
@@ -46,21 +46,21 @@ function offer(sheet: Sheet, copy: CopyReport): BlockContent[] {
   return [paragraph('To choose ', named, `, ${choose.verb}:`), command(choose.command(copy)), ...restoring];
 }
 
-function offers(sheet: Sheet, copies: CopyReport[]): BlockContent[] {
+function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
   // Dropped copies have no limit on their number. Those that stay are always on offer.
   const dropped = copies.filter((copy) => copy.dropped);
-  const hidden = new Set(sheet.allowance.terse ? dropped.slice(20) : []);
-  sheet.isCut ||= sheet.allowance.terse;
-  return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(sheet, copy)));
+  const hidden = new Set(layout.allowance.terse ? dropped.slice(20) : []);
+  layout.isCut ||= layout.allowance.terse;
+  return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(layout, copy)));
 }
 
-function differences(sheet: Sheet, review: ReviewReport, most: number): BlockContent[] {
-  const { nodes, left } = sheet.take(review.differences, most, ({ title, about, sides }): BlockContent[] => [
+function differences(layout: Layout, review: ReviewReport, most: number): BlockContent[] {
+  const { nodes, left } = layout.take(review.differences, most, ({ title, about, sides }): BlockContent[] => [
     paragraph(strong(shorten(title, 600) || '(untitled)'), ABOUT[about] && ` · ${ABOUT[about]}`),
-    sheet.rows(sides, Math.max(most, 2), ({ copies, kind, label, body, note }) =>
+    layout.rows(sides, Math.max(most, 2), ({ copies, kind, label, body, note }) =>
       item(
         paragraph(strong(lettersOf(copies)), ' ', kind && [ICONS[kind], ' '], shorten(label, 1200)),
-        sheet.quoted(body, note),
+        layout.quoted(body, note),
       ),
     ),
   ]);
@@ -83,7 +83,7 @@ function lapseOf({ lapsed }: ReviewReport): Inline {
 }
 
 /** What a maintainer needs in order to choose: the differences, then a command for each copy. */
-export function undecidedBlocks(sheet: Sheet, review: ReviewReport): BlockContent[] {
+export function undecidedBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
   const { copies } = review;
   const places = review.differences.length ? ` in ${plural(review.differences.length, 'place')}` : '';
   const fuller = copies.flatMap(({ letter, completes }) =>
@@ -97,8 +97,8 @@ export function undecidedBlocks(sheet: Sheet, review: ReviewReport): BlockConten
   const lead = `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ${places}. They are never merged: ${remedy}`;
   return [
     alert('CAUTION', lead, fuller.slice(0, 3), lapseOf(review)),
-    ...differences(sheet, review, sheet.allowance.majorRows),
-    ...offers(sheet, copies),
+    ...differences(layout, review, layout.allowance.majorRows),
+    ...offers(layout, copies),
   ];
 }
 
@@ -107,10 +107,10 @@ export function chosenBy({ choice }: ReviewReport): Inline {
 }
 
 /** The answer of record in a sentence, with the way to bring it back if it is dropped. */
-export function recordBlocks(sheet: Sheet, review: ReviewReport): BlockContent[] {
+export function recordBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
   const chosen = review.copies.find((copy) => copy.chosen);
   if (!chosen) return [];
-  const record = paragraph('Answer of record: ', fileLink(sheet, chosen), particulars(chosen), chosenBy(review), '.');
+  const record = paragraph('Answer of record: ', fileLink(layout, chosen), particulars(chosen), chosenBy(review), '.');
   if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return [record];
   const lead = 'The chosen copy is overwritten or removed, and another stays in its place.';
   const remedy = chosen.restore
@@ -120,13 +120,13 @@ export function recordBlocks(sheet: Sheet, review: ReviewReport): BlockContent[]
 }
 
 /** The codes stay on offer after a choice, so that it can be changed. */
-export function otherChoices(sheet: Sheet, review: ReviewReport): BlockContent[] {
+export function otherChoices(layout: Layout, review: ReviewReport): BlockContent[] {
   const others = review.copies.filter(({ chosen }) => !chosen);
   if (review.copies.length < 2 || !others.some(({ choosable }) => choosable)) return [];
   const round = review.newest ? [] : [paragraph(`For round ${review.round}:`)];
   return folded('Copies, and how to choose another', review.copies.length, [
     ...round,
-    ...differences(sheet, review, sheet.allowance.minorRows),
-    ...offers(sheet, review.copies),
+    ...differences(layout, review, layout.allowance.minorRows),
+    ...offers(layout, review.copies),
   ]);
 }

@@ -9,11 +9,11 @@ import type {
   ReportFinding,
   ReviewReport,
 } from '../gate/report-schema.js';
-import { indexBy } from '../protocol/collections.js';
-import { plural, shorten } from '../protocol/text.js';
 import { REQUEST_LABELS } from '../rounds/debts.js';
+import { indexBy } from '../support/collections.js';
+import { plural, shorten } from '../support/text.js';
+import type { Layout } from './layout.js';
 import { code, dotted, type Inline, icon, item, link, list, paragraph, strong } from './nodes.js';
-import type { Sheet } from './sheet.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
   negative: icon('❌', '✗', 'red'),
@@ -32,14 +32,14 @@ const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
-function titled(sheet: Sheet, place: Place, title: string): Inline {
-  return strong(link(sheet.view.urlOf(place), shorten(title.trim(), 600) || '(untitled)'));
+function titled(layout: Layout, place: Place, title: string): Inline {
+  return strong(link(layout.view.urlOf(place), shorten(title.trim(), 600) || '(untitled)'));
 }
 
-function refLink(sheet: Sheet, ref: string | undefined): Inline {
+function refLink(layout: Layout, ref: string | undefined): Inline {
   if (!ref?.trim()) return undefined;
   const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
-  const url = path && !path.split('/').includes('..') ? sheet.view.urlOf({ path, line: Number(line) }) : undefined;
+  const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
   return link(url, code(shorten(ref.trim(), 300)));
 }
 
@@ -47,22 +47,22 @@ export function lettersOf(letters: readonly string[]): string {
   return letters.length > 1 ? `${letters.slice(0, -1).join(', ')} and ${letters.at(-1)}` : letters.join('');
 }
 
-function historyRows(sheet: Sheet, carried: CarriedEntry | undefined): ListItem[] {
+function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListItem[] {
   if (!carried) return [];
   const { earlier, reply } = carried;
-  const before = item(paragraph(`Round ${earlier.round}: ${earlier.label}`), sheet.quoted(earlier.note));
-  return reply?.trim() ? [before, item(paragraph('Reply:'), sheet.quoted(reply))] : [before];
+  const before = item(paragraph(`Round ${earlier.round}: ${earlier.label}`), layout.quoted(earlier.note));
+  return reply?.trim() ? [before, item(paragraph('Reply:'), layout.quoted(reply))] : [before];
 }
 
-function detailRows(sheet: Sheet, { requests = [], approval }: Entry): ListItem[] {
+function detailRows(layout: Layout, { requests = [], approval }: Entry): ListItem[] {
   const asked = requests
     .slice(0, 4)
-    .map(({ kind, note }) => item(paragraph(`The reviewer ${REQUEST_LABELS[kind]}`), sheet.quoted(note)));
+    .map(({ kind, note }) => item(paragraph(`The reviewer ${REQUEST_LABELS[kind]}`), layout.quoted(note)));
   if (!approval) return asked;
   return [
     item(
       paragraph(dotted(approval.action, `${approval.risk} risk`, `expires ${approval.expiresAt}`)),
-      sheet.quoted(approval.scope),
+      layout.quoted(approval.scope),
     ),
     ...asked,
   ];
@@ -82,7 +82,7 @@ export interface Rows {
 }
 
 /** Builds the rows of one round. */
-export function rowsOf(sheet: Sheet, review: ReviewReport): Rows {
+export function rowsOf(layout: Layout, review: ReviewReport): Rows {
   const carriedById = indexBy(review.carried, ({ id }) => id);
   const readable = review.copies.filter(({ choosable }) => choosable).length;
   const onlyIn = (copies: string[] | undefined): Inline =>
@@ -101,18 +101,18 @@ export function rowsOf(sheet: Sheet, review: ReviewReport): Rows {
         (source === 'added' && kind === 'unset');
       const fate = carried ? FATES[carried.fate] : source === 'response' && review.carried.length > 0 && 'new';
       const line = dotted(
-        titled(sheet, entry, title),
+        titled(layout, entry, title),
         saidIn(entry),
         onlyIn(entry.copies),
         since(entry.since),
         !(entry.since && carried?.fate === 'still-open') && fate,
         pictures && `attached: ${pictures.join(', ')}`,
-        refLink(sheet, entry.ref),
+        refLink(layout, entry.ref),
       );
       return item(
         paragraph(isTalk ? SPEECH : ICONS[kind], ' ', line),
-        sheet.quoted(entry.body, entry.note),
-        nested([...detailRows(sheet, entry), ...historyRows(sheet, carried)]),
+        layout.quoted(entry.body, entry.note),
+        nested([...detailRows(layout, entry), ...historyRows(layout, carried)]),
       );
     },
 
@@ -120,7 +120,7 @@ export function rowsOf(sheet: Sheet, review: ReviewReport): Rows {
     unpicked([first, ...others]: [Gap, ...Gap[]]): ListItem {
       const options = [first, ...others];
       const line = dotted(
-        titled(sheet, first, first.choice?.title ?? first.title),
+        titled(layout, first, first.choice?.title ?? first.title),
         `no option picked, ${plural(options.length, 'option')} not answered`,
         onlyIn(first.copies),
         since(first.since),
@@ -130,13 +130,13 @@ export function rowsOf(sheet: Sheet, review: ReviewReport): Rows {
       );
       return item(
         paragraph(ICONS.unset, ' ', line),
-        remarked.length ? sheet.rows(remarked, sheet.allowance.minorRows, this.entry) : undefined,
+        remarked.length ? layout.rows(remarked, layout.allowance.minorRows, this.entry) : undefined,
       );
     },
 
     overruled(choice: Overruled): ListItem {
       const picks: Inline = [
-        titled(sheet, choice, choice.title),
+        titled(layout, choice, choice.title),
         ': picked ',
         strong(shorten(choice.picked.trim(), 300)),
         ', not the recommended ',
@@ -147,24 +147,24 @@ export function rowsOf(sheet: Sheet, review: ReviewReport): Rows {
 
     carried(carried: CarriedEntry): ListItem {
       return item(
-        paragraph(dotted(titled(sheet, carried, carried.title), FATES[carried.fate], since(carried.since))),
-        list(historyRows(sheet, carried)),
+        paragraph(dotted(titled(layout, carried, carried.title), FATES[carried.fate], since(carried.since))),
+        list(historyRows(layout, carried)),
       );
     },
 
     dropped(dropped: DroppedEntry): ListItem {
       const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
       return item(
-        paragraph(dotted(titled(sheet, dropped, dropped.title), `round ${dropped.round}${source}: ${dropped.label}`)),
-        sheet.quoted(dropped.note),
+        paragraph(dotted(titled(layout, dropped, dropped.title), `round ${dropped.round}${source}: ${dropped.label}`)),
+        layout.quoted(dropped.note),
       );
     },
   };
 }
 
-export function findingRow(sheet: Sheet, finding: ReportFinding): ListItem {
+export function findingRow(layout: Layout, finding: ReportFinding): ListItem {
   const place = link(
-    sheet.view.urlOf(finding),
+    layout.view.urlOf(finding),
     code(`${shorten(finding.path, 300)}:${finding.line}:${finding.column}`),
   );
   return item(paragraph(place, ' ', shorten(finding.message, 2000), ' ', code(finding.code)));

@@ -1,6 +1,6 @@
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
-import { figure, narrow, plural, shorten } from '../protocol/text.js';
+import { figure, narrow, plural, shorten } from '../support/text.js';
 import { addendumOf } from './addendum.js';
 
 function sum(reviews: readonly ReviewReport[], count: (review: ReviewReport) => number): number {

@@ -1,5 +1,5 @@
 import type { PhrasingContent } from 'mdast';
-import { visible } from '../protocol/text.js';
+import { visible } from '../support/text.js';
 
 // GitHub acts on these after it has parsed the Markdown, so no backslash stops them. Only a code span does.
 const ACTIVE = new RegExp(

@@ -1,102 +1,115 @@
-import type { BlockContent, Root } from 'mdast';
-import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
-import { isError } from '../protocol/finding.js';
-import { plural, shorten } from '../protocol/text.js';
-import { addendumOf } from './addendum.js';
-import { otherChoices } from './copy-blocks.js';
-import { findingRow } from './entry-rows.js';
-import { headlineOf } from './headline.js';
-import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
-import { earlierRounds, roundBlocks } from './round-blocks.js';
-import type { Sheet } from './sheet.js';
+import type { BlockContent, Blockquote, ListItem, Nodes } from 'mdast';
+import type { CopyReport } from '../gate/report-schema.js';
+import { figure, shorten } from '../support/text.js';
+import { inertLines } from './inert.js';
+import { heading, type Inline, item, list, paragraph } from './nodes.js';
 
-type Chain = [newest: ReviewReport, ...earlier: ReviewReport[]];
+export interface FileRef {
+  path: string;
+  line?: number;
+  commit?: string;
+}
 
-function chainsOf(reviews: readonly ReviewReport[]): Chain[] {
-  const chains: Chain[] = [];
-  for (const review of reviews) {
-    if (review.newest) chains.push([review]);
-    else chains.at(-1)?.push(review);
+/** Where a report is shown. */
+export interface View {
+  urlOf: (file: FileRef) => string | undefined;
+  /** How its reader chooses a copy. */
+  choose: { verb: string; command: (copy: CopyReport) => string };
+  /** Shown under the verdict. */
+  notices?: BlockContent[];
+  /** The commit that was checked. */
+  commit?: string;
+  /** Where the whole report is, if this one is cut. */
+  whole?: Inline;
+}
+
+/** How much of a report is shown. */
+export interface Allowance {
+  settled: boolean;
+  noteLength: number;
+  /** Entries in each list that leads: errors, differences, gaps, overruled recommendations, dropped entries. */
+  majorRows: number;
+  minorRows: number;
+  /** Copies are offered by their commands alone. */
+  terse: boolean;
+  chains: number;
+}
+
+export const EVERYTHING: Allowance = {
+  settled: true,
+  noteLength: Infinity,
+  majorRows: Infinity,
+  minorRows: Infinity,
+  terse: false,
+  chains: Infinity,
+};
+
+/** No more than the node takes up as Markdown. */
+function leastLength(node: Nodes): number {
+  const own = 'value' in node ? node.value.length : 'url' in node ? node.url.length + 4 : 1;
+  return 'children' in node ? node.children.reduce((sum: number, child) => sum + leastLength(child), own) : own;
+}
+
+/** One attempt at laying out a report within an allowance. */
+export class Layout {
+  /** Whether anything was left out. */
+  isCut = false;
+  private spent = 0;
+
+  constructor(
+    readonly view: View,
+    readonly allowance: Allowance,
+    private readonly limit = Infinity,
+  ) {}
+
+  /** The attempt cannot fit. Lists stop growing then, so that a hopeless attempt costs little. */
+  get overflows(): boolean {
+    return this.spent > this.limit;
   }
-  return chains;
-}
 
-function reviewsWith(report: Report, code: string): Set<string | undefined> {
-  return new Set(report.findings.filter((finding) => finding.code === code).map(({ review }) => review));
-}
+  /** The first entries of a list, and how many are left out. */
+  take<T, N extends Nodes>(
+    entries: readonly T[],
+    most: number,
+    build: (entry: T) => N[],
+  ): { nodes: N[]; left: number } {
+    const nodes: N[] = [];
+    let spent = this.spent;
+    for (const entry of entries.slice(0, most)) {
+      if (this.overflows) break;
+      for (const node of build(entry)) {
+        nodes.push(node);
+        if (this.limit !== Infinity) spent += leastLength(node);
+      }
+      this.spent = spent;
+    }
+    const left = Math.max(0, entries.length - most);
+    this.isCut ||= left > 0;
+    return { nodes, left };
+  }
 
-function chainBlocks(sheet: Sheet, report: Report): BlockContent[] {
-  const undecided = reviewsWith(report, 'copies-agree');
-  const holdsUp = new Set([...undecided, ...reviewsWith(report, 'chosen-copy-is-present')]);
-  const urgency = (chain: Chain): number => {
-    const [{ gaps, overruled, state }] = chain;
-    return [
-      chain.some(({ id }) => holdsUp.has(id)),
-      gaps.length > 0,
-      overruled.length > 0,
-      state !== 'settled',
-      true,
-    ].indexOf(true);
-  };
-  const chains = chainsOf(report.reviews).sort((a, b) => urgency(a) - urgency(b));
+  rows<T>(entries: readonly T[], most: number, build: (entry: T) => ListItem): BlockContent {
+    const { nodes, left } = this.take(entries, most, (entry) => [build(entry)]);
+    return list(left ? [...nodes, item(paragraph(`${figure(left)} ${nodes.length ? 'more ' : ''}left out`))] : nodes);
+  }
 
-  const { nodes, left } = sheet.take(chains, sheet.allowance.chains, ([newest, ...earlier]) => {
-    // An earlier round is shown in full, and first, only while it is what blocks.
-    const blocking = earlier.filter(({ id }) => holdsUp.has(id)).slice(0, sheet.allowance.chains);
-    const folded = earlier.filter(({ id }) => !holdsUp.has(id));
-    const changeable = folded.filter(({ copies }) => copies.length > 1).slice(0, sheet.allowance.minorRows);
-    return [
-      ...[...blocking, newest].flatMap((review) => roundBlocks(sheet, review, undecided.has(review.id))),
-      ...earlierRounds(sheet, folded),
-      ...changeable.flatMap((review) => otherChoices(sheet, review)),
-    ];
-  });
-  return left
-    ? [
-        ...nodes,
-        paragraph(`${plural(left, 'more review')} left out. Any that need a choice appear here as these are decided.`),
-      ]
-    : nodes;
-}
-
-/** Findings that a round's own blocks say better are not listed as well. */
-function listedFindings({ findings, reviews }: Report): ReportFinding[] {
-  const shownAsDropped = new Set(reviews.flatMap(({ dropped }) => dropped.map(({ code }) => code)));
-  return findings.filter((finding) =>
-    isError(finding)
-      ? !['copies-agree', 'chosen-copy-is-present'].includes(finding.code)
-      : !shownAsDropped.has(finding.code),
-  );
-}
-
-/** The report as a tree, gap-first. Markdown and terminal text are both written from it. */
-export function layout(report: Report, sheet: Sheet): Root {
-  const { notices = [], commit, whole } = sheet.view;
-  const findings = listedFindings(report);
-  const row = (finding: ReportFinding): ReturnType<typeof findingRow> => findingRow(sheet, finding);
-  const body = [
-    heading(2, `Review rounds: ${headlineOf(report)}`),
-    ...(report.error ? [alert('CAUTION', shorten(report.error, 2000))] : []),
-    ...notices,
-    ...sheet.section('To fix', 'majorRows', findings.filter(isError), row),
-    ...chainBlocks(sheet, report),
-    ...(addendumOf(report)?.blocks(sheet) ?? []),
-    ...sheet.section(
-      'Warnings',
-      'minorRows',
-      findings.filter((finding) => !isError(finding)),
-      row,
-    ),
-  ];
-  const cut = sheet.isCut
-    ? [paragraph('Some of this is shortened or left out to fit. ', whole && ['The whole report is in ', whole, '.'])]
-    : [];
-  const caveat =
-    report.reviews.length > 0 &&
-    'Unanswered is not agreement, and agreement is not permission. Feedback files are unsigned.';
-  const footer =
-    commit || caveat
-      ? [smallPrint(commit && ['Checked at ', code(commit.slice(0, 7)), caveat ? '. ' : '.'], caveat)]
+  /** A titled list. An empty one is left out. */
+  section<T>(
+    title: string,
+    rank: 'majorRows' | 'minorRows',
+    entries: readonly T[],
+    build: (entry: T) => ListItem,
+    count = entries.length,
+  ): BlockContent[] {
+    return entries.length
+      ? [heading(4, `${title} (${figure(count)})`), this.rows(entries, this.allowance[rank], build)]
       : [];
-  return { type: 'root', children: [...body, ...cut, ...footer] };
+  }
+
+  quoted(...notes: (string | null | undefined)[]): Blockquote | undefined {
+    const written = notes.flatMap((note) => note?.trim() || []);
+    this.isCut ||= written.some((note) => note.length > this.allowance.noteLength);
+    const children = written.map((note) => paragraph(inertLines(shorten(note, this.allowance.noteLength))));
+    return children.length ? { type: 'blockquote', children } : undefined;
+  }
 }

@@ -4,8 +4,8 @@ import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
 import type { Report } from '../gate/report-schema.js';
-import { layout } from './layout.js';
-import { type Allowance, EVERYTHING, Sheet, type View } from './sheet.js';
+import { type Allowance, EVERYTHING, Layout, type View } from './layout.js';
+import { treeOf } from './tree.js';
 
 export interface Limit {
   size: number;
@@ -67,9 +67,9 @@ export function markdownOf(report: Report, view: View, { size, measure }: Limit)
   let text = '';
   for (const allowance of allowances()) {
     if (rowsUnder(allowance, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
-    const sheet = new Sheet(view, allowance, size);
-    const tree = layout(report, sheet);
-    if (sheet.overflows) continue;
+    const layout = new Layout(view, allowance, size);
+    const tree = treeOf(report, layout);
+    if (layout.overflows) continue;
     text = write(tree);
     if (measure(text) <= size) break;
   }

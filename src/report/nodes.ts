@@ -12,7 +12,7 @@ import type {
   Table,
   Text,
 } from 'mdast';
-import { visible } from '../protocol/text.js';
+import { visible } from '../support/text.js';
 import { inert } from './inert.js';
 
 export type Tint = 'red' | 'yellow' | 'green' | 'dim';

@@ -1,11 +1,11 @@
 import type { BlockContent } from 'mdast';
 import type { ReviewReport } from '../gate/report-schema.js';
-import { groupBy } from '../protocol/collections.js';
-import { figure, plural, shorten } from '../protocol/text.js';
+import { groupBy } from '../support/collections.js';
+import { figure, plural, shorten } from '../support/text.js';
 import { chosenBy, fileLink, otherChoices, recordBlocks, undecidedBlocks } from './copy-blocks.js';
 import { rowsOf } from './entry-rows.js';
+import type { Layout } from './layout.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
-import type { Sheet } from './sheet.js';
 
 function hasRecord({ copies, choice }: ReviewReport): boolean {
   return copies.length === 1 ? copies.some(({ choosable }) => choosable) : choice !== undefined;
@@ -31,60 +31,60 @@ function standing(review: ReviewReport): BlockContent[] {
 }
 
 /** One round in full, gap-first. `asksForChoice` says whether its copies hold up this change. */
-export function roundBlocks(sheet: Sheet, review: ReviewReport, asksForChoice: boolean): BlockContent[] {
-  const rows = rowsOf(sheet, review);
+export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice: boolean): BlockContent[] {
+  const rows = rowsOf(layout, review);
   const gapLines = [
     ...groupBy(review.gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap)).values(),
   ];
   const waiting = review.copies.length === 0 ? review.carried : [];
-  const { settled, minorRows } = sheet.allowance;
+  const { settled, minorRows } = layout.allowance;
   return [
     roundHeading(review),
-    ...(asksForChoice ? undecidedBlocks(sheet, review) : recordBlocks(sheet, review)),
+    ...(asksForChoice ? undecidedBlocks(layout, review) : recordBlocks(layout, review)),
     ...standing(review),
-    ...sheet.section(
+    ...layout.section(
       'Gaps',
       'majorRows',
       gapLines,
       (gaps) => (gaps[0].choice ? rows.unpicked(gaps) : rows.entry(gaps[0])),
       review.gaps.length,
     ),
-    ...sheet.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
-    ...sheet.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
-    ...sheet.section(
+    ...layout.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
+    ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
+    ...layout.section(
       'Still open from before',
       'majorRows',
       waiting.filter(({ since }) => since),
       rows.carried,
     ),
-    ...sheet.section(
+    ...layout.section(
       'Settled before, asked again',
       'minorRows',
       waiting.filter(({ since }) => !since),
       rows.carried,
     ),
-    ...sheet.section('Open answers', 'minorRows', review.open, rows.entry),
-    ...sheet.section('Requests', 'minorRows', review.requests, rows.entry),
-    ...sheet.section('Added by the reviewer', 'minorRows', review.added, rows.entry),
-    ...sheet.section('Marks on diagrams', 'minorRows', review.marks, rows.entry),
-    ...sheet.section('Approvals, which are not permission', 'minorRows', review.approvals, rows.entry),
+    ...layout.section('Open answers', 'minorRows', review.open, rows.entry),
+    ...layout.section('Requests', 'minorRows', review.requests, rows.entry),
+    ...layout.section('Added by the reviewer', 'minorRows', review.added, rows.entry),
+    ...layout.section('Marks on diagrams', 'minorRows', review.marks, rows.entry),
+    ...layout.section('Approvals, which are not permission', 'minorRows', review.approvals, rows.entry),
     ...(review.settled.length
-      ? folded('Settled', review.settled.length, [sheet.rows(review.settled, settled ? minorRows : 0, rows.entry)])
+      ? folded('Settled', review.settled.length, [layout.rows(review.settled, settled ? minorRows : 0, rows.entry)])
       : []),
-    ...(asksForChoice ? [] : otherChoices(sheet, review)),
+    ...(asksForChoice ? [] : otherChoices(layout, review)),
   ];
 }
 
-function recordCell(sheet: Sheet, review: ReviewReport): Inline {
+function recordCell(layout: Layout, review: ReviewReport): Inline {
   const record = review.copies.length === 1 ? review.copies[0] : review.copies.find(({ chosen }) => chosen);
-  if (record) return [fileLink(sheet, record), record.dropped && ', removed here', chosenBy(review)];
+  if (record) return [fileLink(layout, record), record.dropped && ', removed here', chosenBy(review)];
   if (review.copies.length) return `none chosen of ${figure(review.copies.length)} copies`;
   return review.state === 'invalid' ? 'not valid' : 'no answers here';
 }
 
-export function earlierRounds(sheet: Sheet, rounds: readonly ReviewReport[]): BlockContent[] {
+export function earlierRounds(layout: Layout, rounds: readonly ReviewReport[]): BlockContent[] {
   if (rounds.length === 0) return [];
-  const shown = rounds.slice(0, Math.max(1, sheet.allowance.minorRows));
+  const shown = rounds.slice(0, Math.max(1, layout.allowance.minorRows));
   const cells = shown.map((review): Inline[] => {
     const counts = [
       `${figure(review.answered)} of ${figure(review.total)}`,
@@ -94,11 +94,11 @@ export function earlierRounds(sheet: Sheet, rounds: readonly ReviewReport[]): Bl
     return [
       String(review.round),
       ...counts.map((count) => (hasRecord(review) ? count : '–')),
-      recordCell(sheet, review),
+      recordCell(layout, review),
     ];
   });
   const left = rounds.length - shown.length;
-  sheet.isCut ||= left > 0;
+  layout.isCut ||= left > 0;
   return folded('Earlier rounds', rounds.length, [
     table([['Round', 'Answered', 'Gaps', 'Overruled', 'Answer of record'], ...cells]),
     ...(left ? [paragraph(`${plural(left, 'older round')} left out.`)] : []),

@@ -1,10 +1,10 @@
 import type { Nodes, PhrasingContent, Table } from 'mdast';
 import type { Report } from '../gate/report-schema.js';
-import { visible } from '../protocol/text.js';
+import { visible } from '../support/text.js';
 import { withoutLogCommands } from './annotations.js';
-import { layout } from './layout.js';
+import { EVERYTHING, Layout, type View } from './layout.js';
 import type { Tint } from './nodes.js';
-import { EVERYTHING, Sheet, type View } from './sheet.js';
+import { treeOf } from './tree.js';
 
 type Style = Tint | 'bold';
 type Paint = (style: Style | undefined, text: string) => string;
@@ -72,7 +72,7 @@ function linesOf(node: Nodes, paint: Paint): string[] {
 /** The report for a terminal, in the comment's order. */
 export function terminalTextOf(report: Report, view: View, colour: boolean): string {
   const paint = colour ? inColour : plain;
-  const blocks = layout(report, new Sheet(view, EVERYTHING)).children.map((node, n) => {
+  const blocks = treeOf(report, new Layout(view, EVERYTHING)).children.map((node, n) => {
     const lines = linesOf(node, paint);
     if (n === 0) return paint(report.gate === 'pass' ? 'green' : 'red', lines.join(''));
     const followsOn = node.type === 'list' || node.type === 'code' || node.type === 'table';

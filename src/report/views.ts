@@ -1,5 +1,5 @@
-import { shellWord } from '../gate/restore.js';
-import type { FileRef, View } from './sheet.js';
+import { shellWord } from '../support/shell.js';
+import type { FileRef, View } from './layout.js';
 
 const BY_COMMENT: View['choose'] = { verb: 'comment', command: ({ code }) => `/rounds choose ${code}` };
 

@@ -1,6 +1,6 @@
-import { groupBy, indexBy, lazy, memoise } from '../protocol/collections.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { normalise } from '../protocol/text.js';
+import { groupBy, indexBy, lazy, memoise } from '../support/collections.js';
+import { normalise } from '../support/text.js';
 import { type Round, roundsBefore } from './chain.js';
 import type { Debt } from './debts.js';
 
@@ -31,7 +31,7 @@ export interface Carrying {
 }
 
 function ownIdsOf(round: Round): Set<string> {
-  const { addedItems = [], comments = [], proposals = [] } = round.contest().record?.document?.feedback ?? {};
+  const { addedItems = [], comments = [], proposals = [] } = round.competing().record?.document?.feedback ?? {};
   return new Set([...addedItems, ...comments, ...proposals].map(({ id }) => id));
 }
 

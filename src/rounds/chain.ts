@@ -1,9 +1,9 @@
-import { groupBy, lazy } from '../protocol/collections.js';
 import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
 import type { EarlierItems } from '../protocol/sketches.js';
-import { byText } from '../protocol/text.js';
-import { type Contest, decide, type Ruling } from './contest.js';
-import { type Copy, type DroppedFile, distinctCopies } from './copies.js';
+import { groupBy, lazy } from '../support/collections.js';
+import { byText } from '../support/text.js';
+import { type CompetingCopies, type Decision, decide } from './competing-copies.js';
+import { type Copy, distinctCopies, type ReplacedFile } from './copies.js';
 
 /** A review, and the file in which to point at it. */
 export type Questions = Pick<ReviewDocument, 'review' | 'origin' | 'locate'>;
@@ -12,12 +12,12 @@ export interface Round {
   id: string;
   /** Its files after the merge. */
   documents: Document[];
-  dropped: DroppedFile[];
+  replaced: ReplacedFile[];
   /** The committed review, or else the one inside an answered page. */
   questions?: Questions;
   /** Every distinct copy, competing or not. Digests are worked out only for the rounds that a run looks at. */
   allCopies: () => Copy[];
-  contest: () => Contest;
+  competing: () => CompetingCopies;
   number: number;
   earlier?: Round;
   later: Round[];
@@ -58,25 +58,25 @@ function cutLoops(rounds: Iterable<Round>): void {
 /** Groups files into rounds and links them through `continues`. Every round comes after the one that it continues. */
 export function roundsOf(
   documents: readonly Document[],
-  dropped: readonly DroppedFile[],
-  rulings: ReadonlyMap<string, Ruling>,
+  replaced: readonly ReplacedFile[],
+  decisions: ReadonlyMap<string, Decision>,
 ): Round[] {
   const present = groupBy(
     documents.toSorted((a, b) => byText(a.origin.path, b.origin.path)),
     (document) => document.reviewId,
   );
-  const gone = groupBy(dropped, (file) => file.reviewId);
+  const gone = groupBy(replaced, (file) => file.reviewId);
   const rounds = new Map<string | undefined, Round>();
   for (const id of [...new Set([...present.keys(), ...gone.keys()])].filter((id) => id !== undefined).sort()) {
-    const files = { documents: present.get(id) ?? [], dropped: gone.get(id) ?? [] };
-    const allCopies = lazy(() => distinctCopies(feedbackFilesOf(files), files.dropped));
-    const contest = lazy(() => decide(allCopies(), rulings.get(id)));
+    const files = { documents: present.get(id) ?? [], replaced: gone.get(id) ?? [] };
+    const allCopies = lazy(() => distinctCopies(feedbackFilesOf(files), files.replaced));
+    const competing = lazy(() => decide(allCopies(), decisions.get(id)));
     rounds.set(id, {
       id,
       ...files,
       questions: questionsIn(files.documents),
       allCopies,
-      contest,
+      competing,
       number: 1,
       later: [],
       closesLoop: false,

@@ -1,8 +1,8 @@
-import { sha256 } from '../protocol/canonical.js';
-import { groupBy, indexBy, uniqueBy } from '../protocol/collections.js';
-import { timeOf } from '../protocol/date-time.js';
 import type { FeedbackDocument, Origin } from '../protocol/document.js';
-import { byText } from '../protocol/text.js';
+import { sha256 } from '../support/canonical.js';
+import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { timeOf } from '../support/date-time.js';
+import { byText } from '../support/text.js';
 import { digestOf, type Statement, statementsOf } from './statements.js';
 
 /** A copy that an earlier run saw in this pull request. */
@@ -16,7 +16,7 @@ export function seenKeyOf({ review, digest }: SeenCopy): string {
 }
 
 /** A version of the answers that is not there after the merge. `document` is missing where its blob is gone. */
-export type DroppedFile = { origin: Origin; reviewId: string } & ({ document: FeedbackDocument } | { digest: string });
+export type ReplacedFile = { origin: Origin; reviewId: string } & ({ document: FeedbackDocument } | { digest: string });
 
 /** One set of answers, however many files hold it. */
 export interface Copy {
@@ -39,7 +39,7 @@ export function copyOf(document: FeedbackDocument): Copy {
   return copy;
 }
 
-export function isDropped(copy: Copy): boolean {
+export function isReplaced(copy: Copy): boolean {
   return copy.files.length === 0;
 }
 
@@ -59,7 +59,7 @@ function answeredAt({ document }: Copy): number {
 }
 
 /** The distinct sets of answers among these files, oldest first. */
-export function distinctCopies(present: readonly FeedbackDocument[], dropped: readonly DroppedFile[]): Copy[] {
+export function distinctCopies(present: readonly FeedbackDocument[], dropped: readonly ReplacedFile[]): Copy[] {
   const byPath = present.toSorted((a, b) => byText(a.origin.path, b.origin.path));
   const staying = [...groupBy(byPath, (file) => copyOf(file).digest).values()].map(
     (files): Copy => ({ ...copyOf(files[0]), files }),

@@ -1,11 +1,12 @@
-import { groupBy, indexBy } from '../protocol/collections.js';
 import type { FeedbackDocument } from '../protocol/document.js';
-import type { FindingCode, JsonPath } from '../protocol/finding.js';
+import type { FindingCode } from '../protocol/finding.js';
 import { type Answer, answersOf, isGap, UNSET } from '../protocol/meaning.js';
 import type { Choice, Proposal, Request } from '../protocol/schemas/feedback.js';
-import { normalise, quote, sameText } from '../protocol/text.js';
+import { groupBy, indexBy } from '../support/collections.js';
+import type { JsonPath } from '../support/json.js';
+import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
-import { isDropped } from './copies.js';
+import { isReplaced } from './copies.js';
 
 /** What the next round has to ask about. */
 export type Subject =
@@ -180,12 +181,12 @@ function* owedByOther(
 
 /** Nothing is owed while no copy is chosen: the rules wait. */
 export function debtsOf(round: Round): Debt[] {
-  const { record, copies } = round.contest();
+  const { record, copies } = round.competing();
   const file = record?.document;
   if (!file) return [];
   const review = round.questions?.review;
   const recorded = answersOf(file.feedback, review);
-  const others = copies.flatMap((copy) => (copy !== record && !isDropped(copy) && copy.document) || []);
+  const others = copies.flatMap((copy) => (copy !== record && !isReplaced(copy) && copy.document) || []);
   const titlesById = groupBy(
     others.flatMap(({ feedback }) => feedback.addedItems ?? []),
     ({ id }) => id,

@@ -1,4 +1,4 @@
-import { groupBy, indexBy, uniqueBy } from '../protocol/collections.js';
+import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import type { Copy } from './copies.js';
 import { contentOf, type Statement } from './statements.js';
 

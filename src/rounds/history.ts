@@ -1,7 +1,7 @@
-import { canonical } from '../protocol/canonical.js';
-import { groupBy, indexBy, lazy } from '../protocol/collections.js';
 import { type Answer, answersOf } from '../protocol/meaning.js';
 import type { Item } from '../protocol/schemas/review.js';
+import { canonical } from '../support/canonical.js';
+import { groupBy, indexBy, lazy } from '../support/collections.js';
 import { type Carrying, carryingOf, ownBody } from './carrying.js';
 import type { Round } from './chain.js';
 import { type Debt, debtsOf } from './debts.js';
@@ -38,7 +38,7 @@ function carriedItems(
   carrying: Carrying,
   histories: Map<Round, History>,
 ): Carried[] {
-  const record = earlier.contest().record?.document?.feedback;
+  const record = earlier.competing().record?.document?.feedback;
   const answers = indexBy(record && answersOf(record, earlier.questions?.review), (answer) => answer.id);
   const before = indexBy(earlier.questions?.review.items, (item) => item.id);
   const takenUp = groupBy(

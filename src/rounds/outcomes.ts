@@ -1,9 +1,9 @@
-import { indexBy } from '../protocol/collections.js';
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Review } from '../protocol/schemas/review.js';
 import { USER_FLOW } from '../protocol/sketches.js';
-import { quote, sameText } from '../protocol/text.js';
+import { indexBy } from '../support/collections.js';
+import { quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 
 /** The next round is free to give a proposed box any id, so such a box is recognised by any of the words proposed for it. */
@@ -72,7 +72,7 @@ function isDrawn(
 }
 
 export function* proposalOutcomesTrue(review: Review, earlier: Round | undefined): Iterable<Problem> {
-  const contest = earlier?.contest();
+  const contest = earlier?.competing();
   const copies = contest?.record ? [contest.record, ...contest.copies] : [];
   const lists = copies.map((copy) => copy.document?.feedback.proposals ?? []);
   const known = indexBy(

@@ -1,9 +1,10 @@
-import { groupBy, memoise } from '../protocol/collections.js';
-import { error, type JsonPath, type Problem, warning } from '../protocol/finding.js';
+import { error, type Problem, warning } from '../protocol/finding.js';
 import { answersOf } from '../protocol/meaning.js';
 import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
-import { normalise, quote, sameText } from '../protocol/text.js';
+import { groupBy, memoise } from '../support/collections.js';
+import { type JsonPath } from '../support/json.js';
+import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 
 export type QuoteCheck = (quoted: Affects, at: JsonPath) => Problem | undefined;

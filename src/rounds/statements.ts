@@ -1,11 +1,11 @@
-import { canonical, sha256 } from '../protocol/canonical.js';
-import { groupBy } from '../protocol/collections.js';
-import type { JsonPath } from '../protocol/finding.js';
 import { UNSET } from '../protocol/meaning.js';
 import { tonesOf } from '../protocol/rules/fit.js';
 import { bareBase64 } from '../protocol/rules/pictures.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
-import { byText, normalise } from '../protocol/text.js';
+import { canonical, sha256 } from '../support/canonical.js';
+import { groupBy } from '../support/collections.js';
+import type { JsonPath } from '../support/json.js';
+import { byText, normalise } from '../support/text.js';
 
 export type StatementKind =
   'verdicts' | 'response' | 'added' | 'layer' | 'choice' | 'request' | 'comment' | 'proposal' | 'picture';

@@ -1,10 +1,10 @@
 import { findingsIn } from '../protocol/document.js';
 import { asWarning, error, type Finding, type Problem, warning } from '../protocol/finding.js';
 import type { Review } from '../protocol/schemas/review.js';
-import { quote, quoteAll } from '../protocol/text.js';
+import { quote, quoteAll } from '../support/text.js';
 import { type Carrying, carryingOf } from './carrying.js';
 import { hasAnswers, isFinal, type Round } from './chain.js';
-import { isDropped } from './copies.js';
+import { isReplaced } from './copies.js';
 import type { Debt } from './debts.js';
 import type { History } from './history.js';
 import { proposalOutcomesTrue } from './outcomes.js';
@@ -82,14 +82,14 @@ function* carryProblems(
   earlier: Round,
   { histories, stillDropped }: StepContext,
 ): Iterable<Problem> {
-  const { record } = earlier.contest();
+  const { record } = earlier.competing();
   const history = histories.get(round);
   if (!record?.document || !history?.carrying) return;
   const siblings = earlier.later.flatMap((other) =>
     other !== round && other.questions ? [carryingOf(other.questions.review, earlier)] : [],
   );
   // Answers that leave the repository get a warning of their own, and may be leaving for good reason.
-  const soften = (problem: Problem): Problem => (isDropped(record) ? asWarning(problem) : problem);
+  const soften = (problem: Problem): Problem => (isReplaced(record) ? asWarning(problem) : problem);
   for (const debt of history.dropped) {
     if (debt.round !== earlier || !stillDropped.has(debt)) continue;
     const problem = soften(notCarried(debt, review, history.carrying));

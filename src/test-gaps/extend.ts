@@ -1,12 +1,12 @@
 import type { Report } from '../gate/report-schema.js';
 import type { TestGapDocument } from '../protocol/document.js';
 import { FILE_START, type Finding, isError } from '../protocol/finding.js';
-import { plural } from '../protocol/text.js';
+import type { Severity, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import { MOST_SEVERE_FIRST } from '../protocol/test-gap-totals.js';
 import { attach } from '../report/addendum.js';
+import { plural } from '../support/text.js';
 import { addendumFor } from './present.js';
 import { readTestGaps } from './read.js';
-import type { Severity, TestGapSection } from './schema.js';
-import { MOST_SEVERE_FIRST } from './totals.js';
 
 function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severity): Finding[] {
   const over = gaps.filter(

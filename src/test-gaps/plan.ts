@@ -1,5 +1,5 @@
-import { groupBy, memoise } from '../protocol/collections.js';
-import { MIB } from '../protocol/limits.js';
+import { groupBy, memoise } from '../support/collections.js';
+import { MIB } from '../support/sizes.js';
 import { NOT_OURS, STACKS, type Stack, TEST_FOLDER } from './stacks.js';
 
 /** A larger file is not read: a source is passed over, and a test is taken to name everything. */

@@ -1,11 +1,11 @@
 import type { BlockContent, ListItem } from 'mdast';
-import { plural, shorten } from '../protocol/text.js';
+import type { Severity, TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import { mostSevereFirst } from '../protocol/test-gap-totals.js';
 import type { Addendum } from '../report/addendum.js';
 import type { Annotation } from '../report/annotations.js';
+import type { Layout } from '../report/layout.js';
 import { code, dotted, heading, type Inline, icon, item, joined, link, paragraph, strong } from '../report/nodes.js';
-import type { Sheet } from '../report/sheet.js';
-import type { Severity, TestGap, TestGapSection } from './schema.js';
-import { mostSevereFirst } from './totals.js';
+import { plural, shorten } from '../support/text.js';
 
 const ICONS: Record<Severity, Inline> = {
   blocking: icon('🔴', '●', 'red'),
@@ -18,11 +18,11 @@ function isInRepository(path: string): boolean {
 }
 
 function row(
-  sheet: Sheet,
+  layout: Layout,
   { sourcePath: path, line, symbol, severity, expectedTestPaths: [testPath], hint }: TestGap,
 ): ListItem {
   const source = link(
-    isInRepository(path) ? sheet.view.urlOf({ path, line }) : undefined,
+    isInRepository(path) ? layout.view.urlOf({ path, line }) : undefined,
     code(`${shorten(path, 300)}${line ? `:${line}` : ''}`),
   );
   const words = dotted(
@@ -31,11 +31,11 @@ function row(
     source,
     testPath && ['test in ', code(shorten(testPath, 300))],
   );
-  return item(paragraph(ICONS[severity], ' ', words), sheet.quoted(shorten(hint, 1000)));
+  return item(paragraph(ICONS[severity], ' ', words), layout.quoted(shorten(hint, 1000)));
 }
 
 function blocks(
-  sheet: Sheet,
+  layout: Layout,
   sections: readonly TestGapSection[],
   gaps: TestGap[],
   isBlocking: boolean,
@@ -52,8 +52,8 @@ function blocks(
   const lead = gaps.length ? `New or changed symbols that no paired test names.${standing}` : 'None found.';
   const list = gaps.length
     ? [
-        sheet.rows(gaps, Math.min(1000, sheet.allowance[isBlocking ? 'majorRows' : 'minorRows']), (gap) =>
-          row(sheet, gap),
+        layout.rows(gaps, Math.min(1000, layout.allowance[isBlocking ? 'majorRows' : 'minorRows']), (gap) =>
+          row(layout, gap),
         ),
       ]
     : [];
@@ -72,7 +72,7 @@ export function addendumFor(sections: readonly TestGapSection[], isBlocking: boo
   });
   return {
     open: gaps.length ? [plural(gaps.length, 'test gap')] : [],
-    blocks: (sheet) => blocks(sheet, sections, gaps, isBlocking),
+    blocks: (layout) => blocks(layout, sections, gaps, isBlocking),
     annotations: gaps.filter(({ sourcePath }) => isInRepository(sourcePath)).map(annotation),
   };
 }

@@ -2,9 +2,9 @@ import { shape } from '../generated/test-gaps.js';
 import { findingsIn, type TestGapDocument } from '../protocol/document.js';
 import { error, type Finding, type Problem } from '../protocol/finding.js';
 import { conform, type Rule } from '../protocol/reading/conform.js';
-import { valueAt } from '../protocol/reading/shape.js';
-import type { TestGapFile, TestGapSection } from './schema.js';
-import { countsOf, MOST_SEVERE_FIRST, mostSevereFirst } from './totals.js';
+import type { TestGapFile, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import { countsOf, MOST_SEVERE_FIRST, mostSevereFirst } from '../protocol/test-gap-totals.js';
+import { valueAt } from '../support/json.js';
 
 function* totalsAreTrue(file: TestGapFile): Iterable<Problem> {
   const counted = countsOf(file.gaps);

@@ -1,9 +1,9 @@
-import { groupBy, memoise } from '../protocol/collections.js';
-import { decode } from '../protocol/reading/decode.js';
+import type { TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import { countsOf, mostSevereFirst } from '../protocol/test-gap-totals.js';
+import { groupBy, memoise } from '../support/collections.js';
+import { decode } from '../support/decode.js';
 import { type Plan, type Source, stackOf } from './plan.js';
-import type { TestGap, TestGapSection } from './schema.js';
 import { type PublicSymbol, symbolsOf, wordsOf } from './symbols.js';
-import { countsOf, mostSevereFirst } from './totals.js';
 
 /** The planned files by path. One that is missing was not there, or is too large to read. */
 export type Contents = ReadonlyMap<string, Uint8Array | undefined>;

@@ -1,4 +1,4 @@
-import type { StackName } from './schema.js';
+import type { StackName } from '../protocol/schemas/test-gaps.js';
 
 export interface Quote {
   open: string;

@@ -1,6 +1,6 @@
-import { sha256 } from '../protocol/canonical.js';
-import { groupBy, memoise, uniqueBy } from '../protocol/collections.js';
 import { positionsIn } from '../protocol/reading/positions.js';
+import { sha256 } from '../support/canonical.js';
+import { groupBy, memoise, uniqueBy } from '../support/collections.js';
 import { listedExports, pythonAll } from './export-lists.js';
 import { type Masked, mask } from './lexer.js';
 import { COMPILED, GENERATED, LOCAL_DECLARATION, type Stack, type SymbolRule } from './stacks.js';

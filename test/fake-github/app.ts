@@ -1,6 +1,6 @@
 import { createHmac, createVerify, generateKeyPairSync, randomUUID } from 'node:crypto';
 import { request as httpRequest } from 'node:http';
-import { lazy } from '../../src/protocol/collections.js';
+import { lazy } from '../../src/support/collections.js';
 import { REPOSITORY, WEB } from './world.js';
 
 export const APP_ID = 4242;

@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { GitHubApp } from '../../src/github/app.js';
-import { createCheckRun, readCheckRunId } from '../../src/github/check-runs.js';
-import { readTip } from '../../src/github/pulls.js';
+import { GitHubApp } from '../../src/forge/github/app.js';
+import { createCheckRun, readCheckRunId } from '../../src/forge/github/check-runs.js';
+import { readTip } from '../../src/forge/github/pulls.js';
 import { APP_ID, appKeys, WEBHOOK_SECRET } from '../fake-github/app.js';
 import { appEnv } from '../support/app.js';
 import { startApp, until } from '../support/harness.js';
@@ -58,7 +58,7 @@ test("a third party's emulator accepts our App's authentication, and its token w
     appId: APP_ID,
     privateKey: appKeys().privateKey,
     apiUrl: emulator.apiUrl,
-    patience: { timeoutMs: 10_000, retryDelayMs: 1 },
+    retryPolicy: { timeoutMs: 10_000, retryDelayMs: 1 },
   });
   const repo = await app.connect(1, { owner: 'acme', repo: 'shop' });
   const head_sha = await readTip(repo, 'main');

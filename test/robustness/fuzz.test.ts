@@ -3,14 +3,14 @@ import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { parseCommand } from '../../src/bot/commands.js';
+import { decisionsOf } from '../../src/bot/decisions.js';
 import { ledgerOf } from '../../src/bot/ledger.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/markers.js';
-import { rulingsOf } from '../../src/bot/rulings.js';
-import { decode } from '../../src/protocol/reading/decode.js';
 import { locatorFor } from '../../src/protocol/reading/positions.js';
 import { inertLines } from '../../src/report/inert.js';
 import { terminalTextOf } from '../../src/report/terminal.js';
 import { TERMINAL_VIEW } from '../../src/report/views.js';
+import { decode } from '../../src/support/decode.js';
 import { bytesOf } from '../fake-github/git.js';
 import { fullFeedback, fullReview, fullSeed, page } from '../support/builders.js';
 import { reportOn } from '../support/harness.js';
@@ -145,7 +145,7 @@ test('a damaged receipt never chooses where the whole one took a choice back', (
       'bot',
       'c',
     );
-    expect([...rulingsOf(entries, []).values()].map(({ kind }) => kind)).not.toContain('chosen');
+    expect([...decisionsOf(entries, []).values()].map(({ kind }) => kind)).not.toContain('chosen');
   });
 });
 

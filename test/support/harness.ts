@@ -6,7 +6,7 @@ import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
 import { runTask } from '../../src/bot/run-task.js';
 import { settingsFrom } from '../../src/bot/settings.js';
-import { connect } from '../../src/github/repo.js';
+import { connect } from '../../src/forge/github/repo.js';
 import { assess } from '../../src/library.js';
 import { deliver, webhookOf } from '../fake-github/app.js';
 import { bytesOf } from '../fake-github/git.js';
@@ -38,7 +38,7 @@ export async function runBot(
 ) {
   const repo = connect(
     { owner: 'acme', repo: 'shop' },
-    { token, apiUrl: github.apiUrl, patience: { timeoutMs, retryDelayMs: 0 } },
+    { token, apiUrl: github.apiUrl, retryPolicy: { timeoutMs, retryDelayMs: 0 } },
   );
   const bot = createBot({
     repo,

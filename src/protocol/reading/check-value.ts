@@ -1,13 +1,12 @@
 import { shape as feedbackShape } from '../../generated/feedback.js';
 import { shape as reviewShape } from '../../generated/review.js';
-import { isRecord } from '../canonical.js';
+import { isRecord, valueAt } from '../../support/json.js';
 import { type Document, type FaultyDocument, findingsIn, type Origin } from '../document.js';
 import { error, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
 import { conform } from './conform.js';
 import type { Locate } from './positions.js';
-import { valueAt } from './shape.js';
 
 export type Role = 'feedback' | 'review';
 

@@ -1,10 +1,11 @@
 import type { ErrorObject } from 'ajv';
-import { isRecord } from '../canonical.js';
-import { error, type JsonPath, type Problem } from '../finding.js';
+import { isRecord, type JsonPath, valueAt } from '../../support/json.js';
+import { isMisspelling, nearest } from '../../support/spelling.js';
+import { figure } from '../../support/text.js';
+import { error, type Problem } from '../finding.js';
 import { LIMITS } from '../limits.js';
-import { figure } from '../text.js';
-import { isMisspelling, nearest, schemaMessage, unknownKeyMessage } from './schema-messages.js';
-import { placeholderFor, type Schema, type Shape, schemaAt, valueAt } from './shape.js';
+import { schemaMessage, unknownKeyMessage } from './schema-messages.js';
+import { placeholderFor, type Schema, type Shape, schemaAt } from './shape.js';
 
 /** A check on a value of the right types. It is skipped where a part that it `needs` broke the schema. */
 export interface Rule<T> {

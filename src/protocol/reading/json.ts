@@ -1,8 +1,8 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { isRecord } from '../canonical.js';
+import type { Unreadable } from '../../support/decode.js';
+import { isRecord } from '../../support/json.js';
+import { figure, quote } from '../../support/text.js';
 import { LIMITS } from '../limits.js';
-import { figure, quote } from '../text.js';
-import type { Unreadable } from './decode.js';
 
 /** A file with a repeated key has both: its value says whose file it is, and its fault that it cannot be trusted. */
 export interface Parsed {

@@ -1,4 +1,4 @@
-import { indexBy, uniqueBy } from '../collections.js';
+import { indexBy, uniqueBy } from '../../support/collections.js';
 import { layerEntriesOf } from '../layers.js';
 import { type Answers, gapIdsOf, summaryOf, UNSET } from '../meaning.js';
 import type {

@@ -1,5 +1,5 @@
-import { isRecord } from '../canonical.js';
-import type { Unreadable } from './decode.js';
+import type { Unreadable } from '../../support/decode.js';
+import { isRecord } from '../../support/json.js';
 import { notItsContent, parseJson } from './json.js';
 
 export interface Declared {

@@ -1,5 +1,6 @@
-import { lazy, memoise } from '../collections.js';
-import type { JsonPath, Position } from '../finding.js';
+import { lazy, memoise } from '../../support/collections.js';
+import type { JsonPath } from '../../support/json.js';
+import type { Position } from '../finding.js';
 import { endOfString } from './json.js';
 
 export type Locate = (at: JsonPath) => Position;

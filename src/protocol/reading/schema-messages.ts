@@ -1,7 +1,7 @@
 import type { ErrorObject } from 'ajv';
-import { closest, distance } from 'fastest-levenshtein';
-import type { JsonPath } from '../finding.js';
-import { figure, plural, quote, quoteAll, shorten, visible } from '../text.js';
+import type { JsonPath } from '../../support/json.js';
+import { isMisspelling } from '../../support/spelling.js';
+import { figure, plural, quote, quoteAll, shorten, visible } from '../../support/text.js';
 import type { Schema } from './shape.js';
 
 const TYPE_NAMES: Record<string, string> = {
@@ -23,16 +23,6 @@ function shown(value: unknown): string {
   if (typeof value === 'string') return quote(value);
   if (typeof value !== 'object' || value === null) return String(value);
   return Array.isArray(value) ? 'a list' : 'an object';
-}
-
-export function nearest(word: string, known: readonly string[]): string | undefined {
-  if (known.length === 0) return undefined;
-  const lowered = known.map((candidate) => candidate.toLowerCase());
-  return known[lowered.indexOf(closest(word.slice(0, 64).toLowerCase(), lowered))];
-}
-
-export function isMisspelling(word: string, known: string): boolean {
-  return word.length <= 64 && distance(word.toLowerCase(), known.toLowerCase()) <= 2;
 }
 
 export function unknownKeyMessage(at: JsonPath, key: string, known: string | undefined): string {

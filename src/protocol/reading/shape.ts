@@ -1,6 +1,5 @@
 import type { ErrorObject } from 'ajv';
-import { isRecord } from '../canonical.js';
-import type { JsonPath } from '../finding.js';
+import type { JsonPath } from '../../support/json.js';
 
 /** The keywords of a JSON Schema that are read at run time. */
 export interface Schema {
@@ -28,13 +27,6 @@ export function schemaAt(root: Schema, at: JsonPath): Schema {
     schema = named ?? items ?? (typeof others === 'object' ? others : {});
   }
   return schema;
-}
-
-export function valueAt(root: unknown, at: JsonPath): unknown {
-  return at.reduce(
-    (value, step) => (isRecord(value) || Array.isArray(value) ? Reflect.get(value, step) : undefined),
-    root,
-  );
 }
 
 /** A value of the right type, to stand where a broken one was. */

@@ -1,8 +1,8 @@
-import { indexBy } from '../collections.js';
+import { indexBy } from '../../support/collections.js';
+import { quote, quoteAll } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
 import { type Answer, APPROVAL_LABELS, isGap, summaryOf, UNSET } from '../meaning.js';
 import type { Feedback } from '../schemas/feedback.js';
-import { quote, quoteAll } from '../text.js';
 
 // Rules for the fields that a file derives from its own answers.
 

@@ -1,11 +1,11 @@
-import { memoise } from '../collections.js';
-import { timeOf } from '../date-time.js';
+import { memoise } from '../../support/collections.js';
+import { timeOf } from '../../support/date-time.js';
+import { quote, quoteAll } from '../../support/text.js';
 import { error, type Problem, warning } from '../finding.js';
 import { type Answer, answersOf, UNSET } from '../meaning.js';
 import type { Rule } from '../reading/conform.js';
 import { nameOf } from '../reading/schema-messages.js';
 import type { Feedback } from '../schemas/feedback.js';
-import { quote, quoteAll } from '../text.js';
 import { allowedVerdicts, choicesAreDerived, gapsAreDerived, summaryIsTrue } from './derived.js';
 import { picturesArePictures } from './pictures.js';
 import { type Placed, placed, repeatedIds, verdictValuesAreDistinct } from './shared.js';

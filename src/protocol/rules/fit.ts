@@ -1,12 +1,12 @@
-import { canonical } from '../canonical.js';
-import { groupBy, indexBy } from '../collections.js';
+import { canonical } from '../../support/canonical.js';
+import { groupBy, indexBy } from '../../support/collections.js';
+import { quote, quoteAll, sameText } from '../../support/text.js';
 import { error, type Problem, warning } from '../finding.js';
 import { layerEntriesOf } from '../layers.js';
 import type { Feedback } from '../schemas/feedback.js';
 import type { VerdictSet } from '../schemas/parts.js';
 import type { Item, Review, Section } from '../schemas/review.js';
 import { diagramCheck, type EarlierItems } from '../sketches.js';
-import { quote, quoteAll, sameText } from '../text.js';
 import { EXPORT_AGAIN } from './shared.js';
 
 interface Pair {

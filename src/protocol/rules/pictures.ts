@@ -1,7 +1,8 @@
+import { MIB } from '../../support/sizes.js';
+import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
-import { LIMITS, MIB } from '../limits.js';
+import { LIMITS } from '../limits.js';
 import type { Feedback, Picture } from '../schemas/feedback.js';
-import { quote } from '../text.js';
 
 const SIGNATURES: Record<Picture['type'], RegExp> = {
   'image/png': /^89504e470d0a1a0a/,

@@ -1,8 +1,8 @@
-import { indexBy } from '../collections.js';
+import { indexBy } from '../../support/collections.js';
+import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
 import type { Rule } from '../reading/conform.js';
 import type { Review } from '../schemas/review.js';
-import { quote } from '../text.js';
 import { placed, repeatedIds, verdictValuesAreDistinct } from './shared.js';
 
 const CODE = 'review-is-well-formed';

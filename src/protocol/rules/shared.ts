@@ -1,7 +1,8 @@
-import { error, type FindingCode, type JsonPath, type Problem } from '../finding.js';
+import { type JsonPath } from '../../support/json.js';
+import { quote } from '../../support/text.js';
+import { error, type FindingCode, type Problem } from '../finding.js';
 import { UNSET } from '../meaning.js';
 import type { VerdictSet } from '../schemas/parts.js';
-import { quote } from '../text.js';
 
 export const EXPORT_AGAIN = 'Export the answers again';
 

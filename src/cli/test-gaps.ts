@@ -1,11 +1,11 @@
-import { type FileOptions, globsFrom } from '../cli/files.js';
-import { deliver, type OutOptions, tell } from '../cli/output.js';
 import { matcher, oneOf } from '../gate/settings.js';
-import { plural } from '../protocol/text.js';
-import { scanCheckout } from './checkout.js';
-import type { TestGapFile } from './schema.js';
-import { STACKS } from './stacks.js';
-import { countsOf } from './totals.js';
+import type { TestGapFile } from '../protocol/schemas/test-gaps.js';
+import { countsOf } from '../protocol/test-gap-totals.js';
+import { plural } from '../support/text.js';
+import { STACKS } from '../test-gaps/stacks.js';
+import { type FileOptions, globsFrom } from './files.js';
+import { deliver, type OutOptions, tell } from './output.js';
+import { scanCheckout } from './scan-checkout.js';
 
 export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
   base: string;

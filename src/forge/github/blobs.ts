@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import * as v from 'valibot';
-import { uniqueBy } from '../protocol/collections.js';
-import { LIMITS, MIB } from '../protocol/limits.js';
+import { LIMITS } from '../../protocol/limits.js';
+import { uniqueBy } from '../../support/collections.js';
+import { MIB } from '../../support/sizes.js';
 import { GitHubFailure, unlessStatus } from './failure.js';
 import { graphql, type Repo, rest } from './repo.js';
 

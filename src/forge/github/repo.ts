@@ -1,16 +1,16 @@
 import { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
-import { Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
+import { Refusal } from '../../support/refusal.js';
+import { quote } from '../../support/text.js';
 import { failureOf, GitHubFailure, unlessStatus } from './failure.js';
-import { type Patience, patientFetch } from './transport.js';
+import { type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
   token: string;
   apiUrl: string;
   /** Worked out from `apiUrl` where it is not given. */
   graphqlUrl?: string;
-  patience: Patience;
+  retryPolicy: RetryPolicy;
 }
 
 /** A handle on one repository, for one run. */
@@ -48,12 +48,12 @@ export function serverUrlBeside(apiUrl: string): string {
 /** Every request goes through our own transport, and Octokit prints nothing. */
 export function octokitOptions({
   apiUrl,
-  patience,
+  retryPolicy,
 }: Omit<Connection, 'token'>): NonNullable<ConstructorParameters<typeof Octokit>[0]> {
   const silent = (): void => {};
   const log = { debug: silent, info: silent, warn: silent, error: silent };
   // Octokit's own JSON parser overflows the stack on a string of some megabytes, such as a large blob.
-  const request = { fetch: patientFetch(patience), log, parseSuccessResponseBody: false };
+  const request = { fetch: retryingFetch(retryPolicy), log, parseSuccessResponseBody: false };
   return { baseUrl: apiUrl, userAgent: 'review-rounds', log, request };
 }
 

@@ -1,9 +1,6 @@
 import { createHash } from 'node:crypto';
+import { isRecord } from './json.js';
 import { byText, normalise } from './text.js';
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 function ordered(value: unknown): unknown {
   if (typeof value === 'string') return normalise(value);

@@ -1,8 +1,8 @@
 import http, { type IncomingMessage } from 'node:http';
 import { createGunzip } from 'node:zlib';
 import { HttpClient } from '@actions/http-client';
-import { memoise } from '../protocol/collections.js';
-import { MIB } from '../protocol/limits.js';
+import { memoise } from '../../support/collections.js';
+import { MIB } from '../../support/sizes.js';
 
 export interface HttpRequest {
   url: string;

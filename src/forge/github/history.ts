@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { chunks, uniqueBy } from '../protocol/collections.js';
+import { chunks, uniqueBy } from '../../support/collections.js';
 import { COMMENT_FIELDS, type Comment, CommentPage, readComments } from './comments.js';
 import { unlessStatus } from './failure.js';
 import { allPages, graphql, Oid, type Repo, rest } from './repo.js';

@@ -1,5 +1,5 @@
 import { LIMITS } from '../protocol/limits.js';
-import { type Copy, completes, isDropped } from './copies.js';
+import { type Copy, completes, isReplaced } from './copies.js';
 
 interface Ruled {
   /** The login of whoever gave the command. A choice made with `--chosen` has none. */
@@ -15,11 +15,11 @@ export interface Choice extends Ruled {
 }
 
 /** The latest word on a review's copies. */
-export type Ruling = Choice | (Ruled & { kind: 'reopened' | 'edited' });
+export type Decision = Choice | (Ruled & { kind: 'reopened' | 'edited' });
 
 export type Lapse = Ruled & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
-export interface Contest {
+export interface CompetingCopies {
   /** The copies that compete, oldest first. */
   copies: Copy[];
   /** The only copy, or the chosen one. */
@@ -35,11 +35,11 @@ export interface Contest {
  * A dropped copy stops competing once another copy completes it. That other may be dropped too: otherwise removing a
  * loser would bring back its half-done forerunner, and with it a question that the maintainer has answered.
  */
-function competing(all: readonly Copy[], ruling: Ruling | undefined): Copy[] {
+function stillCompeting(all: readonly Copy[], decision: Decision | undefined): Copy[] {
   const remaining = new Set(all);
-  for (const copy of all.filter(isDropped)) {
+  for (const copy of all.filter(isReplaced)) {
     // A maintainer who preferred the shorter copy to a fuller one is not overruled by a deletion.
-    const passedOver = ruling?.kind === 'chosen' && ruling.chosen === copy.digest ? ruling.seen : [];
+    const passedOver = decision?.kind === 'chosen' && decision.chosen === copy.digest ? decision.seen : [];
     const supersedes = (other: Copy): boolean =>
       other !== copy && !passedOver.includes(other.digest) && completes(other, copy);
     if ([...remaining].some(supersedes)) remaining.delete(copy);
@@ -48,23 +48,23 @@ function competing(all: readonly Copy[], ruling: Ruling | undefined): Copy[] {
 }
 
 /** A choice stands while every competing digest is among those that it saw. */
-export function decide(all: readonly Copy[], ruling: Ruling | undefined): Contest {
-  const overLimit = all.filter((copy) => !isDropped(copy)).length > LIMITS.copies;
-  const copies = overLimit ? [...all] : competing(all, ruling);
+export function decide(all: readonly Copy[], decision: Decision | undefined): CompetingCopies {
+  const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
+  const copies = overLimit ? [...all] : stillCompeting(all, decision);
   if (copies.length < 2) return { copies, record: copies[0], overLimit };
-  if (!ruling || overLimit) return { copies, overLimit };
+  if (!decision || overLimit) return { copies, overLimit };
 
-  const lapsed = (why: Lapse['why']): Contest => ({
+  const lapsed = (why: Lapse['why']): CompetingCopies => ({
     copies,
     overLimit,
-    lapse: { why, by: ruling.by, url: ruling.url },
+    lapse: { why, by: decision.by, url: decision.url },
   });
-  if (ruling.kind !== 'chosen') return lapsed(ruling.kind);
-  if (!copies.every(({ digest }) => ruling.seen.includes(digest))) return lapsed('new-answers');
-  const record = copies.find(({ digest }) => digest === ruling.chosen);
-  return record ? { copies, record, choice: ruling, overLimit } : lapsed('chosen-copy-gone');
+  if (decision.kind !== 'chosen') return lapsed(decision.kind);
+  if (!copies.every(({ digest }) => decision.seen.includes(digest))) return lapsed('new-answers');
+  const record = copies.find(({ digest }) => digest === decision.chosen);
+  return record ? { copies, record, choice: decision, overLimit } : lapsed('chosen-copy-gone');
 }
 
-export function isUndecided({ copies, record }: Contest): boolean {
+export function isUndecided({ copies, record }: CompetingCopies): boolean {
   return copies.length > 1 && !record;
 }

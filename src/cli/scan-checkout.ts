@@ -2,11 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuseTooLarge } from '../protocol/limits.js';
-import { Refusal } from '../protocol/refusal.js';
-import { quote } from '../protocol/text.js';
-import { LARGEST_FILE, planScan } from './plan.js';
-import { type Contents, scan } from './scan.js';
-import type { TestGapSection } from './schema.js';
+import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
+import { Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
+import { LARGEST_FILE, planScan } from '../test-gaps/plan.js';
+import { type Contents, scan } from '../test-gaps/scan.js';
 
 /** `remedy` is for the failure that a user is likely to cause. */
 function git(cwd: string, args: string[], remedy = 'Check the repository.', input = ''): Buffer {

@@ -1,4 +1,4 @@
-import type { Severity, TestGap, TestGapFile } from './schema.js';
+import type { Severity, TestGap, TestGapFile } from './schemas/test-gaps.js';
 
 export const MOST_SEVERE_FIRST: readonly Severity[] = ['blocking', 'important', 'suggestion'];
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { Refusal } from '../protocol/refusal.js';
+import { Refusal } from '../../support/refusal.js';
 import { type HttpReply, type HttpRequest, send } from './http.js';
 
-export interface Patience {
+export interface RetryPolicy {
   timeoutMs: number;
   /** The first pause before a retry. Each further one is four times as long. */
   retryDelayMs: number;
@@ -13,7 +13,7 @@ const ATTEMPTS = 3;
 const LONGEST_RATE_LIMIT_WAIT_MS = 65_000;
 const REQUESTS_AT_ONCE = 8;
 
-export function patienceFrom(env: NodeJS.ProcessEnv): Patience {
+export function retryPolicyFrom(env: NodeJS.ProcessEnv): RetryPolicy {
   const milliseconds = (name: string, otherwise: number): number => {
     const value = env[name]?.trim();
     if (value && !/^\d{1,9}$/.test(value))
@@ -59,7 +59,7 @@ async function sendFollowing(request: HttpRequest, timeoutMs: number): Promise<H
   return send({ ...request, url: target.href }, timeoutMs);
 }
 
-async function sendPatiently(request: HttpRequest, { timeoutMs, retryDelayMs }: Patience): Promise<HttpReply> {
+async function sendWithRetries(request: HttpRequest, { timeoutMs, retryDelayMs }: RetryPolicy): Promise<HttpReply> {
   for (let attempt = 1; ; attempt++) {
     const mayRepeat = attempt < ATTEMPTS && isSafeToRepeat(request);
     const reply = await sendFollowing(request, timeoutMs).catch((cause: unknown) => {
@@ -92,11 +92,14 @@ function jsonOrText(text: string): unknown {
 export type Fetch = (url: string, init: Omit<HttpRequest, 'url'>) => Promise<Reply>;
 
 /** A fetch for Octokit with deadlines, bounded retries and rate-limit waits. */
-export function patientFetch(patience: Patience): Fetch {
+export function retryingFetch(retryPolicy: RetryPolicy): Fetch {
   const limit = pLimit(REQUESTS_AT_ONCE);
   return async (url, { method, headers, body }) => {
     const reply = await limit(() =>
-      sendPatiently({ url, method, headers: { ...headers, 'x-github-api-version': '2022-11-28' }, body }, patience),
+      sendWithRetries(
+        { url, method, headers: { ...headers, 'x-github-api-version': '2022-11-28' }, body },
+        retryPolicy,
+      ),
     );
     return {
       ...reply,

@@ -1,14 +1,14 @@
-import type { Bot } from '../bot/bot.js';
-import type { Change } from '../bot/read-snapshot.js';
-import type { Report } from '../gate/report-schema.js';
-import { matcher } from '../gate/settings.js';
-import type { Tree } from '../github/trees.js';
-import type { TestGapDocument } from '../protocol/document.js';
-import { refuseTooLarge } from '../protocol/limits.js';
-import { testGapExtension } from './extend.js';
-import { isSource, LARGEST_FILE, planScan } from './plan.js';
-import { scan } from './scan.js';
-import type { TestGapSection } from './schema.js';
+import type { Tree } from '../../forge/github/trees.js';
+import type { Report } from '../../gate/report-schema.js';
+import { matcher } from '../../gate/settings.js';
+import type { TestGapDocument } from '../../protocol/document.js';
+import { refuseTooLarge } from '../../protocol/limits.js';
+import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
+import { testGapExtension } from '../../test-gaps/extend.js';
+import { isSource, LARGEST_FILE, planScan } from '../../test-gaps/plan.js';
+import { scan } from '../../test-gaps/scan.js';
+import type { Bot } from '../bot.js';
+import type { Change } from '../read-snapshot.js';
 
 /** Scans a change through trees and whole blobs, in bulk. It reads no patch, so it misses none. */
 async function scanThroughApi(bot: Bot, { tip, head, paths, mergeBase }: Change): Promise<TestGapSection[]> {

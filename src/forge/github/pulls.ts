@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { quote } from '../protocol/text.js';
+import { quote } from '../../support/text.js';
 import { COMMENT_FIELDS, type Comment, CommentPage, readComments } from './comments.js';
 import { GitHubFailure, unlessStatus } from './failure.js';
 import { allPages, graphql, Oid, type Repo, rest } from './repo.js';

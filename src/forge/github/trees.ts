@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { memoise } from '../protocol/collections.js';
+import { memoise } from '../../support/collections.js';
 import { GitHubFailure } from './failure.js';
 import { Oid, type Repo, rest } from './repo.js';
 

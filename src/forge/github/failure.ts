@@ -1,6 +1,6 @@
-import { valueAt } from '../protocol/reading/shape.js';
-import { messageOf, Refusal } from '../protocol/refusal.js';
-import { shorten } from '../protocol/text.js';
+import { valueAt } from '../../support/json.js';
+import { messageOf, Refusal } from '../../support/refusal.js';
+import { shorten } from '../../support/text.js';
 import { RateLimited } from './transport.js';
 
 const TRY_AGAIN = 'Run it again, or comment "/rounds check".';

@@ -1,5 +1,5 @@
 import { type Static, Type } from '@sinclair/typebox';
-import { closed, count, filled, list, oneOf, optional, text } from '../protocol/schemas/parts.js';
+import { closed, count, filled, list, oneOf, optional, text } from './parts.js';
 
 const stack = oneOf('ios', 'android', 'python', 'node', 'unknown');
 const severity = oneOf('blocking', 'important', 'suggestion');

@@ -1,0 +1,102 @@
+import type { BlockContent, Root } from 'mdast';
+import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
+import { isError } from '../protocol/finding.js';
+import { plural, shorten } from '../support/text.js';
+import { addendumOf } from './addendum.js';
+import { otherChoices } from './copy-blocks.js';
+import { findingRow } from './entry-rows.js';
+import { headlineOf } from './headline.js';
+import type { Layout } from './layout.js';
+import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
+import { earlierRounds, roundBlocks } from './round-blocks.js';
+
+type Chain = [newest: ReviewReport, ...earlier: ReviewReport[]];
+
+function chainsOf(reviews: readonly ReviewReport[]): Chain[] {
+  const chains: Chain[] = [];
+  for (const review of reviews) {
+    if (review.newest) chains.push([review]);
+    else chains.at(-1)?.push(review);
+  }
+  return chains;
+}
+
+function reviewsWith(report: Report, code: string): Set<string | undefined> {
+  return new Set(report.findings.filter((finding) => finding.code === code).map(({ review }) => review));
+}
+
+function chainBlocks(layout: Layout, report: Report): BlockContent[] {
+  const undecided = reviewsWith(report, 'copies-agree');
+  const holdsUp = new Set([...undecided, ...reviewsWith(report, 'chosen-copy-is-present')]);
+  const urgency = (chain: Chain): number => {
+    const [{ gaps, overruled, state }] = chain;
+    return [
+      chain.some(({ id }) => holdsUp.has(id)),
+      gaps.length > 0,
+      overruled.length > 0,
+      state !== 'settled',
+      true,
+    ].indexOf(true);
+  };
+  const chains = chainsOf(report.reviews).sort((a, b) => urgency(a) - urgency(b));
+
+  const { nodes, left } = layout.take(chains, layout.allowance.chains, ([newest, ...earlier]) => {
+    // An earlier round is shown in full, and first, only while it is what blocks.
+    const blocking = earlier.filter(({ id }) => holdsUp.has(id)).slice(0, layout.allowance.chains);
+    const folded = earlier.filter(({ id }) => !holdsUp.has(id));
+    const changeable = folded.filter(({ copies }) => copies.length > 1).slice(0, layout.allowance.minorRows);
+    return [
+      ...[...blocking, newest].flatMap((review) => roundBlocks(layout, review, undecided.has(review.id))),
+      ...earlierRounds(layout, folded),
+      ...changeable.flatMap((review) => otherChoices(layout, review)),
+    ];
+  });
+  return left
+    ? [
+        ...nodes,
+        paragraph(`${plural(left, 'more review')} left out. Any that need a choice appear here as these are decided.`),
+      ]
+    : nodes;
+}
+
+/** Findings that a round's own blocks say better are not listed as well. */
+function listedFindings({ findings, reviews }: Report): ReportFinding[] {
+  const shownAsDropped = new Set(reviews.flatMap(({ dropped }) => dropped.map(({ code }) => code)));
+  return findings.filter((finding) =>
+    isError(finding)
+      ? !['copies-agree', 'chosen-copy-is-present'].includes(finding.code)
+      : !shownAsDropped.has(finding.code),
+  );
+}
+
+/** The report as a tree, gap-first. Markdown and terminal text are both written from it. */
+export function treeOf(report: Report, layout: Layout): Root {
+  const { notices = [], commit, whole } = layout.view;
+  const findings = listedFindings(report);
+  const row = (finding: ReportFinding): ReturnType<typeof findingRow> => findingRow(layout, finding);
+  const body = [
+    heading(2, `Review rounds: ${headlineOf(report)}`),
+    ...(report.error ? [alert('CAUTION', shorten(report.error, 2000))] : []),
+    ...notices,
+    ...layout.section('To fix', 'majorRows', findings.filter(isError), row),
+    ...chainBlocks(layout, report),
+    ...(addendumOf(report)?.blocks(layout) ?? []),
+    ...layout.section(
+      'Warnings',
+      'minorRows',
+      findings.filter((finding) => !isError(finding)),
+      row,
+    ),
+  ];
+  const cut = layout.isCut
+    ? [paragraph('Some of this is shortened or left out to fit. ', whole && ['The whole report is in ', whole, '.'])]
+    : [];
+  const caveat =
+    report.reviews.length > 0 &&
+    'Unanswered is not agreement, and agreement is not permission. Feedback files are unsigned.';
+  const footer =
+    commit || caveat
+      ? [smallPrint(commit && ['Checked at ', code(commit.slice(0, 7)), caveat ? '. ' : '.'], caveat)]
+      : [];
+  return { type: 'root', children: [...body, ...cut, ...footer] };
+}

@@ -1,0 +1,13 @@
+/** A place inside a JSON value, such as `['responses', 2, 'verdict']`. */
+export type JsonPath = readonly (string | number)[];
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function valueAt(root: unknown, at: JsonPath): unknown {
+  return at.reduce(
+    (value, step) => (isRecord(value) || Array.isArray(value) ? Reflect.get(value, step) : undefined),
+    root,
+  );
+}
