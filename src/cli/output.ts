@@ -21,9 +21,9 @@ export function wantsColour({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv):
   return FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb';
 }
 
-/** JSON whose text can neither steer a terminal nor command a runner, and that parses to the same value. */
+/** JSON that can neither steer a terminal nor command a runner, shows a draft's marks, and parses to the same value. */
 export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2066-\u2069]|(?<=##)\[/g, escaped)}\n`;
+  return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2063\u2066-\u2069]|(?<=##)\[/g, escaped)}\n`;
 }
 
 export function writeNewFile(path: string, content: string, force: boolean | undefined): void {

@@ -1,6 +1,6 @@
 import { copyReportsOf, differenceReportsOf } from '../gate/copy-report.js';
 import type { DifferenceReport } from '../gate/report-schema.js';
-import { COPIES_PARAGRAPH } from '../rounds/carrying.js';
+import { PARAGRAPH_MARK } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
 import type { Debt } from '../rounds/debts.js';
 import { groupBy } from '../support/collections.js';
@@ -39,11 +39,13 @@ export function sidesFinder(round: Round): (debt: Debt) => string[] {
 }
 
 /** The body with a paragraph on the copies, shortened to fit. Undefined where there is no room for one. */
-export function withCopiesParagraph(body: string, sides: readonly string[]): string | undefined {
-  const { opening, closing } = COPIES_PARAGRAPH;
+export function withCopiesParagraph(body: string, quoted: readonly string[]): string | undefined {
+  const opening = `${PARAGRAPH_MARK}The copies of the earlier answers differ here.`;
+  const closing = `So it is asked again.${PARAGRAPH_MARK}`;
+  const sentences = quoted.map((sentence) => sentence.replaceAll(PARAGRAPH_MARK, ''));
   const lead = `${body ? `${body}\n\n` : ''}${opening}`;
-  const whole = [lead, ...sides, closing].join(' ');
+  const whole = [lead, ...sentences, closing].join(' ');
   if (whole.length <= LONGEST_BODY) return whole;
-  const share = Math.floor((LONGEST_BODY - lead.length - closing.length - 1) / sides.length) - 1;
-  return share < 60 ? undefined : [lead, ...sides.map((side) => shorten(side, share)), closing].join(' ');
+  const share = Math.floor((LONGEST_BODY - lead.length - closing.length - 1) / sentences.length) - 1;
+  return share < 60 ? undefined : [lead, ...sentences.map((sentence) => shorten(sentence, share)), closing].join(' ');
 }

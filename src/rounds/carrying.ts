@@ -3,18 +3,16 @@ import { groupBy, indexBy, lazy, memoise } from '../support/collections.js';
 import { normalise } from '../support/text.js';
 import { type Round, roundsBefore } from './chain.js';
 import type { Debt } from './debts.js';
+import { withoutFirstReleaseParagraph } from './first-release.js';
 
-/** The first and last sentences of the paragraph in which a draft says what each copy answered. */
-export const COPIES_PARAGRAPH = {
-  opening: 'The copies of the earlier answers differ here.',
-  closing: 'So it is asked again.',
-};
+/** INVISIBLE SEPARATOR. A pair encloses the paragraph in which a draft says what each copy answered: a stored format. */
+export const PARAGRAPH_MARK = '\u2063';
+// In an author's own text, the character stands inside a formula, and so never after a space.
+const MARKED_PARAGRAPH = new RegExp(`(?<!\\S)${PARAGRAPH_MARK}[^${PARAGRAPH_MARK}]*${PARAGRAPH_MARK}`);
 
 /** An item's body without that paragraph, which is neither a change to the item nor an explanation of it. */
 export function ownBody({ body = '' }: Item): string {
-  const { opening, closing } = COPIES_PARAGRAPH;
-  const [start, end] = [body.indexOf(opening), body.lastIndexOf(closing)];
-  return start === -1 || end < start ? body : (body.slice(0, start) + body.slice(end + closing.length)).trim();
+  return MARKED_PARAGRAPH.test(body) ? body.replace(MARKED_PARAGRAPH, '').trim() : withoutFirstReleaseParagraph(body);
 }
 
 function wording(item: Item | undefined): string {

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { jsonText } from '../../src/cli/output.js';
 import { draftNextRound } from '../../src/draft/draft.js';
 import { choicesByPath } from '../../src/gate/chosen.js';
 import { readDocument } from '../../src/protocol/read.js';
@@ -18,6 +20,7 @@ import {
 } from '../support/builders.js';
 import { answeredRound } from '../support/generators.js';
 import { idsOf, NOW, reportOn } from '../support/harness.js';
+import { ROOT } from '../support/process.js';
 
 function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
   const documents = Object.entries(files).map(([path, content]) =>
@@ -121,6 +124,35 @@ test('a difference says what each copy answered, which does not pass for an expl
   expect(errorsOf(files, draft, ['b.feedback.json'])).toMatchObject([{ code: 'requests-answered' }]);
   draft.items[0].body += ' In other words: no.';
   expect(errorsOf(files, draft, ['b.feedback.json'])).toEqual([]);
+});
+
+const ASKS_AGAIN = {
+  'review.json': review(),
+  'a.feedback.json': COPY_A,
+  'b.feedback.json': { ...COPY_B, requests: [{ itemId: 'voucher', title: 'About voucher', kind: 'explain' }] },
+};
+
+test.each(['v1', 'v2'])('the paragraph of a %s draft is neither an explanation nor a change to the item', (version) => {
+  const draft = JSON.parse(readFileSync(`${ROOT}test/samples/${version}/draft.json`, 'utf8'));
+  const { findings, reviews } = reportOn({ ...ASKS_AGAIN, 'next.review.json': draft }, { chosen: ['b.feedback.json'] });
+  expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([{ code: 'requests-answered' }]);
+  expect(reviews[0].carried[0]).toMatchObject({ id: 'voucher', fate: 'asked-again' });
+});
+
+test('the paragraph is known by its marks, whatever it says and whatever a note holds', () => {
+  const chosen = ['b.feedback.json'];
+  const files = { ...ASKS_AGAIN, 'a.feedback.json': feedback(review(), { voucher: ['disagree', 'No \u2063 way.'] }) };
+  const { review: draft } = draftOf(files, { chosen });
+  expect(jsonText(draft.items[0].body)).toMatch(/^"\\u2063The copies[^\\]*\\"No {2}way.*again\.\\u2063"\n$/);
+  draft.items[0].body = draft.items[0].body.replace('The copies of the earlier answers', 'They');
+  expect(errorsOf(files, draft, chosen)).toMatchObject([{ code: 'requests-answered' }]);
+});
+
+test("invisible separators in an author's formula are no marks", () => {
+  const body = 'Is a(i\u2063j) equal to a(j\u2063i)?';
+  const asked = review('refunds', [item('a', { body })]);
+  const { review: draft } = draftOf({ 'review.json': asked, 'feedback.json': feedback(asked, { a: 'partly' }) });
+  expect(draft.items[0].body).toBe(body);
 });
 
 test('it keeps within the limits of ids, titles and bodies', () => {
