@@ -2,9 +2,8 @@ import { assess as assessSnapshot } from './gate/assess.js';
 import { choicesByPath } from './gate/chosen.js';
 import type { Report } from './gate/report-schema.js';
 import { type FailOn, parseFailOn, parseThreshold, type Threshold } from './gate/settings.js';
-import { snapshotOf, testGapFilesOf } from './gate/snapshot.js';
+import { snapshotOf } from './gate/snapshot.js';
 import { readDocument } from './protocol/read.js';
-import { testGapExtension } from './test-gaps/extend.js';
 
 export type {
   CopyReport,
@@ -25,7 +24,7 @@ export interface InputFile {
 }
 
 export interface AssessOptions {
-  /** The paths of the answers of record, where copies differ. */
+  /** The paths of the chosen copies, where copies differ. */
   chosen?: readonly string[];
   failOn?: readonly FailOn[];
   /** Test gaps of this severity and above block. */
@@ -48,7 +47,8 @@ export function assess(
       [],
   );
   const snapshot = snapshotOf(documents, choicesByPath(documents, chosen));
-  const report = assessSnapshot(snapshot, { failOn: parseFailOn('failOn', failOn.join()) });
-  const [testGapFiles, threshold] = [testGapFilesOf(snapshot), parseThreshold('testGapThreshold', testGapThreshold)];
-  return testGapFiles.length ? testGapExtension(testGapFiles, [], threshold)(report) : report;
+  return assessSnapshot(snapshot, {
+    failOn: parseFailOn('failOn', failOn.join()),
+    testGapThreshold: parseThreshold('testGapThreshold', testGapThreshold),
+  });
 }

@@ -2,7 +2,7 @@ import { assess, errorReport } from '../gate/assess.js';
 import { choicesByPath } from '../gate/chosen.js';
 import type { Report } from '../gate/report-schema.js';
 import { parseFailOn, parseThreshold } from '../gate/settings.js';
-import { snapshotOf, testGapFilesOf } from '../gate/snapshot.js';
+import { snapshotOf } from '../gate/snapshot.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
 import type { View } from '../report/layout.js';
@@ -33,14 +33,11 @@ async function checkFiles(paths: string[], options: CheckOptions): Promise<Check
   if (options.statusContext || options.bot || options.testGaps)
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
   const failOn = parseFailOn('--fail-on', options.failOn?.join() ?? '');
-  const threshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
+  const testGapThreshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
   const snapshot = snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
-  const [plain, files] = [assess(snapshot, { failOn }), testGapFilesOf(snapshot)];
-  const report = files.length
-    ? (await import('../test-gaps/extend.js')).testGapExtension(files, [], threshold)(plain)
-    : plain;
+  const report = assess(snapshot, { failOn, testGapThreshold });
   return { report, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
 }
 

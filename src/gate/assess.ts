@@ -8,12 +8,15 @@ import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 import { reviewReportOf } from './review-report.js';
 import { copyFindings, faultyFileFindings, fileFindings } from './round-findings.js';
-import { scopeOf } from './scope.js';
-import type { FailOn } from './settings.js';
+import { type Scope, scopeOf } from './scope.js';
+import type { FailOn, Threshold } from './settings.js';
 import type { Snapshot } from './snapshot.js';
+import { assessTestGaps } from './test-gaps.js';
 
 export interface GateSettings {
   failOn: readonly FailOn[];
+  /** Test gaps of this severity and above block. */
+  testGapThreshold?: Threshold;
 }
 
 /** Each chain from its newest round back. A round that two others continue comes once, with the first of them. */
@@ -25,10 +28,23 @@ function newestFirst(rounds: readonly Round[]): Round[] {
   return [...ordered];
 }
 
-/** The whole judgement: a snapshot and settings in, one report out. It blocks exactly when it has an error finding. */
-export function assess(snapshot: Snapshot, { failOn }: GateSettings): Report {
+/** A round that the change only builds on is held to its unreadable files, and to nothing else in them. */
+function findingsInFiles(round: Round, { touched, decisive }: Scope): Finding[] {
+  if (touched.has(round)) return fileFindings(round);
+  return decisive.has(round) ? faultyFileFindings(round) : [];
+}
+
+function conditionsFor(round: Round, failOn: readonly FailOn[]): readonly FailOn[] {
+  return hasAnswers(round) ? failOn : failOn.filter((name) => name === 'awaiting' || name === 'dropped');
+}
+
+function assessRounds(
+  snapshot: Snapshot,
+  failOn: readonly FailOn[],
+): { review: ReviewReport; findings: ReportFinding[] }[] {
   const { documents, changed } = snapshot;
-  const { all, touched, steps, decisive, shown } = scopeOf(snapshot);
+  const scope = scopeOf(snapshot);
+  const { all, steps, decisive, shown } = scope;
   const histories = historiesOf(shown);
   const stillDropped = new Set(
     shown.flatMap((round) => (round.later.length ? [] : (histories.get(round)?.dropped ?? []))),
@@ -38,30 +54,40 @@ export function assess(snapshot: Snapshot, { failOn }: GateSettings): Report {
   const mayRestoreTo: MayRestoreTo = (path, blob, overRival) =>
     (overRival || !occupied.has(path)) && (snapshot.wouldCount?.(path, blob) ?? true);
 
-  const unplaced = documents.filter(({ reviewId, origin }) => reviewId === undefined && changed.has(origin.path));
-  const findings: ReportFinding[] = unplaced.flatMap((document) => document.findings);
-  const reviews: ReviewReport[] = [];
-  for (const round of newestFirst(shown)) {
+  return newestFirst(shown).flatMap((round) => {
     const history = histories.get(round);
     const file = round.questions ?? round.documents[0] ?? round.replaced[0];
-    if (!history || !file) continue;
-    const inFiles = touched.has(round) ? fileFindings(round) : decisive.has(round) ? faultyFileFindings(round) : [];
+    if (!history || !file) return [];
+    const inFiles = findingsInFiles(round, scope);
     const review = reviewReportOf(round, history, inFiles.some(isError), mayRestoreTo);
     const onCopies = decisive.has(round) ? copyFindings(round, review, changed) : [];
     // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
     const isJudged = review.newest && round.documents.length > 0 && !onCopies.some(isError);
-    const conditions = hasAnswers(round) ? failOn : failOn.filter((name) => name === 'awaiting' || name === 'dropped');
     const found: Finding[] = [
       ...inFiles,
       ...onCopies,
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
-      ...(isJudged ? failOnFindings(review, { ...file.origin, ...FILE_START }, conditions) : []),
+      ...(isJudged ? failOnFindings(review, { ...file.origin, ...FILE_START }, conditionsFor(round, failOn)) : []),
     ];
-    reviews.push(review);
-    for (const finding of found) findings.push({ ...finding, review: round.id });
-  }
+    return { review, findings: found.map((finding) => ({ ...finding, review: round.id })) };
+  });
+}
+
+/** A snapshot and settings in, the whole report out. It blocks exactly when it has an error finding. */
+export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSettings): Report {
+  const { documents, changed } = snapshot;
+  const withoutReview = documents.filter(({ reviewId, origin }) => reviewId === undefined && changed.has(origin.path));
+  const rounds = assessRounds(snapshot, failOn);
+  const testGaps = assessTestGaps(snapshot, testGapThreshold);
+  const findings = [...withoutReview, ...rounds, testGaps].flatMap((part): ReportFinding[] => part.findings);
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
-  return { version: 1, gate: findings.some(isError) ? 'blocked' : 'pass', findings, reviews };
+  return {
+    version: 1,
+    gate: findings.some(isError) ? 'blocked' : 'pass',
+    findings,
+    reviews: rounds.map(({ review }) => review),
+    ...(testGaps.sections && { testGaps: testGaps.sections }),
+  };
 }
 
 export function errorReport(error: string): Report {

@@ -1,4 +1,5 @@
 import type { Document, TestGapDocument } from '../protocol/document.js';
+import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { ReplacedFile } from '../rounds/copies.js';
 
@@ -15,6 +16,8 @@ export interface Snapshot {
   decisions: ReadonlyMap<string, Decision>;
   /** Whether committing this blob at this path on the branch would bring it into the snapshot. */
   wouldCount?: (path: string, blob: string) => boolean;
+  /** What the scanner found in the change. Undefined if no scan ran. */
+  scannedTestGaps?: readonly TestGapSection[];
 }
 
 /** Files that are all in scope, as in a folder. */

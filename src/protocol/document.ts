@@ -49,7 +49,7 @@ export interface FaultyDocument extends Checked {
   title?: string;
 }
 
-/** A file in the shape of a test-gap report. It is only recognised here: test-gaps/ checks it. */
+/** A file in the shape of a test-gap report. It is checked only if the change commits it. */
 export interface TestGapDocument extends Checked {
   kind: 'test-gaps';
   reviewId?: undefined;

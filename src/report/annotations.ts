@@ -1,6 +1,6 @@
 import type { Report } from '../gate/report-schema.js';
 import { shorten, visible } from '../support/text.js';
-import { addendumOf } from './addendum.js';
+import { isInRepository, testGapsOf } from './test-gaps.js';
 
 export interface Annotation {
   level: 'error' | 'warning' | 'notice';
@@ -58,7 +58,17 @@ export function annotationsOf(report: Report): Annotation[] {
           line,
         }),
       ),
-    ...(addendumOf(report)?.annotations ?? []),
+    ...testGapsOf(report)
+      .filter(({ sourcePath }) => isInRepository(sourcePath))
+      .map(
+        ({ sourcePath: path, line = 1, symbol, severity, hint }): Annotation => ({
+          level: severity === 'suggestion' ? 'notice' : 'warning',
+          title: `Test gap (${severity})`,
+          message: `${symbol}: ${hint}`,
+          path,
+          line,
+        }),
+      ),
   ];
   return all.map((annotation) => ({
     ...annotation,

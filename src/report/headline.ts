@@ -1,7 +1,7 @@
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
-import { addendumOf } from './addendum.js';
+import { testGapsOf } from './test-gaps.js';
 
 function sum(reviews: readonly ReviewReport[], count: (review: ReviewReport) => number): number {
   return reviews.reduce((total, review) => total + count(review), 0);
@@ -70,7 +70,7 @@ function whatIsOpen(report: Report): string[] {
     ...counted(inState('undecided'), 'other round undecided', 'other rounds undecided'),
     ...counted(inState('invalid'), 'other round invalid', 'other rounds invalid'),
     ...(report.findings.some(({ code }) => code === 'answers-removed') ? ['answers removed'] : []),
-    ...(addendumOf(report)?.open ?? []),
+    ...counted(testGapsOf(report).length, 'test gap'),
   ];
 }
 

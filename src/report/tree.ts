@@ -2,13 +2,13 @@ import type { BlockContent, Root } from 'mdast';
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
 import { plural, shorten } from '../support/text.js';
-import { addendumOf } from './addendum.js';
 import { otherChoices } from './copy-blocks.js';
 import { findingRow } from './entry-rows.js';
 import { headlineOf } from './headline.js';
 import type { Layout } from './layout.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
 import { earlierRounds, roundBlocks } from './round-blocks.js';
+import { testGapBlocks } from './test-gaps.js';
 
 type Chain = [newest: ReviewReport, ...earlier: ReviewReport[]];
 
@@ -80,7 +80,7 @@ export function treeOf(report: Report, layout: Layout): Root {
     ...notices,
     ...layout.section('To fix', 'majorRows', findings.filter(isError), row),
     ...chainBlocks(layout, report),
-    ...(addendumOf(report)?.blocks(layout) ?? []),
+    ...testGapBlocks(layout, report),
     ...layout.section(
       'Warnings',
       'minorRows',

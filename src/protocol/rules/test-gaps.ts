@@ -1,10 +1,10 @@
-import { shape } from '../generated/test-gaps.js';
-import { findingsIn, type TestGapDocument } from '../protocol/document.js';
-import { error, type Finding, type Problem } from '../protocol/finding.js';
-import { conform, type Rule } from '../protocol/reading/conform.js';
-import type { TestGapFile, TestGapSection } from '../protocol/schemas/test-gaps.js';
-import { countsOf, MOST_SEVERE_FIRST, mostSevereFirst } from '../protocol/test-gap-totals.js';
-import { valueAt } from '../support/json.js';
+import { shape } from '../../generated/test-gaps.js';
+import { valueAt } from '../../support/json.js';
+import { findingsIn, type TestGapDocument } from '../document.js';
+import { error, type Finding, type Problem } from '../finding.js';
+import { conform, type Rule } from '../reading/conform.js';
+import type { TestGapFile, TestGapSection } from '../schemas/test-gaps.js';
+import { countsOf, MOST_SEVERE_FIRST, mostSevereFirst } from '../test-gap-totals.js';
 
 function* totalsAreTrue(file: TestGapFile): Iterable<Problem> {
   const counted = countsOf(file.gaps);

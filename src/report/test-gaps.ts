@@ -1,11 +1,10 @@
 import type { BlockContent, ListItem } from 'mdast';
+import type { Report } from '../gate/report-schema.js';
 import type { Severity, TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
 import { mostSevereFirst } from '../protocol/test-gap-totals.js';
-import type { Addendum } from '../report/addendum.js';
-import type { Annotation } from '../report/annotations.js';
-import type { Layout } from '../report/layout.js';
-import { code, dotted, heading, type Inline, icon, item, joined, link, paragraph, strong } from '../report/nodes.js';
 import { plural, shorten } from '../support/text.js';
+import type { Layout } from './layout.js';
+import { code, dotted, heading, type Inline, icon, item, joined, link, paragraph, strong } from './nodes.js';
 
 const ICONS: Record<Severity, Inline> = {
   blocking: icon('🔴', '●', 'red'),
@@ -13,7 +12,7 @@ const ICONS: Record<Severity, Inline> = {
   suggestion: icon('🔵', '○'),
 };
 
-function isInRepository(path: string): boolean {
+export function isInRepository(path: string): boolean {
   return !/^\/|^\w+:|\\/.test(path) && !path.split('/').includes('..');
 }
 
@@ -34,12 +33,15 @@ function row(
   return item(paragraph(ICONS[severity], ' ', words), layout.quoted(shorten(hint, 1000)));
 }
 
-function blocks(
-  layout: Layout,
-  sections: readonly TestGapSection[],
-  gaps: TestGap[],
-  isBlocking: boolean,
-): BlockContent[] {
+export function testGapsOf({ testGaps = [] }: Report): TestGap[] {
+  return mostSevereFirst(testGaps.flatMap(({ gaps }) => gaps));
+}
+
+export function testGapBlocks(layout: Layout, report: Report): BlockContent[] {
+  const { testGaps: sections = [], findings } = report;
+  if (sections.length === 0) return [];
+  const gaps = testGapsOf(report);
+  const isBlocking = findings.some(({ code }) => code === 'test-gap-threshold');
   const origins = sections
     .slice(0, 10)
     .map(
@@ -58,21 +60,4 @@ function blocks(
       ]
     : [];
   return [heading(3, `Test gaps (${gaps.length})`), paragraph(lead, ' From ', joined(origins), '.'), ...list];
-}
-
-/** How test gaps show in the comment, the terminal and the annotations. */
-export function addendumFor(sections: readonly TestGapSection[], isBlocking: boolean): Addendum {
-  const gaps = mostSevereFirst(sections.flatMap((section) => section.gaps));
-  const annotation = ({ sourcePath: path, line = 1, symbol, severity, hint }: TestGap): Annotation => ({
-    level: severity === 'suggestion' ? 'notice' : 'warning',
-    title: `Test gap (${severity})`,
-    message: `${symbol}: ${hint}`,
-    path,
-    line,
-  });
-  return {
-    open: gaps.length ? [plural(gaps.length, 'test gap')] : [],
-    blocks: (layout) => blocks(layout, sections, gaps, isBlocking),
-    annotations: gaps.filter(({ sourcePath }) => isInRepository(sourcePath)).map(annotation),
-  };
 }
