@@ -54,7 +54,7 @@ export function next(id: string, paths: string[], options: NextOptions): void {
     process.exitCode = EXIT.blocked;
     return;
   }
-  const record = round.competing().record?.document?.feedback;
+  const record = round.competing().chosen?.document?.feedback;
   if (!record)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 

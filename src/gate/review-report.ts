@@ -9,9 +9,9 @@ import type { CarriedEntry, DroppedEntry, ReviewReport } from './report-schema.j
 import type { MayRestoreTo } from './restore.js';
 
 function listsOf(round: Round, history: History): Lists {
-  const { record, copies, overLimit } = round.competing();
+  const { chosen, copies, overLimit } = round.competing();
   const review = round.questions?.review;
-  if (record) return record.document ? entriesOf(record.document, review, history.carried) : noEntries();
+  if (chosen) return chosen.document ? entriesOf(chosen.document, review, history.carried) : noEntries();
   if (overLimit) return noEntries();
   return entriesOfAny(
     copies.flatMap(({ document }, n) =>
@@ -56,7 +56,7 @@ function stateOf(round: Round, lists: Lists, dropped: DroppedEntry[], invalid: b
   const contest = round.competing();
   if (invalid || (contest.copies.length === 0 && hasAnswers(round))) return 'invalid';
   if (isUndecided(contest)) return 'undecided';
-  if (!contest.record?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
+  if (!contest.chosen?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
   const { gaps, open, requests, added, marks, approvals } = lists;
   const leavesOpen =
     [gaps, open, requests, added, marks, dropped].some((list) => list.length) ||
@@ -71,11 +71,11 @@ export function reviewReportOf(
   invalid: boolean,
   mayRestoreTo: MayRestoreTo,
 ): ReviewReport {
-  const { record, copies, choice, lapse } = round.competing();
+  const { chosen, copies, choice, lapse } = round.competing();
   const newest = round.later.length === 0;
   const lists = listsOf(round, history);
   const dropped = newest ? droppedOf(history) : [];
-  const feedback = record?.document?.feedback;
+  const feedback = chosen?.document?.feedback;
   const unanswered = lists.gaps.filter(({ source, kind }) => source === 'response' && kind === 'unset').length;
   const total =
     feedback?.responses.length ??

@@ -41,7 +41,7 @@ function findingOn({ path, commit }: Origin, code: FindingCode, severity: Severi
 /** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
 export function copyFindings(round: Round, report: ReviewReport, changed: ReadonlySet<string>): Finding[] {
   const contest = round.competing();
-  const { copies, record, overLimit } = contest;
+  const { copies, chosen, overLimit } = contest;
   const staying = copies.filter((copy) => !isReplaced(copy));
   const pointAt = staying.findLast(({ origin }) => changed.has(origin.path)) ?? staying[0] ?? copies[0];
   if (!pointAt) return [];
@@ -65,7 +65,7 @@ export function copyFindings(round: Round, report: ReviewReport, changed: Readon
       ),
     ];
   }
-  if (!record || !isReplaced(record)) return [];
+  if (!chosen || !isReplaced(chosen)) return [];
   if (staying.length) {
     const restore = report.copies.find(({ chosen }) => chosen)?.restore;
     const remedy = restore
@@ -85,7 +85,7 @@ export function copyFindings(round: Round, report: ReviewReport, changed: Readon
     : '';
   return [
     findingOn(
-      record.origin,
+      chosen.origin,
       'answers-removed',
       'warning',
       `This change removes ${answers}${gaps}. To keep them, give each round's answers a file of their own.`,

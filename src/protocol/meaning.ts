@@ -1,6 +1,6 @@
 import { indexBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
-import type { Choice, Feedback, Response } from './schemas/feedback.js';
+import type { Feedback, Response, SectionPick } from './schemas/feedback.js';
 import type { Approval, Tone } from './schemas/parts.js';
 import type { Review } from './schemas/review.js';
 
@@ -31,7 +31,7 @@ export interface Answer {
   ref?: string;
   approval?: Approval;
   /** The choice that it is an option of. */
-  choice?: Choice;
+  choice?: SectionPick;
 }
 
 export type Answers = Omit<Feedback, 'summary'>;
@@ -40,7 +40,7 @@ export function isGap(standing: Standing): standing is GapKind {
   return standing === 'negative' || standing === 'concern' || standing === 'unset';
 }
 
-export function isOverruled({ itemId, recommended }: Choice): boolean {
+export function isOverruled({ itemId, recommended }: SectionPick): boolean {
   return itemId !== null && recommended !== undefined && itemId !== recommended.itemId;
 }
 
@@ -50,7 +50,7 @@ function labelOf(feedback: Answers, verdict: string): string {
   return option?.label ?? APPROVAL_LABELS.get(verdict) ?? verdict;
 }
 
-function standingOf(tone: Tone | undefined, response?: Response, choice?: Choice): Standing {
+function standingOf(tone: Tone | undefined, response?: Response, choice?: SectionPick): Standing {
   if (!tone) return choice && choice.itemId !== null ? 'nothing' : 'unset';
   if (tone === 'caution' || tone === 'neutral') return 'open';
   if (response?.sectionKind === 'challenge') return tone === 'positive' ? 'concern' : 'settled';
@@ -61,7 +61,7 @@ function standingOf(tone: Tone | undefined, response?: Response, choice?: Choice
  * Real responses often lack `sectionId`. The review knows every item's section; without it, a choice still names its
  * pick and its recommendation as options.
  */
-function choiceFinder({ choices = [] }: Answers, review?: Review): (response: Response) => Choice | undefined {
+function choiceFinder({ choices = [] }: Answers, review?: Review): (response: Response) => SectionPick | undefined {
   const bySection = indexBy(choices, (choice): string | undefined => choice.sectionId);
   const byPick = indexBy(choices, (choice) => choice.itemId);
   const byRecommendation = indexBy(choices, (choice) => choice.recommended?.itemId);

@@ -29,7 +29,7 @@ export interface Carrying {
 }
 
 function ownIdsOf(round: Round): Set<string> {
-  const { addedItems = [], comments = [], proposals = [] } = round.competing().record?.document?.feedback ?? {};
+  const { addedItems = [], comments = [], proposals = [] } = round.competing().chosen?.document?.feedback ?? {};
   return new Set([...addedItems, ...comments, ...proposals].map(({ id }) => id));
 }
 

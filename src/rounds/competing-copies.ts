@@ -23,7 +23,7 @@ export interface CompetingCopies {
   /** The copies that compete, oldest first. */
   copies: Copy[];
   /** The only copy, or the chosen one. */
-  record?: Copy;
+  chosen?: Copy;
   /** The choice that stands. */
   choice?: Choice;
   /** Why an earlier choice does not. */
@@ -51,7 +51,7 @@ function stillCompeting(all: readonly Copy[], decision: Decision | undefined): C
 export function decide(all: readonly Copy[], decision: Decision | undefined): CompetingCopies {
   const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
   const copies = overLimit ? [...all] : stillCompeting(all, decision);
-  if (copies.length < 2) return { copies, record: copies[0], overLimit };
+  if (copies.length < 2) return { copies, chosen: copies[0], overLimit };
   if (!decision || overLimit) return { copies, overLimit };
 
   const lapsed = (why: Lapse['why']): CompetingCopies => ({
@@ -61,10 +61,10 @@ export function decide(all: readonly Copy[], decision: Decision | undefined): Co
   });
   if (decision.kind !== 'chosen') return lapsed(decision.kind);
   if (!copies.every(({ digest }) => decision.seen.includes(digest))) return lapsed('new-answers');
-  const record = copies.find(({ digest }) => digest === decision.chosen);
-  return record ? { copies, record, choice: decision, overLimit } : lapsed('chosen-copy-gone');
+  const chosen = copies.find(({ digest }) => digest === decision.chosen);
+  return chosen ? { copies, chosen, choice: decision, overLimit } : lapsed('chosen-copy-gone');
 }
 
-export function isUndecided({ copies, record }: CompetingCopies): boolean {
-  return copies.length > 1 && !record;
+export function isUndecided({ copies, chosen }: CompetingCopies): boolean {
+  return copies.length > 1 && !chosen;
 }

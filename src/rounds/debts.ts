@@ -1,7 +1,7 @@
 import type { FeedbackDocument } from '../protocol/document.js';
 import type { FindingCode } from '../protocol/finding.js';
 import { type Answer, answersOf, isGap, UNSET } from '../protocol/meaning.js';
-import type { Choice, Proposal, Request } from '../protocol/schemas/feedback.js';
+import type { Proposal, Request, SectionPick } from '../protocol/schemas/feedback.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise, quote, sameText } from '../support/text.js';
@@ -64,7 +64,7 @@ function owedAnswer(
   return { code, subject: subject ?? { type: 'item', id: itemId }, id, title, label: said, note, body, at };
 }
 
-function owedChoice(code: FindingCode, choice: Choice, n: number, options: readonly Answer[] = []): Owed {
+function owedChoice(code: FindingCode, choice: SectionPick, n: number, options: readonly Answer[] = []): Owed {
   const { sectionId: id, sectionLabel: title, itemId, title: picked } = choice;
   const subject: Subject = { type: 'choice', id, options: options.map((option) => option.id) };
   return {
@@ -181,7 +181,7 @@ function* owedByOther(
 
 /** Nothing is owed while no copy is chosen: the rules wait. */
 export function debtsOf(round: Round): Debt[] {
-  const { record, copies } = round.competing();
+  const { chosen: record, copies } = round.competing();
   const file = record?.document;
   if (!file) return [];
   const review = round.questions?.review;

@@ -38,7 +38,7 @@ function carriedItems(
   carrying: Carrying,
   histories: Map<Round, History>,
 ): Carried[] {
-  const record = earlier.competing().record?.document?.feedback;
+  const record = earlier.competing().chosen?.document?.feedback;
   const answers = indexBy(record && answersOf(record, earlier.questions?.review), (answer) => answer.id);
   const before = indexBy(earlier.questions?.review.items, (item) => item.id);
   const takenUp = groupBy(

@@ -73,7 +73,7 @@ function isDrawn(
 
 export function* proposalOutcomesTrue(review: Review, earlier: Round | undefined): Iterable<Problem> {
   const contest = earlier?.competing();
-  const copies = contest?.record ? [contest.record, ...contest.copies] : [];
+  const copies = contest?.chosen ? [contest.chosen, ...contest.copies] : [];
   const lists = copies.map((copy) => copy.document?.feedback.proposals ?? []);
   const known = indexBy(
     lists.flatMap((list) => list.map((proposal) => ({ proposal, list }))),
@@ -92,7 +92,7 @@ export function* proposalOutcomesTrue(review: Review, earlier: Round | undefined
           `names the review ${quote(answer.review)}, which is not the round before. Name the one in "continues".`,
         );
       else if (named.has(answer.id)) yield untrue('is given twice. Keep one.');
-      else if (!found && contest?.record?.document)
+      else if (!found && contest?.chosen?.document)
         yield untrue('is for a proposal that the earlier answers do not make. Correct the id, or remove it.');
       else if (answer.outcome === 'drawn' && drawn === false)
         yield untrue('is "drawn", but the diagram does not show it. Draw it, or change the outcome and say why.');

@@ -82,7 +82,7 @@ function* carryProblems(
   earlier: Round,
   { histories, stillDropped }: StepContext,
 ): Iterable<Problem> {
-  const { record } = earlier.competing();
+  const { chosen: record } = earlier.competing();
   const history = histories.get(round);
   if (!record?.document || !history?.carrying) return;
   const siblings = earlier.later.flatMap((other) =>

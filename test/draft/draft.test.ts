@@ -28,7 +28,7 @@ function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
   );
   const rounds = roundsOf(documents, [], choicesByPath(documents, chosen));
   const round = rounds.find((each) => each.id === id);
-  const draft = draftNextRound(round, round.competing().record.document.feedback, rounds, NOW.getTime());
+  const draft = draftNextRound(round, round.competing().chosen.document.feedback, rounds, NOW.getTime());
   return draft && JSON.parse(JSON.stringify(draft));
 }
 

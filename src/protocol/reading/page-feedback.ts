@@ -3,7 +3,6 @@ import { layerEntriesOf } from '../layers.js';
 import { type Answers, gapIdsOf, summaryOf, UNSET } from '../meaning.js';
 import type {
   AddedItem,
-  Choice,
   Comment,
   Feedback,
   LayerVerdict,
@@ -11,6 +10,7 @@ import type {
   Proposal,
   Request,
   Response,
+  SectionPick,
 } from '../schemas/feedback.js';
 import type { Review } from '../schemas/review.js';
 import type { Seed } from '../schemas/seed.js';
@@ -63,7 +63,7 @@ function addedItemsOf(review: Review, { added }: Seed): AddedItem[] {
   }));
 }
 
-function choicesOf({ sections = [], items }: Review, seed: Seed): Choice[] {
+function choicesOf({ sections = [], items }: Review, seed: Seed): SectionPick[] {
   const byId = indexBy(items, (item): string | null | undefined => item.id);
   return sections
     .filter((section) => section.mode === 'choose-one')
