@@ -1,5 +1,5 @@
 name: review-rounds
-description: Validates committed review feedback, comments gap-first, and blocks while two copies of the answers differ.
+description: Validates committed review feedback, comments with what is still open, and blocks while two copies of the answers differ.
 branding:
   icon: check-square
   color: orange
@@ -23,13 +23,13 @@ inputs:
     description: Also block on any of negative, unset, open, overruled, dropped and awaiting, in each chain's newest round. Separate them with commas or lines.
     default: ""
   choose-role:
-    description: The least role that may choose a copy, which is write, maintain or admin.
+    description: The lowest role that may choose a copy, which is write, maintain or admin.
     default: maintain
   maintainers:
     description: Logins that may choose whatever their role. Separate them with commas or lines.
     default: ""
   status-context:
-    description: The name of the commit status. It also keys the comment, so that two set-ups can share a repository.
+    description: The name of the commit status. Each name has its own comment and choices, so that two set-ups can share a repository.
     default: review-rounds
   pull-request:
     description: The number of the pull request to check, for workflow_dispatch. Otherwise it comes from the event.
@@ -38,7 +38,7 @@ inputs:
     description: Whether to scan the diff for new and changed symbols that no test names.
     default: "false"
   test-gap-threshold:
-    description: Test gaps of this severity and above block. It is blocking, important or suggestion. Without it they are advisory.
+    description: Test gaps of this severity and above block. It is blocking, important or suggestion. Without it none block.
     default: ""
 
 outputs:
