@@ -1,4 +1,4 @@
-import { draftNextRound } from '../draft/draft.js';
+import { type Draft, draftNextRound } from '../draft/draft.js';
 import { choicesByPath } from '../gate/chosen.js';
 import { faultyFileFindings, fileFindings } from '../gate/round-findings.js';
 import type { Document } from '../protocol/document.js';
@@ -32,8 +32,8 @@ function isBlocked(round: Round, documents: Document[]): boolean {
   return errors.length > 0 || undecided.length > 0;
 }
 
-export function next(id: string, paths: string[], options: NextOptions): void {
-  const now = Date.now();
+/** The files, without the one that the draft may overwrite. */
+function documentsFor(id: string, paths: string[], options: NextOptions, now: number): Document[] {
   const replacing = options.force && options.out !== undefined ? shownPath(options.out) : undefined;
   const found = readDocuments(paths, options, now);
   if (
@@ -43,7 +43,21 @@ export function next(id: string, paths: string[], options: NextOptions): void {
       `${quote(replacing ?? '')} holds answers, or the round to continue. Give the draft a file of its own.`,
     );
   }
-  const documents = found.filter(({ origin }) => origin.path !== replacing);
+  return found.filter(({ origin }) => origin.path !== replacing);
+}
+
+function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): void {
+  const others = later.map((round) => round.id);
+  if (others.length) tell(`${quoteAll(others)} already continues ${quote(id)}. Keep only one of them and this draft.`);
+  if (required.length) tell('Still to write, before the draft passes "check":');
+  for (const task of required) tell(`  - ${task}`);
+  if (expected.length) tell('Still to write, for the reviewer:');
+  for (const task of expected) tell(`  - ${task}`);
+}
+
+export function next(id: string, paths: string[], options: NextOptions): void {
+  const now = Date.now();
+  const documents = documentsFor(id, paths, options, now);
   const rounds = roundsOf(documents, [], choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
   const round = rounds.find((candidate) => candidate.id === id);
   if (!round) {
@@ -59,19 +73,11 @@ export function next(id: string, paths: string[], options: NextOptions): void {
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 
   const draft = draftNextRound(round, record, rounds, now);
-  if (draft) deliver(draft.review, options);
-  else
+  if (draft) {
+    deliver(draft.review, options);
+    tellWhatIsLeft(draft, round);
+  } else
     tell(
       `No draft: ${quote(id)} leaves nothing that a next round must carry. To ask more all the same, write a review that continues it.`,
     );
-  if (draft && round.later.length)
-    tell(
-      `${quoteAll(round.later.map((later) => later.id))} already continues ${quote(id)}. Keep only one of them and this draft.`,
-    );
-  const lists = {
-    'Still to write, before the draft passes "check":': draft?.required,
-    'Still to write, for the reviewer:': draft?.expected,
-  };
-  for (const [title, tasks] of Object.entries(lists))
-    if (tasks?.length) for (const line of [title, ...tasks.map((task) => `  - ${task}`)]) tell(line);
 }

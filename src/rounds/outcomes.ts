@@ -1,8 +1,7 @@
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
-import type { Diagram, Review } from '../protocol/schemas/review.js';
+import type { Diagram, Item, Review } from '../protocol/schemas/review.js';
 import { USER_FLOW } from '../protocol/sketches.js';
-import { indexBy } from '../support/collections.js';
 import { quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 
@@ -71,34 +70,36 @@ function isDrawn(
   return then !== undefined && now <= then ? undefined : true;
 }
 
+type Outcome = Exclude<NonNullable<Item['answers']>[number], string>;
+
+/** How an outcome departs from what the earlier round proposed and this one draws. The chosen copy's proposals come first. */
+function faultOf({ id, outcome }: Outcome, review: Review, earlier: Round | undefined): string | undefined {
+  const { chosen, copies = [] } = earlier?.competing() ?? {};
+  const lists = (chosen ? [chosen, ...copies] : []).map((copy) => copy.document?.feedback.proposals ?? []);
+  const proposals = lists.find((list) => list.some((each) => each.id === id)) ?? [];
+  const proposal = proposals.find((each) => each.id === id);
+  if (!proposal)
+    return chosen?.document && 'is for a proposal that the earlier answers do not make. Correct the id, or remove it.';
+  const drawn = isDrawn(proposal, proposals, earlier?.questions?.review, review);
+  if (outcome === 'drawn' && drawn === false)
+    return 'is "drawn", but the diagram does not show it. Draw it, or change the outcome and say why.';
+  if (outcome === 'not-drawn' && drawn === true)
+    return 'is "not-drawn", but the diagram shows it. Change the outcome to "drawn".';
+  return undefined;
+}
+
 export function* proposalOutcomesTrue(review: Review, earlier: Round | undefined): Iterable<Problem> {
-  const contest = earlier?.competing();
-  const copies = contest?.chosen ? [contest.chosen, ...contest.copies] : [];
-  const lists = copies.map((copy) => copy.document?.feedback.proposals ?? []);
-  const known = indexBy(
-    lists.flatMap((list) => list.map((proposal) => ({ proposal, list }))),
-    ({ proposal }) => proposal.id,
+  const outcomes = review.items.flatMap(({ answers = [] }, n) =>
+    answers.flatMap((outcome, m) => (typeof outcome === 'string' ? [] : [{ outcome, at: ['items', n, 'answers', m] }])),
   );
   const named = new Set<string>();
-  for (const [n, { answers = [] }] of review.items.entries()) {
-    for (const [m, answer] of answers.entries()) {
-      if (typeof answer === 'string') continue;
-      const untrue = (message: string): Problem =>
-        error('proposal-outcomes-true', ['items', n, 'answers', m], `The outcome of ${quote(answer.id)} ${message}`);
-      const found = known.get(answer.id);
-      const drawn = found && isDrawn(found.proposal, found.list, earlier?.questions?.review, review);
-      if (answer.review !== review.continues)
-        yield untrue(
-          `names the review ${quote(answer.review)}, which is not the round before. Name the one in "continues".`,
-        );
-      else if (named.has(answer.id)) yield untrue('is given twice. Keep one.');
-      else if (!found && contest?.chosen?.document)
-        yield untrue('is for a proposal that the earlier answers do not make. Correct the id, or remove it.');
-      else if (answer.outcome === 'drawn' && drawn === false)
-        yield untrue('is "drawn", but the diagram does not show it. Draw it, or change the outcome and say why.');
-      else if (answer.outcome === 'not-drawn' && drawn === true)
-        yield untrue('is "not-drawn", but the diagram shows it. Change the outcome to "drawn".');
-      named.add(answer.id);
-    }
+  for (const { outcome, at } of outcomes) {
+    let fault: string | undefined;
+    if (outcome.review !== review.continues)
+      fault = `names the review ${quote(outcome.review)}, which is not the round before. Name the one in "continues".`;
+    else if (named.has(outcome.id)) fault = 'is given twice. Keep one.';
+    else fault = faultOf(outcome, review, earlier);
+    if (fault) yield error('proposal-outcomes-true', at, `The outcome of ${quote(outcome.id)} ${fault}`);
+    named.add(outcome.id);
   }
 }

@@ -60,13 +60,19 @@ class Lexer {
     if (syntax.regexLiterals && text[start] === '/') return endOfRegex(text, start);
     const quote = syntax.quotes.find(({ open }) => text.startsWith(open, start));
     if (!quote || start < (this.unclosedUntil.get(quote) ?? 0)) return undefined;
+    return this.endOfString(start, quote, depth);
+  }
+
+  private endOfString(start: number, quote: Quote, depth: number): number | undefined {
+    const { text } = this;
     const { open, close = open, multiline, raw, interpolation } = quote;
+    const escapeLength = raw ? 1 : 2;
     let offset = start + open.length;
     while (offset < text.length && (multiline || text[offset] !== '\n')) {
       if (text.startsWith(close, offset)) return offset + close.length;
       if (interpolation && depth < DEEPEST_INTERPOLATION && text.startsWith(interpolation, offset))
         offset = this.endOfCode(offset + interpolation.length - 1, depth + 1);
-      else offset += !raw && text[offset] === '\\' ? 2 : 1;
+      else offset += text[offset] === '\\' ? escapeLength : 1;
     }
     if (multiline) return text.length;
     this.unclosedUntil.set(quote, offset);

@@ -33,54 +33,81 @@ function continues(code: string, start: number, last: string): boolean {
   );
 }
 
+class StatementReader {
+  private readonly statements: Statement[] = [];
+  /** How many brackets are open. */
+  private depth = 0;
+  /** The last two characters read. */
+  private last = ';';
+  private indentation?: number;
+
+  constructor(
+    private readonly code: string,
+    private readonly range: Range,
+    private readonly blocks: Syntax['blocks'],
+  ) {}
+
+  read(): Statement[] {
+    const { code, range } = this;
+    let [lineStart, mayStart] = [range.start, true];
+    for (let offset = range.start; offset < range.end; offset++) {
+      const character = code.charAt(offset);
+      if (character === '\n') [lineStart, mayStart] = [offset + 1, true];
+      if (character <= ' ') continue;
+      if (offset === lineStart) this.recoverAtExport(offset);
+      const head = mayStart && this.depth === 0 ? this.startOrContinue(offset, lineStart) : offset;
+      mayStart = character === ';' && this.blocks === 'braces';
+      if (head > offset) offset = head - 1;
+      else this.take(character, offset);
+    }
+    return this.statements;
+  }
+
+  /** A bracket that the lexer got wrong must not hide the rest of a file: an `export` at the margin is never nested. */
+  private recoverAtExport(offset: number): void {
+    if (this.depth === 0 || this.range.start > 0 || !this.code.startsWith('export ', offset)) return;
+    const head = this.statements.at(-1)?.head ?? 0;
+    if (!/^(export )?(declare |namespace |module )/.test(this.code.slice(head, head + 20)))
+      [this.depth, this.last] = [0, ';'];
+  }
+
+  /** Returns where to read on, which is past the annotations of a new statement. */
+  private startOrContinue(offset: number, lineStart: number): number {
+    const { code, last } = this;
+    const { end } = this.range;
+    const current = this.statements.at(-1);
+    const isIndented = this.blocks === 'indentation';
+    this.indentation ??= offset - lineStart;
+    const isInside = isIndented
+      ? offset - lineStart > this.indentation || last.endsWith('\\')
+      : continues(code, offset, last);
+    if (current && isInside) {
+      if (isIndented) current.body ??= { start: lineStart, end };
+      return offset;
+    }
+    if (current) current.end = offset;
+    const head = Math.min(end, afterAnnotations(code, offset));
+    this.statements.push({ start: offset, head, end });
+    return head;
+  }
+
+  /** Counts brackets. The outermost braces hold a statement's body. */
+  private take(character: string, offset: number): void {
+    this.last = this.code.charAt(offset - 1) + character;
+    if (CLOSING.includes(character)) this.depth = Math.max(0, this.depth - 1);
+    const current = this.depth === 0 && this.blocks === 'braces' ? this.statements.at(-1) : undefined;
+    if (current && character === '{') current.body = { start: offset + 1, end: this.range.end };
+    if (current?.body && character === '}') current.body.end = offset;
+    if (OPENING.includes(character)) this.depth++;
+  }
+}
+
 /**
  * The statements directly in a range of masked code. With braces, one starts on a line or after a semicolon outside all
  * brackets. With indentation, it starts on a line that is indented no deeper than the first.
  */
-export function statementsIn(code: string, { start, end }: Range, blocks: Syntax['blocks']): Statement[] {
-  const statements: Statement[] = [];
-  let [depth, lineStart, mayStart, last] = [0, start, true, ';'];
-  let indentation: number | undefined;
-  for (let offset = start; offset < end; offset++) {
-    const character = code.charAt(offset);
-    if (character === '\n') [lineStart, mayStart] = [offset + 1, true];
-    if (character <= ' ') continue;
-    const current = statements.at(-1);
-    // A bracket that the lexer got wrong must not hide the rest of a file: an `export` at the margin is never nested.
-    if (
-      depth > 0 &&
-      offset === lineStart &&
-      start === 0 &&
-      code.startsWith('export ', offset) &&
-      !/^(export )?(declare |namespace |module )/.test(code.slice(current?.head, (current?.head ?? 0) + 20))
-    )
-      [depth, last] = [0, ';'];
-
-    if (mayStart && depth === 0) {
-      indentation ??= offset - lineStart;
-      const isInside =
-        blocks === 'indentation'
-          ? offset - lineStart > indentation || last.endsWith('\\')
-          : continues(code, offset, last);
-      if (!current || !isInside) {
-        if (current) current.end = offset;
-        const head = Math.min(end, afterAnnotations(code, offset));
-        statements.push({ start: offset, head, end });
-        if (head > offset) {
-          [offset, mayStart] = [head - 1, false];
-          continue;
-        }
-      } else if (blocks === 'indentation') current.body ??= { start: lineStart, end };
-    }
-
-    const open = statements.at(-1);
-    if (OPENING.includes(character) && depth++ === 0 && character === '{' && blocks === 'braces' && open)
-      open.body = { start: offset + 1, end };
-    if (CLOSING.includes(character)) depth = Math.max(0, depth - 1);
-    if (character === '}' && depth === 0 && blocks === 'braces' && open?.body) open.body.end = offset;
-    [mayStart, last] = [character === ';' && blocks === 'braces', code.charAt(offset - 1) + character];
-  }
-  return statements.map((statement) => ({
+export function statementsIn(code: string, range: Range, blocks: Syntax['blocks']): Statement[] {
+  return new StatementReader(code, range, blocks).read().map((statement) => ({
     ...statement,
     body: statement.body && { start: statement.body.start, end: Math.min(statement.body.end, statement.end) },
   }));
