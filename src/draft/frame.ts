@@ -1,5 +1,5 @@
+import { USER_FLOW } from '../protocol/diagrams.js';
 import type { Diagram, Review, Section } from '../protocol/schemas/review.js';
-import { USER_FLOW } from '../protocol/sketches.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { valueAt } from '../support/json.js';
 import type { Drafted } from './items.js';

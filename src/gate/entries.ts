@@ -1,8 +1,7 @@
+import { type Answer, type AnswerKind, answersOf, isGap, isOverruled, isVerdict } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
-import { type Answer, answersOf, isGap, isOverruled } from '../protocol/meaning.js';
 import type { Review } from '../protocol/schemas/review.js';
 import type { Questions } from '../rounds/chain.js';
-import { proposalLabel } from '../rounds/debts.js';
 import type { Carried } from '../rounds/history.js';
 import { groupBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
@@ -39,110 +38,140 @@ function listFor({ kind, source, requests }: Entry): Exclude<keyof Lists, 'gaps'
   return source === 'added' ? 'added' : 'settled';
 }
 
+/** One copy's answers, and the lists that they are sorted into. */
+interface Sorting {
+  file: FeedbackDocument;
+  lists: Lists;
+  /** By the id of the answer that they belong to. */
+  requests: ReadonlyMap<string, Answer[]>;
+  pictures: ReadonlyMap<string, Answer[]>;
+  refs: ReadonlyMap<string, string | undefined>;
+  carried?: ReadonlyMap<string, Carried>;
+  /** The ids that have an entry of their own, or need none. */
+  listed: Set<string>;
+  /** The sections without a pick whose options are listed as gaps. */
+  listedAsOptions: Set<string>;
+}
+
+function requestsOn(id: string, { requests }: Sorting): Entry['requests'] {
+  return requests.get(id)?.flatMap(({ request, note }) => (request ? { kind: request, note: note || null } : []));
+}
+
+function picturesOn(id: string, { pictures }: Sorting): Entry['pictures'] {
+  return pictures.get(id)?.map((picture) => picture.id);
+}
+
+function verdictEntry(source: Entry['source'], answer: Answer, sorting: Sorting): Entry {
+  const { id, title, verdict, label, standing, note, body, ref, approval, pick, at } = answer;
+  const { path, line, commit } = placeIn(sorting.file, at);
+  const kind = standing === 'nothing' ? 'settled' : standing;
+  const asOption = pick?.itemId === id ? 'picked' : 'not picked';
+  // One literal, not spreads: this runs for every item, and spread objects are slow to build and to read.
+  return {
+    id,
+    title,
+    kind,
+    source,
+    verdict,
+    label: standing === 'nothing' ? asOption : label,
+    note: note || null,
+    body: body || undefined,
+    ref: ref ?? sorting.refs.get(id),
+    path,
+    line,
+    commit,
+    since: source === 'response' && kind !== 'settled' ? sorting.carried?.get(id)?.since : undefined,
+    choice: pick && standing === 'unset' ? { sectionId: pick.sectionId, title: pick.sectionLabel } : undefined,
+    requests: requestsOn(id, sorting),
+    pictures: picturesOn(id, sorting),
+    approval,
+  };
+}
+
+function listVerdict(source: Entry['source'], answer: Answer, sorting: Sorting): void {
+  const { lists, requests, pictures, listed, listedAsOptions } = sorting;
+  const { id, standing, note, pick } = answer;
+  listed.add(id);
+  if (standing === 'nothing' && !note && !requests.has(id) && !pictures.has(id)) return;
+  if (standing === 'unset' && pick) listedAsOptions.add(pick.sectionId);
+  const entry = verdictEntry(source, answer, sorting);
+  if (isGapEntry(entry)) lists.gaps.push(entry);
+  else lists[listFor(entry)].push(entry);
+}
+
+function listPick({ id, title, label, body: picked = '', pick, at }: Answer, sorting: Sorting): void {
+  if (!pick || sorting.listedAsOptions.has(id)) return;
+  const { overruled, open, settled } = sorting.lists;
+  const { recommended } = pick;
+  const place = placeIn(sorting.file, at);
+  const entry = { id, title, source: 'choice' as const, note: null, ...place };
+  if (pick.itemId === null) open.push({ ...entry, kind: 'open', label });
+  else if (recommended && isOverruled(pick))
+    overruled.push({ sectionId: id, title, picked, recommended: recommended.title, ...place });
+  else settled.push({ ...entry, kind: 'settled', label: `picked ${picked}${recommended ? ', as recommended' : ''}` });
+}
+
+/** A request is shown with the response to its item. It gets an entry of its own only where there is no response. */
+function listRequest({ id, title }: Answer, sorting: Sorting): void {
+  if (sorting.listed.has(id)) return;
+  sorting.listed.add(id);
+  sorting.lists.requests.push({
+    id,
+    title,
+    source: 'response',
+    kind: 'open',
+    label: 'not answered',
+    note: null,
+    ...placeIn(sorting.file, ['requests']),
+    requests: requestsOn(id, sorting),
+    pictures: picturesOn(id, sorting),
+  });
+}
+
+function listMark(source: Entry['source'], { id, title, label, note, at }: Answer, sorting: Sorting): void {
+  const pictures = source === 'comment' ? picturesOn(id, sorting) : undefined;
+  const place = placeIn(sorting.file, at);
+  sorting.lists.marks.push({ id, title, source, kind: 'open', label, note: note || null, ...place, pictures });
+}
+
+const LIST_BY_KIND: Record<AnswerKind, (answer: Answer, sorting: Sorting) => void> = {
+  response: (answer, sorting) => listVerdict('response', answer, sorting),
+  added: (answer, sorting) => listVerdict('added', answer, sorting),
+  layer: (answer, sorting) => listVerdict('layer', answer, sorting),
+  pick: listPick,
+  request: listRequest,
+  comment: (answer, sorting) => listMark('comment', answer, sorting),
+  proposal: (answer, sorting) => listMark('proposal', answer, sorting),
+  // A picture is shown with the answer that it is attached to.
+  picture: () => {},
+};
+
 /** Sorts everything that one copy says into the report's lists. Each entry goes into one of them. */
 export function entriesOf(
   file: FeedbackDocument,
   review: Review | undefined,
   carried?: ReadonlyMap<string, Carried>,
 ): Lists {
-  const { feedback } = file;
-  const lists = noEntries();
-  const answers = answersOf(feedback, review);
-  const requests = groupBy(feedback.requests ?? [], (request) => request.itemId);
-  const pictures = groupBy(feedback.pictures ?? [], (picture) => picture.on);
-  const refs = new Map(review?.items.map(({ id, ref }) => [id, ref]));
-  const extras = (id: string): Pick<Entry, 'requests' | 'pictures'> => ({
-    requests: requests.get(id)?.map(({ kind, note }) => ({ kind, note: note || null })),
-    pictures: pictures.get(id)?.map((picture) => picture.id),
-  });
-
-  for (const { id, title, source, verdict, label, standing, note, body, ref, approval, choice, at } of answers) {
-    const [{ path, line, commit }, { requests: asked, pictures: attached }] = [placeIn(file, at), extras(id)];
-    const isOption = standing === 'nothing';
-    if (isOption && !note && !asked && !attached) continue;
-    // One literal, not spreads: this runs for every item, and spread objects are slow to build and to read.
-    const entry: Entry = {
-      id,
-      title,
-      kind: isOption ? 'settled' : standing,
-      source,
-      verdict,
-      label: isOption ? (choice?.itemId === id ? 'picked' : 'not picked') : label,
-      note: note || null,
-      body: body || undefined,
-      ref: ref ?? refs.get(id),
-      path,
-      line,
-      commit,
-      since: source === 'response' && standing !== 'settled' && !isOption ? carried?.get(id)?.since : undefined,
-      choice: choice && standing === 'unset' ? { sectionId: choice.sectionId, title: choice.sectionLabel } : undefined,
-      requests: asked,
-      pictures: attached,
-      approval,
-    };
-    if (isGapEntry(entry)) lists.gaps.push(entry);
-    else lists[listFor(entry)].push(entry);
-  }
-
-  const answered = new Set(answers.map(({ id }) => id));
-  for (const [id, [{ title }]] of requests) {
-    if (answered.has(id)) continue;
-    lists.requests.push({
-      id,
-      title,
-      source: 'response',
-      kind: 'open',
-      label: 'not answered',
-      note: null,
-      ...placeIn(file, ['requests']),
-      ...extras(id),
-    });
-  }
-
-  const withUnsetOptions = new Set(
-    answers.flatMap(({ standing, choice }: Answer) => (standing === 'unset' ? [choice] : [])),
-  );
-  for (const [n, choice] of (feedback.choices ?? []).entries()) {
-    const { sectionId, sectionLabel: title, itemId, recommended } = choice;
-    const place = placeIn(file, ['choices', n]);
-    const picked = choice.title ?? '';
-    const entry = { id: sectionId, title, source: 'choice' as const, note: null, ...place };
-    if (recommended && isOverruled(choice))
-      lists.overruled.push({ sectionId, title, picked, recommended: recommended.title, ...place });
-    else if (itemId !== null)
-      lists.settled.push({
-        ...entry,
-        kind: 'settled',
-        label: `picked ${picked}${recommended ? ', as recommended' : ''}`,
-      });
-    else if (!withUnsetOptions.has(choice)) lists.open.push({ ...entry, kind: 'open', label: 'no option picked' });
-  }
-
-  for (const [n, { id, label, note }] of (feedback.comments ?? []).entries()) {
-    lists.marks.push({
-      id,
-      title: label,
-      source: 'comment',
-      kind: 'open',
-      label: 'comment',
-      note,
-      ...placeIn(file, ['comments', n]),
-      pictures: extras(id).pictures,
-    });
-  }
-  for (const [n, proposal] of (feedback.proposals ?? []).entries()) {
-    const { id, label: title, why } = proposal;
-    lists.marks.push({
-      id,
-      title,
-      source: 'proposal',
-      kind: 'open',
-      label: proposalLabel(proposal),
-      note: why || null,
-      ...placeIn(file, ['proposals', n]),
-    });
-  }
-  return { ...lists, gaps: worstFirst(lists.gaps) };
+  const answers = answersOf(file.feedback, review);
+  const others = answers.filter((answer) => !isVerdict(answer));
+  const byItem = (kind: AnswerKind): Map<string, Answer[]> =>
+    groupBy(
+      others.filter((answer) => answer.kind === kind),
+      ({ itemId }) => itemId,
+    );
+  const sorting: Sorting = {
+    file,
+    lists: noEntries(),
+    requests: byItem('request'),
+    pictures: byItem('picture'),
+    refs: new Map(review?.items.map(({ id, ref }) => [id, ref])),
+    carried,
+    listed: new Set(),
+    listedAsOptions: new Set(),
+  };
+  // Verdicts go first: whether a pick or a request needs an entry depends on them.
+  for (const answer of [...answers.filter(isVerdict), ...others]) LIST_BY_KIND[answer.kind](answer, sorting);
+  return { ...sorting.lists, gaps: worstFirst(sorting.lists.gaps) };
 }
 
 /** While copies are undecided: the gaps and overruled recommendations of every copy, each saying which. */

@@ -41,7 +41,10 @@ const entryFields = {
   ...place,
   since: optional(about('The round since which it has been open, if that is an earlier one.', ordinal)),
   choice: optional(
-    about('The choice without a pick that this unset option belongs to.', object({ sectionId: text(), title: text() })),
+    about(
+      'The choose-one section without a pick that this unset option belongs to.',
+      object({ sectionId: text(), title: text() }),
+    ),
   ),
   requests: optional(list(object({ kind: oneOf('example', 'explain'), note: textOrNull() }))),
   pictures: optional(about('The ids of the pictures attached to it.', list(text()))),
@@ -85,7 +88,7 @@ const copy = object({
   letter: text(),
   code: about('The argument of "/rounds choose".', Type.String({ pattern: '^[0-9a-f]{16}$' })),
   digest: Type.String({ pattern: '^[0-9a-f]{64}$' }),
-  paths: about('The files that hold it. For a dropped copy, where it was.', list(text(), { minItems: 1 })),
+  paths: about('The files that hold it. For a replaced copy, where it was.', list(text(), { minItems: 1 })),
   chosen: Type.Boolean(),
   dropped: about('It is overwritten or removed by this pull request.', Type.Boolean()),
   choosable: about('False where its content is gone, or the review has too many copies.', Type.Boolean()),
@@ -94,7 +97,7 @@ const copy = object({
   respondent: optional(about('A label from the file, not an identity.', text())),
   respondedAt: optional(text()),
   completes: optional(about('The letters of the copies to which it only adds answers.', letters)),
-  restore: optional(about('The shell command that brings a dropped copy back, where another copy stays.', text())),
+  restore: optional(about('The shell command that brings a replaced copy back, where another copy stays.', text())),
 });
 
 const side = object({
@@ -111,7 +114,7 @@ const difference = object({
   sides: list(side),
 });
 
-const ruled = { by: optional(text()), url: optional(text()) };
+const receipt = { by: optional(text()), url: optional(text()) };
 
 const review = object({
   id: text(),
@@ -121,7 +124,7 @@ const review = object({
   continues: optional(text()),
   newest: about('No round continues it. fail-on and the totals look at these rounds alone.', Type.Boolean()),
   total: about('The number of items asked.', count),
-  answered: about('Those that are not left unset. A pick answers all the options of its choice.', count),
+  answered: about('Those that are not left unset. A pick answers all the options of its section.', count),
   gaps: about('Negative answers, then real concerns, then unanswered items.', list(gap)),
   overruled: list(overruled),
   open: about('Answers that are no gap and settle nothing. Each entry is in one list only.', list(entry)),
@@ -134,11 +137,11 @@ const review = object({
   dropped: about('On a newest round: what earlier rounds left open and no later one has carried.', list(dropped)),
   copies: list(copy),
   differences: list(difference),
-  choice: optional(about('The choice that stands.', object(ruled))),
+  choice: optional(about('The choice that stands.', object(receipt))),
   lapsed: optional(
     about(
       'Why an earlier choice does not.',
-      object({ ...ruled, why: oneOf('new-answers', 'chosen-copy-gone', 'reopened', 'edited') }),
+      object({ ...receipt, why: oneOf('new-answers', 'chosen-copy-gone', 'reopened', 'edited') }),
     ),
   ),
 });

@@ -2,19 +2,20 @@ import { feedbackFilesOf, type Round } from '../rounds/chain.js';
 import type { Copy } from '../rounds/copies.js';
 import { shellWord } from '../support/shell.js';
 
-/** Whether writing the blob there would count, and would overwrite nothing but a rival copy. */
-export type MayRestoreTo = (path: string, blob: string, overRival: boolean) => boolean;
+/** Whether writing the blob there would count, and would overwrite nothing but a competing copy. */
+export type MayRestoreTo = (path: string, blob: string, overCopy: boolean) => boolean;
 
-/** Puts the copy back where it was. Where that cannot be, it goes beside it, or failing that over a rival. */
+/** Puts the copy back where it was. Where that cannot be, it goes beside it, or failing that over a competing copy. */
 export function restoreCommand(
   { origin: { path, commit, blob }, digest }: Copy,
   round: Round,
   mayRestoreTo: MayRestoreTo,
 ): string | undefined {
   if (!commit || !blob) return undefined;
-  const rivals = feedbackFilesOf(round).map(({ origin }) => origin.path);
+  const competing = feedbackFilesOf(round).map(({ origin }) => origin.path);
   const beside = path.replace(/[^/]*$/, (name) => `${digest.slice(0, 8)}.${name}`);
-  const target = [path, beside, ...rivals].find((place) => mayRestoreTo(place, blob, rivals.includes(place))) ?? beside;
+  const target =
+    [path, beside, ...competing].find((place) => mayRestoreTo(place, blob, competing.includes(place))) ?? beside;
   const git = 'git --literal-pathspecs';
   const write =
     target === path

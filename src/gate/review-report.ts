@@ -53,10 +53,10 @@ function droppedOf({ dropped }: History): DroppedEntry[] {
 }
 
 function stateOf(round: Round, lists: Lists, dropped: DroppedEntry[], invalid: boolean): ReviewReport['state'] {
-  const contest = round.competing();
-  if (invalid || (contest.copies.length === 0 && hasAnswers(round))) return 'invalid';
-  if (isUndecided(contest)) return 'undecided';
-  if (!contest.chosen?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
+  const competing = round.competing();
+  if (invalid || (competing.copies.length === 0 && hasAnswers(round))) return 'invalid';
+  if (isUndecided(competing)) return 'undecided';
+  if (!competing.chosen?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
   const { gaps, open, requests, added, marks, approvals } = lists;
   const leavesOpen =
     [gaps, open, requests, added, marks, dropped].some((list) => list.length) ||

@@ -40,8 +40,8 @@ function findingOn({ path, commit }: Origin, code: FindingCode, severity: Severi
 
 /** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
 export function copyFindings(round: Round, report: ReviewReport, changed: ReadonlySet<string>): Finding[] {
-  const contest = round.competing();
-  const { copies, chosen, overLimit } = contest;
+  const competing = round.competing();
+  const { copies, chosen, overLimit } = competing;
   const staying = copies.filter((copy) => !isReplaced(copy));
   const pointAt = staying.findLast(({ origin }) => changed.has(origin.path)) ?? staying[0] ?? copies[0];
   if (!pointAt) return [];
@@ -51,7 +51,7 @@ export function copyFindings(round: Round, report: ReviewReport, changed: Readon
     const message = `There are ${staying.length} different copies of ${answers}, over the limit of ${LIMITS.copies}. Remove some, then have a maintainer choose among the rest.`;
     return [findingOn(pointAt.origin, 'copies-within-limit', 'error', message)];
   }
-  if (isUndecided(contest)) {
+  if (isUndecided(competing)) {
     const places = report.differences.length ? ` in ${plural(report.differences.length, 'place')}` : '';
     const remedy = copies.some(({ document }) => document)
       ? 'A maintainer must choose one, with "/rounds choose <code>" on the pull request or --chosen in a terminal.'
@@ -76,7 +76,7 @@ export function copyFindings(round: Round, report: ReviewReport, changed: Readon
         pointAt.origin,
         'chosen-copy-is-present',
         'error',
-        `The chosen copy of ${answers} is dropped while another stays. ${remedy}`,
+        `The chosen copy of ${answers} is overwritten or removed while another stays. ${remedy}`,
       ),
     ];
   }

@@ -74,6 +74,6 @@ export function findingsIn(
     .sort((a, b) => a.line - b.line || a.column - b.column);
   const last = findings.at(-1);
   if (last && problems.length > most)
-    last.message += ` More faults follow these ${figure(most)}: mend these and check again.`;
+    last.message += ` More faults follow these ${figure(most)}: fix these and check again.`;
   return findings;
 }

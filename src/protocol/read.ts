@@ -46,10 +46,14 @@ function isTestGapReport(value: unknown): boolean {
   );
 }
 
-function readJsonFile(
-  { text, fault: encodingFault }: Decoded,
-  { origin, named, claimed, now }: Reading,
-): Document | undefined {
+/** Text that does not parse is a fault only where something says that the file is ours. */
+function notJson(text: string, fault: Unreadable, { origin, named, claimed }: Reading): Document | undefined {
+  if (namesTheProtocol(text) || text.includes('"gapBySeverity"') || named) return unreadable(origin, text, fault);
+  return claimed ? unreadable(origin, text, { ...fault, cause: `${fault.cause} ${OR_EXCLUDE}` }) : undefined;
+}
+
+function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading): Document | undefined {
+  const { origin, named, now } = reading;
   const parsed = parseJson(text);
   const fault = encodingFault ?? parsed.fault;
   const role = roleOf(parsed.value);
@@ -59,10 +63,7 @@ function readJsonFile(
     return fault
       ? unreadable(origin, text, fault)
       : { kind: 'test-gaps', origin, findings: [], value: parsed.value, locate: locatorFor(text) };
-  if (fault && parsed.value === undefined) {
-    if (namesTheProtocol(text) || text.includes('"gapBySeverity"') || named) return unreadable(origin, text, fault);
-    return claimed ? unreadable(origin, text, { ...fault, cause: `${fault.cause} ${OR_EXCLUDE}` }) : undefined;
-  }
+  if (fault && parsed.value === undefined) return notJson(text, fault, reading);
   if (!named) return undefined;
   const message =
     'This is JSON, but neither feedback nor a review: it has no "protocol" of letmeshowyousomething. Name the exported file instead.';

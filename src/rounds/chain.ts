@@ -1,5 +1,5 @@
+import type { EarlierItems } from '../protocol/diagrams.js';
 import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
-import type { EarlierItems } from '../protocol/sketches.js';
 import { groupBy, lazy } from '../support/collections.js';
 import { byText } from '../support/text.js';
 import { type CompetingCopies, type Decision, decide } from './competing-copies.js';
@@ -107,7 +107,7 @@ export function hasAnswers({ documents }: Round): boolean {
   );
 }
 
-/** Whether it or any round after it has answers. From then on its review cannot be mended. */
+/** Whether it or any round after it has answers. From then on its review cannot be corrected. */
 export function isFinal(round: Round): boolean {
   const rounds = [round];
   for (const each of rounds) {

@@ -1,23 +1,23 @@
 import { LIMITS } from '../protocol/limits.js';
 import { type Copy, completes, isReplaced } from './copies.js';
 
-interface Ruled {
+interface Receipted {
   /** The login of whoever gave the command. A choice made with `--chosen` has none. */
   by?: string;
   /** The receipt. */
   url?: string;
 }
 
-export interface Choice extends Ruled {
+export interface Choice extends Receipted {
   kind: 'chosen';
   chosen: string;
   seen: readonly string[];
 }
 
-/** The latest word on a review's copies. */
-export type Decision = Choice | (Ruled & { kind: 'reopened' | 'edited' });
+/** The latest decision on a review's copies. */
+export type Decision = Choice | (Receipted & { kind: 'reopened' | 'edited' });
 
-export type Lapse = Ruled & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
+export type Lapse = Receipted & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
 export interface CompetingCopies {
   /** The copies that compete, oldest first. */
@@ -32,13 +32,13 @@ export interface CompetingCopies {
 }
 
 /**
- * A dropped copy stops competing once another copy completes it. That other may be dropped too: otherwise removing a
- * loser would bring back its half-done forerunner, and with it a question that the maintainer has answered.
+ * A replaced copy stops competing once another copy completes it. That other may be replaced too: otherwise removing a
+ * copy that was not chosen would bring back its half-done earlier version, and with it a question that the maintainer has answered.
  */
 function stillCompeting(all: readonly Copy[], decision: Decision | undefined): Copy[] {
   const remaining = new Set(all);
   for (const copy of all.filter(isReplaced)) {
-    // A maintainer who preferred the shorter copy to a fuller one is not overruled by a deletion.
+    // A maintainer who preferred the shorter copy to a fuller one keeps that choice when the shorter one is deleted.
     const passedOver = decision?.kind === 'chosen' && decision.chosen === copy.digest ? decision.seen : [];
     const supersedes = (other: Copy): boolean =>
       other !== copy && !passedOver.includes(other.digest) && completes(other, copy);

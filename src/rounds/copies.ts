@@ -3,7 +3,7 @@ import { sha256 } from '../support/canonical.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import { timeOf } from '../support/date-time.js';
 import { byText } from '../support/text.js';
-import { digestOf, type Statement, statementsOf } from './statements.js';
+import { type ComparedAnswer, comparedAnswersOf, digestOf } from './comparison.js';
 
 /** A copy that an earlier run saw in this pull request. */
 export interface SeenCopy extends Required<Origin> {
@@ -21,11 +21,11 @@ export type ReplacedFile = { origin: Origin; reviewId: string } & ({ document: F
 /** One set of answers, however many files hold it. */
 export interface Copy {
   digest: string;
-  /** The files that hold it after the merge. A dropped copy has none. */
+  /** The files that hold it after the merge. A replaced copy has none. */
   files: FeedbackDocument[];
   origin: Origin;
   document?: FeedbackDocument;
-  statements?: Statement[];
+  answers?: ComparedAnswer[];
 }
 
 const copiesByDocument = new WeakMap<FeedbackDocument, Copy>();
@@ -33,8 +33,8 @@ const copiesByDocument = new WeakMap<FeedbackDocument, Copy>();
 export function copyOf(document: FeedbackDocument): Copy {
   const known = copiesByDocument.get(document);
   if (known) return known;
-  const statements = statementsOf(document.feedback);
-  const copy = { digest: digestOf(statements), files: [], origin: document.origin, document, statements };
+  const answers = comparedAnswersOf(document.feedback);
+  const copy = { digest: digestOf(answers), files: [], origin: document.origin, document, answers };
   copiesByDocument.set(document, copy);
   return copy;
 }
@@ -45,11 +45,12 @@ export function isReplaced(copy: Copy): boolean {
 
 /** Whether `fuller` holds every answer, note and addition of `copy` unchanged, and at most fills in more. */
 export function completes(fuller: Copy, copy: Copy): boolean {
-  if (!fuller.statements || !copy.statements || fuller.statements.length < copy.statements.length) return false;
-  const byKey = indexBy(fuller.statements, (statement) => statement.key);
-  return copy.statements.every(({ key, title, asked, said }) => {
+  if (!fuller.answers || !copy.answers || fuller.answers.length < copy.answers.length) return false;
+  const byKey = indexBy(fuller.answers, (answer) => answer.key);
+  return copy.answers.every(({ key, title, asked, said }) => {
     const other = byKey.get(key);
-    const kept = (field: keyof Statement['said']): boolean => said[field] === '' || said[field] === other?.said[field];
+    const kept = (field: keyof ComparedAnswer['said']): boolean =>
+      said[field] === '' || said[field] === other?.said[field];
     return other?.title === title && other.asked === asked && kept('verdict') && kept('note') && kept('body');
   });
 }
@@ -59,12 +60,12 @@ function answeredAt({ document }: Copy): number {
 }
 
 /** The distinct sets of answers among these files, oldest first. */
-export function distinctCopies(present: readonly FeedbackDocument[], dropped: readonly ReplacedFile[]): Copy[] {
+export function distinctCopies(present: readonly FeedbackDocument[], replaced: readonly ReplacedFile[]): Copy[] {
   const byPath = present.toSorted((a, b) => byText(a.origin.path, b.origin.path));
   const staying = [...groupBy(byPath, (file) => copyOf(file).digest).values()].map(
     (files): Copy => ({ ...copyOf(files[0]), files }),
   );
-  const gone = dropped.map((file): Copy => ('document' in file ? copyOf(file.document) : { ...file, files: [] }));
+  const gone = replaced.map((file): Copy => ('document' in file ? copyOf(file.document) : { ...file, files: [] }));
   const readableFirst = gone.toSorted((a, b) => Number(!a.document) - Number(!b.document));
   return uniqueBy([...staying, ...readableFirst], (copy) => copy.digest).sort(
     (a, b) => answeredAt(a) - answeredAt(b) || byText(a.origin.path, b.origin.path) || byText(a.digest, b.digest),

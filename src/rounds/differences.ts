@@ -1,15 +1,15 @@
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { type ComparedAnswer, contentOf } from './comparison.js';
 import type { Copy } from './copies.js';
-import { contentOf, type Statement } from './statements.js';
 
-/** What some of the copies say on one point. They have no statement where they do not mention it. */
+/** What some of the copies say on one point. They have no answer where they do not mention it. */
 export interface Side {
   copies: [Copy, ...Copy[]];
-  statement?: Statement;
+  answer?: ComparedAnswer;
 }
 
 export interface Difference {
-  subject: Statement;
+  subject: ComparedAnswer;
   sides: Side[];
   /** The copies say the same here, under different ids. */
   onlyIds: boolean;
@@ -17,25 +17,25 @@ export interface Difference {
 
 /** Each point on which the readable copies differ, in the order of the files. */
 export function differencesOf(copies: readonly Copy[]): Difference[] {
-  const readable = copies.filter((copy) => copy.statements);
+  const readable = copies.filter((copy) => copy.answers);
   if (readable.length < 2) return [];
-  const indexes = new Map(readable.map((copy) => [copy, indexBy(copy.statements, (statement) => statement.key)]));
+  const indexes = new Map(readable.map((copy) => [copy, indexBy(copy.answers, (answer) => answer.key)]));
   const subjects = uniqueBy(
-    readable.flatMap((copy) => copy.statements ?? []),
-    (statement) => statement.key,
+    readable.flatMap((copy) => copy.answers ?? []),
+    (answer) => answer.key,
   );
 
-  const differing = (describe: (statement: Statement) => string, onlyIds: boolean): Difference[] =>
+  const differing = (describe: (answer: ComparedAnswer) => string, onlyIds: boolean): Difference[] =>
     subjects.flatMap((subject) => {
-      const statementIn = (copy: Copy): Statement | undefined => indexes.get(copy)?.get(subject.key);
+      const answerIn = (copy: Copy): ComparedAnswer | undefined => indexes.get(copy)?.get(subject.key);
       const groups = groupBy(readable, (copy) => {
-        const statement = statementIn(copy);
-        return statement && describe(statement);
+        const answer = answerIn(copy);
+        return answer && describe(answer);
       });
-      const sides = [...groups.values()].map((group) => ({ copies: group, statement: statementIn(group[0]) }));
+      const sides = [...groups.values()].map((group) => ({ copies: group, answer: answerIn(group[0]) }));
       return sides.length > 1 ? [{ subject, sides, onlyIds }] : [];
     });
 
   const inContent = differing(contentOf, false);
-  return inContent.length ? inContent : differing((statement) => statement.id, true);
+  return inContent.length ? inContent : differing((answer) => answer.id, true);
 }

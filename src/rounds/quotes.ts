@@ -3,7 +3,7 @@ import { answersOf } from '../protocol/meaning.js';
 import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { groupBy, memoise } from '../support/collections.js';
-import { type JsonPath } from '../support/json.js';
+import type { JsonPath } from '../support/json.js';
 import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 

@@ -172,7 +172,7 @@ test('two files that both stay need a choice even where one only completes the o
   expect(report).toMatchObject({ gate: 'blocked', reviews: [{ copies: [{ letter: 'A' }, { completes: ['A'] }] }] });
 });
 
-test('the chosen copy is the answer of record', () => {
+test('the report lists the answers of the chosen copy', () => {
   expect(reportOn(TWO_COPIES, { chosen: ['b.feedback.json'] })).toMatchObject({
     gate: 'pass',
     reviews: [{ state: 'settled', gaps: [], copies: [{ chosen: false }, { chosen: true }] }],

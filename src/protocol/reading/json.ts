@@ -19,28 +19,36 @@ export function endOfString(text: string, opening: number): number {
   return text.length;
 }
 
+const TOO_DEEP = `The file nests deeper than the limit of ${LIMITS.depth} levels. Flatten it.`;
+const TOO_MANY = `The file holds more than the limit of ${figure(LIMITS.values)} values. Split the review.`;
+
 /** Counts keys and enforces the limits in one pass, before any parser spends memory or stack on the text. */
 function measure(text: string): { keys: number; fault?: Unreadable } {
   let keys = 0;
   let values = 0;
   let depth = 0;
   for (let offset = 0; offset < text.length; offset++) {
-    const character = text[offset];
-    if (character === '"') offset = endOfString(text, offset);
-    else if (character === ':') keys++;
-    else if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
-    else if (character === '{' || character === '[' || character === ',') {
-      if (character !== ',' && ++depth > LIMITS.depth) {
-        return {
-          keys,
-          fault: { offset, cause: `The file nests deeper than the limit of ${LIMITS.depth} levels. Flatten it.` },
-        };
-      }
-      if (++values > LIMITS.values) {
-        const cause = `The file holds more than the limit of ${figure(LIMITS.values)} values. Split the review.`;
-        return { keys, fault: { offset, cause } };
-      }
+    switch (text[offset]) {
+      case '"':
+        offset = endOfString(text, offset);
+        break;
+      case ':':
+        keys++;
+        break;
+      case ',':
+        values++;
+        break;
+      case '{':
+      case '[':
+        depth++;
+        values++;
+        break;
+      case '}':
+      case ']':
+        depth = Math.max(0, depth - 1);
     }
+    if (depth > LIMITS.depth) return { keys, fault: { offset, cause: TOO_DEEP } };
+    if (values > LIMITS.values) return { keys, fault: { offset, cause: TOO_MANY } };
   }
   return { keys };
 }
@@ -95,7 +103,7 @@ function syntaxFault(text: string): Unreadable {
           const cutShort = offset + length >= text.trimEnd().length && !/[}\]]$/.test(text.trimEnd());
           const cause =
             cutShort && printParseErrorCode(code) !== 'EndOfFileExpected' ? 'it ends too early, as if cut short' : what;
-          first = { offset, cause: `The file is not valid JSON: ${cause}. Mend it here, or export it again.` };
+          first = { offset, cause: `The file is not valid JSON: ${cause}. Fix it here, or export it again.` };
           throw stop;
         },
       },

@@ -1,6 +1,8 @@
 import { indexBy, uniqueBy } from '../../support/collections.js';
+import { type BareFeedback, UNSET } from '../answers.js';
+import { diagramCheck } from '../diagrams.js';
 import { layerEntriesOf } from '../layers.js';
-import { type Answers, gapIdsOf, summaryOf, UNSET } from '../meaning.js';
+import { gapIdsOf, summaryOf } from '../rules/derived.js';
 import type {
   AddedItem,
   Comment,
@@ -14,7 +16,6 @@ import type {
 } from '../schemas/feedback.js';
 import type { Review } from '../schemas/review.js';
 import type { Seed } from '../schemas/seed.js';
-import { diagramCheck } from '../sketches.js';
 
 function own<T>(record: Record<string, T> | null | undefined, key: string): T | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
@@ -63,7 +64,7 @@ function addedItemsOf(review: Review, { added }: Seed): AddedItem[] {
   }));
 }
 
-function choicesOf({ sections = [], items }: Review, seed: Seed): SectionPick[] {
+function picksOf({ sections = [], items }: Review, seed: Seed): SectionPick[] {
   const byId = indexBy(items, (item): string | null | undefined => item.id);
   return sections
     .filter((section) => section.mode === 'choose-one')
@@ -148,7 +149,7 @@ export function feedbackFromPage(review: Review, seed: Seed): Feedback {
   const titles = new Map([...review.items, ...addedItems].map(({ id, title }) => [id, title]));
   for (const { id, label } of comments) titles.set(id, label);
   const [name, role] = [trimmed(seed.respondent?.name), trimmed(seed.respondent?.role)];
-  const answers: Answers = {
+  const answers: BareFeedback = {
     protocol: 'letmeshowyousomething/feedback',
     schemaVersion: 1,
     review: { id: review.id, title: review.title, schemaVersion: review.schemaVersion },
@@ -158,7 +159,7 @@ export function feedbackFromPage(review: Review, seed: Seed): Feedback {
     verdictSet: review.verdictSet,
     responses: responsesOf(review, seed),
     addedItems: unlessEmpty(addedItems),
-    choices: unlessEmpty(choicesOf(review, seed)),
+    choices: unlessEmpty(picksOf(review, seed)),
     requests: unlessEmpty(requestsOf(review, seed)),
     layerVerdicts: unlessEmpty(layerVerdictsOf(review, seed)),
     comments: unlessEmpty(comments),

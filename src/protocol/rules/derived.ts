@@ -1,15 +1,27 @@
 import { indexBy } from '../../support/collections.js';
 import { quote, quoteAll } from '../../support/text.js';
+import { type Answer, APPROVAL_LABELS, answersOf, type BareFeedback, isGap, UNSET } from '../answers.js';
 import { error, type Problem } from '../finding.js';
-import { type Answer, APPROVAL_LABELS, isGap, summaryOf, UNSET } from '../meaning.js';
 import type { Feedback } from '../schemas/feedback.js';
 
-// Rules for the fields that a file derives from its own answers.
+// The fields that a file derives from its own answers, and the rules that they must be true.
+
+export function summaryOf({ responses, addedItems = [], verdictSet }: BareFeedback): Feedback['summary'] {
+  const counts = new Map([...verdictSet.options.map(({ value }) => value), UNSET].map((value) => [value, 0]));
+  for (const { verdict } of responses) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
+  const unset = counts.get(UNSET) ?? 0;
+  const total = responses.length;
+  return { total, answered: total - unset, unset, added: addedItems.length, byVerdict: Object.fromEntries(counts) };
+}
+
+export function gapIdsOf(feedback: BareFeedback): string[] {
+  return answersOf(feedback).flatMap((answer) => (isGap(answer.standing) ? [answer.id] : []));
+}
 
 export function allowedVerdicts({ verdictSet }: Feedback, answer: Answer): string[] {
   if (answer.approval) return [...APPROVAL_LABELS.keys(), UNSET];
   const values = verdictSet.options.map((option) => option.value);
-  return answer.source === 'layer' ? values : [...values, UNSET];
+  return answer.kind === 'layer' ? values : [...values, UNSET];
 }
 
 /** A misspelt verdict has its own finding. Nothing can be derived from it, so it is not reported a second time here. */
@@ -17,22 +29,27 @@ function isUnderstood(feedback: Feedback, answer: Answer): boolean {
   return allowedVerdicts(feedback, answer).includes(answer.verdict);
 }
 
+function wrongCount(at: string[], stated: number | undefined, counted: number): Problem {
+  const name = at.map((key) => quote(key).slice(1, -1)).join('.');
+  const message = `summary.${name} is ${stated ?? 'missing'}, but the answers count ${counted}. Set it to ${counted}.`;
+  return error('summary-is-true', ['summary', ...at], message);
+}
+
 export function* summaryIsTrue(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
   const derived = summaryOf(feedback);
-  const wrong = (at: string[], stated: number | undefined, counted: number): Problem =>
-    error(
-      'summary-is-true',
-      ['summary', ...at],
-      `summary.${at.map((key) => quote(key).slice(1, -1)).join('.')} is ${stated ?? 'missing'}, but the answers count ${counted}. Set it to ${counted}.`,
-    );
-
-  const responses = answers.filter((answer) => answer.source === 'response');
+  const responses = answers.filter((answer) => answer.kind === 'response');
   const understood = responses.every((answer) => isUnderstood(feedback, answer));
   for (const key of understood ? (['total', 'answered', 'unset', 'added'] as const) : (['total', 'added'] as const)) {
-    if (feedback.summary[key] !== derived[key]) yield wrong([key], feedback.summary[key], derived[key]);
+    if (feedback.summary[key] !== derived[key]) yield wrongCount([key], feedback.summary[key], derived[key]);
   }
-  if (!understood) return;
+  if (understood) yield* countsByVerdictAreTrue(feedback, derived, responses);
+}
 
+function* countsByVerdictAreTrue(
+  feedback: Feedback,
+  derived: Feedback['summary'],
+  responses: Answer[],
+): Iterable<Problem> {
   const stated = new Map(Object.entries(feedback.summary.byVerdict));
   const counted = new Map(Object.entries(derived.byVerdict));
   const approvals = responses.filter((answer) => answer.standing === 'approval');
@@ -45,7 +62,7 @@ export function* summaryIsTrue(feedback: Feedback, answers: readonly Answer[]): 
     const leftOut =
       (says ?? 0) === withoutApprovals &&
       (says === undefined || feedback.verdictSet.options.some(({ value }) => value === verdict));
-    if (!leftOut) yield wrong(['byVerdict', verdict], says, all);
+    if (!leftOut) yield wrongCount(['byVerdict', verdict], says, all);
   }
 }
 
@@ -54,14 +71,14 @@ export function* gapsAreDerived(feedback: Feedback, answers: readonly Answer[]):
   const byId = indexBy(answers, (answer) => answer.id);
   if (byId.size < answers.length) return;
   const responses = indexBy(feedback.responses, (response): string | null => response.itemId);
-  // Where a pick does not echo its section, the file alone cannot say which unset responses are that choice's options.
+  // Where a pick does not echo its section, the file alone cannot say which unset responses are its options.
   const sectionsUnknown = (feedback.choices ?? []).some(
     ({ itemId }) => itemId !== null && !responses.get(itemId)?.sectionId,
   );
   const mayGoEitherWay = (answer: Answer): boolean =>
     !isUnderstood(feedback, answer) ||
     (answer.standing === 'approval' && answer.verdict === 'decline') ||
-    (answer.source === 'response' &&
+    (answer.kind === 'response' &&
       answer.verdict === UNSET &&
       !responses.get(answer.id)?.sectionId &&
       (sectionsUnknown || answer.standing === 'nothing'));
@@ -85,7 +102,12 @@ export function* gapsAreDerived(feedback: Feedback, answers: readonly Answer[]):
   }
 }
 
-export function* choicesAreDerived({ choices = [], responses }: Feedback): Iterable<Problem> {
+function whetherFollowed(followed: boolean | null): string {
+  if (followed === null) return 'nothing is picked';
+  return followed ? 'the pick is the recommended option' : 'the pick is not the recommended option';
+}
+
+export function* picksAreDerived({ choices = [], responses }: Feedback): Iterable<Problem> {
   const itemIds = new Set(responses.map((response) => response.itemId));
   for (const [n, { itemId, recommended, followedRecommendation: stated = null }] of choices.entries()) {
     if (itemId !== null && !itemIds.has(itemId)) {
@@ -98,12 +120,10 @@ export function* choicesAreDerived({ choices = [], responses }: Feedback): Itera
     }
     const followed = itemId === null ? null : itemId === recommended?.itemId;
     if (recommended && stated !== followed) {
-      const cause =
-        followed === null ? 'nothing is picked' : `the pick is ${followed ? '' : 'not '}the recommended option`;
       yield error(
         'choices-are-derived',
         ['choices', n, 'followedRecommendation'],
-        `followedRecommendation is ${stated}, but ${cause}. Set it to ${followed}.`,
+        `followedRecommendation is ${stated}, but ${whetherFollowed(followed)}. Set it to ${followed}.`,
       );
     }
   }

@@ -1,12 +1,11 @@
-import { memoise } from '../../support/collections.js';
 import { timeOf } from '../../support/date-time.js';
 import { quote, quoteAll } from '../../support/text.js';
+import { type Answer, answersOf, isVerdict, UNSET } from '../answers.js';
 import { error, type Problem, warning } from '../finding.js';
-import { type Answer, answersOf, UNSET } from '../meaning.js';
 import type { Rule } from '../reading/conform.js';
 import { nameOf } from '../reading/schema-messages.js';
 import type { Feedback } from '../schemas/feedback.js';
-import { allowedVerdicts, choicesAreDerived, gapsAreDerived, summaryIsTrue } from './derived.js';
+import { allowedVerdicts, gapsAreDerived, picksAreDerived, summaryIsTrue } from './derived.js';
 import { picturesArePictures } from './pictures.js';
 import { type Placed, placed, repeatedIds, verdictValuesAreDistinct } from './shared.js';
 
@@ -15,7 +14,7 @@ function blank(texts: Placed[]): Placed[] {
 }
 
 function selfDescribing(feedback: Feedback): Problem[] {
-  const choices = (feedback.choices ?? []).flatMap(({ itemId, title, recommended }, n): Placed[] => [
+  const picks = (feedback.choices ?? []).flatMap(({ itemId, title, recommended }, n): Placed[] => [
     ...(itemId === null ? [] : [{ value: title ?? '', at: ['choices', n, 'title'] }]),
     ...(recommended ? [{ value: recommended.title, at: ['choices', n, 'recommended', 'title'] }] : []),
   ]);
@@ -25,7 +24,7 @@ function selfDescribing(feedback: Feedback): Problem[] {
     ...placed(feedback.addedItems, 'addedItems', 'title'),
     ...placed(feedback.requests, 'requests', 'title'),
     ...placed(feedback.choices, 'choices', 'sectionLabel'),
-    ...choices,
+    ...picks,
     ...placed(feedback.layerVerdicts, 'layerVerdicts', 'stepTitle'),
     ...placed(feedback.layerVerdicts, 'layerVerdicts', 'entry'),
     ...placed(feedback.proposals, 'proposals', 'label'),
@@ -59,7 +58,7 @@ function* verdictsInVocabulary(feedback: Feedback, answers: readonly Answer[]): 
   for (const answer of answers) {
     const allowed = allowedVerdicts(feedback, answer);
     if (allowed.includes(answer.verdict)) continue;
-    const orRemove = answer.source === 'layer' ? ', or remove the entry' : '';
+    const orRemove = answer.kind === 'layer' ? ', or remove the entry' : '';
     yield error(
       'verdicts-in-vocabulary',
       [...answer.at, 'verdict'],
@@ -118,19 +117,18 @@ const ITEM_IDS = 'responses/*/itemId';
 
 /** What a feedback file must hold to on its own. */
 export function feedbackRules(now: number): Rule<Feedback>[] {
-  const answersIn = memoise<Feedback, Answer[]>(answersOf);
-  const withAnswers =
+  const withVerdicts =
     (check: typeof summaryIsTrue): Rule<Feedback>['check'] =>
     (feedback) =>
-      check(feedback, answersIn(feedback));
+      check(feedback, answersOf(feedback).filter(isVerdict));
   return [
     { check: verdictValuesAreDistinct },
     { check: selfDescribing },
     { check: answerIdsUnique },
-    { check: withAnswers(verdictsInVocabulary), needs: [VALUES] },
-    { check: withAnswers(summaryIsTrue), needs: [VALUES, 'responses/*/verdict', 'addedItems/*/id'] },
+    { check: withVerdicts(verdictsInVocabulary), needs: [VALUES] },
+    { check: withVerdicts(summaryIsTrue), needs: [VALUES, 'responses/*/verdict', 'addedItems/*/id'] },
     {
-      check: withAnswers(gapsAreDerived),
+      check: withVerdicts(gapsAreDerived),
       needs: [
         VALUES,
         'verdictSet/options/*/tone',
@@ -144,13 +142,13 @@ export function feedbackRules(now: number): Rule<Feedback>[] {
         'gaps',
       ],
     },
-    { check: choicesAreDerived, needs: [ITEM_IDS, 'choices/*/itemId', 'choices/*/recommended/itemId'] },
+    { check: picksAreDerived, needs: [ITEM_IDS, 'choices/*/itemId', 'choices/*/recommended/itemId'] },
     {
       check: (feedback) => approvalsStillValid(feedback, now),
       needs: ['respondedAt', 'responses/*/approval/expiresAt'],
     },
     { check: commentsWellFormed },
     { check: picturesArePictures, needs: [ITEM_IDS, 'addedItems/*/id', 'comments/*/id', 'pictures/*/type'] },
-    { check: withAnswers(nothingAnswered), needs: ['responses/*/verdict', 'choices/*/itemId'] },
+    { check: withVerdicts(nothingAnswered), needs: ['responses/*/verdict', 'choices/*/itemId'] },
   ];
 }

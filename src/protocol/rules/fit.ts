@@ -1,12 +1,12 @@
 import { canonical } from '../../support/canonical.js';
 import { groupBy, indexBy } from '../../support/collections.js';
 import { quote, quoteAll, sameText } from '../../support/text.js';
+import { diagramCheck, type EarlierItems } from '../diagrams.js';
 import { error, type Problem, warning } from '../finding.js';
 import { layerEntriesOf } from '../layers.js';
 import type { Feedback } from '../schemas/feedback.js';
 import type { VerdictSet } from '../schemas/parts.js';
 import type { Item, Review, Section } from '../schemas/review.js';
-import { diagramCheck, type EarlierItems } from '../sketches.js';
 import { EXPORT_AGAIN } from './shared.js';
 
 interface Pair {
@@ -43,12 +43,15 @@ export function tonesOf({ options }: VerdictSet): string[] {
   return options.map(({ value, tone }) => `${value} (${tone})`).sort();
 }
 
-function* answersEchoTheReview({ feedback, review, items, sections }: Pair): Iterable<Problem> {
-  const code = 'answers-echo-the-review';
+function* verdictsEchoTheReview({ feedback, review }: Pair): Iterable<Problem> {
   const tones = tonesOf(review.verdictSet).join(', ');
-  if (tonesOf(feedback.verdictSet).join(', ') !== tones) {
-    yield error(code, ['verdictSet'], `The verdicts or their tones differ from the review's: ${tones}. ${RESTORE}`);
-  }
+  if (tonesOf(feedback.verdictSet).join(', ') === tones) return;
+  const message = `The verdicts or their tones differ from the review's: ${tones}. ${RESTORE}`;
+  yield error('answers-echo-the-review', ['verdictSet'], message);
+}
+
+function* responsesEchoTheReview({ feedback, items, sections }: Pair): Iterable<Problem> {
+  const code = 'answers-echo-the-review';
   for (const [n, { itemId, title, sectionKind }] of feedback.responses.entries()) {
     const item = items.get(itemId);
     if (!item) continue;
@@ -65,6 +68,10 @@ function* answersEchoTheReview({ feedback, review, items, sections }: Pair): Ite
       yield error(code, ['responses', n, 'sectionKind'], `${quote(itemId)} ${remedy}.`);
     }
   }
+}
+
+function* recommendationsEchoTheReview({ feedback, items, sections }: Pair): Iterable<Problem> {
+  const code = 'answers-echo-the-review';
   for (const [n, { sectionId, recommended }] of (feedback.choices ?? []).entries()) {
     const section = sections.get(sectionId);
     if (section?.mode !== 'choose-one') continue;
@@ -80,15 +87,15 @@ function* answersEchoTheReview({ feedback, review, items, sections }: Pair): Ite
   }
 }
 
-function* everyChoiceRecorded({ feedback: { choices = [] }, items, sections }: Pair): Iterable<Problem> {
+function* everyPickRecorded({ feedback: { choices = [] }, items, sections }: Pair): Iterable<Problem> {
   const code = 'every-choice-recorded';
-  const recorded = new Set(choices.map((choice) => choice.sectionId));
+  const recorded = new Set(choices.map((pick) => pick.sectionId));
   for (const { id, mode } of sections.values()) {
     if (mode === 'choose-one' && !recorded.has(id)) {
       yield error(
         code,
         ['choices'],
-        `The choice ${quote(id)} is not recorded. Add it to choices, with itemId null if nothing was picked.`,
+        `The pick for ${quote(id)} is not recorded. Add it to choices, with itemId null if nothing was picked.`,
       );
     }
   }
@@ -217,8 +224,10 @@ function* addedItemsPermitted({ feedback, review }: Pair): Iterable<Problem> {
 
 const RULES = [
   sameItems,
-  answersEchoTheReview,
-  everyChoiceRecorded,
+  verdictsEchoTheReview,
+  responsesEchoTheReview,
+  recommendationsEchoTheReview,
+  everyPickRecorded,
   approvalsEchoTheReview,
   requestsResolve,
   marksResolve,

@@ -1,7 +1,7 @@
-import { type JsonPath } from '../../support/json.js';
+import type { JsonPath } from '../../support/json.js';
 import { quote } from '../../support/text.js';
+import { UNSET } from '../answers.js';
 import { error, type FindingCode, type Problem } from '../finding.js';
-import { UNSET } from '../meaning.js';
 import type { VerdictSet } from '../schemas/parts.js';
 
 export const EXPORT_AGAIN = 'Export the answers again';

@@ -47,7 +47,7 @@ const addedItem = closed({
   sectionLabel: optional(text(120)),
 });
 
-const choice = closed({
+const pick = closed({
   sectionId: id,
   sectionLabel: filled(120),
   itemId: textOrNull(),
@@ -116,7 +116,7 @@ export const schema = closed({
   verdictSet,
   responses: list(response),
   addedItems: optional(list(addedItem)),
-  choices: optional(list(choice)),
+  choices: optional(list(pick)),
   requests: optional(list(request)),
   layerVerdicts: optional(list(layerVerdict)),
   comments: optional(list(comment)),
@@ -135,7 +135,7 @@ export const schema = closed({
 export type Feedback = Static<typeof schema>;
 export type Response = Static<typeof response>;
 export type AddedItem = Static<typeof addedItem>;
-export type SectionPick = Static<typeof choice>;
+export type SectionPick = Static<typeof pick>;
 export type Request = Static<typeof request>;
 export type LayerVerdict = Static<typeof layerVerdict>;
 export type Comment = Static<typeof comment>;

@@ -18,7 +18,7 @@ interface Arrow {
 type ArrowRef = Partial<Arrow>;
 
 /** A working copy of a diagram, which proposals change one after another. */
-class Sketch {
+class WorkingDiagram {
   private readonly added = new Set<string>();
   private readonly removed = new Set<string>();
 
@@ -78,18 +78,18 @@ class Sketch {
   }
 }
 
-function drawnSketch({ nodes, edges = [] }: Diagram): Sketch {
+function drawnDiagram({ nodes, edges = [] }: Diagram): WorkingDiagram {
   const ids = new Set(nodes.map((node) => node.id));
-  return new Sketch(
+  return new WorkingDiagram(
     (node) => ids.has(node),
     edges.map(({ from, to }, nth) => ({ from, to, nth })),
   );
 }
 
-function flowSketch({ flow, items }: Review, earlier: EarlierItems): Sketch {
+function flowDiagram({ flow, items }: Review, earlier: EarlierItems): WorkingDiagram {
   const screens = (flow?.screens ?? []).map(({ id }) => `screen:${id}`);
   const ids = new Set(['start', 'end', ...screens, ...items.map(({ id }) => `step:${id}`)]);
-  return new Sketch(
+  return new WorkingDiagram(
     (node) => ids.has(node) || (node.startsWith('step:') && earlier(node.slice('step:'.length))),
     undefined,
   );
@@ -104,22 +104,22 @@ export interface DiagramCheck {
 
 export function diagramCheck(review: Review, earlier: EarlierItems): DiagramCheck {
   const diagrams = indexBy(review.diagrams, (diagram) => diagram.id);
-  const sketchOf = (id: string): Sketch | undefined => {
+  const diagramOf = (id: string): WorkingDiagram | undefined => {
     const diagram = diagrams.get(id);
-    if (diagram) return drawnSketch(diagram);
-    return id === USER_FLOW && review.flow ? flowSketch(review, earlier) : undefined;
+    if (diagram) return drawnDiagram(diagram);
+    return id === USER_FLOW && review.flow ? flowDiagram(review, earlier) : undefined;
   };
-  const [asDrawn, asProposed] = [memoise(sketchOf), memoise(sketchOf)];
+  const [asDrawn, asProposed] = [memoise(diagramOf), memoise(diagramOf)];
   const noDiagram = (id: string): string => `the review has no diagram ${quote(id)}`;
   return {
     propose(proposal) {
-      const sketch = asProposed(proposal.diagram);
-      return sketch ? sketch.apply(proposal) : noDiagram(proposal.diagram);
+      const working = asProposed(proposal.diagram);
+      return working ? working.apply(proposal) : noDiagram(proposal.diagram);
     },
     missingTarget({ diagram, node, edge }) {
-      const missingIn = (sketch?: Sketch): string | undefined => {
-        if (!sketch) return noDiagram(diagram);
-        return edge ? sketch.missingArrow(edge) : sketch.missingNode(node);
+      const missingIn = (working?: WorkingDiagram): string | undefined => {
+        if (!working) return noDiagram(diagram);
+        return edge ? working.missingArrow(edge) : working.missingNode(node);
       };
       return missingIn(asProposed(diagram)) && missingIn(asDrawn(diagram));
     },
