@@ -1,9 +1,9 @@
 FROM node:24-slim
 WORKDIR /app
 
-# dist/ holds everything but the Redis client and BullMQ.
+# dist/ holds everything but bullmq and ioredis. Once they are no longer optional, npm installs them at their locked versions.
 COPY package.json package-lock.json ./
-RUN npm ci --omit=dev --ignore-scripts && npm cache clean --force
+RUN npm pkg delete devDependencies peerDependenciesMeta && npm ci --ignore-scripts && npm cache clean --force
 COPY dist dist
 
 USER node

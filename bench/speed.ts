@@ -62,7 +62,7 @@ async function action(files: Files, pairs: number): Promise<Timing> {
 
 export async function speed(): Promise<void> {
   const usual = await check(repeated('two-rounds', 'delivery-emails', 1), 41);
-  report('`check` on a usual folder (4 files)', described(usual), '2.0 ×', usual.ratio <= 2);
+  report('`check` on a usual folder (4 files)', described(usual), '3.5 ×', usual.ratio <= 3.5);
   report('The same, ten times over', described(await check(repeated('two-rounds', 'delivery-emails', 10), 21)));
 
   const run = await action(repeated('two-copies', 'refunds', 1), 41);

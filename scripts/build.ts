@@ -2,8 +2,8 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
-import { schema as reportSchema } from '../src/gate/report-schema.js';
 import { licencesOf } from './licences.js';
+import { publishedSchema } from './report-schema.js';
 import { writeTypes } from './types.js';
 
 /**
@@ -55,10 +55,10 @@ const bundled = await Promise.all([
   bundle('cli', 'src/cli/index.ts'),
   bundle('library', 'src/library.ts'),
 ]);
-writeTypes();
+await writeTypes();
 chmodSync('dist/cli.js', 0o755);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync('dist/licenses.txt', licencesOf(bundled.flat()));
 
 mkdirSync('schemas', { recursive: true });
-writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(reportSchema, null, 2)}\n`);
+writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(publishedSchema(), null, 2)}\n`);

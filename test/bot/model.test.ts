@@ -135,21 +135,23 @@ class Scene {
     return pull.event();
   }
 
-  /** Holds every status that the run writes to the model. A command takes effect when the bot has answered it. */
+  /** A command takes effect when the bot has answered it. */
+  settle(faults) {
+    for (const command of this.pending.splice(0)) {
+      const reply = this.pull.replies.find(({ body }) => body.includes(`command=${command.id} `));
+      if (!reply) this.pending.push(command);
+      else if (!command.name && reply.body.includes('took back')) this.choice = undefined;
+      else if (reply.body.includes('` chose ')) {
+        if (String(command.among) !== String(this.view.competing)) faults.push({ acceptedOutdated: command });
+        this.choice = command;
+      }
+    }
+  }
+
+  /** Holds every status that the run writes to the model. */
   async deliver(event, failFrom = Infinity) {
     const { github, pull } = this;
     const faults = [];
-    const settle = () => {
-      for (const command of this.pending.splice(0)) {
-        const reply = pull.replies.find(({ body }) => body.includes(`command=${command.id} `));
-        if (!reply) this.pending.push(command);
-        else if (!command.name && reply.body.includes('took back')) this.choice = undefined;
-        else if (reply.body.includes('` chose ')) {
-          if (String(command.among) !== String(this.view.competing)) faults.push({ acceptedOutdated: command });
-          this.choice = command;
-        }
-      }
-    };
     github.forgetRequests();
     github.intercept = (request, answer) => {
       const n = github.requests.indexOf(request);
@@ -158,7 +160,7 @@ class Scene {
       answer();
       if (request.body?.body?.startsWith('<!-- review-rounds report'))
         for (const name of this.view.brought) this.seen.add(name);
-      settle();
+      this.settle(faults);
       return undefined;
     };
     // A push whose pull requests cannot be listed fails its job, and reaches none of them.

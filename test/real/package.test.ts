@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { TWO_COPIES } from '../support/builders.js';
 import { commitAll } from '../support/checkout.js';
@@ -10,6 +10,7 @@ const run = (command, args, cwd) => execFileSync(command, args, { cwd, encoding:
 
 const PROGRAM = `import { readFileSync } from 'node:fs';
 import { assess, type Report } from 'review-rounds';
+import type { AssessOptions, CopyReport, DifferenceReport, Entry, FailOn, Gap, InputFile, Overruled, ReportFinding, ReviewReport, Threshold } from 'review-rounds';
 
 const report: Report = assess(['a.feedback.json', 'b.feedback.json'].map((path) => ({ path, content: readFileSync(path) })), { failOn: ['open'] });
 const kind: 'negative' | 'concern' | 'unset' = report.reviews[0].gaps[0].kind;
@@ -35,10 +36,11 @@ function gitUrl() {
 test.each([
   ['npm pack', packed],
   ['a git URL', gitUrl],
-])('installed from %s, the command and the typed library work', async (_, source) => {
+])('installed from %s, it is the only package, and the command and the typed library work', async (_, source) => {
   const compilerOptions = {
     module: 'nodenext',
     strict: true,
+    skipLibCheck: false,
     types: ['node'],
     typeRoots: [`${ROOT}node_modules/@types`],
   };
@@ -48,7 +50,8 @@ test.each([
     'tsconfig.json': { compilerOptions, files: ['use.ts'] },
     'use.ts': PROGRAM,
   });
-  run('npm', ['install', source()], cwd);
+  run('npm', ['install', '--engine-strict', source()], cwd);
+  expect(readdirSync(`${cwd}/node_modules`).filter((name) => !name.startsWith('.'))).toEqual(['review-rounds']);
   expect(await runProgram(`${cwd}/node_modules/.bin/review-rounds`, ['check'], { cwd })).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('blocked until a maintainer chooses'),
@@ -58,4 +61,14 @@ test.each([
   expect(run(process.execPath, ['-p', "require('review-rounds/schemas/report.v1.schema.json').title"], cwd)).toContain(
     'version 1',
   );
+});
+
+test("the Dockerfile's install step brings what REDIS_URL needs, and no build tool", () => {
+  const cwd = folderWith({});
+  for (const name of ['package.json', 'package-lock.json']) cpSync(ROOT + name, `${cwd}/${name}`);
+  const [, install] = /^RUN (.*) && npm cache clean/m.exec(readFileSync(`${ROOT}Dockerfile`, 'utf8'));
+  run('sh', ['-c', install], cwd);
+  const loaded = "typeof require('bullmq').Queue + ' ' + typeof require('ioredis').Redis";
+  expect(run(process.execPath, ['-p', loaded], cwd)).toBe('function function\n');
+  expect(readdirSync(`${cwd}/node_modules`)).not.toContain('esbuild');
 });

@@ -220,7 +220,7 @@ describe('through the API', () => {
       stderr
         .trim()
         .split('\n')
-        .some((path) => /composable_fun|paired test/.test(readFileSync(path, 'utf8')));
+        .some((path) => /composable_fun|no paired test file/.test(readFileSync(path, 'utf8')));
     const unused = await runAction(github, pull.push({ 'feedback.json': COPY_A }), { nodeOptions: listLoaded });
     expect(JSON.stringify([unused.report, unused.summary, unused.stdout, pull.report])).not.toMatch(/test.?gap/i);
     const others = [
