@@ -68,11 +68,11 @@ export function next(id: string, paths: string[], options: NextOptions): void {
     process.exitCode = EXIT.blocked;
     return;
   }
-  const record = round.competing().chosen?.document?.feedback;
-  if (!record)
+  const chosen = round.competing().chosen?.document?.feedback;
+  if (!chosen)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 
-  const draft = draftNextRound(round, record, rounds, now);
+  const draft = draftNextRound(round, chosen, rounds, now);
   if (draft) {
     deliver(draft.review, options);
     tellWhatIsLeft(draft, round);

@@ -1,15 +1,15 @@
 import { copyReportsOf, differenceReportsOf } from '../gate/copy-report.js';
 import type { DifferenceReport } from '../gate/report-schema.js';
+import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { PARAGRAPH_MARK } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
-import type { Debt } from '../rounds/debts.js';
 import { groupBy } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 
 const LONGEST_BODY = 4000;
 
-/** For each debt of a round: what each copy answered on that point, a sentence for each side. */
-export function sidesFinder(round: Round): (debt: Debt) => string[] {
+/** For an answer to carry: what the round's copies say on that point, in one sentence for each different answer. */
+export function copiesDescriber(round: Round): (answer: AnswerToCarry) => string[] {
   const names = new Map(
     copyReportsOf(round, () => false).map(({ letter, paths, chosen }) => [
       letter,
@@ -17,7 +17,7 @@ export function sidesFinder(round: Round): (debt: Debt) => string[] {
     ]),
   );
   const keyOf = ({ about, id, title }: DifferenceReport): string =>
-    about === 'added' ? `added ${title}` : `${about === 'choice' ? 'choice' : 'item'} ${id}`;
+    about === 'added' ? `added ${title}` : `${about === 'choice' ? 'pick' : 'item'} ${id}`;
   const differences = groupBy(
     differenceReportsOf(round).filter(({ about }) =>
       ['response', 'added', 'layer', 'choice', 'request'].includes(about),

@@ -1,3 +1,4 @@
+import { UNSET } from '../protocol/answers.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { carryingOf } from '../rounds/carrying.js';
@@ -7,9 +8,9 @@ import { quoteCheck } from '../rounds/quotes.js';
 import { memoise } from '../support/collections.js';
 import { timeOf } from '../support/date-time.js';
 import { quote, shorten } from '../support/text.js';
-import { sidesFinder, withCopiesParagraph } from './copies-paragraph.js';
-import { frameFor } from './frame.js';
+import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
 import { type Drafted, draftItems, freeId } from './items.js';
+import { partsNeededBy } from './needed-parts.js';
 import { reviewEchoedBy } from './source.js';
 
 export interface Draft {
@@ -20,9 +21,9 @@ export interface Draft {
   expected: string[];
 }
 
-function expectedOf({ item, debts }: Drafted, earlierId: string, now: number): string[] {
-  const answered = debts.some(({ label, subject }) => subject.type !== 'choice' && label !== 'not answered');
-  const proposals = debts.filter(({ code, round }) => code === 'proposals-answered' && round.id === earlierId);
+function expectedOf({ item, carries }: Drafted, earlierId: string, now: number): string[] {
+  const answered = carries.some(({ kind, verdict }) => kind === 'added' || (kind !== 'pick' && verdict !== UNSET));
+  const proposals = carries.filter(({ code, round }) => code === 'proposals-answered' && round.id === earlierId);
   return [
     answered && 'a "reply" that says what was done about the answer',
     ...proposals.map(
@@ -33,31 +34,33 @@ function expectedOf({ item, debts }: Drafted, earlierId: string, now: number): s
   ].flatMap((task) => (task ? [`${item.id}: ${task}`] : []));
 }
 
-/** The round after `round`, whose answer of record is `record`. Undefined where nothing is left open. It invents no words of the author's. */
-export function draftNextRound(round: Round, record: Feedback, all: readonly Round[], now: number): Draft | undefined {
+/** The round after `round`, whose chosen copy is `chosen`. Undefined where nothing is left open. It invents no words of the author's. */
+export function draftNextRound(round: Round, chosen: Feedback, all: readonly Round[], now: number): Draft | undefined {
   const history = historiesOf([round, ...roundsBefore(round)].reverse()).get(round);
-  const debts = history ? [...history.debts(), ...history.dropped] : [];
-  const drafted = draftItems(round, debts);
+  const toCarry = history ? [...history.toCarry(), ...history.dropped] : [];
+  const drafted = draftItems(round, toCarry);
   if (drafted.length === 0) return undefined;
 
   const checkQuote = quoteCheck(all);
-  const sidesIn = memoise(sidesFinder);
+  const describerOf = memoise(copiesDescriber);
   const told = new Set<unknown>();
   const expected = drafted.flatMap((entry) => expectedOf(entry, round.id, now));
-  const items = drafted.map(({ item, debts: carried }): Item => {
-    // All the options of a choice carry its debt, but the copies' picks are told once.
-    const sides = [...new Set(carried.filter((debt) => !told.has(debt)).flatMap((debt) => sidesIn(debt.round)(debt)))];
-    for (const debt of carried) told.add(debt);
-    const body = sides.length ? withCopiesParagraph(item.body ?? '', sides) : item.body;
-    if (sides.length && !body)
+  const items = drafted.map(({ item, carries }): Item => {
+    // Every option of a section carries its pick, but the copies' picks are told once.
+    const sentences = [
+      ...new Set(carries.filter((answer) => !told.has(answer)).flatMap((answer) => describerOf(answer.round)(answer))),
+    ];
+    for (const answer of carries) told.add(answer);
+    const body = sentences.length ? withCopiesParagraph(item.body ?? '', sentences) : item.body;
+    if (sentences.length && !body)
       expected.push(
-        `${item.id}: what each copy answered, for which its body has no room: ${shorten(sides.join(' '), 1000)}`,
+        `${item.id}: what each copy answered, for which its body has no room: ${shorten(sentences.join(' '), 1000)}`,
       );
     const affects = item.affects?.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error');
     return { ...item, body: body ?? item.body, affects: affects?.length ? affects : undefined };
   });
 
-  const latest = round.questions?.review ?? reviewEchoedBy(record);
+  const latest = round.questions?.review ?? reviewEchoedBy(chosen);
   const [idEnding, titleEnding] = [`-r${round.number + 1}`, ` · round ${round.number + 1}`];
   const review: Review = {
     protocol: latest.protocol,
@@ -73,16 +76,17 @@ export function draftNextRound(round: Round, record: Feedback, all: readonly Rou
     addNoun: latest.addNoun,
     allowAddedItems: latest.allowAddedItems,
     verdictSet: latest.verdictSet,
-    ...frameFor(drafted, latest),
+    ...partsNeededBy(drafted, latest),
     items,
   };
 
-  const { isMet, carriersOf } = carryingOf(review, round);
-  const required = debts
-    .filter((debt) => debt.request && !isMet(debt))
-    .map(
-      (debt) =>
-        `${carriersOf(debt)[0]?.id ?? debt.id}: ${debt.request === 'example' ? '"examples"' : 'a "summary" or "body" in other words'}, since the reviewer ${debt.label}${debt.note ? ` (${quote(debt.note)})` : ''}`,
-    );
+  const { isCarried, carriersOf } = carryingOf(review, round);
+  const required = toCarry
+    .filter((answer) => answer.request && !isCarried(answer))
+    .map((answer) => {
+      const missing = answer.request === 'example' ? '"examples"' : 'a "summary" or "body" in other words';
+      const note = answer.note ? ` (${quote(answer.note)})` : '';
+      return `${carriersOf(answer)[0]?.id ?? answer.id}: ${missing}, since the reviewer ${answer.label}${note}`;
+    });
   return { review, required: [...new Set(required)], expected };
 }

@@ -1,7 +1,7 @@
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
+import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { carryingOf, ownBody } from '../rounds/carrying.js';
-import { type Round, roundsBefore } from '../rounds/chain.js';
-import type { Debt } from '../rounds/debts.js';
+import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
 import { groupBy, indexBy, memoise } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 import { reviewEchoedBy } from './source.js';
@@ -11,20 +11,15 @@ export interface Drafted {
   item: Item;
   source: Review;
   section?: Section;
-  debts: Debt[];
+  carries: AnswerToCarry[];
 }
 
 /** Every id in use in the chain. A new item that took one would seem to carry what it does not. */
 function idsIn(round: Round): Set<string> {
   const rounds = [round, ...roundsBefore(round)];
-  const feedbacks = rounds.flatMap((each) => each.allCopies().flatMap(({ document }) => document?.feedback ?? []));
-  return new Set([
-    ...rounds.flatMap(({ questions }) => questions?.review.items.map(({ id }) => id) ?? []),
-    ...feedbacks.flatMap(({ responses, addedItems = [] }) => [
-      ...responses.map(({ itemId }) => itemId),
-      ...addedItems.map(({ id }) => id),
-    ]),
-  ]);
+  const items = rounds.flatMap(({ questions }) => questions?.review.items ?? []);
+  const answers = rounds.flatMap(answersInAllCopies).filter(({ kind }) => kind === 'response' || kind === 'added');
+  return new Set([...items, ...answers].map(({ id }) => id));
 }
 
 export function freeId(base: string, taken: ReadonlySet<string>): string {
@@ -40,14 +35,15 @@ function askedAgain(item: Item, id: string): Item {
   return { ...item, id, body: ownBody(item) || undefined, reply: undefined, answers: undefined };
 }
 
-/** One item for everything that `debts` leave open after `round`, in the order in which they were asked. */
-export function draftItems(round: Round, debts: readonly Debt[]): Drafted[] {
-  const { isShadowed } = carryingOf({ items: [] }, round);
+/** One item for each thing that is left open after `round`, in the order in which they were asked. */
+export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Drafted[] {
+  const { isIdReused } = carryingOf({ items: [] }, round);
   const taken = idsIn(round);
   const drafted = new Map<string, Drafted & { position: number }>();
   const used = new Set<string>();
-  const sourceOf = memoise((file: Debt['file']) => {
-    const source = debts.find((debt) => debt.file === file)?.round.questions?.review ?? reviewEchoedBy(file.feedback);
+  const sourceOf = memoise((file: AnswerToCarry['file']) => {
+    const source =
+      toCarry.find((answer) => answer.file === file)?.round.questions?.review ?? reviewEchoedBy(file.feedback);
     const positions = new Map(source.items.map((item, n) => [item, n]));
     return {
       source,
@@ -60,13 +56,13 @@ export function draftItems(round: Round, debts: readonly Debt[]): Drafted[] {
 
   function add(
     key: string,
-    debt: Debt,
+    answer: AnswerToCarry,
     wanted: string | undefined,
     fallback: string,
     make: (id: string) => Item,
     original?: Item,
   ): Drafted {
-    const { source, sections, positions } = sourceOf(debt.file);
+    const { source, sections, positions } = sourceOf(answer.file);
     const known = drafted.get(key);
     if (known) return known;
     const id = wanted !== undefined && !used.has(wanted) ? wanted : freeId(fallback, taken);
@@ -76,22 +72,22 @@ export function draftItems(round: Round, debts: readonly Debt[]): Drafted[] {
       item: make(id),
       source,
       section: sections.get(original?.sectionId),
-      debts: [],
+      carries: [],
       position: (original && positions.get(original)) ?? Number.MAX_SAFE_INTEGER,
     };
     drafted.set(key, entry);
     return entry;
   }
 
-  function carriersFor(debt: Debt): Drafted[] {
-    const { subject, title, round: from } = debt;
-    const { items, options } = sourceOf(debt.file);
-    const shadowed = isShadowed(debt);
+  function carriersFor(answer: AnswerToCarry): Drafted[] {
+    const { subject, title, round: from } = answer;
+    const { items, options } = sourceOf(answer.file);
+    const idReused = isIdReused(answer);
     const again = (item: Item): Drafted =>
       add(
-        `item ${shadowed ? from.id : ''} ${item.id}`,
-        debt,
-        shadowed ? undefined : item.id,
+        `item ${idReused ? from.id : ''} ${item.id}`,
+        answer,
+        idReused ? undefined : item.id,
         `earlier-${item.id}`,
         (id) => askedAgain(item, id),
         item,
@@ -99,37 +95,35 @@ export function draftItems(round: Round, debts: readonly Debt[]): Drafted[] {
     switch (subject.type) {
       case 'item':
         return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, 300) })];
-      case 'choice':
+      case 'pick':
         return (options.get(subject.id) ?? []).map(again);
       case 'added': {
         const key = `added ${from.id} ${subject.ownsId ? subject.id : ''} ${normalise(title)}`;
         return [
-          add(key, debt, subject.ownsId && !shadowed ? subject.id : undefined, 'raised', (id) => ({
+          add(key, answer, subject.ownsId && !idReused ? subject.id : undefined, 'raised', (id) => ({
             id,
             title,
-            body: debt.body || undefined,
+            body: answer.body || undefined,
           })),
         ];
       }
       case 'mark': {
         const body = shorten(
-          [debt.code === 'proposals-answered' && `The reviewer's ${debt.label}.`, debt.note]
-            .filter(Boolean)
-            .join('\n\n'),
+          [answer.kind === 'proposal' && `The reviewer's ${answer.label}.`, answer.note].filter(Boolean).join('\n\n'),
           4000,
         );
         return [
-          add(`mark ${from.id} ${subject.id}`, debt, undefined, `on-${subject.id}`, (id) => ({
+          add(`mark ${from.id} ${subject.id}`, answer, undefined, `on-${subject.id}`, (id) => ({
             id,
             title: shorten(title, 300),
             body,
-            answers: shadowed ? undefined : [subject.id],
+            answers: idReused ? undefined : [subject.id],
           })),
         ];
       }
     }
   }
 
-  for (const debt of debts) for (const carrier of carriersFor(debt)) carrier.debts.push(debt);
+  for (const answer of toCarry) for (const carrier of carriersFor(answer)) carrier.carries.push(answer);
   return [...drafted.values()].sort((a, b) => a.position - b.position);
 }

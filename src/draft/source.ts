@@ -1,12 +1,15 @@
-import { answersOf } from '../protocol/meaning.js';
+import { answersOf } from '../protocol/answers.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import { indexBy, uniqueBy } from '../support/collections.js';
 
-/** As much of a review as its answers echo, for a round whose review file is not at hand. */
+/** As much of a review as its answers echo, for a round whose review file is missing. */
 export function reviewEchoedBy(feedback: Feedback): Review {
-  const choiceOf = indexBy(answersOf(feedback), ({ id }) => id);
-  const choices = (feedback.choices ?? []).map(
+  const answerTo = indexBy(
+    answersOf(feedback).filter(({ kind }) => kind === 'response'),
+    ({ id }) => id,
+  );
+  const chooseOne = (feedback.choices ?? []).map(
     ({ sectionId: id, sectionLabel: label, recommended }): Section => ({
       id,
       label,
@@ -17,12 +20,12 @@ export function reviewEchoedBy(feedback: Feedback): Review {
   const others: Section[] = [];
   const items = feedback.responses.map(
     ({ itemId: id, title, ref, approval, affects, sectionId: echoed, sectionKind: kind, sectionLabel }): Item => {
-      const sectionId = choiceOf.get(id)?.choice?.sectionId ?? echoed ?? (kind && 'doubts');
+      const sectionId = answerTo.get(id)?.pick?.sectionId ?? echoed ?? (kind && 'doubts');
       if (sectionId) others.push({ id: sectionId, label: sectionLabel ?? sectionId, kind });
       return { id, title, sectionId, ref, approval, affects };
     },
   );
-  const sections = uniqueBy([...choices, ...others], ({ id }) => id);
+  const sections = uniqueBy([...chooseOne, ...others], ({ id }) => id);
   const { id, title } = feedback.review;
   return {
     protocol: 'letmeshowyousomething/review',

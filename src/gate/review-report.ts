@@ -24,7 +24,7 @@ function carriedOf({ questions }: Round, { carried }: History): CarriedEntry[] {
   return (questions?.review.items ?? []).flatMap(({ id, title, reply }, n) => {
     const found = carried.get(id);
     if (!found || !questions) return [];
-    const { fate, earlier, since } = found;
+    const { status: fate, earlier, since } = found;
     return [
       {
         id,

@@ -9,7 +9,7 @@ import type {
   ReportFinding,
   ReviewReport,
 } from '../gate/report-schema.js';
-import { REQUEST_LABELS } from '../rounds/debts.js';
+import { REQUEST_LABELS } from '../protocol/answers.js';
 import { indexBy } from '../support/collections.js';
 import { plural, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';

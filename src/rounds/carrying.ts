@@ -1,8 +1,9 @@
+import { answersOf } from '../protocol/answers.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, lazy, memoise } from '../support/collections.js';
-import { normalise } from '../support/text.js';
+import { normalise, sameText } from '../support/text.js';
+import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
 import { type Round, roundsBefore } from './chain.js';
-import type { Debt } from './debts.js';
 import { withoutFirstReleaseParagraph } from './first-release.js';
 
 /** INVISIBLE SEPARATOR. A pair encloses the paragraph in which a draft says what each copy answered: a stored format. */
@@ -20,20 +21,22 @@ function wording(item: Item | undefined): string {
 }
 
 export interface Carrying {
-  /** The items of the review that carry this debt. */
-  carriersOf: (debt: Debt) => Item[];
+  /** The items of the review that carry this answer. */
+  carriersOf: (answer: AnswerToCarry) => Item[];
   /** Whether it is carried and, for a request, answered. */
-  isMet: (debt: Debt) => boolean;
-  /** Whether a round since the debt's has given its id to something else. Ids are unique only within a round. */
-  isShadowed: (debt: Debt) => boolean;
+  isCarried: (answer: AnswerToCarry) => boolean;
+  /** Whether a later round has given its id to something else. Ids are unique only within a round. */
+  isIdReused: (answer: AnswerToCarry) => boolean;
 }
 
-function ownIdsOf(round: Round): Set<string> {
-  const { addedItems = [], comments = [], proposals = [] } = round.competing().chosen?.document?.feedback ?? {};
-  return new Set([...addedItems, ...comments, ...proposals].map(({ id }) => id));
+/** The ids that a round's reviewer brought in, which no review gave out. */
+function ownIdsOf(round: Round): string[] {
+  const feedback = round.competing().chosen?.document?.feedback;
+  const answers = feedback ? answersOf(feedback) : [];
+  return answers.filter(({ kind, diagram }) => kind === 'added' || diagram !== undefined).map(({ id }) => id);
 }
 
-/** How `review`, which continues `earlier`, carries the debts of that round and of those before it. */
+/** How `review`, which continues `earlier`, carries what that round and those before it left open. */
 export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: Round): Carrying {
   const byId = groupBy(review.items, (item) => item.id);
   const bySection = lazy(() => groupBy(review.items, (item) => item.sectionId));
@@ -52,45 +55,52 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
       for (const id of ownIdsOf(round)) numbers.set(id, round.number);
     return numbers;
   });
-  const isShadowed = ({ round, subject }: Debt): boolean =>
+  const isIdReused = ({ round, subject }: AnswerToCarry): boolean =>
     round !== earlier && (lastUsedIn().get(subject.id) ?? 0) > round.number;
 
-  function carriersOf(debt: Debt): Item[] {
-    const { round, subject, title } = debt;
-    const quoting = (id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
-    const asking = (id: string): Item[] => [...(byId.get(id) ?? []), ...quoting(id).map(({ item }) => item)];
-    const titled = (): Item[] => byTitle().get(normalise(title)) ?? [];
+  const quoting = (round: Round, id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
+  const titled = (title: string): Item[] => byTitle().get(normalise(title)) ?? [];
+
+  function carriersOfAdded(answer: AnswerToCarry, { id, ownsId, otherTitles }: AddedSubject): Item[] {
+    const { round, title, code } = answer;
+    const withId = ownsId && !isIdReused(answer) ? (byId.get(id) ?? []) : [];
+    // Two copies may each have an `added-1`: a quote carries the one whose title it has.
+    const quoted = [...quoting(round, id), ...quoting(round, answer.id)].filter(({ decision }) =>
+      sameText(decision.title, title),
+    );
+    return [
+      ...withId.filter((item) => !otherTitles.includes(normalise(item.title))),
+      ...quoted.map(({ item }) => item),
+      ...(code === 'differences-asked-again' || round !== earlier ? titled(title) : []),
+    ];
+  }
+
+  function carriersOf(answer: AnswerToCarry): Item[] {
+    const { round, subject, title } = answer;
+    const quotingItems = (id: string): Item[] => quoting(round, id).map(({ item }) => item);
+    const asking = (id: string): Item[] => [...(byId.get(id) ?? []), ...quotingItems(id)];
     switch (subject.type) {
       case 'item':
-        return isShadowed(debt) ? [...quoting(subject.id).map(({ item }) => item), ...titled()] : asking(subject.id);
-      case 'choice':
+        return isIdReused(answer) ? [...quotingItems(subject.id), ...titled(title)] : asking(subject.id);
+      case 'pick':
         return [...subject.options.flatMap(asking), ...(bySection().get(subject.id) ?? [])];
       case 'mark':
-        return isShadowed(debt) ? titled() : (listingsOf.get(subject.id) ?? []).map(({ item }) => item);
+        return isIdReused(answer) ? titled(title) : (listingsOf.get(subject.id) ?? []).map(({ item }) => item);
       case 'added':
-        return [
-          ...(subject.ownsId && !isShadowed(debt)
-            ? (byId.get(subject.id) ?? []).filter((item) => !subject.namesakes.includes(normalise(item.title)))
-            : []),
-          // Two copies may each have an `added-1`: a quote carries the one whose title it has.
-          ...[...quoting(subject.id), ...quoting(debt.id)].flatMap(({ item, decision }) =>
-            normalise(decision.title) === normalise(title) ? [item] : [],
-          ),
-          ...(subject.byTitle || round !== earlier ? titled() : []),
-        ];
+        return carriersOfAdded(answer, subject);
     }
   }
 
-  function isMet(debt: Debt): boolean {
-    const carriers = carriersOf(debt);
-    if (debt.request === 'example') return carriers.some((item) => item.examples?.length);
-    if (debt.request === 'explain')
-      return carriers.some((item) => ![wording(itemsIn(debt.round).get(debt.id)), ''].includes(wording(item)));
+  function isCarried(answer: AnswerToCarry): boolean {
+    const carriers = carriersOf(answer);
+    if (answer.request === 'example') return carriers.some((item) => item.examples?.length);
+    if (answer.request === 'explain')
+      return carriers.some((item) => ![wording(itemsIn(answer.round).get(answer.id)), ''].includes(wording(item)));
     return (
       carriers.length > 0 ||
-      (debt.subject.type === 'choice' && (review.sections ?? []).some(({ id }) => id === debt.id))
+      (answer.subject.type === 'pick' && (review.sections ?? []).some(({ id }) => id === answer.id))
     );
   }
 
-  return { carriersOf, isMet, isShadowed };
+  return { carriersOf, isCarried, isIdReused };
 }

@@ -1,4 +1,5 @@
 import type { EarlierItems } from '../protocol/diagrams.js';
+import { type Answer, answersOf } from '../protocol/answers.js';
 import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
 import { groupBy, lazy } from '../support/collections.js';
 import { byText } from '../support/text.js';
@@ -135,4 +136,8 @@ export function earlierItemsOf(round: Round): EarlierItems {
     };
   });
   return (id) => !known().complete || known().ids.has(id);
+}
+
+export function answersInAllCopies(round: Round | undefined): Answer[] {
+  return round?.allCopies().flatMap(({ document }) => (document ? answersOf(document.feedback) : [])) ?? [];
 }

@@ -1,17 +1,16 @@
-import { type Answer, answersOf } from '../protocol/meaning.js';
+import { type Answer, answersOf, isVerdict } from '../protocol/answers.js';
 import type { Item } from '../protocol/schemas/review.js';
 import { canonical } from '../support/canonical.js';
 import { groupBy, indexBy, lazy } from '../support/collections.js';
+import { type AnswerToCarry, answersToCarry } from './answers-to-carry.js';
 import { type Carrying, carryingOf, ownBody } from './carrying.js';
 import type { Round } from './chain.js';
-import { type Debt, debtsOf } from './debts.js';
-
-export type Fate = 'raised' | 'still-open' | 'changed' | 'asked-again';
 
 /** An item that takes up something from an earlier round. Any other item is new. */
 export interface Carried {
   item: Item;
-  fate: Fate;
+  /** The report publishes this as `fate`. */
+  status: 'raised' | 'still-open' | 'changed' | 'asked-again';
   earlier: { round: number; label: string; note?: string | null };
   /** The round since which it has been open without a break. Missing if it was settled. */
   since?: number;
@@ -20,9 +19,9 @@ export interface Carried {
 export interface History {
   carried: Map<string, Carried>;
   /** What earlier rounds left open and no round up to this one has carried. */
-  dropped: Debt[];
+  dropped: AnswerToCarry[];
   /** What this round leaves open. */
-  debts: () => Debt[];
+  toCarry: () => AnswerToCarry[];
   carrying?: Carrying;
 }
 
@@ -34,20 +33,23 @@ function question(item: Item): string {
 function carriedItems(
   items: Item[],
   earlier: Round,
-  owed: Debt[],
+  leftOpen: AnswerToCarry[],
   carrying: Carrying,
   histories: Map<Round, History>,
 ): Carried[] {
-  const record = earlier.competing().chosen?.document?.feedback;
-  const answers = indexBy(record && answersOf(record, earlier.questions?.review), (answer) => answer.id);
+  const chosen = earlier.competing().chosen?.document?.feedback;
+  const answers = indexBy(
+    chosen && answersOf(chosen, earlier.questions?.review).filter(isVerdict),
+    (answer) => answer.id,
+  );
   const before = indexBy(earlier.questions?.review.items, (item) => item.id);
   const takenUp = groupBy(
-    owed.flatMap((debt) => carrying.carriersOf(debt).map((item) => ({ item, debt }))),
+    leftOpen.flatMap((answer) => carrying.carriersOf(answer).map((item) => ({ item, answer }))),
     ({ item }) => item,
   );
 
-  function fateOf(item: Item, answer: Answer): Fate {
-    if (answer.source === 'added') return 'raised';
+  function statusOf(item: Item, answer: Answer): Carried['status'] {
+    if (answer.kind === 'added') return 'raised';
     if (answer.standing === 'unset') return 'still-open';
     const asked = before.get(answer.id);
     const same = asked ? question(asked) === question(item) : canonical(answer.title) === canonical(item.title);
@@ -55,8 +57,8 @@ function carriedItems(
   }
 
   return items.flatMap((item): Carried[] => {
-    const debts = (takenUp.get(item) ?? []).map(({ debt }) => debt);
-    const starts = debts.map(
+    const carries = (takenUp.get(item) ?? []).map(({ answer }) => answer);
+    const starts = carries.map(
       ({ round, subject }) =>
         (subject.type === 'item' && histories.get(round)?.carried.get(subject.id)?.since) || round.number,
     );
@@ -66,23 +68,23 @@ function carriedItems(
       return answer && canonical(answer.title) === canonical(decision.title) ? [answer] : [];
     });
     const answer = answers.get(item.id) ?? quoted[0];
-    const [debt] = debts;
+    const [first] = carries;
     if (answer) {
       const label =
-        debts.find(({ id, round }) => id === answer.id && round === earlier && answer.source === 'added')?.label ??
+        carries.find(({ id, round }) => id === answer.id && round === earlier && answer.kind === 'added')?.label ??
         answer.label;
       return [
-        { item, since, fate: fateOf(item, answer), earlier: { round: earlier.number, label, note: answer.note } },
+        { item, since, status: statusOf(item, answer), earlier: { round: earlier.number, label, note: answer.note } },
       ];
     }
-    if (!debt) return [];
-    const raised = debt.subject.type === 'added' || debt.subject.type === 'mark';
+    if (!first) return [];
+    const raised = first.subject.type === 'added' || first.subject.type === 'mark';
     return [
       {
         item,
         since,
-        fate: raised ? 'raised' : 'still-open',
-        earlier: { round: debt.round.number, label: debt.label, note: debt.note },
+        status: raised ? 'raised' : 'still-open',
+        earlier: { round: first.round.number, label: first.label, note: first.note },
       },
     ];
   });
@@ -92,20 +94,25 @@ function carriedItems(
 export function historiesOf(rounds: readonly Round[]): Map<Round, History> {
   const histories = new Map<Round, History>();
   for (const round of rounds) {
-    const debts = lazy(() => debtsOf(round));
+    const toCarry = lazy(() => answersToCarry(round));
     const { earlier, questions } = round;
     const before = earlier && histories.get(earlier);
     if (!earlier || !before || !questions) {
-      histories.set(round, { carried: new Map(), dropped: [], debts });
+      histories.set(round, { carried: new Map(), dropped: [], toCarry });
       continue;
     }
     const carrying = carryingOf(questions.review, earlier);
-    const owed = [...before.debts(), ...before.dropped];
+    const leftOpen = [...before.toCarry(), ...before.dropped];
     const carried = indexBy(
-      carriedItems(questions.review.items, earlier, owed, carrying, histories),
+      carriedItems(questions.review.items, earlier, leftOpen, carrying, histories),
       ({ item }) => item.id,
     );
-    histories.set(round, { carried, dropped: owed.filter((debt) => !carrying.isMet(debt)), debts, carrying });
+    histories.set(round, {
+      carried,
+      dropped: leftOpen.filter((answer) => !carrying.isCarried(answer)),
+      toCarry,
+      carrying,
+    });
   }
   return histories;
 }

@@ -1,24 +1,20 @@
+import { isVerdict } from '../protocol/answers.js';
 import { error, type Problem, warning } from '../protocol/finding.js';
-import { answersOf } from '../protocol/meaning.js';
 import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { groupBy, memoise } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise, quote, sameText } from '../support/text.js';
-import type { Round } from './chain.js';
+import { answersInAllCopies, type Round } from './chain.js';
 
 export type QuoteCheck = (quoted: Affects, at: JsonPath) => Problem | undefined;
 
-/** Holds a quote of an earlier decision to the copies of that review. */
+/** Checks a quote of an earlier decision against the copies of that review. */
 export function quoteCheck(rounds: readonly Round[]): QuoteCheck {
   const byId = new Map(rounds.map((round) => [round.id, round]));
-  const answersTo = memoise((review: string) => {
-    const copies = byId.get(review)?.allCopies() ?? [];
-    return groupBy(
-      copies.flatMap(({ document }) => (document ? answersOf(document.feedback) : [])),
-      (answer) => answer.id,
-    );
-  });
+  const answersTo = memoise((review: string) =>
+    groupBy(answersInAllCopies(byId.get(review)).filter(isVerdict), ({ id }) => id),
+  );
   return ({ decision: { review, itemId, title, verdict } }, at) => {
     const answers = answersTo(review);
     if (answers.size === 0) {
@@ -53,21 +49,16 @@ export function* repliesAnswerSomething(
   earlier: Round,
   carriesOlder: (itemId: string) => boolean,
 ): Iterable<Problem> {
-  const copies = earlier.allCopies().flatMap(({ document }) => (document ? [document.feedback] : []));
-  const answers = copies.flatMap((feedback) => answersOf(feedback));
-  const ids = new Set(answers.map(({ id }) => id));
-  const titles = new Set(answers.flatMap(({ source, title }) => (source === 'added' ? [normalise(title)] : [])));
-  const choices = new Set<string | undefined>(
-    copies.flatMap(({ choices = [] }) => choices.map(({ sectionId }) => sectionId)),
-  );
-  const marks = new Set(
-    copies.flatMap(({ comments = [], proposals = [] }) => [...comments, ...proposals].map(({ id }) => id)),
-  );
+  const answers = answersInAllCopies(earlier);
+  const ids = new Set(answers.filter(isVerdict).map(({ id }) => id));
+  const titles = new Set(answers.filter(({ kind }) => kind === 'added').map(({ title }) => normalise(title)));
+  const picks = new Set<string | undefined>(answers.filter(({ kind }) => kind === 'pick').map(({ id }) => id));
+  const marks = new Set(answers.filter(({ diagram }) => diagram !== undefined).map(({ id }) => id));
   for (const [n, { id, title, sectionId, reply, affects = [], answers: listed = [] }] of items.entries()) {
     const carries =
       ids.has(id) ||
       titles.has(normalise(title)) ||
-      choices.has(sectionId) ||
+      picks.has(sectionId) ||
       affects.some(({ decision }) => decision.review === earlier.id && ids.has(decision.itemId)) ||
       listed.some((answer) => marks.has(typeof answer === 'string' ? answer : answer.id)) ||
       carriesOlder(id);

@@ -2,10 +2,10 @@ import { findingsIn } from '../protocol/document.js';
 import { asWarning, error, type Finding, type Problem, warning } from '../protocol/finding.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { quote, quoteAll } from '../support/text.js';
+import type { AnswerToCarry } from './answers-to-carry.js';
 import { type Carrying, carryingOf } from './carrying.js';
 import { hasAnswers, isFinal, type Round } from './chain.js';
 import { isReplaced } from './copies.js';
-import type { Debt } from './debts.js';
 import type { History } from './history.js';
 import { proposalOutcomesTrue } from './outcomes.js';
 import { type QuoteCheck, quotesAreTrue, repliesAnswerSomething } from './quotes.js';
@@ -28,7 +28,7 @@ function* continuesTheOneBefore({ earlier, closesLoop }: Round, { continues }: R
     yield warning(
       code,
       at,
-      `${missing} not in the repository, so this step cannot be checked in full. Keep every round's review and answers.`,
+      `${missing} not in the repository, so this round cannot be fully checked against it. Keep every round's review and answers.`,
     );
   }
   if (earlier && earlier.later.length > 1) {
@@ -40,39 +40,39 @@ function* continuesTheOneBefore({ earlier, closesLoop }: Round, { continues }: R
   }
 }
 
-function remedyFor(debt: Debt, carrying: Carrying): string {
-  const { subject, request } = debt;
+function remedyFor(answer: AnswerToCarry, carrying: Carrying): string {
+  const { subject, request } = answer;
   if (request) {
-    const carry = carrying.carriersOf(debt).length
+    const carry = carrying.carriersOf(answer).length
       ? 'Give the item'
       : `Add an item with the id ${quote(subject.id)}, and give it`;
     return `${carry} ${request === 'example' ? '"examples"' : 'a summary or body in other words'}.`;
   }
   if (subject.type === 'mark') return `List ${quote(subject.id)} in some item's "answers".`;
-  if (subject.type === 'choice') return `Ask again in a section with the id ${quote(subject.id)}.`;
-  return subject.type === 'added' && (!subject.ownsId || subject.namesakes.length > 0)
+  if (subject.type === 'pick') return `Ask again in a section with the id ${quote(subject.id)}.`;
+  return subject.type === 'added' && (!subject.ownsId || subject.otherTitles.length > 0)
     ? 'Add an item with that title.'
     : `Add an item with the id ${quote(subject.id)}.`;
 }
 
-function notCarried(debt: Debt, review: Review, carrying: Carrying): Problem {
-  const [carrier] = carrying.carriersOf(debt);
+function notCarried(answer: AnswerToCarry, review: Review, carrying: Carrying): Problem {
+  const [carrier] = carrying.carriersOf(answer);
   const source =
-    debt.code === 'differences-asked-again'
-      ? `the other copy, ${quote(debt.file.origin.path)}`
-      : `round ${debt.round.number}`;
-  const cause = `${quote(debt.title)} (${quote(debt.id)}: ${quote(debt.label).slice(1, -1)}) from ${source} is not ${debt.request || debt.subject.type === 'mark' ? 'answered' : 'carried'}.`;
+    answer.code === 'differences-asked-again'
+      ? `the other copy, ${quote(answer.file.origin.path)}`
+      : `round ${answer.round.number}`;
+  const cause = `${quote(answer.title)} (${quote(answer.id)}: ${quote(answer.label).slice(1, -1)}) from ${source} is not ${answer.request || answer.subject.type === 'mark' ? 'answered' : 'carried'}.`;
   return error(
-    debt.code,
+    answer.code,
     carrier ? ['items', review.items.indexOf(carrier)] : ['items'],
-    `${cause} ${remedyFor(debt, carrying)}`,
+    `${cause} ${remedyFor(answer, carrying)}`,
   );
 }
 
 export interface StepContext {
   histories: ReadonlyMap<Round, History>;
-  /** The debts that no later round has made good. */
-  stillDropped: ReadonlySet<Debt>;
+  /** The dropped answers that no later round has taken up. */
+  stillDropped: ReadonlySet<AnswerToCarry>;
   checkQuote: QuoteCheck;
 }
 
@@ -82,24 +82,25 @@ function* carryProblems(
   earlier: Round,
   { histories, stillDropped }: StepContext,
 ): Iterable<Problem> {
-  const { chosen: record } = earlier.competing();
+  const { chosen } = earlier.competing();
   const history = histories.get(round);
-  if (!record?.document || !history?.carrying) return;
+  if (!chosen?.document || !history?.carrying) return;
   const siblings = earlier.later.flatMap((other) =>
     other !== round && other.questions ? [carryingOf(other.questions.review, earlier)] : [],
   );
   // Answers that leave the repository get a warning of their own, and may be leaving for good reason.
-  const soften = (problem: Problem): Problem => (isReplaced(record) ? asWarning(problem) : problem);
-  for (const debt of history.dropped) {
-    if (debt.round !== earlier || !stillDropped.has(debt)) continue;
-    const problem = soften(notCarried(debt, review, history.carrying));
-    yield siblings.some((sibling) => sibling.isMet(debt)) ? asWarning(problem) : problem;
+  const warnIfReplaced = (problem: Problem): Problem => (isReplaced(chosen) ? asWarning(problem) : problem);
+  for (const answer of history.dropped) {
+    if (answer.round !== earlier || !stillDropped.has(answer)) continue;
+    const problem = warnIfReplaced(notCarried(answer, review, history.carrying));
+    yield siblings.some((sibling) => sibling.isCarried(answer)) ? asWarning(problem) : problem;
   }
-  for (const problem of repliesAnswerSomething(review, earlier, (id) => history.carried.has(id))) yield soften(problem);
+  for (const problem of repliesAnswerSomething(review, earlier, (id) => history.carried.has(id)))
+    yield warnIfReplaced(problem);
 }
 
 /**
- * Holds a round's review to what came before it. Faults are errors while the review can still be mended, and warnings
+ * Checks a round's review against the rounds before it. Faults are errors while the review can still be fixed, and warnings
  * once somebody has answered it.
  */
 export function stepFindings(round: Round, context: StepContext): Finding[] {
@@ -112,11 +113,11 @@ export function stepFindings(round: Round, context: StepContext): Finding[] {
     ...proposalOutcomesTrue(review, earlier),
     ...quotesAreTrue(review, context.checkQuote),
   ];
-  const mendable = problems.length > 0 && !isFinal(round);
-  // `continues` is not echoed in any answers, so a loop can be mended at any time.
+  const canBeFixed = problems.length > 0 && !isFinal(round);
+  // `continues` is not echoed in any answers, so a loop can be fixed at any time.
   const isLoop = ({ code }: Problem): boolean => code === 'each-round-continues-the-one-before';
   return findingsIn(
     questions,
-    problems.map((problem) => (mendable || isLoop(problem) ? problem : asWarning(problem))),
+    problems.map((problem) => (canBeFixed || isLoop(problem) ? problem : asWarning(problem))),
   );
 }

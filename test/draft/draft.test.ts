@@ -66,7 +66,7 @@ test('for generated answers, the draft drops nothing and removing any carried it
     const isOption = ({ sectionId }) =>
       finished.sections?.some(({ id, mode }) => id === sectionId && mode === 'choose-one');
     for (const removed of finished.items) {
-      // The options of a choice are carried together, so they go together.
+      // The options of a choose-one section are carried together, so they go together.
       const items = finished.items.filter((each) => (isOption(removed) ? !isOption(each) : each !== removed));
       const sections = finished.sections?.filter(({ id }) => items.some(({ sectionId }) => sectionId === id));
       const caught = errorsOf(files, { ...finished, sections, items: [...items, item('novel')] }, chosen);

@@ -109,7 +109,7 @@ test('an explanation must be other words than before', () => {
   ]);
 });
 
-test('a choice without a pick is carried by any one option, or by its section', () => {
+test('a section without a pick is carried by any one option, or by its section', () => {
   const answers = feedback(fullReview(), {
     card: 'unset',
     credit: 'unset',
@@ -140,12 +140,12 @@ test('a quote of a review whose answers are not here is a warning', () => {
 
 describe('differences are asked again', () => {
   const added = (title, id = 'added-1') => ({ addedItems: [{ id, title, verdict: 'unset' }] });
-  const after = (record, other, items) =>
+  const after = (kept, other, items) =>
     codesOf(
       reportOn(
         {
           '1.review.json': review(),
-          'a.feedback.json': record,
+          'a.feedback.json': kept,
           'b.feedback.json': other,
           '2.review.json': nextRound(review(), items),
         },
@@ -166,11 +166,11 @@ describe('differences are asked again', () => {
     ['an added item, by its id', COPY_B, agreeing(added('Tax')), ['added-1']],
     ['an added item, by its title', COPY_B, agreeing(added('Tax')), [item('tax', { title: 'Tax' })]],
     ['an added item, by a quote', COPY_B, agreeing(added('Tax')), [item('tax', quoting('added-1', 'Tax', 'unset'))]],
-  ])('%s', (_, record, other, items) => {
-    expect([after(record, other, ['novel']), after(record, other, items)]).toEqual([['differences-asked-again'], []]);
+  ])('%s', (_, kept, other, items) => {
+    expect([after(kept, other, ['novel']), after(kept, other, items)]).toEqual([['differences-asked-again'], []]);
   });
 
-  test("an id that the record uses does not carry the other copy's item", () => {
+  test("an id that the chosen copy uses does not carry the other copy's item", () => {
     expect(after(agreeing(added('Currency')), agreeing(added('Tax')), ['added-1'])).toEqual([
       'differences-asked-again',
     ]);
@@ -278,7 +278,7 @@ test('a further unanswered round does not turn errors into warnings', () => {
   ).toContain('gaps-carried');
 });
 
-test('one item does not carry the added-1 of two losing copies', () => {
+test('one item does not carry the added-1 of two copies that were not chosen', () => {
   const raising = (title) => ({
     ...feedback(review(), { '*': 'agree' }, { addedItems: [{ id: 'added-1', title, verdict: 'unset' }] }),
   });

@@ -4,11 +4,11 @@ import { groupBy, uniqueBy } from '../support/collections.js';
 import { valueAt } from '../support/json.js';
 import type { Drafted } from './items.js';
 
-/** A choice that was made is not put again for the sake of one option: its section goes on as an ordinary one. */
+/** A pick that was made is not asked for again for the sake of one option: its section goes on as an ordinary one. */
 function sectionsFor(drafted: readonly Drafted[]): Section[] {
   const inSections = groupBy(drafted, ({ section }) => section?.id);
   return [...inSections.values()].flatMap((members): Section[] => {
-    const reopened = members.find(({ debts }) => debts.some(({ subject }) => subject.type === 'choice'));
+    const reopened = members.find(({ carries }) => carries.some(({ subject }) => subject.type === 'pick'));
     const { section } = reopened ?? members[0];
     if (!section) return [];
     const recommended = members.some(({ item }) => item.id === section.recommended?.itemId)
@@ -23,15 +23,13 @@ function sectionsFor(drafted: readonly Drafted[]): Section[] {
 }
 
 /** The sections, fields, flow and diagrams that the drafted items need. */
-export function frameFor(
+export function partsNeededBy(
   drafted: readonly Drafted[],
   latest: Review,
 ): Pick<Review, 'fields' | 'sections' | 'flow' | 'diagrams'> {
   const sources = [...new Set([latest, ...drafted.map(({ source }) => source)])];
   const ids = new Set<unknown>(drafted.map(({ item }) => item.id));
-  const marked = new Set(
-    drafted.flatMap(({ debts }) => debts.flatMap(({ subject }) => (subject.type === 'mark' ? [subject.diagram] : []))),
-  );
+  const marked = new Set(drafted.flatMap(({ carries }) => carries.flatMap(({ diagram }) => diagram ?? [])));
   const diagrams = uniqueBy(
     sources.flatMap((source) => source.diagrams ?? []),
     ({ id }) => id,
