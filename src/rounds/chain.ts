@@ -1,5 +1,5 @@
-import type { EarlierItems } from '../protocol/diagrams.js';
 import { type Answer, answersOf } from '../protocol/answers.js';
+import type { EarlierItems } from '../protocol/diagrams.js';
 import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
 import { groupBy, lazy } from '../support/collections.js';
 import { byText } from '../support/text.js';

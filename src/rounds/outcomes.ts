@@ -1,7 +1,7 @@
+import { USER_FLOW } from '../protocol/diagrams.js';
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Item, Review } from '../protocol/schemas/review.js';
-import { USER_FLOW } from '../protocol/diagrams.js';
 import { quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 
