@@ -6,7 +6,7 @@ import type { Carried } from '../rounds/history.js';
 import { groupBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise } from '../support/text.js';
-import type { Entry, Gap, Overruled, Place, ReviewReport } from './report-schema.js';
+import type { Entry, Gap, Place, ReviewReport } from './report-schema.js';
 
 export type Lists = Pick<
   ReviewReport,
@@ -174,45 +174,36 @@ export function entriesOf(
   return { ...sorting.lists, gaps: worstFirst(sorting.lists.gaps) };
 }
 
+/** The entries that several copies share, grouped, with the letters of the copies that have them. */
+function shared<T>(copies: [string, T[]][], keyOf: (entry: T) => string): { same: [T, ...T[]]; copies: string[] }[] {
+  const all = copies.flatMap(([letter, entries]) => entries.map((entry) => ({ letter, entry })));
+  return [...groupBy(all, ({ entry }) => keyOf(entry)).values()].map(([first, ...rest]) => ({
+    same: [first.entry, ...rest.map(({ entry }) => entry)],
+    copies: [...new Set([first, ...rest].map(({ letter }) => letter))],
+  }));
+}
+
+function gapKey({ source, id, title, verdict, kind }: Gap): string {
+  return [source, kind, verdict, source === 'added' ? normalise(title) : id].join(' ');
+}
+
+/** One gap for several copies, with only the details on which they agree. */
+function mergedGap([first, ...rest]: [Gap, ...Gap[]], copies: string[]): Gap {
+  const common = <K extends keyof Gap>(key: K): Gap[K] | undefined =>
+    rest.every((gap) => JSON.stringify(gap[key]) === JSON.stringify(first[key])) ? first[key] : undefined;
+  const note = common('note') ?? null;
+  return { ...first, note, body: common('body'), requests: common('requests'), pictures: common('pictures'), copies };
+}
+
 /** While copies are undecided: the gaps and overruled recommendations of every copy, each saying which. */
 export function entriesOfAny(copies: { letter: string; lists: Lists }[]): Lists {
-  function merged<T>(
-    list: (lists: Lists) => T[],
-    keyOf: (entry: T) => string,
-  ): { entries: [T, ...T[]]; copies: string[] }[] {
-    const all = copies.flatMap(({ letter, lists }) => list(lists).map((entry) => ({ letter, entry })));
-    return [...groupBy(all, ({ entry }) => keyOf(entry)).values()].map(([first, ...rest]) => ({
-      entries: [first.entry, ...rest.map(({ entry }) => entry)],
-      copies: [...new Set([first, ...rest].map(({ letter }) => letter))],
-    }));
-  }
-  const gaps = merged(
-    ({ gaps }) => gaps,
-    ({ source, id, title, verdict, kind }) =>
-      [source, kind, verdict, source === 'added' ? normalise(title) : id].join(' '),
-  );
-  const overruled = merged(
-    ({ overruled }) => overruled,
-    ({ sectionId, picked }: Overruled) => `${sectionId} ${normalise(picked)}`,
-  );
+  const inEach = <K extends keyof Lists>(list: K): [string, Lists[K]][] =>
+    copies.map(({ letter, lists }) => [letter, lists[list]]);
+  const gaps = shared(inEach('gaps'), gapKey).map(({ same, copies }) => mergedGap(same, copies));
+  const overruled = shared(inEach('overruled'), ({ sectionId, picked }) => `${sectionId} ${normalise(picked)}`);
   return {
     ...noEntries(),
-    gaps: worstFirst(
-      gaps.map(({ entries, copies }) => {
-        const common = <K extends keyof Gap>(key: K): Gap[K] | undefined =>
-          entries.every((entry) => JSON.stringify(entry[key]) === JSON.stringify(entries[0][key]))
-            ? entries[0][key]
-            : undefined;
-        return {
-          ...entries[0],
-          note: common('note') ?? null,
-          body: common('body'),
-          requests: common('requests'),
-          pictures: common('pictures'),
-          copies,
-        };
-      }),
-    ),
-    overruled: overruled.map(({ entries: [entry], copies }) => ({ ...entry, copies })),
+    gaps: worstFirst(gaps),
+    overruled: overruled.map(({ same, copies }) => ({ ...same[0], copies })),
   };
 }

@@ -80,13 +80,20 @@ function standingOf(tone: Tone | undefined, isDoubt: boolean): Standing {
   return tone === 'negative' ? 'negative' : 'settled';
 }
 
-function meaningOf({ verdictSet }: BareFeedback, verdict: string, isDoubt = false): Pick<Answer, 'label' | 'standing'> {
+type Meaning = Pick<Answer, 'label' | 'standing'>;
+
+function meaningOf({ verdictSet }: BareFeedback, verdict: string, isDoubt = false): Meaning {
   if (verdict === UNSET) return { label: 'not answered', standing: 'unset' };
   const option = verdictSet.options.find(({ value }) => value === verdict);
-  return {
-    label: option?.label ?? APPROVAL_LABELS.get(verdict) ?? verdict,
-    standing: standingOf(option?.tone, isDoubt),
-  };
+  const label = option?.label ?? APPROVAL_LABELS.get(verdict) ?? verdict;
+  return { label, standing: standingOf(option?.tone, isDoubt) };
+}
+
+function meaningOfResponse(feedback: BareFeedback, response: Response, pick?: SectionPick): Meaning {
+  const decided = response.approval && APPROVAL_LABELS.get(response.verdict);
+  if (decided) return { label: decided, standing: 'approval' };
+  const { label, standing } = meaningOf(feedback, response.verdict, response.sectionKind === 'challenge');
+  return { label, standing: standing === 'unset' && pick && pick.itemId !== null ? 'nothing' : standing };
 }
 
 /**
@@ -108,117 +115,82 @@ function pickFinder({ choices = [] }: BareFeedback, review?: Review): (response:
 function responses(feedback: BareFeedback, review?: Review): Answer[] {
   const pickOf = pickFinder(feedback, review);
   return feedback.responses.map((response, n) => {
-    const { itemId, title, verdict, note, ref, approval, sectionKind } = response;
+    const { itemId: id, title, verdict, note, ref, approval, sectionKind } = response;
     const pick = pickOf(response);
-    const decided = approval && APPROVAL_LABELS.get(verdict);
-    const { label, standing } = decided
-      ? { label: decided, standing: 'approval' as const }
-      : meaningOf(feedback, verdict, sectionKind === 'challenge');
+    const { label, standing } = meaningOfResponse(feedback, response, pick);
+    const question = sectionKind || approval ? { sectionKind, approval } : undefined;
+    const at = ['responses', n];
+    // One literal, not spreads: this runs for every item.
     return {
       kind: 'response',
-      id: itemId,
-      itemId,
-      title,
-      verdict,
-      label,
-      standing: standing === 'unset' && pick && pick.itemId !== null ? 'nothing' : standing,
-      at: ['responses', n],
-      note,
-      ref,
-      approval,
-      pick,
-      question: sectionKind || approval ? { sectionKind, approval } : undefined,
-    };
-  });
-}
-
-function picks({ choices = [] }: BareFeedback): Answer[] {
-  return choices.map((pick, n) => {
-    const { sectionId: id, sectionLabel: title, itemId: picked, recommended } = pick;
-    const said: Pick<Answer, 'verdict' | 'label' | 'standing' | 'body'> =
-      picked === null
-        ? { verdict: '', label: 'no option picked', standing: 'open' }
-        : {
-            verdict: picked,
-            label: `picked ${quote(pick.title ?? picked)}`,
-            standing: 'settled',
-            body: pick.title ?? '',
-          };
-    return { kind: 'pick', id, itemId: id, title, at: ['choices', n], pick, question: { recommended }, ...said };
-  });
-}
-
-function addedItems(feedback: BareFeedback): Answer[] {
-  return (feedback.addedItems ?? []).map(({ id, title, verdict, note, body }, n) => {
-    const { label, standing } = meaningOf(feedback, verdict);
-    // `added-1` in two copies is usually two unrelated things, so added items pair by title.
-    const pairedBy = normalise(title);
-    return {
-      kind: 'added',
       id,
       itemId: id,
       title,
       verdict,
       label,
       standing,
-      at: ['addedItems', n],
+      at,
       note,
-      body,
-      pairedBy,
+      ref,
+      approval,
+      pick,
+      question,
     };
+  });
+}
+
+/** An answer without what `answersFrom` can fill in. */
+type Described = Pick<Answer, 'id' | 'title' | 'label'> & Partial<Answer>;
+
+function answersFrom<T>(
+  kind: AnswerKind,
+  list: keyof Feedback,
+  entries: T[] | undefined,
+  describe: (entry: T, n: number) => Described,
+): Answer[] {
+  return (entries ?? []).map((entry, n) => {
+    const described = describe(entry, n);
+    return { kind, itemId: described.id, verdict: '', standing: 'open', at: [list, n], ...described };
+  });
+}
+
+function picks(feedback: BareFeedback): Answer[] {
+  return answersFrom('pick', 'choices', feedback.choices, (pick) => {
+    const { sectionId: id, sectionLabel: title, itemId: verdict, recommended } = pick;
+    const question = { recommended };
+    if (verdict === null) return { id, title, label: 'no option picked', pick, question };
+    const label = `picked ${quote(pick.title ?? verdict)}`;
+    return { id, title, verdict, label, standing: 'settled', body: pick.title ?? '', pick, question };
+  });
+}
+
+/** `added-1` in two copies is usually two unrelated things, so added items pair by title. */
+function addedItems(feedback: BareFeedback): Answer[] {
+  return answersFrom('added', 'addedItems', feedback.addedItems, ({ id, title, verdict, note, body }) => {
+    return { id, title, verdict, note, body, pairedBy: normalise(title), ...meaningOf(feedback, verdict) };
   });
 }
 
 function layerVerdicts(feedback: BareFeedback): Answer[] {
-  return (feedback.layerVerdicts ?? []).map(({ id, stepId, stepTitle, entry, layer, verdict, note }, n) => {
-    const { label, standing } = meaningOf(feedback, verdict);
-    return {
-      kind: 'layer',
-      id,
-      itemId: stepId,
-      title: `${stepTitle}: ${entry}`,
-      verdict,
-      label,
-      standing,
-      at: ['layerVerdicts', n],
-      note,
-      question: { layer },
-      comparedTitle: `${normalise(stepTitle)}: ${normalise(entry)}`,
-    };
+  return answersFrom('layer', 'layerVerdicts', feedback.layerVerdicts, (judged) => {
+    const { id, stepId: itemId, stepTitle, entry, layer, verdict, note } = judged;
+    const title = `${stepTitle}: ${entry}`;
+    const comparedTitle = `${normalise(stepTitle)}: ${normalise(entry)}`;
+    return { id, itemId, title, comparedTitle, verdict, note, question: { layer }, ...meaningOf(feedback, verdict) };
   });
 }
 
 function requests(feedback: BareFeedback): Answer[] {
-  return (feedback.requests ?? []).map(({ itemId, title, kind: request, note }, n) => ({
-    kind: 'request',
-    id: itemId,
-    itemId,
-    title,
-    verdict: request,
-    label: REQUEST_LABELS[request],
-    standing: 'open',
-    at: ['requests', n],
-    note,
-    request,
-    pairedBy: `${request} ${itemId}`,
-  }));
+  return answersFrom('request', 'requests', feedback.requests, ({ itemId: id, title, kind, note }) => {
+    return { id, title, verdict: kind, label: REQUEST_LABELS[kind], note, request: kind, pairedBy: `${kind} ${id}` };
+  });
 }
 
 function comments(feedback: BareFeedback): Answer[] {
-  return (feedback.comments ?? []).map(({ id, diagram, node, edge, label: title, note }, n) => ({
-    kind: 'comment',
-    id,
-    itemId: id,
-    title,
-    verdict: '',
-    label: 'comment',
-    standing: 'open',
-    at: ['comments', n],
-    note,
-    diagram,
-    question: { diagram, node, edge },
-    pairedBy: canonical({ diagram, node, edge }),
-  }));
+  return answersFrom('comment', 'comments', feedback.comments, ({ id, diagram, node, edge, label: title, note }) => {
+    const question = { diagram, node, edge };
+    return { id, title, label: 'comment', note, diagram, question, pairedBy: canonical(question) };
+  });
 }
 
 function proposalLabel(op: Proposal['op'], text: string | undefined): string {
@@ -235,43 +207,22 @@ function proposalLabel(op: Proposal['op'], text: string | undefined): string {
 }
 
 function proposals(feedback: BareFeedback): Answer[] {
-  return (feedback.proposals ?? []).map(({ id, diagram, op, node, from, to, nth, label: title, text, why }, n) => {
+  return answersFrom('proposal', 'proposals', feedback.proposals, (proposal, position) => {
+    const { id, diagram, op, node, from, to, nth, label: title, text: body, why: note } = proposal;
     const target = { diagram, op, node, from, to, nth };
-    return {
-      kind: 'proposal',
-      id,
-      itemId: id,
-      title,
-      verdict: op,
-      label: proposalLabel(op, text),
-      standing: 'open',
-      at: ['proposals', n],
-      note: why,
-      body: text,
-      diagram,
-      // Proposals apply in order, so each one's position is part of what it says.
-      question: { ...target, position: n },
-      pairedBy: canonical(target),
-    };
+    // Proposals apply in order, so each one's position is part of what it says.
+    const question = { ...target, position };
+    const label = proposalLabel(op, body);
+    return { id, title, verdict: op, label, note, body, diagram, question, pairedBy: canonical(target) };
   });
 }
 
 function pictures(feedback: BareFeedback): Answer[] {
-  return (feedback.pictures ?? []).map(({ id, on, onTitle, screen, data }, n) => {
+  return answersFrom('picture', 'pictures', feedback.pictures, ({ id, on, onTitle, screen, data }) => {
+    const title = `Picture on ${onTitle}`;
     const question = { on, screen, data: sha256(bareBase64(data)) };
-    return {
-      kind: 'picture',
-      id,
-      itemId: on,
-      title: `Picture on ${onTitle}`,
-      verdict: '',
-      label: 'picture',
-      standing: 'nothing',
-      at: ['pictures', n],
-      question,
-      comparedTitle: '',
-      pairedBy: canonical(question),
-    };
+    const pairedBy = canonical(question);
+    return { id, itemId: on, title, comparedTitle: '', label: 'picture', standing: 'nothing', question, pairedBy };
   });
 }
 

@@ -17,7 +17,7 @@ export interface ComparedAnswer {
   asked: string;
   /** The reviewer's part. A field that they left alone is empty. */
   said: { verdict: string; note: string; body: string };
-  original: Omit<Answer, 'kind'>;
+  original: Pick<Answer, 'title' | 'label' | 'standing' | 'approval' | 'pick' | 'question'>;
 }
 
 function compared(answer: Answer): ComparedAnswer {
@@ -39,23 +39,9 @@ function compared(answer: Answer): ComparedAnswer {
 function verdictsOnOffer({ verdictSet }: Feedback): ComparedAnswer {
   const id = 'verdictSet';
   const tones = tonesOf(verdictSet);
-  return {
-    kind: 'verdicts',
-    key: id,
-    id,
-    title: '',
-    asked: canonical(tones),
-    said: { verdict: '', note: '', body: '' },
-    original: {
-      id,
-      itemId: id,
-      title: 'The verdicts on offer',
-      verdict: '',
-      label: tones.join(', '),
-      standing: 'nothing',
-      at: [id],
-    },
-  };
+  const original = { title: 'The verdicts on offer', label: tones.join(', '), standing: 'nothing' as const };
+  const said = { verdict: '', note: '', body: '' };
+  return { kind: 'verdicts', key: id, id, title: '', asked: canonical(tones), said, original };
 }
 
 export function comparedAnswersOf(feedback: Feedback): ComparedAnswer[] {
