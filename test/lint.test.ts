@@ -10,7 +10,11 @@ const FOLDERS = [...LAYERS, ...ENTRY_POINTS];
 
 /** Lints these files under the project's configuration, and lists each fault as "rule file". */
 async function faultsIn(files) {
-  const cwd = folderWith({ ...files, 'biome.json': readFileSync(`${ROOT}biome.json`, 'utf8'), '.gitignore': '' });
+  const cwd = folderWith({
+    ...files,
+    'biome.json': readFileSync(`${ROOT}biome.json`, 'utf8'),
+    '.gitignore': 'node_modules',
+  });
   const biome = `${ROOT}node_modules/@biomejs/biome/bin/biome`;
   const { code, stdout } = await runProgram(
     process.execPath,

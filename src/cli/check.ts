@@ -1,33 +1,17 @@
 import { assess, errorReport } from '../gate/assess.js';
 import { choicesByPath } from '../gate/chosen.js';
-import type { Report } from '../gate/report-schema.js';
 import { parseFailOn, parseThreshold } from '../gate/settings.js';
 import { snapshotOf } from '../gate/snapshot.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
-import type { View } from '../report/layout.js';
 import { terminalTextOf } from '../report/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../report/views.js';
 import { explain, Refusal } from '../support/refusal.js';
-import { type FileOptions, readDocuments, shownPath } from './files.js';
+import type { Checked, CheckOptions } from './check-options.js';
+import { readDocuments, shownPath } from './files.js';
 import { EXIT, jsonText, tell, wantsColour } from './output.js';
 
-export const FORMATS = ['text', 'markdown', 'json', 'github'] as const;
-
-export interface CheckOptions extends FileOptions {
-  format: (typeof FORMATS)[number];
-  failOn?: string[];
-  pr?: string;
-  statusContext?: string;
-  bot?: string;
-  testGaps?: boolean;
-  testGapThreshold?: string;
-}
-
-export interface Checked {
-  report: Report;
-  views: { terminal: View; markdown: View };
-}
+export type { Checked, CheckOptions };
 
 async function checkFiles(paths: string[], options: CheckOptions): Promise<Checked> {
   if (options.statusContext || options.bot || options.testGaps)

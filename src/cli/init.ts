@@ -1,13 +1,13 @@
-import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Refusal } from '../support/refusal.js';
 import { shellWord } from '../support/shell.js';
 import { quote, quoteAll, sameText, visible } from '../support/text.js';
+import { askGit, repositoryOfPackage } from './action-address.js';
 import { shownPath } from './files.js';
 import { writeNewFile } from './output.js';
 import { repositoryRootOf } from './walk.js';
-import { DEFAULT_ACTION, workflowsFor } from './workflows.js';
+import { workflowsFor } from './workflows.js';
 
 export interface InitOptions {
   branch?: string;
@@ -16,8 +16,7 @@ export interface InitOptions {
 }
 
 function defaultBranchOf(root: string): string {
-  const git = (...words: string[]): string =>
-    spawnSync('git', words, { cwd: root, encoding: 'utf8' }).stdout?.trim() ?? '';
+  const git = (...words: string[]): string => askGit(root, ...words);
   const remote = git('symbolic-ref', '--short', 'refs/remotes/origin/HEAD').replace(/^origin\//, '');
   return (
     remote ||
@@ -26,6 +25,20 @@ function defaultBranchOf(root: string): string {
     ) ??
       'main')
   );
+}
+
+const PLACEHOLDER = 'OWNER/REPO@v1';
+
+function defaultAction(): string {
+  // The running program is dist/cli.js, perhaps through a link in node_modules/.bin.
+  const repository = repositoryOfPackage(resolve(realpathSync(process.argv[1] ?? '.'), '../..'));
+  return repository ? `${repository}@v1` : PLACEHOLDER;
+}
+
+function noteOn(action: string): string {
+  if (action !== PLACEHOLDER) return `The workflows use the Action at ${action}. To use another, give --action.`;
+  return `The workflows cannot run yet: this installation does not say which GitHub repository hosts the Action.
+Replace OWNER/REPO in both files with that repository, or run init again with --force --action owner/repo@v1.`;
 }
 
 /** A ruleset adds to whatever protection the branch has, so the command overwrites nothing. */
@@ -58,7 +71,7 @@ function stepsLeft(branch: string): string {
 `;
 }
 
-export function init({ branch: given, action = DEFAULT_ACTION, force }: InitOptions): void {
+export function init({ branch: given, action = defaultAction(), force }: InitOptions): void {
   const root = repositoryRootOf(resolve('.')) ?? resolve('.');
   const branch = given ?? defaultBranchOf(root);
   if (!/^[^\s~^:?*[\\]+$/.test(branch) || visible(branch) !== branch)
@@ -80,5 +93,5 @@ export function init({ branch: given, action = DEFAULT_ACTION, force }: InitOpti
     if (!isCurrent) writeNewFile(path, content, force);
     process.stdout.write(`${isCurrent ? 'Already there:' : 'Wrote'} ${visible(path)}\n`);
   }
-  process.stdout.write(`\n${stepsLeft(branch)}`);
+  process.stdout.write(`\n${noteOn(action)}\n\n${stepsLeft(branch)}`);
 }

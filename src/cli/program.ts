@@ -1,7 +1,8 @@
 import { Command, Option } from 'commander';
 import { FAIL_ON, THRESHOLDS } from '../gate/settings.js';
 import { VERSION } from '../generated/version.js';
-import { type CheckOptions, check, FORMATS } from './check.js';
+import { check } from './check.js';
+import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
 import type { NextOptions } from './next.js';
 import type { OutOptions } from './output.js';
@@ -13,7 +14,7 @@ function collect(value: string, earlier: string[] = []): string[] {
 
 function findingFiles(command: Command): Command {
   return command
-    .option('--chosen <file>', 'the answer of record among copies that differ (repeatable)', collect)
+    .option('--chosen <file>', 'the copy that counts, where copies differ (repeatable)', collect)
     .option('--include <glob>', 'the files to look at, in place of the defaults (repeatable)', collect)
     .option('--exclude <glob>', 'the files to leave out, in place of the defaults (repeatable)', collect);
 }
@@ -71,7 +72,7 @@ export function program(): Command {
     .command('init')
     .description('write the workflow files, and print the steps that are left')
     .option('--branch <name>', "the branch that pull requests merge into (default: the repository's default branch)")
-    .option('--action <owner/repo@ref>', 'where the Action is hosted, if you use a fork or a pinned commit')
+    .option('--action <owner/repo@ref>', 'where the Action is hosted (default: where this package came from)')
     .option('--force', 'overwrite workflow files that exist')
     .action(async (options: InitOptions) => (await import('./init.js')).init(options));
 

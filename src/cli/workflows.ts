@@ -1,5 +1,3 @@
-export const DEFAULT_ACTION = 'review-rounds/review-rounds@v1';
-
 export interface WorkflowOptions {
   branch: string;
   action: string;

@@ -8,7 +8,7 @@ export interface Scope {
   touched: Set<Round>;
   /** The rounds whose step from the round before is checked. */
   steps: Set<Round>;
-  /** The rounds that need an answer of record: those touched, and those that a checked step starts from. */
+  /** The rounds that need a chosen copy: those touched, and those that a checked step starts from. */
   decisive: Set<Round>;
   /** The touched rounds with all before and after them, earlier ones first. */
   shown: Round[];

@@ -1,7 +1,7 @@
 import type { BlockContent } from 'mdast';
 import type { CopyReport, DifferenceReport, ReviewReport } from '../gate/report-schema.js';
 import { figure, plural, shorten } from '../support/text.js';
-import { ICONS, lettersOf } from './entry-rows.js';
+import { ICONS, lettersOf } from './answer-rows.js';
 import type { Layout } from './layout.js';
 import { alert, code, command, folded, type Inline, item, link, paragraph, strong } from './nodes.js';
 
@@ -18,7 +18,7 @@ export function fileLink(layout: Layout, { paths: [path = ''], commit }: CopyRep
   return link(layout.view.urlOf({ path, commit }), shorten(path, 300));
 }
 
-function particulars({ respondent, respondedAt, paths, dropped }: CopyReport): string {
+function copyDetails({ respondent, respondedAt, paths, dropped }: CopyReport): string {
   const day = respondedAt && `${Number(respondedAt.slice(8, 10))} ${MONTHS[Number(respondedAt.slice(5, 7)) - 1]}`;
   const twins = paths.length > 1 && `same as ${plural(paths.length - 1, 'other file')}`;
   const parts = [respondent, day, twins, dropped && 'overwritten or removed here'].filter(Boolean);
@@ -27,11 +27,11 @@ function particulars({ respondent, respondedAt, paths, dropped }: CopyReport): s
 
 function offer(layout: Layout, copy: CopyReport): BlockContent[] {
   const { choose } = layout.view;
-  if (layout.allowance.terse)
+  if (layout.detail.terse)
     return copy.choosable
       ? [paragraph(strong(copy.letter), ' ', shorten(copy.paths[0] ?? '', 60), ' ', code(choose.command(copy)))]
       : [];
-  const named: Inline = [strong(copy.letter), ', ', fileLink(layout, copy), particulars(copy)];
+  const named: Inline = [strong(copy.letter), ', ', fileLink(layout, copy), copyDetails(copy)];
   if (!copy.choosable) return [paragraph(named, ', still competes, but cannot be chosen: its content is gone.')];
   const restoring = copy.restore
     ? [
@@ -47,10 +47,10 @@ function offer(layout: Layout, copy: CopyReport): BlockContent[] {
 }
 
 function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
-  // Dropped copies have no limit on their number. Those that stay are always on offer.
-  const dropped = copies.filter((copy) => copy.dropped);
-  const hidden = new Set(layout.allowance.terse ? dropped.slice(20) : []);
-  layout.isCut ||= layout.allowance.terse;
+  // Replaced copies have no limit on their number. Those that stay are always on offer.
+  const replaced = copies.filter((copy) => copy.dropped);
+  const hidden = new Set(layout.detail.terse ? replaced.slice(20) : []);
+  layout.isCut ||= layout.detail.terse;
   return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(layout, copy)));
 }
 
@@ -97,7 +97,7 @@ export function undecidedBlocks(layout: Layout, review: ReviewReport): BlockCont
   const lead = `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ${places}. They are never merged: ${remedy}`;
   return [
     alert('CAUTION', lead, fuller.slice(0, 3), lapseOf(review)),
-    ...differences(layout, review, layout.allowance.majorRows),
+    ...differences(layout, review, layout.detail.majorRows),
     ...offers(layout, copies),
   ];
 }
@@ -106,17 +106,17 @@ export function chosenBy({ choice }: ReviewReport): Inline {
   return choice && [', ', choice.by ? [link(choice.url, 'chosen'), ' by ', code(choice.by)] : 'chosen'];
 }
 
-/** The answer of record in a sentence, with the way to bring it back if it is dropped. */
-export function recordBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
+/** The chosen copy in a sentence, with the way to bring it back if it is replaced. */
+export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
   const chosen = review.copies.find((copy) => copy.chosen);
   if (!chosen) return [];
-  const record = paragraph('Answer of record: ', fileLink(layout, chosen), particulars(chosen), chosenBy(review), '.');
-  if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return [record];
+  const sentence = paragraph('Chosen copy: ', fileLink(layout, chosen), copyDetails(chosen), chosenBy(review), '.');
+  if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return [sentence];
   const lead = 'The chosen copy is overwritten or removed, and another stays in its place.';
   const remedy = chosen.restore
     ? 'Restore it, then commit and push. Or choose another copy.'
     : 'Its content is gone: commit it again, or choose another copy.';
-  return [record, alert('CAUTION', `${lead} ${remedy}`), ...(chosen.restore ? [command(chosen.restore)] : [])];
+  return [sentence, alert('CAUTION', `${lead} ${remedy}`), ...(chosen.restore ? [command(chosen.restore)] : [])];
 }
 
 /** The codes stay on offer after a choice, so that it can be changed. */
@@ -126,7 +126,7 @@ export function otherChoices(layout: Layout, review: ReviewReport): BlockContent
   const round = review.newest ? [] : [paragraph(`For round ${review.round}:`)];
   return folded('Copies, and how to choose another', review.copies.length, [
     ...round,
-    ...differences(layout, review, layout.allowance.minorRows),
+    ...differences(layout, review, layout.detail.minorRows),
     ...offers(layout, review.copies),
   ]);
 }

@@ -24,7 +24,7 @@ function whatIsOpen(report: Report): string[] {
   const requests = (review: ReviewReport): number =>
     [review.gaps, review.open, review.requests, review.approvals]
       .flat()
-      .reduce((total, entry) => total + (entry.requests?.length ?? 0), 0);
+      .reduce((total, answer) => total + (answer.requests?.length ?? 0), 0);
   const { gaps, overruled } = totalsOf(report);
   const [only] = awaiting;
   const inState = (state: ReviewReport['state']): number =>
@@ -34,8 +34,7 @@ function whatIsOpen(report: Report): string[] {
     ...counted(overruled, 'overruled recommendation'),
     ...counted(
       sum(newest, ({ dropped }) => dropped.length),
-      'dropped entry',
-      'dropped entries',
+      'dropped answer',
     ),
     ...counted(
       sum(newest, ({ open }) => open.length),

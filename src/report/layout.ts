@@ -15,7 +15,7 @@ export interface View {
   urlOf: (file: FileRef) => string | undefined;
   /** How its reader chooses a copy. */
   choose: { verb: string; command: (copy: CopyReport) => string };
-  /** Shown under the verdict. */
+  /** Shown under the headline. */
   notices?: BlockContent[];
   /** The commit that was checked. */
   commit?: string;
@@ -24,10 +24,10 @@ export interface View {
 }
 
 /** How much of a report is shown. */
-export interface Allowance {
+export interface Detail {
   settled: boolean;
   noteLength: number;
-  /** Entries in each list that leads: errors, differences, gaps, overruled recommendations, dropped entries. */
+  /** Rows in each list that leads: errors, differences, gaps, overruled recommendations, dropped answers. */
   majorRows: number;
   minorRows: number;
   /** Copies are offered by their commands alone. */
@@ -35,7 +35,7 @@ export interface Allowance {
   chains: number;
 }
 
-export const EVERYTHING: Allowance = {
+export const EVERYTHING: Detail = {
   settled: true,
   noteLength: Infinity,
   majorRows: Infinity,
@@ -50,7 +50,7 @@ function leastLength(node: Nodes): number {
   return 'children' in node ? node.children.reduce((sum: number, child) => sum + leastLength(child), own) : own;
 }
 
-/** One attempt at laying out a report within an allowance. */
+/** One attempt at laying out a report within a level of detail. */
 export class Layout {
   /** Whether anything was left out. */
   isCut = false;
@@ -58,7 +58,7 @@ export class Layout {
 
   constructor(
     readonly view: View,
-    readonly allowance: Allowance,
+    readonly detail: Detail,
     private readonly limit = Infinity,
   ) {}
 
@@ -67,29 +67,25 @@ export class Layout {
     return this.spent > this.limit;
   }
 
-  /** The first entries of a list, and how many are left out. */
-  take<T, N extends Nodes>(
-    entries: readonly T[],
-    most: number,
-    build: (entry: T) => N[],
-  ): { nodes: N[]; left: number } {
+  /** The first values of a list, and how many are left out. */
+  take<T, N extends Nodes>(values: readonly T[], most: number, build: (value: T) => N[]): { nodes: N[]; left: number } {
     const nodes: N[] = [];
     let spent = this.spent;
-    for (const entry of entries.slice(0, most)) {
+    for (const value of values.slice(0, most)) {
       if (this.overflows) break;
-      for (const node of build(entry)) {
+      for (const node of build(value)) {
         nodes.push(node);
         if (this.limit !== Infinity) spent += leastLength(node);
       }
       this.spent = spent;
     }
-    const left = Math.max(0, entries.length - most);
+    const left = Math.max(0, values.length - most);
     this.isCut ||= left > 0;
     return { nodes, left };
   }
 
-  rows<T>(entries: readonly T[], most: number, build: (entry: T) => ListItem): BlockContent {
-    const { nodes, left } = this.take(entries, most, (entry) => [build(entry)]);
+  rows<T>(values: readonly T[], most: number, build: (value: T) => ListItem): BlockContent {
+    const { nodes, left } = this.take(values, most, (value) => [build(value)]);
     return list(left ? [...nodes, item(paragraph(`${figure(left)} ${nodes.length ? 'more ' : ''}left out`))] : nodes);
   }
 
@@ -97,19 +93,19 @@ export class Layout {
   section<T>(
     title: string,
     rank: 'majorRows' | 'minorRows',
-    entries: readonly T[],
-    build: (entry: T) => ListItem,
-    count = entries.length,
+    values: readonly T[],
+    build: (value: T) => ListItem,
+    count = values.length,
   ): BlockContent[] {
-    return entries.length
-      ? [heading(4, `${title} (${figure(count)})`), this.rows(entries, this.allowance[rank], build)]
+    return values.length
+      ? [heading(4, `${title} (${figure(count)})`), this.rows(values, this.detail[rank], build)]
       : [];
   }
 
   quoted(...notes: (string | null | undefined)[]): Blockquote | undefined {
     const written = notes.flatMap((note) => note?.trim() || []);
-    this.isCut ||= written.some((note) => note.length > this.allowance.noteLength);
-    const children = written.map((note) => paragraph(inertLines(shorten(note, this.allowance.noteLength))));
+    this.isCut ||= written.some((note) => note.length > this.detail.noteLength);
+    const children = written.map((note) => paragraph(inertLines(shorten(note, this.detail.noteLength))));
     return children.length ? { type: 'blockquote', children } : undefined;
   }
 }

@@ -4,7 +4,7 @@ import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
 import type { Report } from '../gate/report-schema.js';
-import { type Allowance, EVERYTHING, Layout, type View } from './layout.js';
+import { type Detail, EVERYTHING, Layout, type View } from './layout.js';
 import { treeOf } from './tree.js';
 
 export interface Limit {
@@ -26,9 +26,9 @@ export function markdownOfBlocks(children: BlockContent[]): string {
   return write({ type: 'root', children });
 }
 
-/** Ever smaller allowances, giving up the least important first. */
-function* allowances(): Iterable<Allowance> {
-  const steps: Partial<Allowance>[] = [
+/** Ever less detail, giving up the least important first. */
+function* levelsOfDetail(): Iterable<Detail> {
+  const steps: Partial<Detail>[] = [
     {},
     { settled: false },
     ...[1000, 200].map((noteLength) => ({ noteLength })),
@@ -39,10 +39,10 @@ function* allowances(): Iterable<Allowance> {
     { majorRows: 0 },
     ...[200, 100, 50, 20, 10, 3, 1, 0].map((chains) => ({ chains })),
   ];
-  let allowance = EVERYTHING;
+  let detail = EVERYTHING;
   for (const step of steps) {
-    allowance = { ...allowance, ...step };
-    yield allowance;
+    detail = { ...detail, ...step };
+    yield detail;
   }
 }
 
@@ -51,7 +51,7 @@ const MOST_ROWS = 2000;
 const SHORTEST_ROW = 20;
 
 /** The rows in the lists of the rounds that are shown in full, counted without laying anything out. */
-function rowsUnder({ settled, majorRows, minorRows, chains }: Allowance, { reviews }: Report): number {
+function rowsUnder({ settled, majorRows, minorRows, chains }: Detail, { reviews }: Report): number {
   const shown = reviews.filter(({ newest }) => newest);
   const rows = shown.flatMap((review) => [
     ...[review.gaps, review.overruled, review.dropped].map(({ length }) => Math.min(length, majorRows)),
@@ -62,12 +62,12 @@ function rowsUnder({ settled, majorRows, minorRows, chains }: Allowance, { revie
   return shown.length > chains ? 0 : rows.reduce((sum, count) => sum + count, 0);
 }
 
-/** The fullest version of the report that fits. The verdict and the choose commands are the last to go. */
+/** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
 export function markdownOf(report: Report, view: View, { size, measure }: Limit): string {
   let text = '';
-  for (const allowance of allowances()) {
-    if (rowsUnder(allowance, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
-    const layout = new Layout(view, allowance, size);
+  for (const detail of levelsOfDetail()) {
+    if (rowsUnder(detail, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
+    const layout = new Layout(view, detail, size);
     const tree = treeOf(report, layout);
     if (layout.overflows) continue;
     text = write(tree);

@@ -2,12 +2,12 @@ import type { BlockContent } from 'mdast';
 import type { ReviewReport } from '../gate/report-schema.js';
 import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
-import { chosenBy, fileLink, otherChoices, recordBlocks, undecidedBlocks } from './copy-blocks.js';
-import { rowsOf } from './entry-rows.js';
+import { rowsOf } from './answer-rows.js';
+import { chosenBy, chosenCopyBlocks, fileLink, otherChoices, undecidedBlocks } from './copy-blocks.js';
 import type { Layout } from './layout.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
 
-function hasRecord({ copies, choice }: ReviewReport): boolean {
+function hasChosenCopy({ copies, choice }: ReviewReport): boolean {
   return copies.length === 1 ? copies.some(({ choosable }) => choosable) : choice !== undefined;
 }
 
@@ -15,7 +15,7 @@ function roundHeading(review: ReviewReport): BlockContent {
   const { title, round, answered, total, state, copies } = review;
   const named = new RegExp(`\\bround ${round}$`, 'i').test(title.trim());
   const removed = copies.length > 0 && copies.every(({ dropped }) => dropped);
-  const progress = hasRecord(review)
+  const progress = hasChosenCopy(review)
     ? `${figure(answered)} of ${figure(total)} answered`
     : state === 'awaiting' && !removed && 'awaits answers';
   return heading(
@@ -24,7 +24,7 @@ function roundHeading(review: ReviewReport): BlockContent {
   );
 }
 
-function standing(review: ReviewReport): BlockContent[] {
+function whyNoAnswers(review: ReviewReport): BlockContent[] {
   if (review.copies.length > 0) return [];
   if (review.state === 'invalid') return [paragraph('Its answers are shown once its files are valid.')];
   return [paragraph(`Nobody has answered its ${plural(review.total, 'item')} yet.`)];
@@ -37,16 +37,16 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
     ...groupBy(review.gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap)).values(),
   ];
   const waiting = review.copies.length === 0 ? review.carried : [];
-  const { settled, minorRows } = layout.allowance;
+  const { settled, minorRows } = layout.detail;
   return [
     roundHeading(review),
-    ...(asksForChoice ? undecidedBlocks(layout, review) : recordBlocks(layout, review)),
-    ...standing(review),
+    ...(asksForChoice ? undecidedBlocks(layout, review) : chosenCopyBlocks(layout, review)),
+    ...whyNoAnswers(review),
     ...layout.section(
       'Gaps',
       'majorRows',
       gapLines,
-      (gaps) => (gaps[0].choice ? rows.unpicked(gaps) : rows.entry(gaps[0])),
+      (gaps) => (gaps[0].choice ? rows.unpicked(gaps) : rows.answer(gaps[0])),
       review.gaps.length,
     ),
     ...layout.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
@@ -63,28 +63,28 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
       waiting.filter(({ since }) => !since),
       rows.carried,
     ),
-    ...layout.section('Open answers', 'minorRows', review.open, rows.entry),
-    ...layout.section('Requests', 'minorRows', review.requests, rows.entry),
-    ...layout.section('Added by the reviewer', 'minorRows', review.added, rows.entry),
-    ...layout.section('Marks on diagrams', 'minorRows', review.marks, rows.entry),
-    ...layout.section('Approvals, which are not permission', 'minorRows', review.approvals, rows.entry),
+    ...layout.section('Open answers', 'minorRows', review.open, rows.answer),
+    ...layout.section('Requests', 'minorRows', review.requests, rows.answer),
+    ...layout.section('Added by the reviewer', 'minorRows', review.added, rows.answer),
+    ...layout.section('Marks on diagrams', 'minorRows', review.marks, rows.answer),
+    ...layout.section('Approvals, which are not permission', 'minorRows', review.approvals, rows.answer),
     ...(review.settled.length
-      ? folded('Settled', review.settled.length, [layout.rows(review.settled, settled ? minorRows : 0, rows.entry)])
+      ? folded('Settled', review.settled.length, [layout.rows(review.settled, settled ? minorRows : 0, rows.answer)])
       : []),
     ...(asksForChoice ? [] : otherChoices(layout, review)),
   ];
 }
 
-function recordCell(layout: Layout, review: ReviewReport): Inline {
-  const record = review.copies.length === 1 ? review.copies[0] : review.copies.find(({ chosen }) => chosen);
-  if (record) return [fileLink(layout, record), record.dropped && ', removed here', chosenBy(review)];
+function chosenCopyCell(layout: Layout, review: ReviewReport): Inline {
+  const copy = review.copies.length === 1 ? review.copies[0] : review.copies.find(({ chosen }) => chosen);
+  if (copy) return [fileLink(layout, copy), copy.dropped && ', removed here', chosenBy(review)];
   if (review.copies.length) return `none chosen of ${figure(review.copies.length)} copies`;
   return review.state === 'invalid' ? 'not valid' : 'no answers here';
 }
 
 export function earlierRounds(layout: Layout, rounds: readonly ReviewReport[]): BlockContent[] {
   if (rounds.length === 0) return [];
-  const shown = rounds.slice(0, Math.max(1, layout.allowance.minorRows));
+  const shown = rounds.slice(0, Math.max(1, layout.detail.minorRows));
   const cells = shown.map((review): Inline[] => {
     const counts = [
       `${figure(review.answered)} of ${figure(review.total)}`,
@@ -93,14 +93,14 @@ export function earlierRounds(layout: Layout, rounds: readonly ReviewReport[]): 
     ];
     return [
       String(review.round),
-      ...counts.map((count) => (hasRecord(review) ? count : '–')),
-      recordCell(layout, review),
+      ...counts.map((count) => (hasChosenCopy(review) ? count : '–')),
+      chosenCopyCell(layout, review),
     ];
   });
   const left = rounds.length - shown.length;
   layout.isCut ||= left > 0;
   return folded('Earlier rounds', rounds.length, [
-    table([['Round', 'Answered', 'Gaps', 'Overruled', 'Answer of record'], ...cells]),
+    table([['Round', 'Answered', 'Gaps', 'Overruled', 'Chosen copy'], ...cells]),
     ...(left ? [paragraph(`${plural(left, 'older round')} left out.`)] : []),
   ]);
 }

@@ -1,6 +1,6 @@
 import type { BlockContent, ListItem } from 'mdast';
 import type { Report } from '../gate/report-schema.js';
-import type { Severity, TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import type { Severity, TestGap } from '../protocol/schemas/test-gaps.js';
 import { mostSevereFirst } from '../protocol/test-gap-totals.js';
 import { plural, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
@@ -50,11 +50,11 @@ export function testGapBlocks(layout: Layout, report: Report): BlockContent[] {
         path && [' in ', code(shorten(path, 300))],
       ],
     );
-  const standing = isBlocking ? '' : ' They do not block.';
-  const lead = gaps.length ? `New or changed symbols that no paired test names.${standing}` : 'None found.';
+  const harmless = isBlocking ? '' : ' They do not block.';
+  const lead = gaps.length ? `New or changed symbols that no paired test names.${harmless}` : 'None found.';
   const list = gaps.length
     ? [
-        layout.rows(gaps, Math.min(1000, layout.allowance[isBlocking ? 'majorRows' : 'minorRows']), (gap) =>
+        layout.rows(gaps, Math.min(1000, layout.detail[isBlocking ? 'majorRows' : 'minorRows']), (gap) =>
           row(layout, gap),
         ),
       ]

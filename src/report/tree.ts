@@ -2,8 +2,8 @@ import type { BlockContent, Root } from 'mdast';
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
 import { plural, shorten } from '../support/text.js';
+import { findingRow } from './answer-rows.js';
 import { otherChoices } from './copy-blocks.js';
-import { findingRow } from './entry-rows.js';
 import { headlineOf } from './headline.js';
 import type { Layout } from './layout.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
@@ -40,11 +40,11 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
   };
   const chains = chainsOf(report.reviews).sort((a, b) => urgency(a) - urgency(b));
 
-  const { nodes, left } = layout.take(chains, layout.allowance.chains, ([newest, ...earlier]) => {
+  const { nodes, left } = layout.take(chains, layout.detail.chains, ([newest, ...earlier]) => {
     // An earlier round is shown in full, and first, only while it is what blocks.
-    const blocking = earlier.filter(({ id }) => holdsUp.has(id)).slice(0, layout.allowance.chains);
+    const blocking = earlier.filter(({ id }) => holdsUp.has(id)).slice(0, layout.detail.chains);
     const folded = earlier.filter(({ id }) => !holdsUp.has(id));
-    const changeable = folded.filter(({ copies }) => copies.length > 1).slice(0, layout.allowance.minorRows);
+    const changeable = folded.filter(({ copies }) => copies.length > 1).slice(0, layout.detail.minorRows);
     return [
       ...[...blocking, newest].flatMap((review) => roundBlocks(layout, review, undecided.has(review.id))),
       ...earlierRounds(layout, folded),

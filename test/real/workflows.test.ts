@@ -11,7 +11,7 @@ import { program } from './rigs.js';
 
 async function initialised(files = {}) {
   const cwd = commitAll(folderWith(files));
-  expect((await cli(['init', '--force'], { cwd })).code).toBe(0);
+  expect((await cli(['init', '--force', '--action', 'review-rounds/review-rounds@v1'], { cwd })).code).toBe(0);
   return cwd;
 }
 

@@ -41,7 +41,7 @@ test.each([
   await expect(commentOn(files)).toMatchFileSnapshot(`golden/${name}.md`);
 });
 
-test('a choice without a pick is one line', () => {
+test('a choose-one section without a pick is one line', () => {
   const comment = commentOn({
     'feedback.json': feedback(fullReview(), {
       card: 'unset',

@@ -74,9 +74,9 @@ function saidIn({ source, verdict, label, kind }: Entry): Inline {
 }
 
 export interface Rows {
-  entry: (entry: Entry) => ListItem;
+  answer: (answer: Entry) => ListItem;
   unpicked: (options: [Gap, ...Gap[]]) => ListItem;
-  overruled: (choice: Overruled) => ListItem;
+  overruled: (pick: Overruled) => ListItem;
   carried: (carried: CarriedEntry) => ListItem;
   dropped: (dropped: DroppedEntry) => ListItem;
 }
@@ -91,32 +91,32 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
   const nested = (rows: ListItem[]): ReturnType<typeof list> | undefined => (rows.length ? list(rows) : undefined);
 
   return {
-    entry(entry: Entry): ListItem {
-      const { id, title, source, kind, pictures } = entry;
+    answer(answer: Entry): ListItem {
+      const { id, title, source, kind, pictures } = answer;
       const carried = source === 'response' ? carriedById.get(id) : undefined;
       const isTalk =
         source === 'comment' ||
         source === 'proposal' ||
-        (kind === 'settled' && entry.requests) ||
+        (kind === 'settled' && answer.requests) ||
         (source === 'added' && kind === 'unset');
       const fate = carried ? FATES[carried.fate] : source === 'response' && review.carried.length > 0 && 'new';
       const line = dotted(
-        titled(layout, entry, title),
-        saidIn(entry),
-        onlyIn(entry.copies),
-        since(entry.since),
-        !(entry.since && carried?.fate === 'still-open') && fate,
+        titled(layout, answer, title),
+        saidIn(answer),
+        onlyIn(answer.copies),
+        since(answer.since),
+        !(answer.since && carried?.fate === 'still-open') && fate,
         pictures && `attached: ${pictures.join(', ')}`,
-        refLink(layout, entry.ref),
+        refLink(layout, answer.ref),
       );
       return item(
         paragraph(isTalk ? SPEECH : ICONS[kind], ' ', line),
-        layout.quoted(entry.body, entry.note),
-        nested([...detailRows(layout, entry), ...historyRows(layout, carried)]),
+        layout.quoted(answer.body, answer.note),
+        nested([...detailRows(layout, answer), ...historyRows(layout, carried)]),
       );
     },
 
-    /** One line for a choice without a pick. An option appears under it only if there is more to say about it. */
+    /** One line for a choose-one section without a pick. An option appears under it only if there is more to say about it. */
     unpicked([first, ...others]: [Gap, ...Gap[]]): ListItem {
       const options = [first, ...others];
       const line = dotted(
@@ -130,19 +130,19 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
       );
       return item(
         paragraph(ICONS.unset, ' ', line),
-        remarked.length ? layout.rows(remarked, layout.allowance.minorRows, this.entry) : undefined,
+        remarked.length ? layout.rows(remarked, layout.detail.minorRows, this.answer) : undefined,
       );
     },
 
-    overruled(choice: Overruled): ListItem {
+    overruled(pick: Overruled): ListItem {
       const picks: Inline = [
-        titled(layout, choice, choice.title),
+        titled(layout, pick, pick.title),
         ': picked ',
-        strong(shorten(choice.picked.trim(), 300)),
+        strong(shorten(pick.picked.trim(), 300)),
         ', not the recommended ',
-        strong(shorten(choice.recommended.trim(), 300)),
+        strong(shorten(pick.recommended.trim(), 300)),
       ];
-      return item(paragraph(dotted(picks, onlyIn(choice.copies))));
+      return item(paragraph(dotted(picks, onlyIn(pick.copies))));
     },
 
     carried(carried: CarriedEntry): ListItem {
