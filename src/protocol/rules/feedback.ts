@@ -101,10 +101,10 @@ function commentsWellFormed({ comments }: Feedback): Problem[] {
   );
 }
 
-function* nothingAnswered(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
-  const answered =
-    answers.some(({ verdict }) => verdict !== UNSET) || feedback.choices?.some(({ itemId }) => itemId !== null);
-  if (!answered)
+function* nothingAnswered(feedback: Feedback): Iterable<Problem> {
+  const isGiven = (answer: Answer): boolean =>
+    isVerdict(answer) ? answer.verdict !== UNSET : answer.kind === 'pick' && answer.standing === 'settled';
+  if (!answersOf(feedback).some(isGiven))
     yield warning(
       'nothing-answered',
       ['responses'],
@@ -149,6 +149,6 @@ export function feedbackRules(now: number): Rule<Feedback>[] {
     },
     { check: commentsWellFormed },
     { check: picturesArePictures, needs: [ITEM_IDS, 'addedItems/*/id', 'comments/*/id', 'pictures/*/type'] },
-    { check: withVerdicts(nothingAnswered), needs: ['responses/*/verdict', 'choices/*/itemId'] },
+    { check: nothingAnswered, needs: ['responses/*/verdict', 'choices/*/itemId'] },
   ];
 }
