@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     testTimeout: 300_000,
+    // Much of a test's time is spent waiting for a program that it has started.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,

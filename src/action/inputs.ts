@@ -3,7 +3,6 @@ import { type Bot, createBot } from '../bot/bot.js';
 import { taskOf } from '../bot/events.js';
 import { settingsFrom } from '../bot/settings.js';
 import type { Task } from '../bot/task.js';
-import { baseUrlOf, connect } from '../forge/github/repo.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
@@ -30,7 +29,7 @@ export async function readInputs(): Promise<{ bot: Bot; task: Task }> {
   }
   const apiUrl = baseUrlOf('GITHUB_API_URL', process.env.GITHUB_API_URL ?? 'https://api.github.com');
   // The package reads the event's file as it loads, so a damaged file fails here.
-  const { context } = await import('@actions/github').catch((thrown: unknown) => {
+  const { context, getOctokit } = await import('@actions/github').catch((thrown: unknown) => {
     throw new Refusal(
       `The runner's event or proxy settings cannot be read: ${messageOf(thrown)}. Check GITHUB_EVENT_PATH and https_proxy.`,
     );
@@ -38,16 +37,12 @@ export async function readInputs(): Promise<{ bot: Bot; task: Task }> {
   const task = taskOf(context.eventName ?? '', context.payload, number);
 
   // `context.graphqlUrl` falls back to github.com, where an Enterprise Server's token must never go.
-  const repo = connect(context.repo, {
-    token,
-    apiUrl,
-    graphqlUrl: process.env.GITHUB_GRAPHQL_URL,
-    retryPolicy: retryPolicyFrom(process.env),
-  });
+  const octokit = getOctokit(token, octokitOptions({ apiUrl, retryPolicy: retryPolicyFrom(process.env) }));
+  const forge = openForge({ where: context.repo, octokit, apiUrl, graphqlUrl: process.env.GITHUB_GRAPHQL_URL });
   const repositoryUrl = `${baseUrlOf('GITHUB_SERVER_URL', context.serverUrl)}/${context.repo.owner}/${context.repo.repo}`;
-  const whole = {
+  const fullReport = {
     label: 'the job summary',
     url: context.runId ? `${repositoryUrl}/actions/runs/${context.runId}` : undefined,
   };
-  return { task, bot: createBot({ repo, settings, repositoryUrl, now: Date.now(), whole }) };
+  return { task, bot: createBot({ forge, settings, repositoryUrl, now: Date.now(), fullReport }) };
 }

@@ -2,7 +2,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { error, notice, setOutput, summary, warning } from '@actions/core';
-import type { RunResult } from '../bot/verdict.js';
+import type { RunResult } from '../bot/run-result.js';
 import type { Report } from '../gate/report-schema.js';
 import { annotationsOf, firstOfEachLevel } from '../report/annotations.js';
 import { totalsOf } from '../report/headline.js';
@@ -28,12 +28,12 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
   setOutput('report', path);
 }
 
-export async function writeSummary(verdicts: readonly RunResult[], repositoryUrl: string): Promise<void> {
+export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {
   if (!process.env.GITHUB_STEP_SUMMARY) return;
-  const shown = verdicts.slice(0, MOST_SUMMARIES);
+  const shown = results.slice(0, MOST_SUMMARIES);
   const parts = shown.map(({ number, head, report }) => {
     const title =
-      verdicts.length > 1
+      results.length > 1
         ? `${markdownOfBlocks([heading(1, link(`${repositoryUrl}/pull/${number}`, `Pull request ${number}`))])}\n`
         : '';
     const size = Math.floor(SUMMARY_LIMIT.size / shown.length) - Buffer.byteLength(title) - 1;

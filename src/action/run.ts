@@ -1,6 +1,6 @@
 import { info, setFailed, warning } from '@actions/core';
+import type { RunResult } from '../bot/run-result.js';
 import { runTask } from '../bot/run-task.js';
-import type { RunResult } from '../bot/verdict.js';
 import { errorReport } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
 import { logLine } from '../report/annotations.js';
@@ -14,27 +14,27 @@ const READ_ONLY =
 
 const WORST_FIRST: Report['gate'][] = ['error', 'blocked', 'pass'];
 
-async function judge(): Promise<{ verdicts: RunResult[]; repositoryUrl: string }> {
+async function judge(): Promise<{ results: RunResult[]; repositoryUrl: string }> {
   try {
     const { bot, task } = await readInputs();
-    const verdicts = await runTask(bot, task);
-    if (verdicts.length === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
-    return { verdicts, repositoryUrl: bot.repositoryUrl };
+    const results = await runTask(bot, task);
+    if (results.length === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
+    return { results, repositoryUrl: bot.repositoryUrl };
   } catch (thrown) {
-    return { verdicts: [{ report: errorReport(explain(thrown)), readOnly: false, warnings: [] }], repositoryUrl: '' };
+    return { results: [{ report: errorReport(explain(thrown)), readOnly: false, warnings: [] }], repositoryUrl: '' };
   }
 }
 
-/** The job succeeds whenever it delivered a verdict, red or green: the status is the gate, not the job. */
+/** The job succeeds whenever it delivered a result, red or green: the status is the gate, not the job. */
 export async function run(): Promise<void> {
   const judged = await judge();
-  const verdicts = judged.verdicts.toSorted(
+  const results = judged.results.toSorted(
     (a, b) => WORST_FIRST.indexOf(a.report.gate) - WORST_FIRST.indexOf(b.report.gate),
   );
-  const [worst] = verdicts;
+  const [worst] = results;
   if (!worst) return;
 
-  for (const { number, report, commentUrl, warnings } of verdicts) {
+  for (const { number, report, commentUrl, warnings } of results) {
     info(
       logLine(
         `${number ? `Pull request ${number}` : 'Review rounds'}: ${headlineOf(report)}. ${commentUrl ?? ''}`.trim(),
@@ -42,9 +42,9 @@ export async function run(): Promise<void> {
     );
     for (const message of warnings) warning(logLine(message));
   }
-  if (verdicts.some(({ readOnly }) => readOnly)) warning(READ_ONLY);
-  if (verdicts.length === 1) annotate(worst.report);
-  await writeSummary(verdicts, judged.repositoryUrl).catch((thrown: unknown) =>
+  if (results.some(({ readOnly }) => readOnly)) warning(READ_ONLY);
+  if (results.length === 1) annotate(worst.report);
+  await writeSummary(results, judged.repositoryUrl).catch((thrown: unknown) =>
     warning(logLine(`Could not write the job summary: ${messageOf(thrown)}`)),
   );
   try {
@@ -53,7 +53,7 @@ export async function run(): Promise<void> {
     setFailed(logLine(`Could not write the outputs: ${messageOf(thrown)}. Check RUNNER_TEMP and GITHUB_OUTPUT.`));
   }
 
-  const undelivered = verdicts.find(
+  const undelivered = results.find(
     ({ report, readOnly }) => report.gate === 'error' || (readOnly && report.gate === 'blocked'),
   );
   if (undelivered) setFailed(logLine(undelivered.report.error ?? `Review rounds: ${headlineOf(undelivered.report)}.`));

@@ -1,6 +1,5 @@
-import type { Order } from '../bot/commands.js';
+import type { RunResult } from '../bot/run-result.js';
 import type { Task } from '../bot/task.js';
-import type { RunResult } from '../bot/verdict.js';
 import type { CheckRun } from '../forge/github/check-runs.js';
 import type { Report } from '../gate/report-schema.js';
 import { annotationsOf } from '../report/annotations.js';
@@ -23,17 +22,15 @@ function buttonsFor({ findings, reviews }: Report, receipts: number): CheckRun['
   const copies = reviews.find(({ id }) => id === undecided)?.copies.filter(({ choosable }) => choosable) ?? [];
   return copies.slice(0, MOST.buttons).map(({ letter, code, dropped, paths: [path = ''] }) => ({
     label: `Choose ${letter}`,
-    description: `${narrow(path)}${dropped ? ' (dropped)' : ''}`.slice(-MOST.description),
+    description: `${narrow(path)}${dropped ? ' (replaced)' : ''}`.slice(-MOST.description),
     identifier: code + receipts.toString(36),
   }));
 }
 
-export function orderOf({ id, identifier, login, byBot }: Press): Order {
-  const code = identifier.slice(0, CODE_LENGTH);
-  const command = { verb: 'choose', argument: code, line: code, reason: '' } as const;
+export function commandOf({ id, identifier, login, byBot }: Press): PostedCommand {
   return {
     id: `button-${sha256(id).slice(0, 16)}`,
-    command,
+    command: { verb: 'choose', argument: identifier.slice(0, CODE_LENGTH) },
     author: login,
     byBot,
     edited: false,

@@ -1,7 +1,6 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { AppCredentials } from '../forge/github/app.js';
-import { baseUrlOf } from '../forge/github/repo.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 

@@ -1,89 +1,78 @@
 import { type Bot, createBot } from '../bot/bot.js';
 import { checkGroup } from '../bot/check-group.js';
 import { checkPull } from '../bot/check-pull.js';
-import { publishStatus } from '../bot/publish.js';
-import { readChangedPaths } from '../bot/read-snapshot.js';
-import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../bot/repository-settings.js';
+import { failedResult, type RunResult } from '../bot/run-result.js';
 import { settingsFrom } from '../bot/settings.js';
+import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../bot/settings-file.js';
 import type { Task } from '../bot/task.js';
-import { failedResult, type RunResult } from '../bot/verdict.js';
-import { readSmallFile } from '../forge/github/contents.js';
-import { readHead, readPull } from '../forge/github/pulls.js';
-import { readOwnContexts } from '../forge/github/statuses.js';
-import { orderOf } from './check-run.js';
 import type { Job } from './job.js';
 import type { Queue } from './queue.js';
 
 type Judged = Extract<Task, { kind: 'pull' | 'group' }>;
 
-/** The bot under the sound keys of the default branch's settings. `plain` has the defaults. */
-export async function configured(plain: Bot): Promise<{ bot: Bot; file: SettingsFile }> {
-  const file = readSettingsFile(await readSmallFile(plain.repo, SETTINGS_PATH));
-  return { file, bot: createBot({ ...plain, settings: settingsFrom((name) => file.sound.get(name)) }) };
+/** The bot under the valid keys of the default branch's settings. `unconfigured` has the defaults. */
+export async function configured(unconfigured: Bot): Promise<{ bot: Bot; file: SettingsFile }> {
+  const file = readSettingsFile(await unconfigured.forge.readSmallFile(SETTINGS_PATH));
+  return { file, bot: createBot({ ...unconfigured, settings: settingsFrom((name) => file.valid.get(name)) }) };
 }
 
 /** The commit at which a change has mended or removed the settings file, and the file there. */
-async function mendingBy(bot: Bot, task: Judged): Promise<{ head: string; mended: SettingsFile } | undefined> {
-  const pull = task.kind === 'pull' ? await readPull(bot.repo, task.number) : undefined;
+async function settingsFixedBy(bot: Bot, task: Judged): Promise<{ head: string; mended: SettingsFile } | undefined> {
+  const pull = task.kind === 'pull' ? await bot.forge.readPull(task.number) : undefined;
   const head = pull?.head ?? task.head;
-  if (!head || (pull && !(await readChangedPaths(bot, pull)).includes(SETTINGS_PATH))) return undefined;
-  const mended = readSettingsFile(await readSmallFile(bot.repo, SETTINGS_PATH, head));
+  if (!head || (pull && !(await bot.forge.listChangedPaths(pull)).includes(SETTINGS_PATH))) return undefined;
+  const mended = readSettingsFile(await bot.forge.readSmallFile(SETTINGS_PATH, head));
   return mended.fault ? undefined : { head, mended };
 }
 
 /**
- * While the settings file is bad, only a change that mends it is judged, and then under the file's sound keys. Nothing
+ * While the settings file is bad, only a change that mends it is judged, and then under the file's valid keys. Nothing
  * that is taken from the change can weaken the gate: more files to look at, and the status's name if the file hides it.
  */
-async function botFor(plain: Bot, task: Judged): Promise<Bot> {
-  const { bot, file } = await configured(plain);
+async function botFor(unconfigured: Bot, task: Judged): Promise<Bot> {
+  const { bot, file } = await configured(unconfigured);
   if (!file.fault) return bot;
-  const mending = await mendingBy(bot, task);
-  const mended = settingsFrom((name) => mending?.mended.sound.get(name));
-  const context = file.sound.has('status-context') ? bot.settings.context : mended.context;
-  const include = file.sound.has('include') ? bot.settings.include : [...bot.settings.include, ...mended.include];
+  const mending = await settingsFixedBy(bot, task);
+  const mended = mending?.mended.valid;
+  const given = new Map(file.valid);
+  if (!given.has('status-context')) given.set('status-context', mended?.get('status-context') ?? '');
+  if (!given.has('include')) given.set('include', [...DEFAULT_INCLUDE, mended?.get('include') ?? ''].join('\n'));
   return createBot({
     ...bot,
-    settings: { ...bot.settings, context, include },
-    objection: (head) => (head === mending?.head ? undefined : file.fault),
+    settings: settingsFrom((name) => given.get(name)),
+    settingsFaultAt: (head) => (head === mending?.head ? undefined : file.fault),
   });
 }
 
-/** Without sound settings the required status's name is not known for sure, so none of ours on this commit may stay green. */
+/** Without valid settings the required status's name is not known for sure, so none of ours on this commit may stay green. */
 async function withdrawOtherStatuses(bot: Bot, { head, report }: RunResult): Promise<void> {
   if (!head || report.gate !== 'error') return;
-  for (const context of await readOwnContexts(bot.repo, head)) {
-    if (context !== bot.settings.context)
-      await publishStatus({ ...bot, settings: { ...bot.settings, context } }, head, report, undefined);
+  for (const context of await bot.forge.listOwnStatusContexts(head)) {
+    if (context !== bot.settings('status-context'))
+      await writeStatus(bot, head, planStatus(report, undefined), context);
   }
 }
 
-/** `plain` is the bot with default settings. */
+/** `unconfigured` is the bot with default settings. */
 export async function judge(
-  plain: Bot,
+  unconfigured: Bot,
   task: Judged,
   { presses = [], ...job }: Job,
   queue: Queue,
-): Promise<{ context: string; verdict: RunResult | undefined }> {
-  let bot = plain;
-  let verdict: RunResult | undefined;
+): Promise<{ context: string; result: RunResult | undefined }> {
+  let bot = unconfigured;
+  let result: RunResult | undefined;
   try {
-    bot = await botFor(plain, task);
-    verdict = await (task.kind === 'pull'
-      ? checkPull(bot, { ...task, orders: presses.map(orderOf) })
+    bot = await botFor(unconfigured, task);
+    result = await (task.kind === 'pull'
+      ? checkPull(bot, { ...task, commands: presses.map(commandOf) })
       : // The pull request hears of it in a job of its own, so that its runs never overlap.
         checkGroup(bot, task, (pull) =>
           queue.add({ ...job, failures: 0, task: { kind: 'pull', ...pull } }).then(() => undefined),
         ));
   } catch (thrown) {
-    const number = task.kind === 'pull' ? task.number : undefined;
-    verdict = await failedResult(
-      bot,
-      number ? await readHead(bot.repo, number).catch(() => task.head) : task.head,
-      thrown,
-      number,
-    );
+    result = await (task.kind === 'pull' ? failedPullResult(bot, task, thrown) : failedResult(bot, task.head, thrown));
   }
-  if (verdict && (bot === plain || bot.objection)) await withdrawOtherStatuses(bot, verdict);
-  return { context: bot.settings.context, verdict };
+  if (result && (bot === unconfigured || bot.settingsFaultAt)) await withdrawOtherStatuses(bot, result);
+  return { context: bot.settings('status-context'), result };
 }

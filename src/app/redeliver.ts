@@ -1,6 +1,6 @@
 import type { Logger } from 'pino';
+import { unlessStatus } from '../forge/failure.js';
 import type { Delivery, GitHubApp } from '../forge/github/app.js';
-import { unlessStatus } from '../forge/github/failure.js';
 import { groupBy } from '../support/collections.js';
 import { explain, Refusal } from '../support/refusal.js';
 import type { Queue } from './queue.js';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
+import { failedWith } from '../forge/failure.js';
 import { GitHubApp } from '../forge/github/app.js';
-import { failedWith } from '../forge/github/failure.js';
 import { explain, messageOf, Refusal } from '../support/refusal.js';
 import { type AppConfig, configFrom } from './config.js';
 import { MemoryQueue } from './memory-queue.js';
@@ -28,7 +28,7 @@ async function openQueue({ redisUrl, appId }: AppConfig, work: Work, log: Logger
   if (!redisUrl) return new MemoryQueue(work);
   const { RedisQueue } = await import('./redis-queue.js').catch(() => {
     throw new Refusal(
-      'REDIS_URL needs the packages bullmq and ioredis, which are not bundled. Run "npm ci --omit=dev" first.',
+      'REDIS_URL needs the packages bullmq and ioredis, which are optional. Run "npm install bullmq ioredis" where review-rounds is installed.',
     );
   });
   return RedisQueue.open(redisUrl, `review-rounds-${appId}`, work, log);

@@ -13,10 +13,10 @@ const LARGEST_BODY = 25 * MIB;
 /** A body is held before its signature can be checked, so strangers must not be able to fill memory with them. */
 const ALL_BODIES = 4 * LARGEST_BODY;
 
-type Answer = [status: number, text: string];
+type Reply = [status: number, text: string];
 
-const TOO_LARGE: Answer = [413, 'The body is over 25 MiB.'];
-const BAD_SIGNATURE: Answer = [
+const TOO_LARGE: Reply = [413, 'The body is over 25 MiB.'];
+const BAD_SIGNATURE: Reply = [
   401,
   "The signature does not match. Check that WEBHOOK_SECRET is the App's webhook secret.",
 ];
@@ -26,7 +26,7 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
   const webhooks = new Webhooks({ secret: webhookSecret });
   let heldBytes = 0;
 
-  async function bodyOf(request: IncomingMessage): Promise<string | Answer> {
+  async function bodyOf(request: IncomingMessage): Promise<string | Reply> {
     const parts: Buffer[] = [];
     let size = 0;
     try {
@@ -43,7 +43,7 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
     }
   }
 
-  async function receive(request: IncomingMessage): Promise<Answer> {
+  async function receive(request: IncomingMessage): Promise<Reply> {
     const header = (name: string): string => String(request.headers[name] ?? '');
     const [id, name, signature] = [
       header('x-github-delivery'),
@@ -55,26 +55,29 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
     const body = await bodyOf(request);
     if (typeof body !== 'string') return body;
     if (!body || !(await webhooks.verify(body, signature))) return BAD_SIGNATURE;
-    if (!id || !name) return [400, 'X-GitHub-Delivery or X-GitHub-Event is missing.'];
+    return id && name ? enqueue(id, name, body) : [400, 'X-GitHub-Delivery or X-GitHub-Event is missing.'];
+  }
 
+  async function enqueue(id: string, name: string, body: string): Promise<Reply> {
     let job: Job | undefined;
     try {
       job = jobOf({ id, name, payload: JSON.parse(body) }, appId);
     } catch (thrown) {
       return [400, thrown instanceof Refusal ? thrown.message : 'The body is not JSON.'];
     }
-    if (job) await queue.add(job);
-    return job ? [202, 'Queued.'] : [200, 'Nothing to do.'];
+    if (!job) return [200, 'Nothing to do.'];
+    await queue.add(job);
+    return [202, 'Queued.'];
   }
 
-  async function answer(request: IncomingMessage): Promise<Answer> {
+  async function answer(request: IncomingMessage): Promise<Reply> {
     const route = `${request.method} ${request.url?.split('?')[0]}`;
     if (route === 'GET /healthz' || route === 'HEAD /healthz')
       return queue.isReady() ? [200, 'ok'] : [503, 'Redis cannot be reached.'];
     if (route !== 'POST /api/github/webhooks')
       return [404, 'The routes are POST /api/github/webhooks and GET /healthz.'];
     const delivery = String(request.headers['x-github-delivery']).slice(0, 64);
-    const [status, text] = await receive(request).catch((thrown: unknown): Answer => {
+    const [status, text] = await receive(request).catch((thrown: unknown): Reply => {
       log.error({ delivery, cause: explain(thrown) }, 'could not queue');
       return [503, 'The delivery could not be queued. It will be asked for again.'];
     });

@@ -1,9 +1,8 @@
 import * as v from 'valibot';
 import { SUPPORTED_EVENTS, taskOf } from '../bot/events.js';
-import { readMarker } from '../bot/markers.js';
-import { SETTINGS_PATH } from '../bot/repository-settings.js';
+import { SETTINGS_PATH } from '../bot/settings-file.js';
+import { readMarker } from '../bot/stored/markers.js';
 import type { Task } from '../bot/task.js';
-import { Oid } from '../forge/github/repo.js';
 import { taskOfCheckRun } from './check-run.js';
 import type { Job } from './job.js';
 

@@ -2,10 +2,8 @@ import type { Logger } from 'pino';
 import { type Bot, createBot } from '../bot/bot.js';
 import { pullsOf } from '../bot/run-task.js';
 import { settingsFrom } from '../bot/settings.js';
+import { isTemporary } from '../forge/failure.js';
 import type { GitHubApp } from '../forge/github/app.js';
-import { createCheckRun, readCheckRunId } from '../forge/github/check-runs.js';
-import { mayPass } from '../forge/github/failure.js';
-import { listOpenPulls } from '../forge/github/pulls.js';
 import { explain } from '../support/refusal.js';
 import { checkRunOf } from './check-run.js';
 import type { AppConfig } from './config.js';
@@ -19,33 +17,33 @@ const MOST_FAILURES = 8;
 /** Each pull request becomes a job of its own, so that it takes its turn with that pull request's other events. */
 async function fanOut(bot: Bot, { task, settingsChanged, failures: _, ...job }: Job, queue: Queue): Promise<void> {
   if (task.kind === 'group') return;
-  const pulls = settingsChanged ? await listOpenPulls(bot.repo, {}) : await pullsOf(bot, task);
+  const pulls = settingsChanged ? await bot.forge.listOpenPulls({}) : await pullsOf(bot, task);
   for (const pull of pulls) await queue.add({ ...job, task: { kind: 'pull', ...pull } });
 }
 
 /** Whether the job should be tried again. */
-async function run(app: GitHubApp, appId: number, job: Job, queue: Queue, log: Logger): Promise<boolean> {
+async function run(app: GitHubApp, job: Job, queue: Queue, log: Logger): Promise<boolean> {
   const { task, owner, repositoryUrl } = job;
-  const repo = await app.connect(job.installation, { owner, repo: job.repo });
-  const plain = createBot({
-    repo,
+  const forge = await app.connect(job.installation, { owner, repo: job.repo });
+  const unconfigured = createBot({
+    forge,
     settings: settingsFrom(() => undefined),
     repositoryUrl,
     now: Date.now(),
-    whole: { label: 'the output of "review-rounds check --pr"' },
+    fullReport: { label: 'the output of "review-rounds check --pr"' },
   });
   if (task.kind !== 'pull' && task.kind !== 'group') {
-    await fanOut((await configured(plain)).bot, job, queue);
+    await fanOut((await configured(unconfigured)).bot, job, queue);
     return false;
   }
 
-  const { context, verdict } = await judge(plain, task, job, queue);
-  if (!verdict) return false;
-  const { head, report, warnings, readOnly, worthRetrying } = verdict;
+  const { context, result } = await judge(unconfigured, task, job, queue);
+  if (!result) return false;
+  const { head, report, warnings, readOnly, worthRetrying } = result;
   if (head) {
-    const checkRun = checkRunOf(verdict, head, task, context, repositoryUrl);
-    if (job.rerun || (await readCheckRunId(repo, appId, head, checkRun.name)) !== checkRun.external_id)
-      await createCheckRun(repo, checkRun);
+    const checkRun = checkRunOf(result, head, task, context, repositoryUrl);
+    if (job.rerun || (await forge.readCheckRunId(head, checkRun.name)) !== checkRun.external_id)
+      await forge.createCheckRun(checkRun);
   }
   log[report.error || warnings.length || readOnly ? 'warn' : 'info'](
     { head, gate: report.gate, cause: report.error, warnings, readOnly },
@@ -56,7 +54,7 @@ async function run(app: GitHubApp, appId: number, job: Job, queue: Queue, log: L
 }
 
 /** Logs say where and what came of it. They hold no token, and nothing that a reviewer wrote. */
-export function workFor(app: GitHubApp, { appId, retryPolicy }: AppConfig, appLog: Logger): Work {
+export function workFor(app: GitHubApp, { retryPolicy }: AppConfig, appLog: Logger): Work {
   return async (job, queue) => {
     const { installation, task } = job;
     const log = appLog.child({
@@ -65,9 +63,9 @@ export function workFor(app: GitHubApp, { appId, retryPolicy }: AppConfig, appLo
       task: task.kind,
       pull: task.kind === 'pull' ? task.number : undefined,
     });
-    const isWorthRetrying = await run(app, appId, job, queue, log).catch((thrown: unknown) => {
+    const isWorthRetrying = await run(app, job, queue, log).catch((thrown: unknown) => {
       log.warn({ cause: explain(thrown) }, 'run failed');
-      return mayPass(thrown);
+      return isTemporary(thrown);
     });
     if (!isWorthRetrying) return;
     const failures = (job.failures ?? 0) + 1;

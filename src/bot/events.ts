@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import { Oid, PullNumber } from '../forge/github/repo.js';
 import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 import type { Task } from './task.js';

@@ -1,20 +1,18 @@
-import { compare } from '../forge/github/commits.js';
-import { GitHubFailure } from '../forge/github/failure.js';
-import { listOpenPulls } from '../forge/github/pulls.js';
+import { ForgeFailure } from '../forge/failure.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
+import type { RunResult } from './run-result.js';
 import type { Task, TaskOf } from './task.js';
-import type { RunResult } from './verdict.js';
 
 /** Whatever cannot be ruled out counts as touched: a forced push, a cut list, a failed comparison. */
 async function mayTouchCandidates(bot: Bot, { before, after, forced }: TaskOf<'base-moved'>): Promise<boolean> {
   if (forced) return true;
   try {
-    const { paths, mergeBase } = await compare(bot.repo, before, after);
+    const { paths, mergeBase } = await bot.forge.compare(before, after);
     return mergeBase !== before || (paths?.some(bot.isCandidate) ?? true);
   } catch (thrown) {
-    if (thrown instanceof GitHubFailure) return true;
+    if (thrown instanceof ForgeFailure) return true;
     throw thrown;
   }
 }
@@ -25,9 +23,9 @@ export async function pullsOf(bot: Bot, task: Exclude<Task, { kind: 'group' }>):
     case 'pull':
       return [task];
     case 'head':
-      return (await listOpenPulls(bot.repo, { head: task.label })).filter(({ head }) => head === task.head);
+      return (await bot.forge.listOpenPulls({ head: task.label })).filter(({ head }) => head === task.head);
     case 'base-moved': {
-      const pulls = (await mayTouchCandidates(bot, task)) ? await listOpenPulls(bot.repo, { base: task.branch }) : [];
+      const pulls = (await mayTouchCandidates(bot, task)) ? await bot.forge.listOpenPulls({ base: task.branch }) : [];
       return pulls.map((pull) => ({ ...pull, onlyIfInvolved: true }));
     }
     case 'nothing':
@@ -38,10 +36,10 @@ export async function pullsOf(bot: Bot, task: Exclude<Task, { kind: 'group' }>):
 /** One pull request after another, so that they share what was read of the base branch. */
 export async function runTask(bot: Bot, task: Task): Promise<RunResult[]> {
   if (task.kind === 'group') return [await checkGroup(bot, task)];
-  const verdicts: RunResult[] = [];
+  const results: RunResult[] = [];
   for (const pull of await pullsOf(bot, task)) {
-    const verdict = await checkPull(bot, pull);
-    if (verdict) verdicts.push(verdict);
+    const result = await checkPull(bot, pull);
+    if (result) results.push(result);
   }
-  return verdicts;
+  return results;
 }

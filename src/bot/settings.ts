@@ -1,68 +1,96 @@
-import type { Role } from '../forge/github/roles.js';
-import type { GateSettings } from '../gate/assess.js';
-import {
-  DEFAULT_EXCLUDE,
-  DEFAULT_INCLUDE,
-  type Globs,
-  oneOf,
-  parseFailOn,
-  parseGlobs,
-  parseThreshold,
-  type Threshold,
-  wordsIn,
-} from '../gate/settings.js';
-import { Refusal } from '../support/refusal.js';
-import { quote, visible } from '../support/text.js';
+import { oneOf } from '../gate/settings.js';
 
-export const SETTING_NAMES = [
-  'include',
-  'exclude',
-  'fail-on',
-  'choose-role',
-  'maintainers',
-  'status-context',
-  'test-gaps',
-  'test-gap-threshold',
-] as const;
-export type SettingName = (typeof SETTING_NAMES)[number];
-
-export interface BotSettings extends GateSettings, Globs {
-  chooseRole: Exclude<Role, 'none'>;
-  /** In lower case. */
-  maintainers: readonly string[];
-  context: string;
-  scansTestGaps: boolean;
-  testGapThreshold?: Threshold;
+export interface Setting<T> {
+  description: string;
+  /** What an empty or missing value stands for. */
+  default: string;
+  parse: (name: string, text: string) => T;
+  /** Present if `review-rounds check` has a flag of the same name. A flag without a `value` is a switch. */
+  flag?: { value?: string; isList?: boolean; needsPr?: boolean };
 }
 
-const DEFAULT_CONTEXT = 'review-rounds';
-
-function parseMaintainers(list: string): string[] {
+function parseLogins(name: string, list: string): string[] {
   return wordsIn(list).map((word) => {
     const login = word.replace(/^@/, '').toLowerCase();
     if (/^\w[\w.-]*$/.test(login)) return login;
     throw new Refusal(
-      `maintainers: ${quote(word)} is not a person's login. List logins, separated by commas or lines. To let a team choose, give it the role.`,
+      `${name}: ${quote(word)} is not a person's login. List logins, separated by commas or lines. For a team, give it the role.`,
     );
   });
 }
 
-function parseContext(context: string): string {
-  if (context.length <= 100 && visible(context) === context) return context || DEFAULT_CONTEXT;
-  throw new Refusal(`status-context: ${quote(context)} is not allowed. Use one line of at most 100 characters.`);
+function parseStatusContext(name: string, text: string): string {
+  if (text.length <= 100 && visible(text) === text) return text;
+  throw new Refusal(`${name}: ${quote(text)} is not allowed. Use one line of at most 100 characters.`);
 }
 
-/** `given` has each setting as it was written. One that is missing or empty has its default. */
-export function settingsFrom(given: (name: SettingName) => string | undefined): BotSettings {
-  const textOf = (name: SettingName): string => given(name) ?? '';
-  return {
-    include: parseGlobs('include', textOf('include'), DEFAULT_INCLUDE),
-    exclude: parseGlobs('exclude', textOf('exclude'), DEFAULT_EXCLUDE),
-    failOn: parseFailOn('fail-on', textOf('fail-on')),
-    chooseRole: oneOf('choose-role', textOf('choose-role').trim() || 'maintain', ['write', 'maintain', 'admin']),
-    maintainers: parseMaintainers(textOf('maintainers')),
-    context: parseContext(textOf('status-context').trim()),
-    scansTestGaps: oneOf('test-gaps', textOf('test-gaps').trim() || 'false', ['true', 'false']) === 'true',
-    testGapThreshold: parseThreshold('test-gap-threshold', textOf('test-gap-threshold')),
-  };
+function parseSwitch(name: string, text: string): boolean {
+  return oneOf(name, text, ['true', 'false']) === 'true';
+}
+
+/** Each is an input in action.yml, which the build writes from these, and a key of the App's settings file. */
+export const SETTINGS = {
+  include: {
+    description: 'The files to look at, one glob a line. Dot folders match, and so does any letter case.',
+    default: DEFAULT_INCLUDE.join('\n'),
+    parse: (name, text) => parseGlobs(name, text, DEFAULT_INCLUDE),
+    flag: { value: 'glob', isList: true },
+  },
+  exclude: {
+    description: 'The files to leave out, one glob a line. It replaces the default.',
+    default: DEFAULT_EXCLUDE.join('\n'),
+    parse: (name, text) => parseGlobs(name, text, DEFAULT_EXCLUDE),
+    flag: { value: 'glob', isList: true },
+  },
+  'fail-on': {
+    description: `Also block on any of these in the newest round of a review: ${FAIL_ON.join(', ')}.`,
+    default: '',
+    parse: parseFailOn,
+    flag: { value: 'list', isList: true },
+  },
+  'choose-role': {
+    description: 'The lowest role that may choose a copy: write, maintain or admin.',
+    default: 'maintain',
+    parse: (name, text) => oneOf(name, text, ['write', 'maintain', 'admin']),
+  },
+  maintainers: {
+    description: 'Logins that may choose whatever their role. Separate them with commas or lines.',
+    default: '',
+    parse: parseLogins,
+  },
+  'status-context': {
+    description: 'The name of the commit status. Each name has its own comment, so two set-ups can share a repository.',
+    default: 'review-rounds',
+    parse: parseStatusContext,
+    flag: { value: 'name', needsPr: true },
+  },
+  'test-gaps': {
+    description: 'Whether to scan the diff for new and changed symbols that no test names.',
+    default: 'false',
+    parse: parseSwitch,
+    flag: { needsPr: true },
+  },
+  'test-gap-threshold': {
+    description: 'Block on test gaps of this severity and above: blocking, important or suggestion.',
+    default: '',
+    parse: parseThreshold,
+    flag: { value: 'severity' },
+  },
+} satisfies Record<string, Setting<unknown>>;
+
+export type SettingName = keyof typeof SETTINGS;
+
+export const SETTING_NAMES = Object.keys(SETTINGS).filter((name): name is SettingName => name in SETTINGS);
+
+/** Gives a setting's value by its name, as in `settings('fail-on')`. */
+export type Settings = <Name extends SettingName>(name: Name) => Values[Name];
+
+type Values = { [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['parse']> };
+
+/** `given` has each setting as it was written. A bad one is refused at once. */
+export function settingsFrom(given: (name: SettingName) => string | undefined): Settings {
+  const definitions: { [Name in SettingName]: Setting<Values[Name]> } = SETTINGS;
+  const settings: Settings = (name) => definitions[name].parse(name, given(name)?.trim() || definitions[name].default);
+  for (const name of SETTING_NAMES) settings(name);
+  return settings;
 }

@@ -1,14 +1,13 @@
+import { Octokit } from '@octokit/rest';
 import { createBot } from '../bot/bot.js';
 import { inspectPull } from '../bot/inspect-pull.js';
-import { readSettingsFile, SETTINGS_PATH } from '../bot/repository-settings.js';
-import { type SettingName, settingsFrom } from '../bot/settings.js';
-import { readSmallFile } from '../forge/github/contents.js';
-import { baseUrlOf, connect, serverUrlBeside } from '../forge/github/repo.js';
+import { settingsFrom } from '../bot/settings.js';
+import { readSettingsFile, SETTINGS_PATH } from '../bot/settings-file.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
 import { pullRequestView, terminalPullRequestView } from '../report/views.js';
 import { Refusal } from '../support/refusal.js';
 import { plural, quote } from '../support/text.js';
-import type { Checked, CheckOptions } from './check.js';
+import type { Checked, CheckOptions } from './check-options.js';
 import { tell } from './output.js';
 
 function parseReference(reference: string): { origin?: string; owner: string; repo: string; number: number } {
@@ -33,34 +32,30 @@ export async function checkPr(reference: string, paths: string[], options: Check
       `--pr: ${quote(origin)} is not github.com. Set GITHUB_API_URL to its API, such as ${origin}/api/v3.`,
     );
 
-  const given: Partial<Record<SettingName, string>> = {
-    include: options.include?.join('\n'),
-    exclude: options.exclude?.join('\n'),
-    'fail-on': options.failOn?.join(),
-    'status-context': options.statusContext,
-    'test-gaps': options.testGaps ? 'true' : undefined,
-    'test-gap-threshold': options.testGapThreshold,
-  };
   const token = (env.GITHUB_TOKEN || env.GH_TOKEN)?.trim();
   if (!token)
     throw new Refusal(
       '--pr needs a token that can read the repository. Set GITHUB_TOKEN or GH_TOKEN, for example to "$(gh auth token)".',
     );
-  const repo = connect(
-    { owner, repo: name },
-    { token, apiUrl, graphqlUrl: env.GITHUB_GRAPHQL_URL, retryPolicy: retryPolicyFrom(env) },
-  );
+  const octokit = new Octokit({ ...octokitOptions({ apiUrl, retryPolicy: retryPolicyFrom(env) }), auth: token });
+  const host = { where: { owner, repo: name }, octokit, apiUrl, graphqlUrl: env.GITHUB_GRAPHQL_URL };
   // The App's settings apply where a repository has them. An Action's inputs are in its workflow, and must be repeated as options.
-  const file = readSettingsFile(await readSmallFile(repo, SETTINGS_PATH));
+  const file = readSettingsFile(await openForge(host).readSmallFile(SETTINGS_PATH));
   if (file.fault) throw new Refusal(file.fault);
-  const settings = settingsFrom((setting) => given[setting] ?? file.sound.get(setting));
+  const settings = settingsFrom((setting) => flagText(options, setting) ?? file.valid.get(setting));
   const repositoryUrl = `${serverUrl}/${owner}/${name}`;
 
-  const { report, head, unanswered } = await inspectPull(
-    createBot({ repo, settings, repositoryUrl, now: Date.now() }),
-    number,
-    options.bot,
-  );
-  if (unanswered) tell(`Not counted: ${plural(unanswered, 'command')} that no run has answered yet.`);
+  // The token's owner is not the bot here.
+  const account = options.bot ? { login: options.bot } : { setterOfStatus: settings('status-context') };
+  const bot = createBot({ forge: openForge({ ...host, account }), settings, repositoryUrl, now: Date.now() });
+  const pull = await bot.forge.readPull(number);
+  const { head } = pull;
+  const foreign = !options.bot && authorOfForeignReport(bot, pull);
+  if (foreign)
+    throw new Refusal(
+      `The report on this pull request is by ${foreign}, not by ${pull.botLogin}. Say whose receipts count, with --bot <login>.`,
+    );
+  const { report, pending } = await inspectPull(bot, pull);
+  if (pending) tell(`Not counted: ${plural(pending, 'command')} that no run has answered yet.`);
   return { report, views: { terminal: terminalPullRequestView(head), markdown: pullRequestView(repositoryUrl, head) } };
 }

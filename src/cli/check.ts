@@ -11,8 +11,6 @@ import type { Checked, CheckOptions } from './check-options.js';
 import { readDocuments, shownPath } from './files.js';
 import { EXIT, jsonText, tell, wantsColour } from './output.js';
 
-export type { Checked, CheckOptions };
-
 async function checkFiles(paths: string[], options: CheckOptions): Promise<Checked> {
   if (options.statusContext || options.bot || options.testGaps)
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');

@@ -1,5 +1,4 @@
 import { Command, Option } from 'commander';
-import { FAIL_ON, THRESHOLDS } from '../gate/settings.js';
 import { VERSION } from '../generated/version.js';
 import { check } from './check.js';
 import { type CheckOptions, FORMATS } from './check-options.js';
@@ -8,15 +7,9 @@ import type { NextOptions } from './next.js';
 import type { OutOptions } from './output.js';
 import type { TestGapOptions } from './test-gaps.js';
 
-function collect(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value];
-}
 
-function findingFiles(command: Command): Command {
-  return command
-    .option('--chosen <file>', 'the copy that counts, where copies differ (repeatable)', collect)
-    .option('--include <glob>', 'the files to look at, in place of the defaults (repeatable)', collect)
-    .option('--exclude <glob>', 'the files to leave out, in place of the defaults (repeatable)', collect);
+function readingFiles(command: Command, settings?: SettingName[]): Command {
+  return withSettingFlags(command, settings).option('--chosen <file>', 'the copy that counts, among copies that differ (repeatable)', collect);
 }
 
 function writing(command: Command): Command {
@@ -34,21 +27,17 @@ export function program(): Command {
     .showHelpAfterError('Add --help to see the usage.')
     .addHelpText('after', '\nExit codes: 0 pass, 1 blocked, 2 could not run.');
 
-  findingFiles(root.command('check'))
+  readingFiles(root.command('check'))
     .description('assess files and folders, or a live pull request')
     .argument('[paths...]', 'files, which are always judged, and folders, which honour .gitignore (default: ".")')
     .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
-    .option('--fail-on <list>', `also block on any of: ${FAIL_ON.join(', ')}`, collect)
     .addOption(
       new Option('--pr <pull request>', 'assess owner/repo#12, or its URL, and write nothing').conflicts('chosen'),
     )
-    .option('--test-gap-threshold <severity>', `also block on test gaps at or above: ${THRESHOLDS.join(', ')}`)
-    .option('--test-gaps', 'with --pr: scan its diff for test gaps')
-    .option('--status-context <name>', 'with --pr: the status-context of the set-up')
     .option('--bot <login>', 'with --pr: whose receipts count (default: whoever set the status)')
     .action((paths: string[], options: CheckOptions) => check(paths, options));
 
-  writing(findingFiles(root.command('next')))
+  writing(readingFiles(root.command('next'), ['include', 'exclude']))
     .description('draft the next round, carrying everything that was left open')
     .argument('<review id>', 'the round that has been answered')
     .argument('[paths...]', 'where its files are (default: ".")')

@@ -1,4 +1,4 @@
-import type { Document, TestGapDocument } from '../protocol/document.js';
+import type { Document } from '../protocol/document.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { ReplacedFile } from '../rounds/copies.js';
@@ -34,9 +34,4 @@ export function replacedFilesOf({ replaced, seen }: Snapshot): ReplacedFile[] {
     ...overwritten.map((document) => ({ origin: document.origin, reviewId: document.reviewId, document })),
     ...seen,
   ];
-}
-
-/** The test-gap reports that the change commits. */
-export function testGapFilesOf({ documents, changed }: Snapshot): TestGapDocument[] {
-  return documents.filter((document) => document.kind === 'test-gaps').filter(({ origin }) => changed.has(origin.path));
 }

@@ -54,3 +54,7 @@ export function plural(count: number, one: string, many = `${one}s`): string {
 export function byText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+export function sameLogin(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && a.toLowerCase() === b?.toLowerCase();
+}

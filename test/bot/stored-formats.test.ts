@@ -1,8 +1,8 @@
 // test/samples holds what each version of the stored formats wrote. Add to it; never change what is there.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { orderOf, taskOfCheckRun } from '../../src/app/check-run.js';
-import { readMarker } from '../../src/bot/markers.js';
+import { commandOf, taskOfCheckRun } from '../../src/app/check-run.js';
+import { readMarker } from '../../src/bot/stored/markers.js';
 import { TWO_COPIES } from '../support/builders.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { ROOT } from '../support/process.js';
@@ -53,7 +53,7 @@ test('a version 1 check run and its button are understood', () => {
     { kind: 'pull', number: 12 },
     { kind: 'group', base: 'release/2' },
   ]);
-  expect(orderOf({ id: 'delivery', identifier, login: 'maya', byBot: false })).toMatchObject({
+  expect(commandOf({ id: 'delivery', identifier, login: 'maya', byBot: false })).toMatchObject({
     id: 'button-b4af39d5b65a1484',
     command: { argument: '6d823a7023726b71' },
     receiptsSeen: 11,

@@ -1,7 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { GitHubApp } from '../../src/forge/github/app.js';
-import { createCheckRun, readCheckRunId } from '../../src/forge/github/check-runs.js';
-import { readTip } from '../../src/forge/github/pulls.js';
 import { APP_ID, appKeys, WEBHOOK_SECRET } from '../fake-github/app.js';
 import { appEnv } from '../support/app.js';
 import { startApp, until } from '../support/harness.js';
@@ -60,9 +58,9 @@ test("a third party's emulator accepts our App's authentication, and its token w
     apiUrl: emulator.apiUrl,
     retryPolicy: { timeoutMs: 10_000, retryDelayMs: 1 },
   });
-  const repo = await app.connect(1, { owner: 'acme', repo: 'shop' });
-  const head_sha = await readTip(repo, 'main');
-  await createCheckRun(repo, {
+  const forge = await app.connect(1, { owner: 'acme', repo: 'shop' });
+  const head_sha = await forge.readTip('main');
+  await forge.createCheckRun({
     name: 'report',
     head_sha,
     external_id: 'mine',
@@ -70,7 +68,7 @@ test("a third party's emulator accepts our App's authentication, and its token w
     output: { title: 'Fine', summary: 'Fine', annotations: [] },
     actions: [],
   });
-  expect([repo.self, await readCheckRunId(repo, APP_ID, head_sha, 'report')]).toEqual(['rounds-app[bot]', 'mine']);
+  expect([await app.readLogin(), await forge.readCheckRunId(head_sha, 'report')]).toEqual(['rounds-app[bot]', 'mine']);
   expect(await cli(['serve'], { env: { ...appEnv(emulator), APP_ID: '7' } })).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('does not accept APP_ID'),

@@ -1,12 +1,14 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Octokit } from '@octokit/rest';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
 import { runTask } from '../../src/bot/run-task.js';
 import { settingsFrom } from '../../src/bot/settings.js';
-import { connect } from '../../src/forge/github/repo.js';
+import { octokitOptions } from '../../src/forge/github/client.js';
+import { openForge } from '../../src/forge/open.js';
 import { assess } from '../../src/library.js';
 import { deliver, webhookOf } from '../fake-github/app.js';
 import { bytesOf } from '../fake-github/git.js';
@@ -36,12 +38,13 @@ export async function runBot(
   { name, payload },
   { token = 'actions-token', timeoutMs = 20_000, ...inputs } = {},
 ) {
-  const repo = connect(
-    { owner: 'acme', repo: 'shop' },
-    { token, apiUrl: github.apiUrl, retryPolicy: { timeoutMs, retryDelayMs: 0 } },
-  );
+  const { apiUrl } = github;
+  const octokit = new Octokit({
+    ...octokitOptions({ apiUrl, retryPolicy: { timeoutMs, retryDelayMs: 0 } }),
+    auth: token,
+  });
   const bot = createBot({
-    repo,
+    forge: openForge({ where: { owner: 'acme', repo: 'shop' }, octokit, apiUrl }),
     settings: settingsFrom((setting) => inputs[setting] ?? ''),
     repositoryUrl: `${WEB}/${REPOSITORY}`,
     now: NOW.getTime(),

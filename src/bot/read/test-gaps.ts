@@ -1,22 +1,18 @@
-import type { Tree } from '../../forge/github/trees.js';
-import type { Report } from '../../gate/report-schema.js';
 import { matcher } from '../../gate/settings.js';
-import type { TestGapDocument } from '../../protocol/document.js';
 import { refuseTooLarge } from '../../protocol/limits.js';
 import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
-import { testGapExtension } from '../../test-gaps/extend.js';
 import { isSource, LARGEST_FILE, planScan } from '../../test-gaps/plan.js';
 import { scan } from '../../test-gaps/scan.js';
 import type { Bot } from '../bot.js';
-import type { Change } from '../read-snapshot.js';
+import type { Change } from './snapshot.js';
 
 /** Scans a change through trees and whole blobs, in bulk. It reads no patch, so it misses none. */
-async function scanThroughApi(bot: Bot, { tip, head, paths, mergeBase }: Change): Promise<TestGapSection[]> {
+export async function scanChange(bot: Bot, { tip, head, paths, mergeBase }: Change): Promise<TestGapSection[]> {
   if (!paths.some(isSource)) return [];
   const [before, onBase, onHead] = await Promise.all([
-    mergeBase().then(bot.readTree),
-    bot.readTree(tip),
-    bot.readTree(head),
+    mergeBase().then(bot.forge.readTree),
+    bot.forge.readTree(tip),
+    bot.forge.readTree(head),
   ]);
   // Tests that the base branch has gained meanwhile count too.
   const changed = new Set(paths);
@@ -24,7 +20,7 @@ async function scanThroughApi(bot: Bot, { tip, head, paths, mergeBase }: Change)
     ...[...onBase].filter(([path]) => !changed.has(path)),
     ...[...onHead].filter(([path]) => changed.has(path)),
   ]);
-  const plan = planScan(paths, new Set(after.keys()), matcher(bot.settings.exclude));
+  const plan = planScan(paths, new Set(after.keys()), matcher(bot.settings('exclude')));
 
   const readable = (tree: Tree, wanted: string[]): { path: string; blob: string; size: number }[] =>
     wanted.flatMap((path) => {
@@ -33,17 +29,8 @@ async function scanThroughApi(bot: Bot, { tip, head, paths, mergeBase }: Change)
     });
   const [old, current] = [readable(before, plan.before), readable(after, plan.after)];
   refuseTooLarge([...old, ...current]);
-  const blobs = await bot.readBlobs([...old, ...current]);
+  const blobs = await bot.forge.readBlobs([...old, ...current]);
   const contents = (files: typeof old): Map<string, Uint8Array | undefined> =>
     new Map(files.map(({ path, blob }) => [path, blobs.get(blob)]));
   return scan(plan, contents(old), contents(current));
-}
-
-export async function testGapsOfChange(
-  bot: Bot,
-  change: Change,
-  files: readonly TestGapDocument[],
-): Promise<(report: Report) => Report> {
-  const { scansTestGaps, testGapThreshold } = bot.settings;
-  return testGapExtension(files, scansTestGaps ? await scanThroughApi(bot, change) : [], testGapThreshold);
 }

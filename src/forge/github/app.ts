@@ -1,11 +1,17 @@
 import { App } from '@octokit/app';
 import { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
-import { type Connection, connect, octokitOptions, parsed, type Repo, rest } from './repo.js';
+import { type Client, type Connection, octokitOptions, parsed, rest } from './client.js';
 
-export interface AppCredentials extends Omit<Connection, 'token'> {
+export interface AppCredentials extends Connection {
   appId: number;
   privateKey: string;
+}
+
+/** Only an App can write check runs. */
+export interface AppForge extends Forge {
+  readCheckRunId: (commit: string, name: string) => Promise<string | undefined>;
+  createCheckRun: (run: CheckRun) => Promise<void>;
 }
 
 export interface Delivery {
@@ -48,13 +54,23 @@ export class GitHubApp {
   }
 
   /** @octokit/app keeps each installation's token until it is about to expire. */
-  async connect(installationId: number, where: Repo['where']): Promise<Repo> {
+  async connect(installationId: number, where: Client['where']): Promise<AppForge> {
     const { token } = await parsed(
       "get the installation's token",
       v.object({ token: v.string() }),
       this.octokit.auth({ type: 'installation', installationId }),
     );
-    return { ...connect(where, { ...this.credentials, token }), self: await this.readLogin() };
+    const { appId, apiUrl } = this.credentials;
+    const client = clientFor({
+      where,
+      apiUrl,
+      octokit: new Octokit({ ...octokitOptions(this.credentials), auth: token }),
+    });
+    return {
+      ...githubForge(client, new Account(client, { login: await this.readLogin() })),
+      readCheckRunId: (commit, name) => readCheckRunId(client, appId, commit, name),
+      createCheckRun: (run) => createCheckRun(client, run),
+    };
   }
 
   /** Newest first, back to about `since`. */

@@ -3,17 +3,8 @@ import * as v from 'valibot';
 import { LIMITS } from '../../protocol/limits.js';
 import { uniqueBy } from '../../support/collections.js';
 import { MIB } from '../../support/sizes.js';
-import { GitHubFailure, unlessStatus } from './failure.js';
-import { graphql, type Repo, rest } from './repo.js';
-
-export interface WantedBlob {
-  blob: string;
-  /** Missing for a blob that no tree lists, which may also be gone. */
-  size?: number;
-}
-
-/** The bytes of each wanted blob by its id. Only a blob without a size may be missing from it. */
-export type ReadBlobs = (wanted: readonly WantedBlob[]) => Promise<ReadonlyMap<string, Uint8Array | undefined>>;
+import { ForgeFailure, unlessStatus } from '../failure.js';
+import { type Client, graphql, rest } from './client.js';
 
 const BATCH = { blobs: 100, bytes: 4 * MIB, largest: MIB / 2 };
 
@@ -26,17 +17,17 @@ function isBlob(id: string, bytes: Uint8Array): boolean {
   );
 }
 
-async function readThroughRest(repo: Repo, { blob, size }: WantedBlob): Promise<Uint8Array | undefined> {
+async function readThroughRest(client: Client, { blob, size }: WantedBlob): Promise<Uint8Array | undefined> {
   const what = `read the file with the blob id ${blob}`;
   const request = rest(
     what,
     v.object({ content: v.nullable(v.string(), '') }),
-    repo.octokit.git.getBlob({ ...repo.where, file_sha: blob }),
+    client.octokit.rest.git.getBlob({ ...client.where, file_sha: blob }),
   );
   const reply = await (size === undefined ? unlessStatus(request, 400, 404, 422) : request);
   if (!reply) return undefined;
   const bytes = Buffer.from(reply.content, 'base64');
-  if (!isBlob(blob, bytes)) throw new GitHubFailure(what, 'the content that came does not match that id');
+  if (!isBlob(blob, bytes)) throw new ForgeFailure(what, 'the content that came does not match that id');
   return bytes;
 }
 
@@ -47,10 +38,14 @@ const Texts = v.object({
   ),
 });
 
-async function readBatch(repo: Repo, batch: WantedBlob[], into: Map<string, Uint8Array | undefined>): Promise<void> {
+async function readBatch(
+  client: Client,
+  batch: WantedBlob[],
+  into: Map<string, Uint8Array | undefined>,
+): Promise<void> {
   const fields = batch.map(({ blob }, n) => `b${n}: object(oid: "${blob}") { ... on Blob { text byteSize } }`);
   const query = `query ($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { ${fields.join(' ')} } }`;
-  const reply = await graphql(repo, 'read the files', Texts, query);
+  const reply = await graphql(client, 'read the files', Texts, query);
   const reads = batch.map(async (wanted, n) => {
     const found = reply?.repository[`b${n}`];
     if (wanted.size === undefined && (found === null || (found?.byteSize ?? 0) > LIMITS.pageBytes))
@@ -58,7 +53,7 @@ async function readBatch(repo: Repo, batch: WantedBlob[], into: Map<string, Uint
     // GraphQL's text may be cut or re-encoded. It counts only if it hashes to the blob's id, with or without a byte order mark.
     const texts = typeof found?.text === 'string' ? [found.text, `\ufeff${found.text}`] : [];
     const exact = texts.find((text) => isBlob(wanted.blob, Buffer.from(text)));
-    return into.set(wanted.blob, exact === undefined ? await readThroughRest(repo, wanted) : Buffer.from(exact));
+    return into.set(wanted.blob, exact === undefined ? await readThroughRest(client, wanted) : Buffer.from(exact));
   });
   await Promise.all(reads);
 }
@@ -78,7 +73,7 @@ function batchesOf(wanted: WantedBlob[]): WantedBlob[][] {
 }
 
 /** Reads blobs in bulk, each once, and checks every one against its id. */
-export function blobReader(repo: Repo): ReadBlobs {
+export function blobReader(client: Client): Forge['readBlobs'] {
   const known = new Map<string, Uint8Array | undefined>();
   return async (wanted) => {
     const missing = uniqueBy(wanted, ({ blob }) => blob).filter(({ blob, size }) =>
@@ -86,8 +81,8 @@ export function blobReader(repo: Repo): ReadBlobs {
     );
     const isLarge = ({ size = 0 }: WantedBlob): boolean => size > BATCH.largest;
     await Promise.all([
-      ...batchesOf(missing.filter((blob) => !isLarge(blob))).map((batch) => readBatch(repo, batch, known)),
-      ...missing.filter(isLarge).map(async (large) => known.set(large.blob, await readThroughRest(repo, large))),
+      ...batchesOf(missing.filter((blob) => !isLarge(blob))).map((batch) => readBatch(client, batch, known)),
+      ...missing.filter(isLarge).map(async (large) => known.set(large.blob, await readThroughRest(client, large))),
     ]);
     return known;
   };

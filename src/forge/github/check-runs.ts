@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { type Repo, rest } from './repo.js';
+import { type Client, rest } from './client.js';
 
 export interface CheckRun {
   name: string;
@@ -24,7 +24,7 @@ export interface CheckRun {
 
 /** The `external_id` of our latest check run of this name. */
 export async function readCheckRunId(
-  repo: Repo,
+  client: Client,
   appId: number,
   commit: string,
   name: string,
@@ -33,16 +33,16 @@ export async function readCheckRunId(
   const { check_runs } = await rest(
     'read the check runs',
     Runs,
-    repo.octokit.checks.listForRef({ ...repo.where, ref: commit, check_name: name, app_id: appId }),
+    client.octokit.rest.checks.listForRef({ ...client.where, ref: commit, check_name: name, app_id: appId }),
   );
   return check_runs.sort((a, b) => b.id - a.id)[0]?.external_id ?? undefined;
 }
 
 /** Always a new one, which takes the old one's place: an update could add annotations, but never remove any. */
-export async function createCheckRun(repo: Repo, run: CheckRun): Promise<void> {
+export async function createCheckRun(client: Client, run: CheckRun): Promise<void> {
   await rest(
     'write the check run',
     v.unknown(),
-    repo.octokit.checks.create({ ...repo.where, ...run, status: 'completed' }),
+    client.octokit.rest.checks.create({ ...client.where, ...run, status: 'completed' }),
   );
 }

@@ -1,16 +1,9 @@
 import * as v from 'valibot';
-import { GitHubFailure, unlessStatus } from './failure.js';
-import { allPages, graphql, type Repo, rest } from './repo.js';
+import { ForgeFailure, unlessStatus } from '../failure.js';
+import { allPages, type Client, graphql, rest } from './client.js';
 
-export interface Comment {
-  id: number;
-  body: string;
-  url: string;
-  /** A bot's login ends in `[bot]`, as in REST. Missing for a deleted account. */
-  author?: string;
-  byBot: boolean;
-  edited: boolean;
-}
+/** A comment before it is known whether it is ours. */
+export type HostComment = Omit<Comment, 'ours'>;
 
 export const COMMENT_FIELDS =
   'pageInfo { hasNextPage endCursor } nodes { fullDatabaseId body url lastEditedAt author { __typename login } }';
@@ -26,7 +19,7 @@ export const CommentPage = v.object({
         lastEditedAt: v.nullable(v.string()),
         author: v.nullable(v.object({ __typename: v.string(), login: v.string() })),
       }),
-      v.transform(({ fullDatabaseId: id, body, url, lastEditedAt, author }): Comment => {
+      v.transform(({ fullDatabaseId: id, body, url, lastEditedAt, author }): HostComment => {
         const byBot = author?.__typename === 'Bot';
         return {
           id,
@@ -52,7 +45,7 @@ const RestComment = v.pipe(
     user: v.nullish(v.object({ login: v.string(), type: v.optional(v.string()) })),
   }),
   v.transform(
-    ({ id, body, html_url: url, created_at, updated_at, user }): Comment => ({
+    ({ id, body, html_url: url, created_at, updated_at, user }): HostComment => ({
       id,
       body,
       url,
@@ -71,47 +64,69 @@ const MoreComments = v.object({ repository: v.object({ pullRequest: v.object({ c
 
 /** All of a pull request's comments, oldest first. `first` is their first page, where a query has brought it along. */
 export async function readComments(
-  repo: Repo,
+  client: Client,
   number: number,
   first?: v.InferOutput<typeof CommentPage>,
-): Promise<Comment[]> {
+): Promise<HostComment[]> {
   const what = `read the comments of pull request ${number}`;
   const comments = [...(first?.nodes ?? [])];
   for (let info = first?.pageInfo; !info || info.hasNextPage; ) {
-    const reply = await graphql(repo, what, MoreComments, MORE_COMMENTS, { number, after: info?.endCursor });
+    const reply = await graphql(client, what, MoreComments, MORE_COMMENTS, { number, after: info?.endCursor });
     if (!reply)
       return allPages(what, RestComment, (page) =>
-        repo.octokit.issues.listComments({ ...repo.where, issue_number: number, ...page }),
+        client.octokit.rest.issues.listComments({ ...client.where, issue_number: number, ...page }),
       );
     const { nodes, pageInfo } = reply.repository.pullRequest.comments;
     if (pageInfo.hasNextPage && pageInfo.endCursor === info?.endCursor)
-      throw new GitHubFailure(what, 'the list does not advance');
+      throw new ForgeFailure(what, 'the list does not advance');
     comments.push(...nodes);
     info = pageInfo;
   }
   return comments;
 }
 
-export async function createComment(repo: Repo, number: number, body: string): Promise<Comment> {
-  const created = await rest(
-    'write a comment',
-    RestComment,
-    repo.octokit.issues.createComment({ ...repo.where, issue_number: number, body }),
-  );
-  return { ...created, edited: false };
+const CREATE_ATTEMPTS = 3;
+
+/** A create that fails may still have been stored, so it looks for the comment before it tries again. */
+export async function createComment(
+  client: Client,
+  number: number,
+  body: string,
+  isOurs: (author: string | undefined) => boolean,
+): Promise<HostComment> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      const request = client.octokit.rest.issues.createComment({ ...client.where, issue_number: number, body });
+      return { ...(await rest('write a comment', RestComment, request)), edited: false };
+    } catch (thrown) {
+      if (!(thrown instanceof ForgeFailure) || (thrown.status ?? 500) < 500) throw thrown;
+      const comments = await readComments(client, number);
+      const stored = comments.findLast((comment) => isOurs(comment.author) && sameText(comment.body, body));
+      if (stored) return stored;
+      if (attempt === CREATE_ATTEMPTS) throw thrown;
+    }
+  }
 }
 
 /** Undefined where the comment has been deleted meanwhile. */
-export function updateComment(repo: Repo, id: number, body: string): Promise<Comment | undefined> {
+export function updateComment(client: Client, id: number, body: string): Promise<HostComment | undefined> {
   return unlessStatus(
-    rest('update the comment', RestComment, repo.octokit.issues.updateComment({ ...repo.where, comment_id: id, body })),
+    rest(
+      'update the comment',
+      RestComment,
+      client.octokit.rest.issues.updateComment({ ...client.where, comment_id: id, body }),
+    ),
     404,
   );
 }
 
-export async function deleteComment(repo: Repo, id: number): Promise<void> {
+export async function deleteComment(client: Client, id: number): Promise<void> {
   await unlessStatus(
-    rest('remove a doubled comment', v.unknown(), repo.octokit.issues.deleteComment({ ...repo.where, comment_id: id })),
+    rest(
+      'remove a duplicate comment',
+      v.unknown(),
+      client.octokit.rest.issues.deleteComment({ ...client.where, comment_id: id }),
+    ),
     404,
   );
 }

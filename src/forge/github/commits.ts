@@ -1,19 +1,18 @@
 import * as v from 'valibot';
-import { unlessStatus } from './failure.js';
-import { ChangedFile } from './pulls.js';
-import { Oid, type Repo, rest } from './repo.js';
+import { unlessStatus } from '../failure.js';
+import { type Client, rest } from './client.js';
 
 const MOST_COMPARED_FILES = 300;
 
-export interface Comparison {
-  mergeBase: string;
-  /** The commits that `head` adds, as far as one reply lists them. */
-  commits: string[];
-  /** Missing where the list may have been cut. */
-  paths?: string[];
-}
+/** A rename is a removal and an addition, so it gives both of its paths. */
+export const ChangedFile = v.pipe(
+  v.object({ filename: v.string(), status: v.string(), previous_filename: v.nullish(v.string()) }),
+  v.transform(({ filename, status, previous_filename }) =>
+    previous_filename && status !== 'copied' ? [filename, previous_filename] : [filename],
+  ),
+);
 
-export async function compare(repo: Repo, base: string, head: string): Promise<Comparison> {
+export async function compare(client: Client, base: string, head: string): Promise<Comparison> {
   const Reply = v.object({
     merge_base_commit: v.object({ sha: Oid }),
     commits: v.array(v.object({ sha: Oid })),
@@ -22,7 +21,7 @@ export async function compare(repo: Repo, base: string, head: string): Promise<C
   const { merge_base_commit, commits, files } = await rest(
     'compare two commits',
     Reply,
-    repo.octokit.repos.compareCommitsWithBasehead({ ...repo.where, basehead: `${base}...${head}` }),
+    client.octokit.rest.repos.compareCommitsWithBasehead({ ...client.where, basehead: `${base}...${head}` }),
   );
   return {
     mergeBase: merge_base_commit.sha,
@@ -31,32 +30,25 @@ export async function compare(repo: Repo, base: string, head: string): Promise<C
   };
 }
 
-export async function mergeBaseOf(
-  repo: Repo,
-  { number, tip, head }: { number: number; tip: string; head: string },
-): Promise<string> {
-  if (!repo.graphqlUrl) {
-    // Gitea's comparison names no merge base, but its pull request does.
-    const pull = await rest(
-      `read pull request ${number}`,
-      v.object({ merge_base: v.optional(Oid) }),
-      repo.octokit.pulls.get({ ...repo.where, pull_number: number }),
-    );
-    if (pull.merge_base) return pull.merge_base;
-  }
-  return (await compare(repo, tip, head)).mergeBase;
-}
-
-export interface Ref {
-  name: string;
-  commit: string;
-}
-
-export async function listBranchesUnder(repo: Repo, prefix: string): Promise<Ref[]> {
+export async function listBranchesUnder(client: Client, prefix: string): Promise<Branch[]> {
   const Refs = v.array(v.object({ ref: v.string(), object: v.object({ sha: Oid }) }));
   const refs = await unlessStatus(
-    rest('list the merge queue', Refs, repo.octokit.git.listMatchingRefs({ ...repo.where, ref: `heads/${prefix}` })),
+    rest(
+      'list the merge queue',
+      Refs,
+      client.octokit.rest.git.listMatchingRefs({ ...client.where, ref: `heads/${prefix}` }),
+    ),
     404,
   );
   return (refs ?? []).map(({ ref, object }) => ({ name: ref, commit: object.sha }));
+}
+
+export async function readTip(client: Client, branch: string): Promise<string> {
+  const request = client.octokit.rest.repos.getBranch({ ...client.where, branch });
+  const { commit } = await rest(
+    `read the branch ${quote(branch)}`,
+    v.object({ commit: v.object({ sha: Oid }) }),
+    request,
+  );
+  return commit.sha;
 }

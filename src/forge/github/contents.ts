@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import { unlessStatus } from './failure.js';
-import { type Repo, rest } from './repo.js';
+import { unlessStatus } from '../failure.js';
+import { type Client, rest } from './client.js';
 
 /** One small file, at a commit or else on the default branch. Undefined where there is none. */
 export async function readSmallFile(
-  repo: Repo,
+  client: Client,
   path: string,
   ref?: string,
 ): Promise<Uint8Array | 'not-a-small-file' | undefined> {
@@ -12,7 +12,7 @@ export async function readSmallFile(
     rest(
       `read ${path}`,
       v.union([v.array(v.unknown()), v.looseObject({ type: v.string() })]),
-      repo.octokit.repos.getContent({ ...repo.where, path, ref }),
+      client.octokit.rest.repos.getContent({ ...client.where, path, ref }),
     ),
     404,
   );

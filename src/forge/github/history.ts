@@ -1,12 +1,12 @@
 import * as v from 'valibot';
 import { chunks, uniqueBy } from '../../support/collections.js';
-import { COMMENT_FIELDS, type Comment, CommentPage, readComments } from './comments.js';
-import { unlessStatus } from './failure.js';
-import { allPages, graphql, Oid, type Repo, rest } from './repo.js';
+import { unlessStatus } from '../failure.js';
+import { allPages, type Client, graphql, rest } from './client.js';
+import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
 
 export interface MergedPull {
   number: number;
-  comments: Comment[];
+  comments: HostComment[];
 }
 
 const WHAT = 'find the pull requests that last changed the copies';
@@ -28,7 +28,7 @@ const Histories = v.object({
 });
 
 async function throughGraphql(
-  repo: Repo,
+  client: Client,
   tip: string,
   paths: string[],
 ): Promise<v.InferOutput<typeof Associated>[] | undefined> {
@@ -39,7 +39,7 @@ async function throughGraphql(
       object(oid: $tip) { ... on Commit { ${paths.map((_, n) => `p${n}: history(first: 1, path: $p${n}) { nodes { ${pulls} } }`).join(' ')} } }
     }
   }`;
-  const reply = await graphql(repo, WHAT, Histories, query, {
+  const reply = await graphql(client, WHAT, Histories, query, {
     tip,
     ...Object.fromEntries(paths.map((path, n) => [`p${n}`, path])),
   });
@@ -54,92 +54,40 @@ async function throughGraphql(
   );
 }
 
-const RestPull = v.object({
-  number: v.number(),
-  merged_at: v.nullish(v.string()),
-  base: v.object({ repo: v.object({ full_name: v.string() }) }),
-});
-
-const Commits = v.array(v.object({ sha: Oid, parents: v.nullish(v.array(v.object({ sha: Oid })), []) }));
-const MOST_HISTORY_PAGES = 20;
-
-/** The commit on the branch's own line that brought `commit` in, as far back as we care to look. */
-async function mergeOf({ octokit, where }: Repo, tip: string, commit: string): Promise<string | undefined> {
-  const parents = new Map<string, string[]>();
-  for (let page = 1; !parents.has(commit); page++) {
-    const listed = await rest(
-      WHAT,
-      Commits,
-      octokit.repos.listCommits({
-        ...where,
-        sha: tip,
-        per_page: 50,
-        page,
-        stat: false,
-        files: false,
-        verification: false,
-      }),
-    );
-    if (listed.length === 0 || page > MOST_HISTORY_PAGES) return undefined;
-    for (const each of listed)
-      parents.set(
-        each.sha,
-        each.parents.map(({ sha }) => sha),
-      );
-  }
-  const holders = new Set([commit]);
-  for (const held of holders) for (const [child, ofChild] of parents) if (ofChild.includes(held)) holders.add(child);
-  let merge = tip;
-  for (let before = parents.get(merge)?.[0]; before && holders.has(before); before = parents.get(merge)?.[0])
-    merge = before;
-  return merge;
-}
-
-/** Gitea names a pull request only for the commit that merged it. */
-async function throughGitea(
-  repo: Repo,
-  tip: string,
-  commit: string,
-): Promise<v.InferOutput<typeof RestPull> | undefined> {
-  const commit_sha = await mergeOf(repo, tip, commit);
-  if (!commit_sha) return undefined;
-  return unlessStatus(
-    rest(
-      WHAT,
-      RestPull,
-      repo.octokit.request('GET /repos/{owner}/{repo}/commits/{commit_sha}/pull', { ...repo.where, commit_sha }),
-    ),
-    404,
+export function listPullsOfCommit({ octokit, where }: Client, commit: string): Promise<ClosedPull[]> {
+  return allPages(WHAT, ClosedPull, (page) =>
+    octokit.rest.repos.listPullRequestsAssociatedWithCommit({ ...where, commit_sha: commit, ...page }),
   );
 }
 
-async function throughRest(repo: Repo, tip: string, path: string): Promise<number[]> {
-  const { octokit, where } = repo;
-  const [last] = await rest(WHAT, Commits, octokit.repos.listCommits({ ...where, sha: tip, path, per_page: 1 }));
-  if (!last) return [];
-  const associated = allPages(WHAT, RestPull, (page) =>
-    octokit.repos.listPullRequestsAssociatedWithCommit({ ...where, commit_sha: last.sha, ...page }),
-  );
-  const pulls = (await unlessStatus(associated, 404)) ?? [await throughGitea(repo, tip, last.sha)];
+async function throughRest(client: Client, tip: string, path: string): Promise<number[]> {
+  const { octokit, where, host } = client;
+  const Commits = v.array(v.object({ sha: Oid }));
+  const [last] = await rest(WHAT, Commits, octokit.rest.repos.listCommits({ ...where, sha: tip, path, per_page: 1 }));
+  const pulls = last && (await unlessStatus(host.listPullsOfCommit(client, last.sha, tip), 404));
   const name = `${where.owner}/${where.repo}`.toLowerCase();
-  return pulls.flatMap((pull) =>
-    pull?.merged_at && pull.base.repo.full_name.toLowerCase() === name ? [pull.number] : [],
-  );
+  return (pulls ?? [])
+    .filter((pull) => pull.merged_at && pull.base.repo.full_name.toLowerCase() === name)
+    .map(({ number }) => number);
 }
 
 /** The merged pull requests that last changed these paths on the base branch, with their comments. */
-export async function readLastMergedPulls(repo: Repo, tip: string, paths: readonly string[]): Promise<MergedPull[]> {
+export async function readLastMergedPulls(
+  client: Client,
+  tip: string,
+  paths: readonly string[],
+): Promise<MergedPull[]> {
   const batches = chunks(paths, 20).map(
     async (batch): Promise<{ number: number; comments?: v.InferOutput<typeof CommentPage> }[]> => {
-      const found = await throughGraphql(repo, tip, batch);
+      const found = await throughGraphql(client, tip, batch);
       return (
         found ??
-        (await Promise.all(batch.map((path) => throughRest(repo, tip, path)))).flat().map((number) => ({ number }))
+        (await Promise.all(batch.map((path) => throughRest(client, tip, path)))).flat().map((number) => ({ number }))
       );
     },
   );
   const pulls = uniqueBy((await Promise.all(batches)).flat(), ({ number }) => number);
   return Promise.all(
-    pulls.map(async ({ number, comments }) => ({ number, comments: await readComments(repo, number, comments) })),
+    pulls.map(async ({ number, comments }) => ({ number, comments: await readComments(client, number, comments) })),
   );
 }

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
-import { GitHubFailure } from './failure.js';
-import { allPages, type Repo, rest } from './repo.js';
+import { ForgeFailure } from '../failure.js';
+import { allPages, type Client, rest } from './client.js';
 
 const Checks = v.optional(v.array(v.object({ context: v.string() })), []);
 
-const Branch = v.object({
+const Protection = v.object({
   protected: v.boolean(),
   protection: v.optional(
     v.object({
@@ -18,12 +18,16 @@ const Branch = v.object({
 const Rule = v.object({ parameters: v.optional(v.object({ required_status_checks: Checks })) });
 
 /** True only where both the branch's protection and its rules can be read, and neither requires the status. */
-export async function isVisiblyNotRequired(repo: Repo, branch: string, context: string): Promise<boolean> {
+export async function isStatusUnenforced(client: Client, branch: string, context: string): Promise<boolean> {
   try {
     const [{ protected: isProtected, protection }, rules] = await Promise.all([
-      rest("read the branch's protection", Branch, repo.octokit.repos.getBranch({ ...repo.where, branch })),
+      rest(
+        "read the branch's protection",
+        Protection,
+        client.octokit.rest.repos.getBranch({ ...client.where, branch }),
+      ),
       allPages("read the branch's rules", Rule, (page) =>
-        repo.octokit.repos.getBranchRules({ ...repo.where, branch, ...page }),
+        client.octokit.rest.repos.getBranchRules({ ...client.where, branch, ...page }),
       ),
     ]);
     if (isProtected && !protection) return false;
@@ -37,7 +41,7 @@ export async function isVisiblyNotRequired(repo: Repo, branch: string, context: 
       (required) => required.toLowerCase() === context.toLowerCase(),
     );
   } catch (thrown) {
-    if (thrown instanceof GitHubFailure) return false;
+    if (thrown instanceof ForgeFailure) return false;
     throw thrown;
   }
 }

@@ -1,22 +1,11 @@
 import * as v from 'valibot';
 import { quote } from '../../support/text.js';
-import { COMMENT_FIELDS, type Comment, CommentPage, readComments } from './comments.js';
-import { GitHubFailure, unlessStatus } from './failure.js';
-import { allPages, graphql, Oid, type Repo, rest } from './repo.js';
+import { ForgeFailure } from '../failure.js';
+import { allPages, type Client, graphql, rest } from './client.js';
+import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
 
-export const ACTIONS_BOT = 'github-actions[bot]';
-
-/** A pull request as it is now. */
-export interface Pull {
-  number: number;
-  open: boolean;
-  head: string;
-  base: string;
-  /** The base branch's present tip, read by the branch's name: the pull request's own `base.sha` goes stale. */
-  tip: string;
-  changedFiles?: number;
-  comments: Comment[];
-}
+/** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
+export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };
 
 const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   viewer { login }
@@ -50,61 +39,35 @@ const RestPull = v.object({
   changed_files: v.nullish(v.number()),
 });
 
-export type PullStub = Pick<Pull, 'number' | 'head' | 'base'>;
-
-function restPull(repo: Repo, number: number): Promise<v.InferOutput<typeof RestPull>> {
-  return rest(`read pull request ${number}`, RestPull, repo.octokit.pulls.get({ ...repo.where, pull_number: number }));
-}
-
-export async function readHead(repo: Repo, number: number): Promise<string> {
-  return (await restPull(repo, number)).head.sha;
-}
-
-export async function readTip(repo: Repo, branch: string): Promise<string> {
-  // Gitea calls the commit's `sha` its `id`.
-  const Branch = v.object({ commit: v.union([v.object({ sha: Oid }), v.object({ id: Oid })]) });
-  const { commit } = await rest(
-    `read the branch ${quote(branch)}`,
-    Branch,
-    repo.octokit.repos.getBranch({ ...repo.where, branch }),
+export function readRestPull(client: Client, number: number): Promise<v.InferOutput<typeof RestPull>> {
+  return rest(
+    `read pull request ${number}`,
+    RestPull,
+    client.octokit.rest.pulls.get({ ...client.where, pull_number: number }),
   );
-  return 'sha' in commit ? commit.sha : commit.id;
 }
 
-/** `GET /user` refuses an installation's token. Which App that is shows when we first write a comment. */
-async function readSelf(repo: Repo): Promise<string> {
-  const user = await unlessStatus(
-    rest('find out whose token this is', v.object({ login: v.string() }), repo.octokit.users.getAuthenticated()),
-    403,
-  );
-  repo.selfIsGuessed = !user;
-  return user?.login ?? ACTIONS_BOT;
-}
-
-async function readPullThroughRest(repo: Repo, number: number): Promise<Pull> {
-  const [{ state, head, base, changed_files }, comments, self] = await Promise.all([
-    restPull(repo, number),
-    readComments(repo, number),
-    repo.self ?? readSelf(repo),
+async function readPullThroughRest(client: Client, number: number): Promise<HostPull> {
+  const [{ state, head, base, changed_files }, comments] = await Promise.all([
+    readRestPull(client, number),
+    readComments(client, number),
   ]);
-  repo.self = self;
   const open = state === 'open';
   return {
     number,
     open,
     head: head.sha,
     base: base.ref,
-    tip: open ? await readTip(repo, base.ref) : base.sha,
+    tip: open ? await readTip(client, base.ref) : base.sha,
     changedFiles: changed_files ?? undefined,
     comments,
   };
 }
 
-export async function readPull(repo: Repo, number: number): Promise<Pull> {
+export async function readPull(client: Client, number: number): Promise<HostPull> {
   const what = `read pull request ${number}`;
-  const reply = await graphql(repo, what, PullReply, PULL, { number });
-  if (!reply) return readPullThroughRest(repo, number);
-  repo.self ??= reply.viewer.login;
+  const reply = await graphql(client, what, PullReply, PULL, { number });
+  if (!reply) return readPullThroughRest(client, number);
   const {
     state,
     headRefOid: head,
@@ -116,37 +79,22 @@ export async function readPull(repo: Repo, number: number): Promise<Pull> {
   } = reply.repository.pullRequest;
   const open = state === 'OPEN';
   const tip = open ? baseRef?.target.oid : baseRefOid;
-  if (!tip) throw new GitHubFailure(what, `its base branch ${quote(base)} cannot be read`, 404);
-  return { number, open, head, base, tip, changedFiles, comments: await readComments(repo, number, comments) };
+  if (!tip) throw new ForgeFailure(what, `its base branch ${quote(base)} cannot be read`, 404);
+  return {
+    number,
+    open,
+    head,
+    base,
+    tip,
+    changedFiles,
+    viewer: reply.viewer.login,
+    comments: await readComments(client, number, comments),
+  };
 }
 
-export interface ListedFiles {
-  count: number;
-  /** A rename is a removal and an addition, so it gives both of its paths. */
-  paths: string[];
-}
-
-/** GitHub lists no more files of a pull request than this. */
-export const MOST_LISTED_FILES = 3000;
-
-export const ChangedFile = v.pipe(
-  v.object({ filename: v.string(), status: v.string(), previous_filename: v.nullish(v.string()) }),
-  v.transform(({ filename, status, previous_filename }) =>
-    previous_filename && status !== 'copied' ? [filename, previous_filename] : [filename],
-  ),
-);
-
-export async function listFiles(repo: Repo, number: number): Promise<ListedFiles> {
-  const files = await allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
-    repo.octokit.pulls.listFiles({ ...repo.where, pull_number: number, ...page }),
-  );
-  return { count: files.length, paths: files.flat() };
-}
-
-/** `head` is `owner:branch`. */
-export async function listOpenPulls(repo: Repo, filter: { base?: string; head?: string }): Promise<PullStub[]> {
+export async function listOpenPulls(client: Client, filter: { base?: string; head?: string }): Promise<PullSummary[]> {
   const pulls = await allPages('list the open pull requests', RestPull, (page) =>
-    repo.octokit.pulls.list({ ...repo.where, state: 'open', direction: 'asc', ...filter, ...page }),
+    client.octokit.rest.pulls.list({ ...client.where, state: 'open', direction: 'asc', ...filter, ...page }),
   );
   return pulls
     .map(({ number, head, base }) => ({ number, head: head.sha, base: base.ref }))

@@ -1,9 +1,6 @@
 import * as v from 'valibot';
-import { failedWith, GitHubFailure } from './failure.js';
-import { type Repo, rest } from './repo.js';
-
-export const ROLES = ['none', 'write', 'maintain', 'admin'] as const;
-export type Role = (typeof ROLES)[number];
+import { ForgeFailure, failedWith } from '../failure.js';
+import { type Client, rest } from './client.js';
 
 const flag = v.optional(v.boolean(), false);
 
@@ -13,9 +10,7 @@ const Permission = v.object({
   user: v.nullish(v.object({ permissions: v.optional(v.object({ admin: flag, maintain: flag, push: flag })) })),
 });
 
-/** Gitea calls an owner `owner`. */
 const NAMED: ReadonlyMap<unknown, Role> = new Map<string, Role>([
-  ['owner', 'admin'],
   ['admin', 'admin'],
   ['maintain', 'maintain'],
   ['write', 'write'],
@@ -24,13 +19,13 @@ const NAMED: ReadonlyMap<unknown, Role> = new Map<string, Role>([
 ]);
 
 /** `permission` shows maintain as write. `role_name` has the real role, unless that is a custom one. */
-export async function readRole(repo: Repo, login: string): Promise<Role> {
+export async function readRole(client: Client, login: string): Promise<Role> {
   const what = `look up the role of ${login}`;
   try {
     const { permission, role_name, user } = await rest(
       what,
       Permission,
-      repo.octokit.repos.getCollaboratorPermissionLevel({ ...repo.where, username: login }),
+      client.octokit.rest.repos.getCollaboratorPermissionLevel({ ...client.where, username: login }),
     );
     const { admin, maintain, push } = user?.permissions ?? {};
     return (
@@ -40,7 +35,7 @@ export async function readRole(repo: Repo, login: string): Promise<Role> {
   } catch (thrown) {
     if (failedWith(thrown, 404)) return 'none';
     if (!failedWith(thrown, 403)) throw thrown;
-    throw new GitHubFailure(
+    throw new ForgeFailure(
       what,
       'the token may not ask',
       403,

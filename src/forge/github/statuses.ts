@@ -1,76 +1,47 @@
 import * as v from 'valibot';
-import { allPages, type Repo, rest } from './repo.js';
+import { allPages, type Client, rest } from './client.js';
 
-export interface Status {
-  state: 'success' | 'failure' | 'error';
-  description: string;
-  url?: string;
-}
-
-export interface StoredStatus {
-  state: string;
-  description: string;
-  url?: string;
-  creator?: string;
-}
-
-// Gitea says `status` for `state`.
 const Stored = v.object({
   id: v.number(),
   context: v.string(),
-  state: v.optional(v.string()),
-  status: v.optional(v.string()),
+  state: v.string(),
   description: v.nullish(v.string(), ''),
   target_url: v.nullish(v.string(), ''),
   creator: v.nullish(v.object({ login: v.string() })),
 });
 
-function latestOf(statuses: v.InferOutput<typeof Stored>[], context: string): StoredStatus | undefined {
-  const [latest] = statuses
+type Stored = v.InferOutput<typeof Stored>;
+
+function latestOf(statuses: Stored[], context: string): Stored | undefined {
+  return statuses
     .filter((status) => status.context.toLowerCase() === context.toLowerCase())
-    .sort((a, b) => b.id - a.id);
-  return (
-    latest && {
-      state: latest.state ?? latest.status ?? '',
-      description: latest.description,
-      url: latest.target_url || undefined,
-      creator: latest.creator?.login,
-    }
-  );
+    .sort((a, b) => b.id - a.id)[0];
 }
 
 /** The present status. One that is not among a commit's first hundred contexts is merely written again. */
-export async function readStatus(repo: Repo, commit: string, context: string): Promise<StoredStatus | undefined> {
+export async function readStatus(client: Client, commit: string, context: string): Promise<StoredStatus | undefined> {
   const Combined = v.object({ statuses: v.nullish(v.array(Stored), []) });
   const { statuses } = await rest(
     'read the status',
     Combined,
-    repo.octokit.repos.getCombinedStatusForRef({ ...repo.where, ref: commit, per_page: 100 }),
+    client.octokit.rest.repos.getCombinedStatusForRef({ ...client.where, ref: commit, per_page: 100 }),
   );
-  return latestOf(statuses, context);
+  const latest = latestOf(statuses, context);
+  return latest && { state: latest.state, description: latest.description, url: latest.target_url || undefined };
 }
 
-function listStatuses(repo: Repo, commit: string): Promise<v.InferOutput<typeof Stored>[]> {
+export function listStatuses(client: Client, commit: string): Promise<Stored[]> {
   return allPages('read the status', Stored, (page) =>
-    repo.octokit.repos.listCommitStatusesForRef({ ...repo.where, ref: commit, ...page }),
+    client.octokit.rest.repos.listCommitStatusesForRef({ ...client.where, ref: commit, ...page }),
   );
 }
 
-export async function readStatusCreator(repo: Repo, commit: string, context: string): Promise<string | undefined> {
-  return latestOf(await listStatuses(repo, commit), context)?.creator;
-}
-
-/** The names under which we have set a status on this commit. */
-export async function readOwnContexts(repo: Repo, commit: string): Promise<Set<string>> {
-  return new Set(
-    (await listStatuses(repo, commit))
-      .filter(({ creator }) => creator?.login === repo.self)
-      .map(({ context }) => context),
-  );
+export async function readStatusCreator(client: Client, commit: string, context: string): Promise<string | undefined> {
+  return latestOf(await listStatuses(client, commit), context)?.creator?.login;
 }
 
 export async function writeStatus(
-  repo: Repo,
+  client: Client,
   commit: string,
   context: string,
   { state, description, url }: Status,
@@ -78,6 +49,13 @@ export async function writeStatus(
   await rest(
     'set the status',
     v.unknown(),
-    repo.octokit.repos.createCommitStatus({ ...repo.where, sha: commit, context, state, description, target_url: url }),
+    client.octokit.rest.repos.createCommitStatus({
+      ...client.where,
+      sha: commit,
+      context,
+      state,
+      description,
+      target_url: url,
+    }),
   );
 }

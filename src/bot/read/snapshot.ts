@@ -1,23 +1,11 @@
-import { mergeBaseOf } from '../forge/github/commits.js';
-import { type ListedFiles, listFiles, MOST_LISTED_FILES, type Pull } from '../forge/github/pulls.js';
-import { filesDiffer, pathsThatDiffer, type TreeFile } from '../forge/github/trees.js';
-import type { Snapshot } from '../gate/snapshot.js';
-import type { Document } from '../protocol/document.js';
-import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../protocol/limits.js';
-import { readDocument } from '../protocol/read.js';
-import { copyOf, type ReplacedFile, type SeenCopy } from '../rounds/copies.js';
-import type { Bot } from './bot.js';
+import type { Snapshot } from '../../gate/snapshot.js';
+import type { Document } from '../../protocol/document.js';
+import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limits.js';
+import { readDocument } from '../../protocol/read.js';
+import { copyOf, type ReplacedFile, type SeenCopy } from '../../rounds/copies.js';
+import type { Bot } from '../bot.js';
 
-/** The paths that a pull request changes. Where GitHub's list is not whole, they come from the trees. */
-export async function readChangedPaths(bot: Bot, pull: Pull, listed?: ListedFiles): Promise<string[]> {
-  if ((pull.changedFiles ?? 0) < MOST_LISTED_FILES) {
-    const { count, paths } = listed ?? (await listFiles(bot.repo, pull.number));
-    if (count < MOST_LISTED_FILES && count === (pull.changedFiles ?? count)) return paths;
-  }
-  const [before, after] = await Promise.all([mergeBaseOf(bot.repo, pull).then(bot.readTree), bot.readTree(pull.head)]);
-  return pathsThatDiffer(before, after);
-}
-
+/** What a pull request or a merge group does to a branch. */
 export interface Change {
   tip: string;
   head: string;
@@ -44,7 +32,7 @@ export async function readSnapshot(bot: Bot, { tip, head, paths, seen, chosen }:
   const remembered = [...seen, ...chosen].filter(({ path }) => bot.isCandidate(path));
   if (changed.size === 0 && remembered.length === 0) return NOTHING;
 
-  const [baseTree, headTree] = await Promise.all([bot.readTree(tip), bot.readTree(head)]);
+  const [baseTree, headTree] = await Promise.all([bot.forge.readTree(tip), bot.forge.readTree(head)]);
   const listed = (tree: typeof baseTree, commit: string, wanted: (path: string) => boolean): Listed[] =>
     [...tree].flatMap(([path, file]) => (wanted(path) ? [{ path, commit, ...file }] : []));
   const onBase = listed(baseTree, tip, bot.isCandidate);
@@ -60,7 +48,7 @@ export async function readSnapshot(bot: Bot, { tip, head, paths, seen, chosen }:
   const files = [...after, ...replaced].filter(isReadable);
   refuseTooMany(after.length);
   refuseTooLarge(files);
-  const blobs = await bot.readBlobs([...files, ...past.map(({ blob }) => ({ blob }))]);
+  const blobs = await bot.forge.readBlobs([...files, ...past.map(({ blob }) => ({ blob }))]);
 
   const read = (file: Listed): Document[] => {
     const { path, blob, commit, symlink } = file;

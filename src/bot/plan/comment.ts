@@ -1,13 +1,11 @@
 import type { BlockContent } from 'mdast';
-import type { Report } from '../gate/report-schema.js';
-import type { View } from '../report/layout.js';
-import { COMMENT_LIMIT, markdownOf } from '../report/markdown.js';
-import { alert, code, type Inline, joined, link } from '../report/nodes.js';
-import { pullRequestView } from '../report/views.js';
-import { normalise, plural } from '../support/text.js';
-import type { Bot } from './bot.js';
-import type { State } from './markers.js';
-import { markerWithin } from './memory.js';
+import type { Report } from '../../gate/report-schema.js';
+import type { View } from '../../report/layout.js';
+import { COMMENT_LIMIT, markdownOf } from '../../report/markdown.js';
+import { alert, code, type Inline, joined, link } from '../../report/nodes.js';
+import { pullRequestView } from '../../report/views.js';
+import { normalise, plural } from '../../support/text.js';
+import type { State } from '../stored/markers.js';
 
 export interface CommentFacts {
   report: Report;
@@ -18,7 +16,10 @@ export interface CommentFacts {
   unenforced: boolean;
 }
 
-function queueNotice({ repositoryUrl }: Bot, { reviews, pulls, cause }: NonNullable<State['queue']>): BlockContent {
+function queueNotice(
+  { repositoryUrl }: PlanContext,
+  { reviews, pulls, cause }: NonNullable<State['queue']>,
+): BlockContent {
   const separated = (parts: Inline[]): Inline => joined(parts.slice(0, 10));
   const rivals = separated(pulls.map((number) => link(`${repositoryUrl}/pull/${number}`, `pull request ${number}`)));
   const lead: Inline = [
@@ -36,8 +37,8 @@ function queueNotice({ repositoryUrl }: Bot, { reviews, pulls, cause }: NonNulla
     : alert('WARNING', lead, '. Put that right, then queue it again.');
 }
 
-export function commentBodyOf(bot: Bot, { report, state, head, base, unenforced }: CommentFacts): string {
-  const { context } = bot.settings;
+export function commentBodyOf(bot: PlanContext, { report, state, head, base, unenforced }: CommentFacts): string {
+  const context = bot.settings('status-context');
   const { marker, forgotten } = markerWithin(context, state);
   const notices = [
     state.queue && queueNotice(bot, state.queue),
@@ -60,7 +61,7 @@ export function commentBodyOf(bot: Bot, { report, state, head, base, unenforced 
   const view: View = {
     ...pullRequestView(bot.repositoryUrl, head),
     notices: notices.flatMap((notice) => notice || []),
-    whole: bot.whole && link(bot.whole.url, bot.whole.label),
+    whole: bot.fullReport && link(bot.fullReport.url, bot.fullReport.label),
   };
   return `${marker}\n${markdownOf(report, view, { ...COMMENT_LIMIT, size: COMMENT_LIMIT.size - marker.length - 1 })}`;
 }

@@ -1,8 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
-import { Oid, PullNumber } from '../forge/github/repo.js';
-import { MIB } from '../support/sizes.js';
-import { QueueNote } from './task.js';
+import { MIB } from '../../support/sizes.js';
+import { QueueNote } from '../task.js';
 
 // Everything that the bot stores is in these markers. They are stored formats: docs/stored-formats.md describes them,
 // and test/samples holds one of each version.
@@ -15,10 +14,12 @@ const State = v.object({
   seen: v.array(v.object({ ...located, digest: Digest })),
   /** The merged pull requests whose receipts this one relies on. */
   inherits: v.optional(v.array(PullNumber)),
-  /** The commands to choose or reopen that were answered, with the reviews of those that got a receipt. */
+  /** The commands to choose or reopen that got a reply, with the reviews of those that got a receipt. */
   answered: v.optional(
     v.array(v.object({ command: v.string(), order: v.number(), reviews: v.optional(v.array(v.string())) })),
   ),
+  /** The codes on offer, by which another set-up knows a command that is not for it. The first release stored none. */
+  codes: v.optional(v.array(v.string())),
   /** Why the merge queue turned this head commit away. */
   queue: v.optional(v.object({ head: Oid, ...QueueNote.entries })),
 });
@@ -33,7 +34,7 @@ export type Receipt = v.InferOutput<typeof Receipt>;
 
 export type Marker = { context: string } & (
   | { kind: 'report'; state: State | 'damaged' }
-  /** `command` is the id of the comment that it answers, or a button's press. A mere answer has no receipt. */
+  /** `command` is the id of the comment that it replies to, or a button's press. A refusal has no receipt. */
   | { kind: 'reply'; command: string; receipt?: Receipt | 'damaged' }
   | { kind: 'later-version' }
 );
@@ -85,4 +86,15 @@ export function readMarker(body: string): Marker | undefined {
     command: field('command') ?? '',
     receipt: receipt === undefined ? undefined : unpack(Receipt, receipt),
   };
+}
+
+/** The hidden state's share of a comment: about 400 copies. */
+const LONGEST_MARKER = 40_000;
+
+/** The marker with as many of the seen copies as fit, and how many do not. */
+export function markerWithin(context: string, state: State): { marker: string; forgotten: number } {
+  for (let kept = state.seen.length; ; kept = Math.floor(Math.min(kept, 2000) * 0.9)) {
+    const marker = reportMarker(context, { ...state, seen: state.seen.slice(0, kept) });
+    if (marker.length <= LONGEST_MARKER || kept === 0) return { marker, forgotten: state.seen.length - kept };
+  }
 }

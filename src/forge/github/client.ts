@@ -1,71 +1,50 @@
-import { Octokit } from '@octokit/rest';
+import type { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
-import { Refusal } from '../../support/refusal.js';
-import { quote } from '../../support/text.js';
-import { failureOf, GitHubFailure, unlessStatus } from './failure.js';
+import { ForgeFailure, unlessStatus } from '../failure.js';
 import { type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
-  token: string;
   apiUrl: string;
-  /** Worked out from `apiUrl` where it is not given. */
-  graphqlUrl?: string;
   retryPolicy: RetryPolicy;
 }
 
-/** A handle on one repository, for one run. */
-export interface Repo {
+/** What a host with GitHub's API does in its own way. */
+export interface Host {
+  graphqlUrlBeside: (apiUrl: string) => string | undefined;
+  /** Gives its replies the shape of GitHub's. */
+  translateReplies?: (octokit: Client['octokit']) => void;
+  readMergeBase: (client: Client, pull: Pull) => Promise<string>;
+  /** The pull requests that brought a commit to the branch whose tip is given. */
+  listPullsOfCommit: (client: Client, commit: string, tip: string) => Promise<ClosedPull[]>;
+}
+
+/** The way to one repository's API. */
+export interface Client {
   where: { owner: string; repo: string };
-  octokit: Octokit;
+  octokit: Pick<Octokit, 'rest' | 'request' | 'graphql' | 'hook'>;
+  host: Host;
   /** Cleared once the server turns out to have no GraphQL. */
   graphqlUrl: string | undefined;
-  /** The login under which our comments appear, once it is known. */
-  self?: string;
-  /** Without GraphQL, an installation's token does not say whose it is. */
-  selfIsGuessed?: boolean;
 }
 
-/** A git object id. These go into queries, URLs and shell commands, so nothing else may pass for one. */
-export const Oid = v.pipe(v.string(), v.regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/));
-
-export const PullNumber = v.pipe(v.number(), v.safeInteger(), v.minValue(1));
-
-export function baseUrlOf(setting: string, url: string): string {
-  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
-    throw new Refusal(`${setting} is ${quote(url)}, which is no http or https URL. Correct it.`);
-  return url.replace(/\/+$/, '');
-}
-
-/** Enterprise Server has `/api/graphql` beside `/api/v3`. Gitea, at `/api/v1`, has none. */
-function graphqlUrlBeside(apiUrl: string): string | undefined {
-  return apiUrl.endsWith('/api/v1') ? undefined : `${apiUrl.replace(/\/v3$/, '')}/graphql`;
-}
-
-export function serverUrlBeside(apiUrl: string): string {
-  return /\/api\/v\d$/.test(apiUrl) ? apiUrl.replace(/\/api\/v\d$/, '') : apiUrl.replace('//api.', '//');
-}
+/** As much of a pull request as says whether it was merged, and where. */
+export const ClosedPull = v.object({
+  number: v.number(),
+  merged_at: v.nullish(v.string()),
+  base: v.object({ repo: v.object({ full_name: v.string() }) }),
+});
+export type ClosedPull = v.InferOutput<typeof ClosedPull>;
 
 /** Every request goes through our own transport, and Octokit prints nothing. */
 export function octokitOptions({
   apiUrl,
   retryPolicy,
-}: Omit<Connection, 'token'>): NonNullable<ConstructorParameters<typeof Octokit>[0]> {
+}: Connection): NonNullable<ConstructorParameters<typeof Octokit>[0]> {
   const silent = (): void => {};
   const log = { debug: silent, info: silent, warn: silent, error: silent };
   // Octokit's own JSON parser overflows the stack on a string of some megabytes, such as a large blob.
   const request = { fetch: retryingFetch(retryPolicy), log, parseSuccessResponseBody: false };
   return { baseUrl: apiUrl, userAgent: 'review-rounds', log, request };
-}
-
-/** `apiUrl` has been through `baseUrlOf`. */
-export function connect(where: Repo['where'], connection: Connection): Repo {
-  const { token, apiUrl, graphqlUrl } = connection;
-  const octokit = new Octokit({ ...octokitOptions(connection), auth: token });
-  return {
-    where,
-    octokit,
-    graphqlUrl: graphqlUrl ? baseUrlOf('GITHUB_GRAPHQL_URL', graphqlUrl) : graphqlUrlBeside(apiUrl),
-  };
 }
 
 /** Awaits a request and parses its reply. `what` completes "Could not …". */
@@ -77,7 +56,7 @@ export async function parsed<T>(
   const reply = await request.catch((thrown: unknown) => Promise.reject(failureOf(what, thrown)));
   const result = v.safeParse(shape, reply, { abortEarly: true });
   if (result.success) return result.output;
-  throw new GitHubFailure(what, `the reply is not as expected at ${v.getDotPath(result.issues[0]) ?? 'its top'}`);
+  throw new ForgeFailure(what, `the reply is not as expected at ${v.getDotPath(result.issues[0]) ?? 'its top'}`);
 }
 
 export function rest<T>(
@@ -107,26 +86,45 @@ export async function allPages<T>(
     entries.push(...data);
     if (!/rel="next"/.test(headers.link)) return entries;
   }
-  throw new GitHubFailure(what, `the list has more than ${MOST_PAGES} pages`);
+  throw new ForgeFailure(what, `the list has more than ${MOST_PAGES} pages`);
 }
 
 /** Undefined where the server has no GraphQL: the caller then asks through REST. */
 export async function graphql<T>(
-  repo: Repo,
+  client: Client,
   what: string,
   shape: v.GenericSchema<unknown, T>,
   query: string,
   variables: object = {},
 ): Promise<T | undefined> {
-  if (!repo.graphqlUrl) return undefined;
-  const request = repo.octokit.graphql({
-    url: repo.graphqlUrl,
+  if (!client.graphqlUrl) return undefined;
+  const request = client.octokit.graphql({
+    url: client.graphqlUrl,
     query,
-    owner: repo.where.owner,
-    name: repo.where.repo,
+    owner: client.where.owner,
+    name: client.where.repo,
     ...variables,
   });
   const reply = await unlessStatus(parsed(what, shape, request), 404, 405);
-  if (reply === undefined) repo.graphqlUrl = undefined;
+  if (reply === undefined) client.graphqlUrl = undefined;
   return reply;
+}
+
+function failureOf(what: string, thrown: unknown): ForgeFailure {
+  if (thrown instanceof ForgeFailure) return thrown;
+  const cause = valueAt(thrown, ['cause']);
+  if (cause instanceof RateLimited) return new ForgeFailure(what, cause.message);
+  const status =
+    valueAt(thrown, ['response', 'status']) ??
+    (valueAt(thrown, ['errors', 0, 'type']) === 'FORBIDDEN' ? 403 : undefined);
+  const said = valueAt(thrown, ['errors', 0, 'message']) ?? valueAt(thrown, ['response', 'data', 'message']);
+  const detail = shorten(typeof said === 'string' ? said : messageOf(thrown), 200).replace(/\.$/, '');
+  if (typeof status === 'number')
+    return new ForgeFailure(what, `GitHub answered ${status}${typeof said === 'string' ? ` (${detail})` : ''}`, status);
+  return new ForgeFailure(
+    what,
+    detail || 'the connection failed',
+    undefined,
+    valueAt(thrown, ['errors', 0, 'type']) === 'NOT_FOUND' ? ADVICE[404] : undefined,
+  );
 }

@@ -9,8 +9,8 @@ import { SETTING_NAMES, type SettingName, settingsFrom } from './settings.js';
 export const SETTINGS_PATH = '.github/review-rounds.yml';
 
 export interface SettingsFile {
-  /** The keys that are sound, as text. */
-  sound: ReadonlyMap<SettingName, string>;
+  /** The keys that are valid, as text. */
+  valid: ReadonlyMap<SettingName, string>;
   /** What is wrong with the file. It opens with the key, because a status has room for little more. */
   fault?: string;
 }
@@ -28,31 +28,35 @@ function mappingIn(yaml: string): Record<string, unknown> | undefined {
   }
 }
 
-/** Where the whole is not valid, each key is read on its own: one typo must not throw away what the others ask for. */
-function keysIn(content: Uint8Array | 'not-a-small-file', faults: string[]): [string, unknown][] {
-  const { text, fault } =
-    typeof content === 'string'
-      ? { text: '', fault: { cause: 'It is a folder, a link or over 1 MB. Make it a plain file.' } }
-      : decode(content);
-  if (fault) faults.push(fault.cause);
-  const whole = mappingIn(text);
-  if (whole) return Object.entries(whole);
-
+/** Reads each key on its own: one typo must not throw away what the others ask for. */
+function keysOneByOne(text: string, faults: string[]): [string, unknown][] {
   const keys = new Map<string, unknown>();
   for (const block of text.split(/^(?=[\w"'])/m, MOST_BLOCKS)) {
     const [, key] = /^["']?([\w-]{1,40})["']?\s*:/.exec(block) ?? [];
     const mapping = mappingIn(block);
-    if (!mapping)
-      faults.push(
-        key
-          ? `${key}: its value is not valid YAML. Check its brackets, and quote what starts with * or @.`
-          : 'It is not a list of "key: value" lines. Write it as one.',
-      );
+    if (!mapping) faults.push(invalidBlockMessage(key));
     else if (key && keys.has(key)) faults.push(`${key}: it is given twice. Keep one.`);
     else for (const [name, value] of Object.entries(mapping)) keys.set(name, value);
   }
   if (faults.length === 0) faults.push('It is not valid YAML. Write one "key: value" for each setting.');
   return [...keys];
+}
+
+function invalidBlockMessage(key: string | undefined): string {
+  return key
+    ? `${key}: its value is not valid YAML. Check its brackets, and quote what starts with * or @.`
+    : 'It is not a list of "key: value" lines. Write it as one.';
+}
+
+function keysIn(content: Uint8Array | 'not-a-small-file', faults: string[]): [string, unknown][] {
+  if (content === 'not-a-small-file') {
+    faults.push('It is a folder, a link or over 1 MB. Make it a plain file.');
+    return [];
+  }
+  const { text, fault } = decode(content);
+  if (fault) faults.push(fault.cause);
+  const whole = mappingIn(text);
+  return whole ? Object.entries(whole) : keysOneByOne(text, faults);
 }
 
 function textOf(key: string, value: unknown): string {
@@ -66,7 +70,7 @@ function textOf(key: string, value: unknown): string {
 /** The Action's inputs, as the keys of a file. Without a file they all have their defaults. */
 export function readSettingsFile(content: Uint8Array | 'not-a-small-file' | undefined): SettingsFile {
   const faults: string[] = [];
-  const sound = new Map<SettingName, string>();
+  const valid = new Map<SettingName, string>();
   for (const [key, value] of content === undefined ? [] : keysIn(content, faults)) {
     try {
       const name = SETTING_NAMES.find((known) => known === key);
@@ -76,13 +80,13 @@ export function readSettingsFile(content: Uint8Array | 'not-a-small-file' | unde
         );
       const text = textOf(name, value);
       settingsFrom((asked) => (asked === name ? text : undefined));
-      sound.set(name, text);
+      valid.set(name, text);
     } catch (thrown) {
       faults.push(messageOf(thrown));
     }
   }
   return {
-    sound,
+    valid,
     fault: faults.length
       ? `${SETTINGS_PATH}: ${faults.slice(0, 5).join(' ')} A pull request that mends the file can pass.`
       : undefined,

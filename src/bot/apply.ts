@@ -1,0 +1,66 @@
+// Everything that the bot writes goes through here.
+
+export interface WrittenReplies {
+  posted: Comment[];
+  unwritten: PlannedReply[];
+  failure?: ForgeFailure;
+}
+
+/** Stops at the first that cannot be written, since those after it were planned on it. */
+export async function writeReplies(
+  { forge }: Bot,
+  number: number,
+  replies: readonly PlannedReply[],
+): Promise<WrittenReplies> {
+  const posted: Comment[] = [];
+  for (const { body } of replies) {
+    const created = await orFailure(forge.createComment(number, body));
+    if (created instanceof ForgeFailure) return { posted, unwritten: replies.slice(posted.length), failure: created };
+    posted.push(created);
+  }
+  return { posted, unwritten: [] };
+}
+
+export interface WrittenComment {
+  comment?: Comment;
+  changed: boolean;
+  /** A comment that cannot be written does not stop the status. */
+  failure?: ForgeFailure;
+}
+
+async function upsertComment(
+  forge: Forge,
+  number: number,
+  body: string,
+  existing: Comment | undefined,
+): Promise<Comment> {
+  return (existing && (await forge.updateComment(existing.id, body))) ?? forge.createComment(number, body);
+}
+
+/** Brings our one comment up to date, and removes our duplicates. */
+export async function writeComment(
+  { forge }: Bot,
+  number: number,
+  { comment: planned, duplicates }: ReportPlan,
+): Promise<WrittenComment> {
+  const changed = planned !== undefined && !planned.isCurrent;
+  const comment = changed
+    ? await orFailure(upsertComment(forge, number, planned.body, planned.existing))
+    : planned?.existing;
+  if (comment instanceof ForgeFailure) return { comment: planned?.existing, changed: false, failure: comment };
+  // Only now, because a duplicate may have held state that the oldest lacked.
+  const deleted = await orFailure(Promise.all(duplicates.map(({ id }) => forge.deleteComment(id))));
+  return { comment, changed, failure: deleted instanceof ForgeFailure ? deleted : undefined };
+}
+
+export async function writeStatus(
+  { forge, settings }: Bot,
+  commit: string,
+  status: Status | undefined,
+  context = settings('status-context'),
+): Promise<'written' | 'unchanged' | 'read-only'> {
+  if (!status) return 'unchanged';
+  // GitHub hides a private repository's statuses from a token that may not write them.
+  const written = forge.writeStatus(commit, context, status).then(() => 'written' as const);
+  return (await unlessStatus(written, 403, 404)) ?? 'read-only';
+}

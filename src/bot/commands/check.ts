@@ -1,0 +1,9 @@
+export const check: CommandRow = {
+  verb: 'check',
+  who: 'anyone',
+  usage: '',
+  help: 'checks the pull request again.',
+  run: (_, { report, layout }) => ({
+    blocks: [paragraph('Checked again at ', code(layout.view.commit?.slice(0, 7) ?? ''), `: ${headlineOf(report)}.`)],
+  }),
+};

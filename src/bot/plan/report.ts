@@ -1,0 +1,50 @@
+/** What to write to a pull request once its commands have their replies. */
+export interface ReportPlan {
+  report: Report;
+  /** Missing where there is nothing to say, and no comment yet. */
+  comment?: { body: string; existing?: Comment; isCurrent: boolean };
+  /** Our duplicate comments, to delete. */
+  duplicates: Comment[];
+}
+
+export interface ReportFacts extends StateFacts {
+  conversation: Conversation;
+  base: string;
+  /** The base branch visibly does not require the status. */
+  unenforced: boolean;
+}
+
+function hasSomethingToSay({ gate, reviews, testGaps = [] }: Report): boolean {
+  return gate !== 'pass' || reviews.length > 0 || testGaps.some(({ path, gaps }) => path || gaps.length > 0);
+}
+
+export function planComment(
+  context: PlanContext,
+  { report: existing, duplicates }: Conversation,
+  facts: CommentFacts,
+): ReportPlan {
+  const { report, state } = facts;
+  if (!existing && !state.queue && !hasSomethingToSay(report)) return { report, duplicates };
+  const body = commentBodyOf(context, facts);
+  return {
+    report,
+    duplicates,
+    comment: { body, existing, isCurrent: existing !== undefined && saysTheSame(existing.body, body) },
+  };
+}
+
+export function planReport(context: PlanContext, facts: ReportFacts): ReportPlan {
+  return planComment(context, facts.conversation, { ...facts, state: nextState(facts.conversation.state, facts) });
+}
+
+const STATES: Record<Report['gate'], Status['state']> = { pass: 'success', blocked: 'failure', error: 'error' };
+
+/** Undefined where the status that is there says the same. */
+export function planStatus(report: Report, url: string | undefined, present?: StoredStatus): Status | undefined {
+  const status = { state: STATES[report.gate], description: statusDescriptionOf(report), url };
+  const isCurrent =
+    present?.state === status.state &&
+    present.description === status.description &&
+    saysTheSame(present.url ?? '', url ?? '');
+  return isCurrent ? undefined : status;
+}

@@ -1,0 +1,56 @@
+import type { Report } from '../../gate/report-schema.js';
+import type { Snapshot } from '../../gate/snapshot.js';
+import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
+import { uniqueBy } from '../../support/collections.js';
+import { byText } from '../../support/text.js';
+import type { State } from '../stored/markers.js';
+import type { TaskOf } from '../task.js';
+
+/** More than one comment can show. */
+const MOST_CODES = 1000;
+
+/** Every copy that this pull request has held. Those that are gone come first, since only this list knows of them. */
+function seenAfter({ documents, changed }: Snapshot, before: readonly SeenCopy[]): SeenCopy[] {
+  const held = documents.flatMap((document): SeenCopy[] => {
+    const { path, blob, commit } = document.origin;
+    return document.kind === 'feedback' && changed.has(path) && blob && commit
+      ? [{ review: document.reviewId, path, blob, commit, digest: copyOf(document).digest }]
+      : [];
+  });
+  const present = new Set(held.map(seenKeyOf));
+  const gone = before.filter((copy) => !present.has(seenKeyOf(copy)));
+  return [gone, uniqueBy(held, seenKeyOf)].flatMap((copies) =>
+    copies.toSorted((a, b) => byText(seenKeyOf(a), seenKeyOf(b))),
+  );
+}
+
+export interface StateFacts {
+  snapshot: Snapshot;
+  report: Report;
+  head: string;
+  /** The receipts of merged pull requests that the run read. */
+  earlier: readonly PostedReceipt[];
+  queue?: TaskOf<'pull'>['queue'];
+}
+
+export function nextState(before: State, { snapshot, report, head, earlier, queue: news }: StateFacts): State {
+  const queue = news === undefined ? before.queue : news && { head, ...news };
+  const decided = new Set(report.reviews.filter(({ choice }) => choice).map(({ id }) => id));
+  const shown = new Set(report.reviews.map(({ id }) => id));
+  const inherits = [
+    ...new Set([...latestReceipts(earlier)].flatMap(([review, { pull }]) => (shown.has(review) ? [pull] : []))),
+  ].sort((a, b) => a - b);
+  // Once the rival copy is on the base branch, the report itself says more than the queue's note could.
+  const isStale =
+    queue?.head !== head ||
+    report.reviews.some(({ id, copies }) => copies.length > 1 && queue.reviews.includes(id) && !decided.has(id));
+  return {
+    seen: seenAfter(snapshot, before.seen),
+    answered: before.answered,
+    inherits: inherits.length ? inherits : undefined,
+    codes: offersIn(report)
+      .map(({ copy }) => copy.code)
+      .slice(0, MOST_CODES),
+    queue: isStale ? undefined : queue,
+  };
+}

@@ -1,0 +1,36 @@
+/** A change, read and ready to be assessed under any receipts. */
+export interface ReadChange {
+  snapshot: Snapshot;
+  reportUnder: ReportUnder;
+  /** Whether a merged pull request may hold a choice for it. */
+  hasEarlierReceipts: boolean;
+  /** They are read once, when first asked for, so that other requests can go alongside. */
+  readEarlierReceipts: () => Promise<PostedReceipt[]>;
+}
+
+export async function changeOf({ forge }: Bot, pull: Pull, { state, receipts }: Conversation): Promise<Change> {
+  const { tip, head } = pull;
+  const paths = await forge.listChangedPaths(pull);
+  return {
+    tip,
+    head,
+    paths,
+    mergeBase: () => forge.readMergeBase(pull),
+    seen: state.seen,
+    chosen: chosenCopies(receipts),
+  };
+}
+
+/** `files` is the change's snapshot, if that has been read. The scanner is loaded only where it is turned on. */
+export async function readChange(bot: Bot, change: Change, files?: Snapshot): Promise<ReadChange> {
+  const snapshot = { ...(files ?? (await readSnapshot(bot, change))) };
+  if (bot.settings('test-gaps'))
+    snapshot.scannedTestGaps = await (await import('./test-gaps.js')).scanChange(bot, change);
+  const paths = pathsThatMayHaveAChoice(snapshot);
+  return {
+    snapshot,
+    reportUnder: reporterFor(snapshot, bot.settings),
+    hasEarlierReceipts: paths.length > 0,
+    readEarlierReceipts: lazy(() => readEarlierReceipts(bot, change.tip, paths)),
+  };
+}

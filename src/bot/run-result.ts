@@ -1,0 +1,71 @@
+import { isTemporary } from '../forge/failure.js';
+import { errorReport } from '../gate/assess.js';
+import type { Report } from '../gate/report-schema.js';
+import { explain } from '../support/refusal.js';
+import type { Bot } from './bot.js';
+
+/** What a run made of one pull request or merge group. */
+export interface RunResult {
+  /** Missing for a merge group. */
+  number?: number;
+  head?: string;
+  report: Report;
+  commentUrl?: string;
+  /** The token may not set the status, so the job's own result is all that shows. */
+  readOnly: boolean;
+  /** What went wrong on the side, each with its remedy. */
+  warnings: string[];
+  /** Something failed that may work another time. */
+  worthRetrying?: boolean;
+  /** How many receipts the pull request has. */
+  receipts?: number;
+}
+
+/** Whatever went wrong, the status becomes `error`, never `success`. */
+export async function failedResult(
+  bot: Bot,
+  head: string | undefined,
+  thrown: unknown,
+  number?: number,
+): Promise<RunResult> {
+  const result: RunResult = {
+    number,
+    head,
+    report: errorReport(explain(thrown)),
+    readOnly: false,
+    warnings: [],
+    worthRetrying: isTemporary(thrown),
+  };
+  try {
+    if (head)
+      result.readOnly = (await writeStatus(bot, head, planStatus(result.report, bot.fullReport?.url))) === 'read-only';
+  } catch (second) {
+    result.worthRetrying ||= isTemporary(second);
+    if (explain(second) !== result.report.error) result.warnings.push(explain(second));
+  }
+  return result;
+}
+
+/** What the comment remembers stays as it is. */
+async function commentOnError(bot: Bot, { number, head, base }: Pull, report: Report): Promise<string | undefined> {
+  const fresh = await bot.forge.readPull(number);
+  if (fresh.head !== head) return undefined;
+  const conversation = conversationOf(fresh, bot.settings);
+  const plan = planComment(bot, conversation, { report, state: conversation.state, head, base, unenforced: false });
+  return (await writeComment(bot, number, plan)).comment?.url;
+}
+
+/** `pull` is missing where it could not even be read. */
+export async function failedPullResult(
+  bot: Bot,
+  task: TaskOf<'pull'>,
+  thrown: unknown,
+  pull?: Pull,
+): Promise<RunResult> {
+  const head = pull?.head ?? (await bot.forge.readHead(task.number).catch(() => task.head));
+  const result = await failedResult(bot, head, thrown, task.number);
+  // A limit will not go away on its own, so the comment names it.
+  if (pull && thrown instanceof Refusal && !(thrown instanceof ForgeFailure))
+    result.commentUrl = await commentOnError(bot, pull, result.report).catch(() => undefined);
+  return result;
+}

@@ -1,0 +1,52 @@
+import { Refusal } from '../support/refusal.js';
+
+const TRY_AGAIN = 'Run it again, or comment "/rounds check".';
+
+export const ADVICE: Record<number, string> = {
+  401: 'The token is wrong or has expired: supply a valid one.',
+  403: 'Give the token the permissions contents: read, pull-requests: write and statuses: write.',
+  404: 'Check that it exists, and that the token may read this repository (contents: read, pull-requests: write).',
+};
+
+/** A request that came to nothing. `status` is missing where no reply came, and for a rate limit. */
+export class ForgeFailure extends Refusal {
+  constructor(
+    what: string,
+    reason: string,
+    readonly status?: number,
+    advice = ADVICE[status ?? 0] ?? TRY_AGAIN,
+  ) {
+    super(`Could not ${what}: ${reason}. ${advice}`);
+  }
+}
+
+export function failedWith(thrown: unknown, ...statuses: number[]): boolean {
+  return thrown instanceof ForgeFailure && statuses.includes(thrown.status ?? 0);
+}
+
+/** Undefined where the request is answered with one of these statuses. Any other failure stays a failure. */
+export async function unlessStatus<T>(request: Promise<T>, ...statuses: number[]): Promise<T | undefined> {
+  try {
+    return await request;
+  } catch (thrown) {
+    if (failedWith(thrown, ...statuses)) return undefined;
+    throw thrown;
+  }
+}
+
+/** Whether the same work could succeed later with nobody changing anything. A token may have expired in mid-run. */
+export function isTemporary(thrown: unknown): boolean {
+  if (thrown instanceof ForgeFailure)
+    return thrown.status === undefined || thrown.status === 401 || thrown.status >= 500;
+  return !(thrown instanceof Refusal);
+}
+
+/** The failure as a value, for work whose failure does not stop the run. */
+export async function orFailure<T>(request: Promise<T>): Promise<T | ForgeFailure> {
+  try {
+    return await request;
+  } catch (thrown) {
+    if (thrown instanceof ForgeFailure) return thrown;
+    throw thrown;
+  }
+}

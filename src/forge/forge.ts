@@ -1,0 +1,106 @@
+/** Everything that the bot needs from a host, for one repository and one run. A failure is a `ForgeFailure`. */
+export interface Forge {
+  /** `expected` is what an event said. Nothing is judged by it, but it lets the list of changed paths be fetched early. */
+  readPull: (number: number, expected?: Partial<PullSummary>) => Promise<Pull>;
+  /** The head commit alone, by another route than `readPull`: an error status needs it when that has failed. */
+  readHead: (number: number) => Promise<string>;
+  /** `head` is `owner:branch`. */
+  listOpenPulls: (filter: { base?: string; head?: string }) => Promise<PullSummary[]>;
+  /** All of them, however many. A rename gives both of its paths. */
+  listChangedPaths: (pull: Pull) => Promise<string[]>;
+  /** The merged pull requests that last changed these paths on a branch. */
+  readLastMergedPulls: (tip: string, paths: readonly string[]) => Promise<Pick<Pull, 'number' | 'comments'>[]>;
+
+  readTip: (branch: string) => Promise<string>;
+  listBranchesUnder: (prefix: string) => Promise<Branch[]>;
+  compare: (base: string, head: string) => Promise<Comparison>;
+  readMergeBase: (pull: Pull) => Promise<string>;
+  readTree: (commit: string) => Promise<Tree>;
+  /** The bytes of each blob by its id. Only a blob without a size may be missing. */
+  readBlobs: (wanted: readonly WantedBlob[]) => Promise<ReadonlyMap<string, Uint8Array | undefined>>;
+  /** At a commit, or else on the default branch. Undefined where there is no such file. */
+  readSmallFile: (path: string, commit?: string) => Promise<Uint8Array | 'not-a-small-file' | undefined>;
+
+  readRole: (login: string) => Promise<Role>;
+  /** True only where the branch's rules can be read, and do not require the status. */
+  isStatusUnenforced: (branch: string, context: string) => Promise<boolean>;
+
+  readComments: (number: number) => Promise<Comment[]>;
+  /** Creates it once, even where a request has to be repeated. */
+  createComment: (number: number, body: string) => Promise<Comment>;
+  /** Undefined where the comment has been deleted meanwhile. */
+  updateComment: (id: number, body: string) => Promise<Comment | undefined>;
+  deleteComment: (id: number) => Promise<void>;
+
+  readStatus: (commit: string, context: string) => Promise<StoredStatus | undefined>;
+  /** The names under which we have set a status on this commit. */
+  listOwnStatusContexts: (commit: string) => Promise<Set<string>>;
+  writeStatus: (commit: string, context: string, status: Status) => Promise<void>;
+}
+
+/** Every comment that the bot writes starts with this. */
+export const COMMENT_PREFIX = '<!-- review-rounds ';
+
+export interface Comment {
+  id: number;
+  body: string;
+  url: string;
+  /** A bot's login ends in `[bot]`. Missing for a deleted account. */
+  author?: string;
+  byBot: boolean;
+  /** The bot's own account wrote it. */
+  ours: boolean;
+  edited: boolean;
+}
+
+export interface PullSummary {
+  number: number;
+  head: string;
+  /** The name of the base branch. */
+  base: string;
+}
+
+/** A pull request as it is now. */
+export interface Pull extends PullSummary {
+  open: boolean;
+  /** The base branch's present tip, read by the branch's name: the pull request's own `base.sha` goes stale. */
+  tip: string;
+  changedFiles?: number;
+  /** Oldest first. */
+  comments: Comment[];
+  /** The account whose comments are ours. */
+  botLogin: string;
+}
+
+export interface Branch {
+  name: string;
+  commit: string;
+}
+
+export interface Comparison {
+  mergeBase: string;
+  /** The commits that `head` adds, as far as one reply lists them. */
+  commits: string[];
+  /** Missing where the list may have been cut. */
+  paths?: string[];
+}
+
+export interface WantedBlob {
+  blob: string;
+  /** Missing for a blob that no tree lists, which may also be gone. */
+  size?: number;
+}
+
+/** Lowest first. */
+export const ROLES = ['none', 'write', 'maintain', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Status {
+  state: 'success' | 'failure' | 'error';
+  description: string;
+  url?: string;
+}
+
+export interface StoredStatus extends Omit<Status, 'state'> {
+  state: string;
+}

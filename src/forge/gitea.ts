@@ -1,0 +1,107 @@
+// Gitea's API follows GitHub's REST API. Everything in which it differs is here.
+
+export function isGitea(apiUrl: string): boolean {
+  return apiUrl.endsWith('/api/v1');
+}
+
+const StatusAsState = v.pipe(
+  v.looseObject({ status: v.string() }),
+  v.transform((status) => ({ ...status, state: status.status })),
+);
+
+const OwnerAsAdmin = v.pipe(
+  v.nullish(v.string()),
+  v.transform((role) => (role === 'owner' ? 'admin' : role)),
+);
+
+/** By route, after `/repos/{owner}/{repo}`. */
+const TRANSLATIONS: Record<string, v.GenericSchema> = {
+  '/branches/{branch}': v.pipe(
+    v.looseObject({ commit: v.object({ id: Oid }) }),
+    v.transform((branch) => ({ ...branch, commit: { sha: branch.commit.id } })),
+  ),
+  '/commits/{ref}/status': v.object({ statuses: v.nullish(v.array(StatusAsState)) }),
+  '/commits/{ref}/statuses': v.array(StatusAsState),
+  '/collaborators/{username}/permission': v.looseObject({ permission: OwnerAsAdmin, role_name: OwnerAsAdmin }),
+};
+
+const TreePage = v.object({ tree: v.nullish(v.array(v.unknown()), []), total_count: v.number() });
+
+/** Gitea pages a tree where GitHub cuts it. */
+async function wholeTree(first: unknown, readPage: (page: number) => Promise<unknown>): Promise<unknown> {
+  const { tree, total_count: total } = v.parse(TreePage, first);
+  for (let page = 2; tree.length < total; page++) {
+    const more = v.parse(TreePage, await readPage(page)).tree;
+    if (more.length === 0) break;
+    tree.push(...more);
+  }
+  return { tree, truncated: tree.length < total };
+}
+
+function translateReplies(octokit: Client['octokit']): void {
+  octokit.hook.wrap('request', async (request, options) => {
+    const reply = await request(options);
+    const route = options.url.replace('/repos/{owner}/{repo}', '');
+    if (route === '/git/trees/{tree_sha}')
+      return {
+        ...reply,
+        data: await wholeTree(reply.data, async (page) => (await request({ ...options, page })).data),
+      };
+    const translation = TRANSLATIONS[route];
+    return translation ? { ...reply, data: v.parse(translation, reply.data) } : reply;
+  });
+}
+
+/** Its comparison names no merge base, but its pull request does. */
+async function readMergeBase({ octokit, where }: Client, { number }: Pull): Promise<string> {
+  const request = octokit.rest.pulls.get({ ...where, pull_number: number });
+  return (await rest(`read pull request ${number}`, v.object({ merge_base: Oid }), request)).merge_base;
+}
+
+const Commits = v.array(v.object({ sha: Oid, parents: v.nullish(v.array(v.object({ sha: Oid })), []) }));
+const MOST_HISTORY_PAGES = 20;
+
+/** The commit on the branch's own line that brought `commit` in, within the last 1,000. */
+async function findMerge({ octokit, where }: Client, commit: string, tip: string): Promise<string | undefined> {
+  const parents = new Map<string, string[]>();
+  for (let page = 1; !parents.has(commit); page++) {
+    const request = octokit.rest.repos.listCommits({
+      ...where,
+      sha: tip,
+      per_page: 50,
+      page,
+      stat: false,
+      files: false,
+      verification: false,
+    });
+    const listed = await rest('read the history of the base branch', Commits, request);
+    if (listed.length === 0 || page > MOST_HISTORY_PAGES) return undefined;
+    for (const each of listed)
+      parents.set(
+        each.sha,
+        each.parents.map(({ sha }) => sha),
+      );
+  }
+  const descendants = descendantsOf(commit, parents);
+  let merge = tip;
+  for (let before = parents.get(merge)?.[0]; before && descendants.has(before); before = parents.get(merge)?.[0])
+    merge = before;
+  return merge;
+}
+
+function descendantsOf(commit: string, parents: ReadonlyMap<string, string[]>): Set<string> {
+  const found = new Set([commit]);
+  for (const ancestor of found)
+    for (const [child, ofChild] of parents) if (ofChild.includes(ancestor)) found.add(child);
+  return found;
+}
+
+/** It names a pull request only for the commit that merged it. */
+async function listPullsOfCommit(client: Client, commit: string, tip: string): Promise<ClosedPull[]> {
+  const merge = await findMerge(client, commit, tip);
+  if (!merge) return [];
+  const request = client.octokit.request('GET /repos/{owner}/{repo}/commits/{merge}/pull', { ...client.where, merge });
+  return [await rest('find the pull request that a commit merged', ClosedPull, request)];
+}
+
+export const GITEA: Host = { graphqlUrlBeside: () => undefined, translateReplies, readMergeBase, listPullsOfCommit };

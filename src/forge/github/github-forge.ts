@@ -1,0 +1,49 @@
+export function githubForge(client: Client, account: Account): Forge {
+  const readTree = treeReader(client);
+  const files = changedPathsReader(client, readTree);
+  const marked = (comments: HostComment[]): Comment[] => comments.map((comment) => account.mark(comment));
+  return {
+    readPull: async (number, expected) => account.markPull(await files.alongside(readPull(client, number), expected)),
+    readHead: async (number) => (await readRestPull(client, number)).head.sha,
+    listOpenPulls: (filter) => listOpenPulls(client, filter),
+    listChangedPaths: files.list,
+    async readLastMergedPulls(tip, paths) {
+      const pulls = await readLastMergedPulls(client, tip, paths);
+      return pulls.map(({ number, comments }) => ({ number, comments: marked(comments) }));
+    },
+
+    readTip: (branch) => readTip(client, branch),
+    listBranchesUnder: (prefix) => listBranchesUnder(client, prefix),
+    compare: (base, head) => compare(client, base, head),
+    readMergeBase: (pull) => client.host.readMergeBase(client, pull),
+    readTree,
+    readBlobs: blobReader(client),
+    readSmallFile: (path, commit) => readSmallFile(client, path, commit),
+
+    readRole: (login) => readRole(client, login),
+    isStatusUnenforced: (branch, context) => isStatusUnenforced(client, branch, context),
+
+    readComments: async (number) => marked(await readComments(client, number)),
+    createComment: async (number, body) =>
+      account.markCreated(await createComment(client, number, body, (author) => account.owns(author))),
+    async updateComment(id, body) {
+      const updated = await updateComment(client, id, body);
+      return updated && account.mark(updated);
+    },
+    deleteComment: (id) => deleteComment(client, id),
+
+    readStatus: (commit, context) => readStatus(client, commit, context),
+    async listOwnStatusContexts(commit) {
+      const statuses = await listStatuses(client, commit);
+      return new Set(statuses.filter(({ creator }) => account.owns(creator?.login)).map(({ context }) => context));
+    },
+    writeStatus: (commit, context, status) => writeStatus(client, commit, context, status),
+  };
+}
+
+export const GITHUB: Host = {
+  // Enterprise Server has `/api/graphql` beside `/api/v3`.
+  graphqlUrlBeside: (apiUrl) => `${apiUrl.replace(/\/v3$/, '')}/graphql`,
+  readMergeBase: async (client, { tip, head }) => (await compare(client, tip, head)).mergeBase,
+  listPullsOfCommit,
+};

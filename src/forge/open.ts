@@ -1,0 +1,26 @@
+export interface ForgeOptions {
+  where: Client['where'];
+  /** Made with `octokitOptions`, and the token. */
+  octokit: Client['octokit'];
+  /** It has been through `baseUrlOf`. */
+  apiUrl: string;
+  /** Worked out from `apiUrl` where it is not given. */
+  graphqlUrl?: string;
+  account?: AccountSource;
+}
+
+export function clientFor({ where, octokit, apiUrl, graphqlUrl }: ForgeOptions): Client {
+  const host = isGitea(apiUrl) ? GITEA : GITHUB;
+  host.translateReplies?.(octokit);
+  return {
+    where,
+    octokit,
+    host,
+    graphqlUrl: graphqlUrl ? baseUrlOf('GITHUB_GRAPHQL_URL', graphqlUrl) : host.graphqlUrlBeside(apiUrl),
+  };
+}
+
+export function openForge(options: ForgeOptions): Forge {
+  const client = clientFor(options);
+  return githubForge(client, new Account(client, options.account ?? 'token'));
+}
