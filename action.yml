@@ -10,26 +10,26 @@ inputs:
     default: ${{ github.token }}
   include:
     description: The files to look at, one glob a line. Dot folders match, and so does any letter case.
-    default: |
+    default: |-
       **/*{feedback,review}*.{json,html}
       **/{feedback,reviews}/**/*.json
       **/*test-gap*.json
   exclude:
     description: The files to leave out, one glob a line. It replaces the default.
-    default: |
+    default: |-
       **/node_modules/**
       **/letmeshowyousomething/**
   fail-on:
-    description: Also block on any of negative, unset, open, overruled, dropped and awaiting, in each chain's newest round. Separate them with commas or lines.
+    description: "Also block on any of these in the newest round of a review: negative, unset, open, overruled, dropped, awaiting."
     default: ""
   choose-role:
-    description: The lowest role that may choose a copy, which is write, maintain or admin.
+    description: "The lowest role that may choose a copy: write, maintain or admin."
     default: maintain
   maintainers:
     description: Logins that may choose whatever their role. Separate them with commas or lines.
     default: ""
   status-context:
-    description: The name of the commit status. Each name has its own comment and choices, so that two set-ups can share a repository.
+    description: The name of the commit status. Each name has its own comment, so two set-ups can share a repository.
     default: review-rounds
   pull-request:
     description: The number of the pull request to check, for workflow_dispatch. Otherwise it comes from the event.
@@ -38,7 +38,7 @@ inputs:
     description: Whether to scan the diff for new and changed symbols that no test names.
     default: "false"
   test-gap-threshold:
-    description: Test gaps of this severity and above block. It is blocking, important or suggestion. Without it none block.
+    description: "Block on test gaps of this severity and above: blocking, important or suggestion."
     default: ""
 
 outputs:

@@ -1,7 +1,8 @@
-// Builds dist/ and schemas/. Both are committed, and .ci/run fails if they differ from a fresh build.
+// Builds dist/, schemas/ and the inputs in action.yml. They are committed, and .ci/run fails if they differ from a fresh build.
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
+import { writeActionInputs } from './action-inputs.js';
 import { licencesOf } from './licences.js';
 import { publishedSchema } from './report-schema.js';
 import { writeTypes } from './types.js';
@@ -62,3 +63,5 @@ writeFileSync('dist/licenses.txt', licencesOf(bundled.flat()));
 
 mkdirSync('schemas', { recursive: true });
 writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(publishedSchema(), null, 2)}\n`);
+
+writeActionInputs();

@@ -2,6 +2,7 @@ import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { AppCredentials } from '../forge/github/app.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
+import { baseUrlOf } from '../forge/urls.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 
 export interface AppConfig extends AppCredentials {

@@ -3,6 +3,7 @@ import { SUPPORTED_EVENTS, taskOf } from '../bot/events.js';
 import { SETTINGS_PATH } from '../bot/settings-file.js';
 import { readMarker } from '../bot/stored/markers.js';
 import type { Task } from '../bot/task.js';
+import { Oid } from '../forge/ids.js';
 import { taskOfCheckRun } from './check-run.js';
 import type { Job } from './job.js';
 

@@ -1,3 +1,9 @@
+import { ForgeFailure, orFailure, unlessStatus } from '../forge/failure.js';
+import type { Comment, Forge, Status } from '../forge/forge.js';
+import type { Bot } from './bot.js';
+import type { PlannedReply } from './plan/replies.js';
+import type { ReportPlan } from './plan/report.js';
+
 // Everything that the bot writes goes through here.
 
 export interface WrittenReplies {

@@ -1,3 +1,9 @@
+import type { Forge } from '../forge/forge.js';
+import { candidateTest } from '../gate/settings.js';
+import { memoise } from '../support/collections.js';
+import { Refusal } from '../support/refusal.js';
+import type { Settings } from './settings.js';
+
 export interface BotOptions {
   forge: Forge;
   settings: Settings;

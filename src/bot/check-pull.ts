@@ -1,3 +1,25 @@
+import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
+import type { Pull } from '../forge/forge.js';
+import type { Report } from '../gate/report-schema.js';
+import type { WrittenReplies } from './apply.js';
+import { writeComment, writeReplies, writeStatus } from './apply.js';
+import type { Bot } from './bot.js';
+import { refuseFaultySettings } from './bot.js';
+import type { PostedCommand } from './commands/command.js';
+import { countingUnwritten, planReplies } from './plan/replies.js';
+import { planReport, planStatus } from './plan/report.js';
+import type { ReadChange } from './read/change.js';
+import { changeOf, readChange } from './read/change.js';
+import type { Conversation } from './read/conversation.js';
+import { conversationOf } from './read/conversation.js';
+import { hasMoved, withComments } from './read/moved.js';
+import { readRoles } from './read/roles.js';
+import { isInvolved, readSnapshot } from './read/snapshot.js';
+import type { PostedReceipt } from './receipts.js';
+import type { RunResult } from './run-result.js';
+import { failedPullResult } from './run-result.js';
+import type { TaskOf } from './task.js';
+
 const MOST_ATTEMPTS = 6;
 
 const STATE_IS_DAMAGED =

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { Oid, PullNumber } from '../forge/ids.js';
 import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 import type { Task } from './task.js';

@@ -1,5 +1,9 @@
+import type { Pull } from '../forge/forge.js';
 import type { Report } from '../gate/report-schema.js';
 import type { Bot } from './bot.js';
+import { changeOf, readChange } from './read/change.js';
+import { conversationOf } from './read/conversation.js';
+import { keyOf, readMarker } from './stored/markers.js';
 
 export interface Inspection {
   report: Report;

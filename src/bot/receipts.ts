@@ -1,5 +1,9 @@
+import { assess } from '../gate/assess.js';
+import type { Report } from '../gate/report-schema.js';
+import type { Snapshot } from '../gate/snapshot.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { SeenCopy } from '../rounds/copies.js';
+import type { Settings } from './settings.js';
 import type { Receipt } from './stored/markers.js';
 
 export interface PostedReceipt {

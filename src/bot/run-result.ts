@@ -1,8 +1,13 @@
-import { isTemporary } from '../forge/failure.js';
+import { ForgeFailure, isTemporary } from '../forge/failure.js';
+import type { Pull } from '../forge/forge.js';
 import { errorReport } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
-import { explain } from '../support/refusal.js';
+import { explain, Refusal } from '../support/refusal.js';
+import { writeComment, writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
+import { planComment, planStatus } from './plan/report.js';
+import { conversationOf } from './read/conversation.js';
+import type { TaskOf } from './task.js';
 
 /** What a run made of one pull request or merge group. */
 export interface RunResult {

@@ -1,4 +1,16 @@
-import { oneOf } from '../gate/settings.js';
+import type { Role } from '../forge/forge.js';
+import {
+  DEFAULT_EXCLUDE,
+  DEFAULT_INCLUDE,
+  FAIL_ON,
+  oneOf,
+  parseFailOn,
+  parseGlobs,
+  parseThreshold,
+  wordsIn,
+} from '../gate/settings.js';
+import { Refusal } from '../support/refusal.js';
+import { quote, visible } from '../support/text.js';
 
 export interface Setting<T> {
   description: string;
@@ -51,7 +63,7 @@ export const SETTINGS = {
   'choose-role': {
     description: 'The lowest role that may choose a copy: write, maintain or admin.',
     default: 'maintain',
-    parse: (name, text) => oneOf(name, text, ['write', 'maintain', 'admin']),
+    parse: (name, text): Role => oneOf(name, text, ['write', 'maintain', 'admin']),
   },
   maintainers: {
     description: 'Logins that may choose whatever their role. Separate them with commas or lines.',

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { Oid } from '../forge/ids.js';
 
 /** Why the merge queue turned a pull request away: the reviews at fault, the pull requests ahead that touch them, and the first error. */
 export const QueueNote = v.object({

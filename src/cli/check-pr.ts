@@ -1,14 +1,18 @@
 import { Octokit } from '@octokit/rest';
 import { createBot } from '../bot/bot.js';
-import { inspectPull } from '../bot/inspect-pull.js';
+import { authorOfForeignReport, inspectPull } from '../bot/inspect-pull.js';
 import { settingsFrom } from '../bot/settings.js';
 import { readSettingsFile, SETTINGS_PATH } from '../bot/settings-file.js';
+import { octokitOptions } from '../forge/github/client.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
+import { openForge } from '../forge/open.js';
+import { baseUrlOf, serverUrlBeside } from '../forge/urls.js';
 import { pullRequestView, terminalPullRequestView } from '../report/views.js';
 import { Refusal } from '../support/refusal.js';
 import { plural, quote } from '../support/text.js';
 import type { Checked, CheckOptions } from './check-options.js';
 import { tell } from './output.js';
+import { flagText } from './setting-flags.js';
 
 function parseReference(reference: string): { origin?: string; owner: string; repo: string; number: number } {
   const [, origin, owner, repo, number] =

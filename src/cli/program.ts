@@ -1,15 +1,20 @@
 import { Command, Option } from 'commander';
+import type { SettingName } from '../bot/settings.js';
 import { VERSION } from '../generated/version.js';
 import { check } from './check.js';
 import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
 import type { NextOptions } from './next.js';
 import type { OutOptions } from './output.js';
+import { collect, withSettingFlags } from './setting-flags.js';
 import type { TestGapOptions } from './test-gaps.js';
 
-
 function readingFiles(command: Command, settings?: SettingName[]): Command {
-  return withSettingFlags(command, settings).option('--chosen <file>', 'the copy that counts, among copies that differ (repeatable)', collect);
+  return withSettingFlags(command, settings).option(
+    '--chosen <file>',
+    'the copy that counts, among copies that differ (repeatable)',
+    collect,
+  );
 }
 
 function writing(command: Command): Command {

@@ -1,4 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { Setting, SettingName } from '../bot/settings.js';
+import { SETTING_NAMES, SETTINGS } from '../bot/settings.js';
+import { valueAt } from '../support/json.js';
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];

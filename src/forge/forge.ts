@@ -1,3 +1,5 @@
+import type { Tree } from './tree.js';
+
 /** Everything that the bot needs from a host, for one repository and one run. A failure is a `ForgeFailure`. */
 export interface Forge {
   /** `expected` is what an event said. Nothing is judged by it, but it lets the list of changed paths be fetched early. */

@@ -1,3 +1,9 @@
+import * as v from 'valibot';
+import type { Pull } from './forge.js';
+import type { Client, Host } from './github/client.js';
+import { ClosedPull, rest } from './github/client.js';
+import { Oid } from './ids.js';
+
 // Gitea's API follows GitHub's REST API. Everything in which it differs is here.
 
 export function isGitea(apiUrl: string): boolean {

@@ -1,3 +1,11 @@
+import type { Forge } from './forge.js';
+import { GITEA, isGitea } from './gitea.js';
+import type { AccountSource } from './github/account.js';
+import { Account } from './github/account.js';
+import type { Client } from './github/client.js';
+import { GITHUB, githubForge } from './github/github-forge.js';
+import { baseUrlOf } from './urls.js';
+
 export interface ForgeOptions {
   where: Client['where'];
   /** Made with `octokitOptions`, and the token. */

@@ -1,3 +1,7 @@
+import { headlineOf } from '../../report/headline.js';
+import { code, paragraph } from '../../report/nodes.js';
+import type { CommandRow } from './command.js';
+
 export const check: CommandRow = {
   verb: 'check',
   who: 'anyone',

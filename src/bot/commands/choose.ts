@@ -1,3 +1,10 @@
+import type { CopyReport, Report, ReviewReport } from '../../gate/report-schema.js';
+import { fileLink } from '../../report/copy-blocks.js';
+import type { Layout } from '../../report/layout.js';
+import { code, command, paragraph, strong } from '../../report/nodes.js';
+import type { CommandContext, CommandResult, CommandRow } from './command.js';
+import { quotedReason } from './command.js';
+
 interface Choose {
   /** The first word, which should be a copy's code. */
   given: string;

@@ -1,3 +1,11 @@
+import type { BlockContent } from 'mdast';
+import type { Report } from '../../gate/report-schema.js';
+import type { Layout } from '../../report/layout.js';
+import type { Inline } from '../../report/nodes.js';
+import { shorten } from '../../support/text.js';
+import type { Settings } from '../settings.js';
+import type { Receipt } from '../stored/markers.js';
+
 /** What follows `/rounds`. */
 export interface Command {
   /** In lower case. It need not be a verb that we know. */

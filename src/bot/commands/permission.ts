@@ -1,3 +1,8 @@
+import { ForgeFailure } from '../../forge/failure.js';
+import type { Role } from '../../forge/forge.js';
+import { ROLES } from '../../forge/forge.js';
+import type { Settings } from '../settings.js';
+
 export function whoMayChoose(settings: Settings): string {
   const role = settings('choose-role');
   const listed = settings('maintainers').length ? ', or listed under "maintainers"' : '';

@@ -1,3 +1,7 @@
+import { code, joined, paragraph, strong } from '../../report/nodes.js';
+import type { CommandContext, CommandResult, CommandRow } from './command.js';
+import { quotedReason } from './command.js';
+
 function decide(reason: string, { report, layout, by }: CommandContext): CommandResult {
   const reviews = report.reviews.filter(({ choice, lapsed, copies }) => choice || lapsed || copies.length > 1);
   if (reviews.length === 0)

@@ -1,3 +1,13 @@
+import type { BlockContent } from 'mdast';
+import type { Inline } from '../../report/nodes.js';
+import { code, item, list, paragraph } from '../../report/nodes.js';
+import type { Settings } from '../settings.js';
+import { check } from './check.js';
+import { choose } from './choose.js';
+import type { Command, CommandRow } from './command.js';
+import { whoMayChoose } from './permission.js';
+import { reopen } from './reopen.js';
+
 const help: CommandRow = {
   verb: 'help',
   who: 'anyone',

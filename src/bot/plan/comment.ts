@@ -5,7 +5,9 @@ import { COMMENT_LIMIT, markdownOf } from '../../report/markdown.js';
 import { alert, code, type Inline, joined, link } from '../../report/nodes.js';
 import { pullRequestView } from '../../report/views.js';
 import { normalise, plural } from '../../support/text.js';
+import type { PlanContext } from '../bot.js';
 import type { State } from '../stored/markers.js';
+import { markerWithin } from '../stored/markers.js';
 
 export interface CommentFacts {
   report: Report;

@@ -1,3 +1,21 @@
+import type { BlockContent } from 'mdast';
+import type { Pull } from '../../forge/forge.js';
+import type { Report } from '../../gate/report-schema.js';
+import { EVERYTHING, Layout } from '../../report/layout.js';
+import { markdownOfBlocks } from '../../report/markdown.js';
+import type { Inline } from '../../report/nodes.js';
+import { code, link, paragraph } from '../../report/nodes.js';
+import { pullRequestView } from '../../report/views.js';
+import type { PlanContext } from '../bot.js';
+import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
+import type { Roles } from '../commands/permission.js';
+import { mayChoose, whoMayChoose } from '../commands/permission.js';
+import { helpBlocks, rowOf } from '../commands/table.js';
+import type { Conversation } from '../read/conversation.js';
+import type { PostedReceipt } from '../receipts.js';
+import type { Settings } from '../settings.js';
+import { replyMarker } from '../stored/markers.js';
+
 /** A flood of commands must not use up the rate limit. Receipts are always written; other replies wait for the next run. */
 const MOST_PLAIN_REPLIES = 20;
 

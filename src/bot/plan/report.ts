@@ -1,3 +1,13 @@
+import type { Comment, Status, StoredStatus } from '../../forge/forge.js';
+import type { Report } from '../../gate/report-schema.js';
+import { statusDescriptionOf } from '../../report/headline.js';
+import type { PlanContext } from '../bot.js';
+import type { Conversation } from '../read/conversation.js';
+import type { CommentFacts } from './comment.js';
+import { commentBodyOf, saysTheSame } from './comment.js';
+import type { StateFacts } from './state.js';
+import { nextState } from './state.js';
+
 /** What to write to a pull request once its commands have their replies. */
 export interface ReportPlan {
   report: Report;

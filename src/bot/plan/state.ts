@@ -3,6 +3,9 @@ import type { Snapshot } from '../../gate/snapshot.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
+import { offersIn } from '../commands/choose.js';
+import type { PostedReceipt } from '../receipts.js';
+import { latestReceipts } from '../receipts.js';
 import type { State } from '../stored/markers.js';
 import type { TaskOf } from '../task.js';
 

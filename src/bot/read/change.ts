@@ -1,3 +1,14 @@
+import type { Pull } from '../../forge/forge.js';
+import type { Snapshot } from '../../gate/snapshot.js';
+import { lazy } from '../../support/collections.js';
+import type { Bot } from '../bot.js';
+import type { PostedReceipt, ReportUnder } from '../receipts.js';
+import { chosenCopies, reporterFor } from '../receipts.js';
+import type { Conversation } from './conversation.js';
+import { pathsThatMayHaveAChoice, readEarlierReceipts } from './earlier-receipts.js';
+import type { Change } from './snapshot.js';
+import { readSnapshot } from './snapshot.js';
+
 /** A change, read and ready to be assessed under any receipts. */
 export interface ReadChange {
   snapshot: Snapshot;

@@ -1,3 +1,17 @@
+import type { Comment, Pull } from '../../forge/forge.js';
+import { seenKeyOf } from '../../rounds/copies.js';
+import { codesInFirstReleaseComment } from '../../rounds/first-release.js';
+import { groupBy, uniqueBy } from '../../support/collections.js';
+import { Refusal } from '../../support/refusal.js';
+import type { PostedCommand } from '../commands/command.js';
+import { findCommand } from '../commands/find.js';
+import { rowOf } from '../commands/table.js';
+import type { PostedReceipt } from '../receipts.js';
+import { reviewsOf } from '../receipts.js';
+import type { Settings } from '../settings.js';
+import type { Marker, State } from '../stored/markers.js';
+import { keyOf, readMarker } from '../stored/markers.js';
+
 /** What a pull request's comments say. Only a comment of ours with our marker at its start is trusted. */
 export interface Conversation {
   report?: Comment;
@@ -12,17 +26,12 @@ export interface Conversation {
   otherSetUpsCodes: ReadonlySet<string>;
 }
 
-type Marked<Kind extends Marker['kind'] = Marker['kind']> = {
-  comment: Comment;
-  marker: Extract<Marker, { kind: Kind }>;
-};
+type Marked = Marker & { comment: Comment };
+type MarkedReport = Extract<Marked, { kind: 'report' }>;
+type MarkedReply = Extract<Marked, { kind: 'reply' }>;
 
-function ofKind<Kind extends Marker['kind']>(marked: readonly Marked[], kind: Kind): Marked<Kind>[] {
-  return marked.filter((each): each is Marked<Kind> => each.marker.kind === kind);
-}
-
-function mergedState(reports: Marked<'report'>[]): State {
-  const states = reports.flatMap(({ marker }) => (marker.state === 'damaged' ? [] : [marker.state]));
+function mergedState(reports: MarkedReport[]): State {
+  const states = reports.flatMap(({ state }) => (state === 'damaged' ? [] : [state]));
   return {
     ...states[0],
     seen: uniqueBy(
@@ -32,16 +41,16 @@ function mergedState(reports: Marked<'report'>[]): State {
   };
 }
 
-function codesOffered({ comment, marker: { state } }: Marked<'report'>): string[] {
+function codesOffered({ comment, state }: MarkedReport): string[] {
   return state === 'damaged' ? [] : (state.codes ?? codesInFirstReleaseComment(comment.body));
 }
 
 const MOST_REMEMBERED = 100;
 
 /** The latest receipts, and the latest refusals. */
-function rememberedReplies(stored: State, replies: Marked<'reply'>[], commands: PostedCommand[]): State['answered'] {
+function rememberedReplies(stored: State, replies: MarkedReply[], commands: PostedCommand[]): State['answered'] {
   const restricted = new Set(commands.filter(({ command }) => rowOf(command)?.who === 'choosers').map(({ id }) => id));
-  const present = replies.flatMap(({ comment, marker: { command, receipt } }) => {
+  const present = replies.flatMap(({ comment, command, receipt }) => {
     const reviews = receipt && receipt !== 'damaged' ? reviewsOf(receipt) : undefined;
     const isWorthKeeping = !comment.edited && (reviews || restricted.has(command));
     return isWorthKeeping ? [{ command, order: Number(command) || comment.id, reviews }] : [];
@@ -56,11 +65,11 @@ function rememberedReplies(stored: State, replies: Marked<'reply'>[], commands: 
 }
 
 /** The report remembers each receipt, so that editing or deleting one leaves its reviews undecided. */
-function receiptsIn(pull: number, replies: Marked<'reply'>[], stored: State): PostedReceipt[] {
-  const present = replies.flatMap(({ comment: { id, edited, url }, marker: { command, receipt } }): PostedReceipt[] =>
+function receiptsIn(pull: number, replies: MarkedReply[], stored: State): PostedReceipt[] {
+  const present = replies.flatMap(({ comment: { id, edited, url }, command, receipt }): PostedReceipt[] =>
     receipt ? [{ order: Number(command) || id, receipt, edited, url, pull }] : [],
   );
-  const byCommand = groupBy(replies, ({ marker }) => marker.command);
+  const byCommand = groupBy(replies, ({ command }) => command);
   const lost = (stored.answered ?? []).flatMap(({ command, order, reviews }): PostedReceipt[] => {
     const found = byCommand.get(command);
     if (!reviews || found?.some(({ comment }) => !comment.edited)) return [];
@@ -82,21 +91,24 @@ export function conversationOf(
 ): Conversation {
   const marked = comments.flatMap((comment): Marked[] => {
     const marker = comment.ours && readMarker(comment.body);
-    return marker ? [{ comment, marker }] : [];
+    return marker ? [{ ...marker, comment }] : [];
   });
   const key = keyOf(settings('status-context'));
-  const own = marked.filter(({ marker }) => marker.context === key);
-  const others = marked.filter(({ marker }) => marker.context !== key);
-  const [later] = ofKind(own, 'later-version');
+  const own = marked.filter(({ context }) => context === key);
+  const others = marked.filter(({ context }) => context !== key);
+  const later = own.find((each) => each.kind === 'later-version');
   if (later)
     throw new Refusal(`A later release of review-rounds wrote ${later.comment.url}. Upgrade, or delete that comment.`);
 
-  const reports = ofKind(own, 'report');
-  const byCommand = groupBy(ofKind(own, 'reply'), ({ marker }) => marker.command);
+  const reports = own.filter((each) => each.kind === 'report');
+  const byCommand = groupBy(
+    own.filter((each) => each.kind === 'reply'),
+    ({ command }) => command,
+  );
   const repeated = new Set(
     [...byCommand.values()].flatMap((same) => same.filter(({ comment }) => !comment.edited).slice(1)),
   );
-  const replies = ofKind(own, 'reply').filter((reply) => !repeated.has(reply));
+  const replies = own.filter((each) => each.kind === 'reply').filter((reply) => !repeated.has(reply));
 
   const commands = commandsIn(comments);
   const stored = mergedState(reports);
@@ -105,11 +117,11 @@ export function conversationOf(
   return {
     report: reports[0]?.comment,
     state,
-    stateIsDamaged: reports.some(({ marker }) => marker.state === 'damaged'),
+    stateIsDamaged: reports.some(({ state }) => state === 'damaged'),
     duplicates: [...reports.slice(1), ...repeated].map(({ comment }) => comment),
     receipts: receiptsIn(number, replies, stored),
     replied,
     pending: commands.filter(({ id }) => !replied.has(id)),
-    otherSetUpsCodes: new Set(ofKind(others, 'report').flatMap(codesOffered)),
+    otherSetUpsCodes: new Set(others.filter((each) => each.kind === 'report').flatMap(codesOffered)),
   };
 }

@@ -3,6 +3,8 @@ import type { Snapshot } from '../../gate/snapshot.js';
 import type { Origin } from '../../protocol/document.js';
 import { feedbackFilesOf, type Round } from '../../rounds/chain.js';
 import type { Bot } from '../bot.js';
+import type { PostedReceipt } from '../receipts.js';
+import { conversationOf } from './conversation.js';
 
 /** Where a maintainer may already have chosen: the base branch's files of each chain that has differing copies. */
 export function pathsThatMayHaveAChoice(snapshot: Snapshot): string[] {

@@ -1,3 +1,9 @@
+import type { Comment, Pull } from '../../forge/forge.js';
+import type { Snapshot } from '../../gate/snapshot.js';
+import type { Settings } from '../settings.js';
+import { conversationOf } from './conversation.js';
+import { isInvolved } from './snapshot.js';
+
 /** All that a result rests on, apart from git objects. Other people's talk is not part of it. */
 function fingerprintOf(pull: Pull, settings: Settings, dependsOnBase: boolean): string {
   const { report, receipts, duplicates, pending } = conversationOf(pull, settings);

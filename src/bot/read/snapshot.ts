@@ -1,3 +1,5 @@
+import type { TreeFile } from '../../forge/tree.js';
+import { filesDiffer } from '../../forge/tree.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import type { Document } from '../../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limits.js';

@@ -1,3 +1,4 @@
+import type { Tree } from '../../forge/tree.js';
 import { matcher } from '../../gate/settings.js';
 import { refuseTooLarge } from '../../protocol/limits.js';
 import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';

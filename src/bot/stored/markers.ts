@@ -1,5 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
+import { Oid, PullNumber } from '../../forge/ids.js';
 import { MIB } from '../../support/sizes.js';
 import { QueueNote } from '../task.js';
 

@@ -1,5 +1,14 @@
 import * as v from 'valibot';
 import { sameLogin } from '../../support/text.js';
+import { unlessStatus } from '../failure.js';
+import type { Comment, Pull } from '../forge.js';
+import { COMMENT_PREFIX } from '../forge.js';
+import type { Client } from './client.js';
+import { rest } from './client.js';
+import type { HostComment } from './comments.js';
+import { createComment, deleteComment } from './comments.js';
+import type { HostPull } from './pulls.js';
+import { readStatusCreator } from './statuses.js';
 
 /** Whose comments are the bot's: the token's own, a known account's, or those of whoever set a status. */
 export type AccountSource = 'token' | { login: string } | { setterOfStatus: string };

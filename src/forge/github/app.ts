@@ -1,7 +1,13 @@
 import { App } from '@octokit/app';
 import { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
+import type { Forge } from '../forge.js';
+import { clientFor } from '../open.js';
+import { Account } from './account.js';
+import type { CheckRun } from './check-runs.js';
+import { createCheckRun, readCheckRunId } from './check-runs.js';
 import { type Client, type Connection, octokitOptions, parsed, rest } from './client.js';
+import { githubForge } from './github-forge.js';
 
 export interface AppCredentials extends Connection {
   appId: number;

@@ -4,6 +4,7 @@ import { LIMITS } from '../../protocol/limits.js';
 import { uniqueBy } from '../../support/collections.js';
 import { MIB } from '../../support/sizes.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
+import type { Forge, WantedBlob } from '../forge.js';
 import { type Client, graphql, rest } from './client.js';
 
 const BATCH = { blobs: 100, bytes: 4 * MIB, largest: MIB / 2 };

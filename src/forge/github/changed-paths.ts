@@ -1,3 +1,9 @@
+import type { Forge, Pull, PullSummary } from '../forge.js';
+import { pathsThatDiffer } from '../tree.js';
+import type { Client } from './client.js';
+import { allPages } from './client.js';
+import { ChangedFile } from './commits.js';
+
 /** GitHub lists no more files of a pull request than this. */
 const MOST_LISTED_FILES = 3000;
 

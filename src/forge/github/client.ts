@@ -1,7 +1,11 @@
 import type { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
-import { ForgeFailure, unlessStatus } from '../failure.js';
-import { type RetryPolicy, retryingFetch } from './transport.js';
+import { valueAt } from '../../support/json.js';
+import { messageOf } from '../../support/refusal.js';
+import { shorten } from '../../support/text.js';
+import { ADVICE, ForgeFailure, unlessStatus } from '../failure.js';
+import type { Pull } from '../forge.js';
+import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
   apiUrl: string;

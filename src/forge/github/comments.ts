@@ -1,5 +1,7 @@
 import * as v from 'valibot';
+import { sameText } from '../../support/text.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
+import type { Comment } from '../forge.js';
 import { allPages, type Client, graphql, rest } from './client.js';
 
 /** A comment before it is known whether it is ours. */

@@ -1,5 +1,8 @@
 import * as v from 'valibot';
+import { quote } from '../../support/text.js';
 import { unlessStatus } from '../failure.js';
+import type { Branch, Comparison } from '../forge.js';
+import { Oid } from '../ids.js';
 import { type Client, rest } from './client.js';
 
 const MOST_COMPARED_FILES = 300;

@@ -1,3 +1,19 @@
+import type { Comment, Forge } from '../forge.js';
+import type { Account } from './account.js';
+import { blobReader } from './blobs.js';
+import { changedPathsReader } from './changed-paths.js';
+import type { Client, Host } from './client.js';
+import type { HostComment } from './comments.js';
+import { createComment, deleteComment, readComments, updateComment } from './comments.js';
+import { compare, listBranchesUnder, readTip } from './commits.js';
+import { readSmallFile } from './contents.js';
+import { listPullsOfCommit, readLastMergedPulls } from './history.js';
+import { isStatusUnenforced } from './protection.js';
+import { listOpenPulls, readPull, readRestPull } from './pulls.js';
+import { readRole } from './roles.js';
+import { listStatuses, readStatus, writeStatus } from './statuses.js';
+import { treeReader } from './trees.js';
+
 export function githubForge(client: Client, account: Account): Forge {
   const readTree = treeReader(client);
   const files = changedPathsReader(client, readTree);

@@ -1,7 +1,9 @@
 import * as v from 'valibot';
 import { chunks, uniqueBy } from '../../support/collections.js';
 import { unlessStatus } from '../failure.js';
-import { allPages, type Client, graphql, rest } from './client.js';
+import { Oid } from '../ids.js';
+import { allPages, type Client, ClosedPull, graphql, rest } from './client.js';
+import type { HostComment } from './comments.js';
 import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
 
 export interface MergedPull {

@@ -1,8 +1,12 @@
 import * as v from 'valibot';
 import { quote } from '../../support/text.js';
 import { ForgeFailure } from '../failure.js';
+import type { Pull, PullSummary } from '../forge.js';
+import { Oid } from '../ids.js';
 import { allPages, type Client, graphql, rest } from './client.js';
+import type { HostComment } from './comments.js';
 import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
+import { readTip } from './commits.js';
 
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
 export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { Status, StoredStatus } from '../forge.js';
 import { allPages, type Client, rest } from './client.js';
 
 const Stored = v.object({

@@ -1,6 +1,8 @@
 import * as v from 'valibot';
 import { memoise } from '../../support/collections.js';
 import { ForgeFailure } from '../failure.js';
+import { Oid } from '../ids.js';
+import type { Tree } from '../tree.js';
 import { type Client, rest } from './client.js';
 
 const TreeEntry = v.object({
