@@ -37,6 +37,12 @@ test('every link between pages leads somewhere', () => {
   expect(links.length).toBeGreaterThan(20);
 });
 
+test('every source path that the docs name exists', () => {
+  const paths = PAGES.flatMap((page) => read(page).match(/(?<=`)src\/[\w./-]+(?=`)/g) ?? []);
+  expect(paths.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
+  expect(paths.length).toBeGreaterThan(20);
+});
+
 test.each([...read('README.md').matchAll(/^node dist\/cli\.js ([^#\n]+)/gm)].map(([, command]) => command.trim()))(
   "the README's %s succeeds",
   async (command) => {
