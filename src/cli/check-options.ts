@@ -7,6 +7,7 @@ export const FORMATS = ['text', 'markdown', 'json', 'github'] as const;
 export interface CheckOptions extends FileOptions {
   format: (typeof FORMATS)[number];
   failOn?: string[];
+  withSiblings?: boolean;
   pr?: string;
   statusContext?: string;
   bot?: string;

@@ -1,25 +1,35 @@
 import { assess, errorReport } from '../gate/assess.js';
 import { choicesByPath } from '../gate/chosen.js';
 import { parseFailOn, parseThreshold } from '../gate/settings.js';
-import { snapshotOf } from '../gate/snapshot.js';
+import { type Snapshot, snapshotOf } from '../gate/snapshot.js';
+import type { Document } from '../protocol/document.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
 import { terminalTextOf } from '../report/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../report/views.js';
 import { explain, Refusal } from '../support/refusal.js';
 import type { Checked, CheckOptions } from './check-options.js';
-import { readDocuments, shownPath } from './files.js';
+import { readDocuments, readWithSiblings, shownPath } from './files.js';
 import { EXIT, jsonText, tell, wantsColour } from './output.js';
+
+function snapshotFrom(paths: string[], options: CheckOptions): Snapshot {
+  const withChoices = (documents: Document[]): Snapshot =>
+    snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
+  if (options.withSiblings) {
+    const { documents, changed } = readWithSiblings(paths, options, Date.now());
+    return { ...withChoices(documents), changed };
+  }
+  const documents = readDocuments(paths, options, Date.now());
+  if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
+  return withChoices(documents);
+}
 
 async function checkFiles(paths: string[], options: CheckOptions): Promise<Checked> {
   if (options.statusContext || options.bot || options.testGaps)
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
   const failOn = parseFailOn('--fail-on', options.failOn?.join() ?? '');
   const testGapThreshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
-  const documents = readDocuments(paths, options, Date.now());
-  if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  const snapshot = snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
-  const report = assess(snapshot, { failOn, testGapThreshold });
+  const report = assess(snapshotFrom(paths, options), { failOn, testGapThreshold });
   return { report, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
 }
 

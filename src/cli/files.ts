@@ -1,13 +1,14 @@
 import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, type Globs, matcher, parseGlobs } from '../gate/settings.js';
 import type { Document, SourceFile } from '../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../protocol/limits.js';
 import { readDocument } from '../protocol/read.js';
-import { messageOf, Refusal } from '../support/refusal.js';
+import { groupBy, uniqueBy } from '../support/collections.js';
+import { Refusal } from '../support/refusal.js';
 import { byText, quote } from '../support/text.js';
-import { codeOf } from './output.js';
-import { repositoryRootOf, slashed, walk } from './walk.js';
+import { onDisk } from './disk.js';
+import { repositoryRootOf, type Search, slashed, walk } from './walk.js';
 
 export interface FileOptions {
   chosen?: string[];
@@ -28,27 +29,23 @@ export function shownPath(path: string): string {
   return near === '..' || near.startsWith('../') || isAbsolute(near) ? slashed(resolve(path)) : near;
 }
 
-function onDisk<T>(path: string, read: () => T): T {
-  try {
-    return read();
-  } catch (thrown) {
-    if (thrown instanceof Refusal) throw thrown;
-    if (codeOf(thrown) === 'ENOENT') throw new Refusal(`${quote(path)} does not exist. Check the path.`);
-    throw new Refusal(`${quote(path)} cannot be read: ${messageOf(thrown)}. Check the path and its permissions.`);
-  }
-}
-
 /** A glob may be written from the repository's root, as for the Action, from the working folder, or from the folder given. */
-function candidateTestIn(folder: string, { include, exclude }: Globs): (path: string) => boolean {
+function searchIn(folder: string, { include, exclude }: Globs): Search & { excludesFile: (path: string) => boolean } {
   const [included, excluded] = [matcher(include), matcher(exclude)];
   const starts = [folder, repositoryRootOf(folder) ?? dirname(folder), resolve('.')];
   const prefixes = [...new Set(starts.map((start) => slashed(relative(start, folder))))].filter(
     (prefix) => !prefix.startsWith('..'),
   );
-  return (path) => {
+  const spellingsOf = (path: string): string[] => {
     const inside = slashed(path.slice(folder.length)).replace(/^\//, '');
-    const spellings = prefixes.map((prefix) => (prefix ? `${prefix}/${inside}` : inside));
-    return spellings.some(included) && !spellings.some(excluded);
+    return prefixes.map((prefix) => (prefix ? `${prefix}/${inside}` : inside));
+  };
+  const excludesFile = (path: string): boolean => spellingsOf(path).some(excluded);
+  return {
+    excludesFile,
+    wantsFile: (path) => spellingsOf(path).some(included) && !excludesFile(path),
+    // No glob spells out this name, so one that matches it at both depths matches whatever is there.
+    excludesFolder: (path) => excludesFile(join(path, '\0')) && excludesFile(join(path, '\0', '\0')),
   };
 }
 
@@ -62,14 +59,14 @@ function find(paths: readonly string[], globs: Globs): Found[] {
   const found = new Map<string, Found>();
   const add = (file: string, named: boolean): void => {
     const path = shownPath(file);
-    if (named || !found.has(path)) found.set(path, { path, named, stats: lstatSync(file) });
+    if (named || !found.has(path)) found.set(path, { path, named, stats: onDisk(path, (at) => lstatSync(at)) });
     refuseTooMany(found.size);
   };
   for (const given of paths) {
-    onDisk(given, () => {
-      const [stats, full] = [lstatSync(given), resolve(given)];
-      if (statSync(given, { throwIfNoEntry: false })?.isDirectory())
-        for (const file of walk(full, candidateTestIn(full, globs))) add(file, false);
+    onDisk(given, (at) => {
+      const [stats, full] = [lstatSync(at), resolve(given)];
+      if (statSync(at, { throwIfNoEntry: false })?.isDirectory())
+        for (const file of walk(full, searchIn(full, globs))) add(file, false);
       else if (stats.isFile() || stats.isSymbolicLink()) add(given, true);
       else throw new Refusal(`${quote(given)} is neither a file nor a folder. Save it as a file first.`);
     });
@@ -77,9 +74,7 @@ function find(paths: readonly string[], globs: Globs): Found[] {
   return [...found.values()].sort((a, b) => byText(a.path, b.path));
 }
 
-/** The files of ours among these files and folders. A chosen file is always among them. */
-export function readDocuments(paths: readonly string[], options: FileOptions, now: number): Document[] {
-  const found = find([...(paths.length ? paths : ['.']), ...(options.chosen ?? [])], globsFrom(options));
+function read(found: readonly Found[], now: number): Document[] {
   const fits = ({ path, stats }: Found): boolean => stats.size <= sizeLimitOf(path);
   refuseTooLarge(found.filter(fits).map(({ stats }) => stats));
   return found.flatMap((file) => {
@@ -87,8 +82,39 @@ export function readDocuments(paths: readonly string[], options: FileOptions, no
     const content: SourceFile['content'] = stats.isSymbolicLink()
       ? 'symlink'
       : fits(file)
-        ? onDisk(path, () => readFileSync(path))
+        ? onDisk(path, (at) => readFileSync(at))
         : 'too-large';
     return readDocument({ path, content, named }, now) ?? [];
   });
+}
+
+/** The files of ours among these files and folders. A chosen file is always among them. */
+export function readDocuments(paths: readonly string[], options: FileOptions, now: number): Document[] {
+  return read(find([...(paths.length ? paths : ['.']), ...(options.chosen ?? [])], globsFrom(options)), now);
+}
+
+/** The repository that holds a path. Outside any, the working folder stands in for it, or else the path's own. */
+function surroundingsOf(path: string): string {
+  const folder = dirname(resolve(path));
+  return repositoryRootOf(folder) ?? (isAbsolute(shownPath(path)) ? folder : resolve('.'));
+}
+
+/**
+ * Every file of ours in the repository, and the paths among them that were given. A hook passes whatever is staged, so
+ * being given does not make a file ours, and "exclude" still applies to it.
+ */
+export function readWithSiblings(
+  paths: readonly string[],
+  options: FileOptions,
+  now: number,
+): { documents: Document[]; changed: Set<string> } {
+  const globs = globsFrom(options);
+  const byRoot = groupBy(find(paths.length ? paths : ['.'], globs), ({ path }) => surroundingsOf(path));
+  const given = [...byRoot].flatMap(([root, files]) => {
+    const { excludesFile } = searchIn(root, globs);
+    return files.filter(({ path }) => !excludesFile(resolve(path))).map((file) => ({ ...file, named: false }));
+  });
+  const siblings = find([...byRoot.keys(), ...(options.chosen ?? [])], globs);
+  const files = uniqueBy([...siblings, ...given], ({ path }) => path);
+  return { documents: read(files, now), changed: new Set(given.map(({ path }) => path)) };
 }

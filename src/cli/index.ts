@@ -8,8 +8,13 @@ import { program } from './program.js';
 process.stdout.on('error', (fault: NodeJS.ErrnoException) => {
   if (fault.code === 'EPIPE') return;
   tell(`review-rounds: could not write the output: ${fault.message}`);
-  process.exitCode = EXIT.error;
+  process.once('exit', () => {
+    process.exitCode = EXIT.error;
+  });
 });
+
+// Standard error carries no result, and its failure cannot be told to anyone.
+process.stderr.on('error', () => undefined);
 
 program()
   .parseAsync()

@@ -5,9 +5,9 @@ import { shellWord } from '../support/shell.js';
 import { quote, quoteAll, sameText, visible } from '../support/text.js';
 import { askGit, repositoryOfPackage } from './action-address.js';
 import { shownPath } from './files.js';
-import { writeNewFile } from './output.js';
 import { repositoryRootOf } from './walk.js';
 import { workflowsFor } from './workflows.js';
+import { writeFiles } from './write.js';
 
 export interface InitOptions {
   branch?: string;
@@ -89,8 +89,11 @@ export function init({ branch: given, action = defaultAction(), force }: InitOpt
     throw new Refusal(
       `Nothing was written, because other content is in ${quoteAll(inTheWay)}. Move it away, or give --force to overwrite it.`,
     );
-  for (const { path, content, isCurrent } of files) {
-    if (!isCurrent) writeNewFile(path, content, force);
+  writeFiles(
+    files.filter(({ isCurrent }) => !isCurrent),
+    force,
+  );
+  for (const { path, isCurrent } of files) {
     process.stdout.write(`${isCurrent ? 'Already there:' : 'Wrote'} ${visible(path)}\n`);
   }
   process.stdout.write(`\n${noteOn(action)}\n\n${stepsLeft(branch)}`);

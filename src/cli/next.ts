@@ -3,13 +3,16 @@ import { choicesByPath } from '../gate/chosen.js';
 import { faultyFileFindings, fileFindings } from '../gate/round-findings.js';
 import type { Document } from '../protocol/document.js';
 import { type Finding, isError } from '../protocol/finding.js';
-import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
+import { LIMITS } from '../protocol/limits.js';
+import { isFinal, type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import { Refusal } from '../support/refusal.js';
 import { shellWord } from '../support/shell.js';
 import { plural, quote, quoteAll } from '../support/text.js';
+import { isSameFile } from './disk.js';
 import { type FileOptions, readDocuments, shownPath } from './files.js';
-import { deliver, EXIT, type OutOptions, tell, tellFindings } from './output.js';
+import { EXIT, tell, tellFindings } from './output.js';
+import { deliver, type OutOptions } from './write.js';
 
 export interface NextOptions extends FileOptions, OutOptions {}
 
@@ -19,31 +22,44 @@ function errorsOf(round: Round, documents: Document[]): Finding[] {
   return [...fileFindings(round), ...[...roundsBefore(round)].flatMap(faultyFileFindings), ...nameless].filter(isError);
 }
 
+function tellHowToDecide({ id, competing }: Round): void {
+  const { copies, overLimit } = competing();
+  if (overLimit) {
+    tell(
+      `No draft: there are ${copies.length} different copies of the answers to ${quote(id)}, over the limit of ${LIMITS.copies}.`,
+    );
+    tell(
+      `Move the files on at least ${copies.length - LIMITS.copies} of these lines out of the repository, then name the copy that a maintainer chose with --chosen:`,
+    );
+    for (const { files } of copies) tell(`  ${files.map(({ origin }) => shellWord(origin.path)).join(' ')}`);
+  } else {
+    tell(`No draft: the copies of the answers to ${quote(id)} differ. Name the one that a maintainer chose:`);
+    for (const { origin } of copies) tell(`  --chosen ${shellWord(origin.path)}`);
+  }
+}
+
 /** Says why no draft can be made yet, if that is so. */
 function isBlocked(round: Round, documents: Document[]): boolean {
   const errors = errorsOf(round, documents);
   tellFindings(errors);
   if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
   const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.competing()));
-  for (const { id, competing } of undecided) {
-    tell(`No draft: the copies of the answers to ${quote(id)} differ. Name the one that a maintainer chose:`);
-    for (const { origin } of competing().copies) tell(`  --chosen ${shellWord(origin.path)}`);
-  }
+  for (const each of undecided) tellHowToDecide(each);
   return errors.length > 0 || undecided.length > 0;
 }
 
-/** The files, without the one that the draft may overwrite. */
+/** The files, without the one that the draft may overwrite. An answered review must not change, so it is never that one. */
 function documentsFor(id: string, paths: string[], options: NextOptions, now: number): Document[] {
-  const replacing = options.force && options.out !== undefined ? shownPath(options.out) : undefined;
+  const { force, out } = options;
   const found = readDocuments(paths, options, now);
-  if (
-    found.some(({ origin, kind, reviewId }) => origin.path === replacing && (kind === 'feedback' || reviewId === id))
-  ) {
+  if (!force || out === undefined) return found;
+  const overwritten = found.filter(({ origin }) => isSameFile(origin.path, out));
+  const answered = roundsOf(found, [], new Map()).filter((round) => round.id === id || isFinal(round));
+  if (answered.some(({ documents }) => documents.some((document) => overwritten.includes(document))))
     throw new Refusal(
-      `${quote(replacing ?? '')} holds answers, or the round to continue. Give the draft a file of its own.`,
+      `${quote(out)} holds answers, or a review that they depend on. Give the draft a file of its own.`,
     );
-  }
-  return found.filter(({ origin }) => origin.path !== replacing);
+  return found.filter((document) => !overwritten.includes(document));
 }
 
 function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): void {

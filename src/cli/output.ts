@@ -1,19 +1,12 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Finding } from '../protocol/finding.js';
 import { logLine } from '../report/annotations.js';
-import { messageOf, Refusal } from '../support/refusal.js';
-import { escaped, quote } from '../support/text.js';
+import { escaped } from '../support/text.js';
 
 export const EXIT = { pass: 0, blocked: 1, error: 2 } as const;
 
 /** A line for the person, on standard error, so that standard output stays data. */
 export function tell(line: string): void {
   process.stderr.write(`${logLine(line)}\n`);
-}
-
-export function codeOf(thrown: unknown): unknown {
-  return thrown instanceof Error && 'code' in thrown ? thrown.code : undefined;
 }
 
 export function wantsColour({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): boolean {
@@ -24,30 +17,6 @@ export function wantsColour({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv):
 /** JSON that can neither steer a terminal nor command a runner, shows a draft's marks, and parses to the same value. */
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2063\u2066-\u2069]|(?<=##)\[/g, escaped)}\n`;
-}
-
-export function writeNewFile(path: string, content: string, force: boolean | undefined): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content, { flag: force ? 'w' : 'wx' });
-  } catch (thrown) {
-    if (codeOf(thrown) === 'EEXIST' && !force)
-      throw new Refusal(`${quote(path)} already exists. Give another name, or --force to overwrite it.`);
-    throw new Refusal(`${quote(path)} cannot be written: ${messageOf(thrown)}. Check the folder and its permissions.`);
-  }
-}
-
-export interface OutOptions {
-  out?: string;
-  force?: boolean;
-}
-
-export function deliver(value: unknown, { out, force }: OutOptions): void {
-  if (out === undefined) process.stdout.write(jsonText(value));
-  else {
-    writeNewFile(out, jsonText(value), force);
-    tell(`Wrote ${out}.`);
-  }
 }
 
 export function tellFindings(findings: readonly Finding[]): void {

@@ -5,9 +5,9 @@ import { check } from './check.js';
 import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
 import type { NextOptions } from './next.js';
-import type { OutOptions } from './output.js';
 import { collect, withSettingFlags } from './setting-flags.js';
 import type { TestGapOptions } from './test-gaps.js';
+import type { OutOptions } from './write.js';
 
 function readingFiles(command: Command, settings?: SettingName[]): Command {
   return withSettingFlags(command, settings).option(
@@ -20,7 +20,7 @@ function readingFiles(command: Command, settings?: SettingName[]): Command {
 function writing(command: Command): Command {
   return command
     .option('--out <file>', 'write to this file, not to standard output')
-    .option('--force', 'overwrite the file if it exists');
+    .option('--force', 'overwrite the file if it exists, unless it holds answers');
 }
 
 /** Each command but `check` is loaded only when it runs. */
@@ -37,7 +37,14 @@ export function program(): Command {
     .argument('[paths...]', 'files, which are always judged, and folders, which honour .gitignore (default: ".")')
     .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
     .addOption(
-      new Option('--pr <pull request>', 'assess owner/repo#12, or its URL, and write nothing').conflicts('chosen'),
+      new Option('--pr <pull request>', 'assess owner/repo#12, or its URL, and write nothing').conflicts([
+        'chosen',
+        'withSiblings',
+      ]),
+    )
+    .option(
+      '--with-siblings',
+      'take the paths as a change, and also read the other files of their reviews in the repository',
     )
     .option('--bot <login>', 'with --pr: whose receipts count (default: whoever set the status)')
     .action((paths: string[], options: CheckOptions) => check(paths, options));

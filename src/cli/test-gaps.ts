@@ -4,8 +4,9 @@ import { countsOf } from '../protocol/test-gap-totals.js';
 import { plural } from '../support/text.js';
 import { STACKS } from '../test-gaps/stacks.js';
 import { type FileOptions, globsFrom } from './files.js';
-import { deliver, type OutOptions, tell } from './output.js';
+import { tell } from './output.js';
 import { scanCheckout } from './scan-checkout.js';
+import { deliver, type OutOptions } from './write.js';
 
 export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
   base: string;
