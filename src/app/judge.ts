@@ -24,7 +24,7 @@ export async function configured(unconfigured: Bot): Promise<{ bot: Bot; file: S
 async function settingsFixedBy(bot: Bot, task: Judged): Promise<{ head: string; mended: SettingsFile } | undefined> {
   const pull = task.kind === 'pull' ? await bot.forge.readPull(task.number) : undefined;
   const head = pull?.head ?? task.head;
-  if (!head || (pull && !(await bot.forge.listChangedPaths(pull)).includes(SETTINGS_PATH))) return undefined;
+  if (!head || (pull && !(await bot.forge.listChangedPaths(pull)).paths.includes(SETTINGS_PATH))) return undefined;
   const mended = readSettingsFile(await bot.forge.readSmallFile(SETTINGS_PATH, head));
   return mended.fault ? undefined : { head, mended };
 }

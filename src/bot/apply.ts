@@ -1,6 +1,7 @@
 import { ForgeFailure, orFailure, unlessStatus } from '../forge/failure.js';
 import type { Comment, Forge, Status } from '../forge/forge.js';
 import type { Bot } from './bot.js';
+import type { ForwardNote } from './plan/forward-notes.js';
 import type { PlannedReply } from './plan/replies.js';
 import type { ReportPlan } from './plan/report.js';
 
@@ -69,4 +70,10 @@ export async function writeStatus(
   // GitHub hides a private repository's statuses from a token that may not write them.
   const written = forge.writeStatus(commit, context, status).then(() => 'written' as const);
   return (await unlessStatus(written, 403, 404)) ?? 'read-only';
+}
+
+/** A note that cannot be written, as on a locked pull request, does not hold up this one. */
+export async function writeForwardNotes({ forge }: Bot, notes: readonly ForwardNote[]): Promise<ForgeFailure[]> {
+  const written = await Promise.all(notes.map(({ pull, body }) => orFailure(forge.createComment(pull, body))));
+  return written.filter((result) => result instanceof ForgeFailure);
 }

@@ -46,7 +46,7 @@ async function pullsAtFault(
   );
   const paths = new Set([...errors, ...files.map(({ origin }) => origin)].map(({ path }) => path));
   const lists = await Promise.all(pulls.map(bot.forge.listChangedPaths));
-  return pulls.filter((_, n) => lists[n]?.some((path) => paths.has(path))).map(({ number }) => number);
+  return pulls.filter((_, n) => lists[n]?.paths.some((path) => paths.has(path))).map(({ number }) => number);
 }
 
 /** What to tell the group's own pull request: what the queue found, or that an earlier note is out of date. */
@@ -96,6 +96,9 @@ export async function checkGroup(
       tip,
       head,
       paths,
+      added: new Set(),
+      // A group's commit is the merge itself, so whatever git has blended is in its files.
+      listPathsChangedOnBase: async () => [],
       mergeBase: async () => mergeBase,
       seen,
       chosen: chosenCopies(receipts),

@@ -2,10 +2,11 @@ import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import type { Report } from '../gate/report-schema.js';
 import type { WrittenReplies } from './apply.js';
-import { writeComment, writeReplies, writeStatus } from './apply.js';
+import { writeComment, writeForwardNotes, writeReplies, writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
 import type { PostedCommand } from './commands/command.js';
+import { planForwardNotes } from './plan/forward-notes.js';
 import { countingUnwritten, planReplies } from './plan/replies.js';
 import { planReport, planStatus } from './plan/report.js';
 import type { ReadChange } from './read/change.js';
@@ -85,6 +86,7 @@ async function publishReport(
 
   const report = change.reportUnder(receipts, earlier);
   const plan = planReport(bot, { conversation, snapshot, report, head, base, earlier, unenforced, queue: task.queue });
+  const unwrittenNotes = await writeForwardNotes(bot, planForwardNotes(bot, number, receipts, earlier));
   // The comment goes first: it remembers the copies that a green status lets someone overwrite.
   const { comment, changed, failure } = await writeComment(bot, number, plan);
   const written = await writeStatus(bot, head, planStatus(report, comment?.url ?? bot.fullReport?.url, status));
@@ -97,7 +99,7 @@ async function publishReport(
   }
 
   const readOnly = written === 'read-only';
-  const problems = warningsOf([replies.failure, failure], readOnly);
+  const problems = warningsOf([replies.failure, failure, ...unwrittenNotes], readOnly);
   if (conversation.stateIsDamaged) problems.warnings.push(STATE_IS_DAMAGED);
   return {
     result: { number, head, report, commentUrl: comment?.url, readOnly, receipts: receipts.length, ...problems },

@@ -13,6 +13,8 @@ export interface PostedReceipt {
   edited: boolean;
   url?: string;
   pull: number;
+  /** For a merged pull request: the later ones that it has been told of, because they change a choice made in it. */
+  laterPulls?: number[];
 }
 
 export function reviewsOf(receipt: Receipt): string[] {

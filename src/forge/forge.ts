@@ -8,8 +8,9 @@ export interface Forge {
   readHead: (number: number) => Promise<string>;
   /** `head` is `owner:branch`. */
   listOpenPulls: (filter: { base?: string; head?: string }) => Promise<PullSummary[]>;
-  /** All of them, however many. A rename gives both of its paths. */
-  listChangedPaths: (pull: Pull) => Promise<string[]>;
+  listChangedPaths: (pull: Pull) => Promise<ChangedPaths>;
+  /** What its base branch has changed since the two parted. */
+  listPathsChangedOnBase: (pull: Pull) => Promise<string[]>;
   /** The merged pull requests that last changed these paths on a branch. */
   readLastMergedPulls: (tip: string, paths: readonly string[]) => Promise<Pick<Pull, 'number' | 'comments'>[]>;
 
@@ -65,6 +66,7 @@ export interface PullSummary {
 /** A pull request as it is now. */
 export interface Pull extends PullSummary {
   open: boolean;
+  merged: boolean;
   /** The base branch's present tip, read by the branch's name: the pull request's own `base.sha` goes stale. */
   tip: string;
   changedFiles?: number;
@@ -72,6 +74,13 @@ export interface Pull extends PullSummary {
   comments: Comment[];
   /** The account whose comments are ours. */
   botLogin: string;
+}
+
+export interface ChangedPaths {
+  /** All of them, however many. A rename gives both of its paths. */
+  paths: readonly string[];
+  /** Those that are known to be new files, and not renamed ones. */
+  added: ReadonlySet<string>;
 }
 
 export interface Branch {

@@ -48,20 +48,21 @@ function translateReplies(octokit: Client['octokit']): void {
   octokit.hook.wrap('request', async (request, options) => {
     const reply = await request(options);
     const route = options.url.replace('/repos/{owner}/{repo}', '');
-    if (route === '/git/trees/{tree_sha}')
-      return {
-        ...reply,
-        data: await wholeTree(reply.data, async (page) => (await request({ ...options, page })).data),
-      };
+    if (route === '/git/trees/{tree_sha}' && options.page === undefined) {
+      // Not `request`, which is bound to the first page whatever it is passed.
+      const readPage = async (page: number): Promise<unknown> => (await octokit.request({ ...options, page })).data;
+      return { ...reply, data: await wholeTree(reply.data, readPage) };
+    }
     const translation = TRANSLATIONS[route];
     return translation ? { ...reply, data: v.parse(translation, reply.data) } : reply;
   });
 }
 
 /** Its comparison names no merge base, but its pull request does. */
-async function readMergeBase({ octokit, where }: Client, { number }: Pull): Promise<string> {
+async function compareWithBase({ octokit, where }: Client, { number }: Pull): Promise<{ mergeBase: string }> {
   const request = octokit.rest.pulls.get({ ...where, pull_number: number });
-  return (await rest(`read pull request ${number}`, v.object({ merge_base: Oid }), request)).merge_base;
+  const pull = await rest(`read pull request ${number}`, v.object({ merge_base: Oid }), request);
+  return { mergeBase: pull.merge_base };
 }
 
 const Commits = v.array(v.object({ sha: Oid, parents: v.nullish(v.array(v.object({ sha: Oid })), []) }));
@@ -110,4 +111,4 @@ async function listPullsOfCommit(client: Client, commit: string, tip: string): P
   return [await rest('find the pull request that a commit merged', ClosedPull, request)];
 }
 
-export const GITEA: Host = { graphqlUrlBeside: () => undefined, translateReplies, readMergeBase, listPullsOfCommit };
+export const GITEA: Host = { graphqlUrlBeside: () => undefined, translateReplies, compareWithBase, listPullsOfCommit };

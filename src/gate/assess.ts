@@ -3,6 +3,7 @@ import { hasAnswers, type Round } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
+import { bothSidesFindings } from './both-sides.js';
 import { failOnFindings } from './fail-on.js';
 import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
@@ -79,7 +80,9 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
   const withoutReview = documents.filter(({ reviewId, origin }) => reviewId === undefined && changed.has(origin.path));
   const rounds = assessRounds(snapshot, failOn);
   const testGaps = assessTestGaps(snapshot, testGapThreshold);
-  const findings = [...withoutReview, ...rounds, testGaps].flatMap((part): ReportFinding[] => part.findings);
+  const findings = [{ findings: bothSidesFindings(snapshot) }, ...withoutReview, ...rounds, testGaps].flatMap(
+    (part): ReportFinding[] => part.findings,
+  );
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
   return {
     version: 1,

@@ -13,7 +13,7 @@ export function restoreCommand(
 ): string | undefined {
   if (!commit || !blob) return undefined;
   const competing = feedbackFilesOf(round).map(({ origin }) => origin.path);
-  const beside = path.replace(/[^/]*$/, (name) => `${digest.slice(0, 8)}.${name}`);
+  const beside = pathBeside(path, digest);
   const target =
     [path, beside, ...competing].find((place) => mayRestoreTo(place, blob, competing.includes(place))) ?? beside;
   const git = 'git --literal-pathspecs';
@@ -22,4 +22,10 @@ export function restoreCommand(
       ? `${git} checkout ${commit} -- ${shellWord(path)}`
       : `git cat-file blob ${blob} > ${shellWord(target)} && ${git} add -- ${shellWord(target)}`;
   return `git fetch origin ${commit} && ${write}`;
+}
+
+/** A name in the same folder that the usual globs still match. */
+export function pathBeside(path: string, hash: string): string {
+  const name = path.lastIndexOf('/') + 1;
+  return `${path.slice(0, name)}${hash.slice(0, 8)}.${path.slice(name)}`;
 }

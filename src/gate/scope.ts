@@ -17,7 +17,9 @@ export interface Scope {
 export function scopeOf(snapshot: Snapshot): Scope {
   const all = roundsOf(snapshot.documents, replacedFilesOf(snapshot), snapshot.decisions);
   const changed = snapshot.documents.filter(({ origin }) => snapshot.changed.has(origin.path));
-  const ids = new Set([...changed, ...snapshot.replaced, ...snapshot.seen].map(({ reviewId }) => reviewId));
+  const ids = new Set(
+    [...changed, ...snapshot.replaced, ...replacedFilesOf(snapshot), ...snapshot.seen].map(({ reviewId }) => reviewId),
+  );
   const touched = new Set(all.filter(({ id }) => ids.has(id)));
 
   const reviewChanged = new Set(changed.flatMap((document) => (document.kind === 'review' ? [document.reviewId] : [])));

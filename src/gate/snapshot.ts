@@ -1,7 +1,17 @@
-import type { Document } from '../protocol/document.js';
+import type { Document, Origin } from '../protocol/document.js';
+import { readableAnswersOf } from '../protocol/document.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { ReplacedFile } from '../rounds/copies.js';
+import { copyOf } from '../rounds/copies.js';
+
+/** The two versions of one file. A side that has removed or moved it has none. */
+export interface ChangedOnBothSides {
+  /** Either version, to say what kind of file it is. */
+  document: Document;
+  onBase?: Required<Origin>;
+  inChange?: Required<Origin>;
+}
 
 /** Everything that the gate judges: the repository as it would be after the merge. */
 export interface Snapshot {
@@ -12,6 +22,8 @@ export interface Snapshot {
   replaced: readonly Document[];
   /** Copies that earlier runs saw in this pull request. */
   seen: readonly ReplacedFile[];
+  /** The files that the base branch has changed too, since the two parted. Git would merge each into a third version. */
+  changedOnBothSides?: readonly ChangedOnBothSides[];
   /** The latest word on each review's copies, by review id. */
   decisions: ReadonlyMap<string, Decision>;
   /** Whether committing this blob at this path on the branch would bring it into the snapshot. */
@@ -28,10 +40,19 @@ export function snapshotOf(
   return { documents, changed: new Set(documents.map(({ origin }) => origin.path)), replaced: [], seen: [], decisions };
 }
 
-export function replacedFilesOf({ replaced, seen }: Snapshot): ReplacedFile[] {
-  const overwritten = replaced.filter((document) => document.kind === 'feedback');
-  return [
+/** A faulty file competes only once it is gone. Until then its faults block. */
+export function replacedFilesOf({ documents, replaced, seen }: Snapshot): ReplacedFile[] {
+  const overwritten = replaced.flatMap((document) => readableAnswersOf(document) ?? []);
+  const stillThere = new Set(
+    documents.flatMap((document) =>
+      document.kind === 'faulty' && document.salvaged ? copyOf(document.salvaged).digest : [],
+    ),
+  );
+  const files = [
     ...overwritten.map((document) => ({ origin: document.origin, reviewId: document.reviewId, document })),
     ...seen,
   ];
+  return files.filter(
+    (file) => !('document' in file && file.document.isSalvaged && stillThere.has(copyOf(file.document).digest)),
+  );
 }

@@ -32,6 +32,8 @@ export interface FeedbackDocument extends Checked {
   locate: Locate;
   /** The review inside an answered page. */
   embedded?: Review;
+  /** It stands for a faulty file, and holds only the answers that could be read from it. */
+  isSalvaged?: boolean;
 }
 
 export interface ReviewDocument extends Checked {
@@ -47,6 +49,8 @@ export interface FaultyDocument extends Checked {
   role?: 'feedback' | 'review';
   reviewId?: string;
   title?: string;
+  /** The answers that can be read all the same. They compete once the file is replaced. */
+  salvaged?: FeedbackDocument;
 }
 
 /** A file in the shape of a test-gap report. It is checked only if the change commits it. */
@@ -76,4 +80,10 @@ export function findingsIn(
   if (last && problems.length > most)
     last.message += ` More faults follow these ${figure(most)}: fix these and check again.`;
   return findings;
+}
+
+/** The answers in a file, even in a faulty one. */
+export function readableAnswersOf(document: Document | undefined): FeedbackDocument | undefined {
+  if (document?.kind === 'faulty') return document.salvaged;
+  return document?.kind === 'feedback' ? document : undefined;
 }

@@ -29,6 +29,7 @@ export const FINDING_CODES = [
   'copies-within-limit',
   'chosen-copy-is-present',
   'answers-removed',
+  'changed-on-one-side-only',
   'each-round-continues-the-one-before',
   'gaps-carried',
   'open-answers-carried',

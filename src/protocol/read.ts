@@ -5,7 +5,7 @@ import type { Document, FaultyDocument, Origin, SourceFile } from './document.js
 import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, sizeLimitOf } from './limits.js';
 import { checkPage } from './reading/check-page.js';
-import { checkValue, identityOf, roleOf } from './reading/check-value.js';
+import { checkValue, identityOf, roleOf, salvageText } from './reading/check-value.js';
 import { notItsContent, parseJson } from './reading/json.js';
 import { readPage } from './reading/page.js';
 import { locatorFor, positionsIn } from './reading/positions.js';
@@ -47,8 +47,10 @@ function isTestGapReport(value: unknown): boolean {
 }
 
 /** Text that does not parse is a fault only where something says that the file is ours. */
-function notJson(text: string, fault: Unreadable, { origin, named, claimed }: Reading): Document | undefined {
-  if (namesTheProtocol(text) || text.includes('"gapBySeverity"') || named) return unreadable(origin, text, fault);
+function notJson(text: string, fault: Unreadable, { origin, named, claimed, now }: Reading): Document | undefined {
+  if (namesTheProtocol(text))
+    return { ...unreadable(origin, text, fault), salvaged: salvageText(text, fault, origin, now) };
+  if (text.includes('"gapBySeverity"') || named) return unreadable(origin, text, fault);
   return claimed ? unreadable(origin, text, { ...fault, cause: `${fault.cause} ${OR_EXCLUDE}` }) : undefined;
 }
 
@@ -58,7 +60,12 @@ function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading)
   const fault = encodingFault ?? parsed.fault;
   const role = roleOf(parsed.value);
   if (role && !fault) return checkValue(parsed.value, role, { origin, locate: locatorFor(text) }, now);
-  if (role && fault) return { ...unreadable(origin, text, fault), ...identityOf(parsed.value, role) };
+  if (role && fault)
+    return {
+      ...unreadable(origin, text, fault),
+      ...identityOf(parsed.value, role),
+      salvaged: salvageText(text, fault, origin, now),
+    };
   if (isTestGapReport(parsed.value))
     return fault
       ? unreadable(origin, text, fault)

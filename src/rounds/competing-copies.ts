@@ -1,5 +1,6 @@
 import { LIMITS } from '../protocol/limits.js';
-import { type Copy, completes, isReplaced } from './copies.js';
+import { memoise } from '../support/collections.js';
+import { type Copy, completes, isReplaced, isSalvaged } from './copies.js';
 
 interface Receipted {
   /** The login of whoever gave the command. A choice made with `--chosen` has none. */
@@ -31,17 +32,31 @@ export interface CompetingCopies {
   overLimit: boolean;
 }
 
+/** Whether it completes two copies of which neither completes the other, as git's merge of two reviewers' files does. */
+function isBlend(copy: Copy, all: readonly Copy[]): boolean {
+  const filledIn = ({ answers = [] }: Copy): number =>
+    answers.reduce((count, { said }) => count + 1 + Object.values(said).filter(Boolean).length, 0);
+  const completed = all
+    .filter((other) => other !== copy && !isSalvaged(other) && completes(copy, other))
+    .sort((a, b) => filledIn(a) - filledIn(b));
+  return completed.some((fuller, n) => !completes(fuller, completed[n - 1] ?? fuller));
+}
+
 /**
  * A replaced copy stops competing once another copy completes it. That other may be replaced too: otherwise removing a
  * copy that was not chosen would bring back its half-done earlier version, and with it a question that the maintainer has answered.
  */
 function stillCompeting(all: readonly Copy[], decision: Decision | undefined): Copy[] {
   const remaining = new Set(all);
+  const blends = memoise((copy: Copy) => isBlend(copy, all));
   for (const copy of all.filter(isReplaced)) {
     // A maintainer who preferred the shorter copy to a fuller one keeps that choice when the shorter one is deleted.
     const passedOver = decision?.kind === 'chosen' && decision.chosen === copy.digest ? decision.seen : [];
     const supersedes = (other: Copy): boolean =>
-      other !== copy && !passedOver.includes(other.digest) && completes(other, copy);
+      other !== copy &&
+      !passedOver.includes(other.digest) &&
+      completes(other, copy) &&
+      (isSalvaged(copy) || !blends(other));
     if ([...remaining].some(supersedes)) remaining.delete(copy);
   }
   return [...remaining];

@@ -43,15 +43,29 @@ export function isReplaced(copy: Copy): boolean {
   return copy.files.length === 0;
 }
 
-/** Whether `fuller` holds every answer, note and addition of `copy` unchanged, and at most fills in more. */
+export function isSalvaged(copy: Copy): boolean {
+  return copy.document?.isSalvaged === true;
+}
+
+function keepsWhatWasSaid({ said }: ComparedAnswer, other: ComparedAnswer | undefined): boolean {
+  const kept = (field: keyof ComparedAnswer['said']): boolean =>
+    said[field] === '' || said[field] === other?.said[field];
+  return kept('verdict') && kept('note') && kept('body');
+}
+
+/**
+ * Whether `fuller` holds every answer, note and addition of `copy` unchanged, and at most fills in more. Of a faulty
+ * file only what the reviewer said must be kept: its questions may be the very thing that had to be fixed.
+ */
 export function completes(fuller: Copy, copy: Copy): boolean {
-  if (!fuller.answers || !copy.answers || fuller.answers.length < copy.answers.length) return false;
+  if (!fuller.answers || !copy.answers) return false;
+  if (!isSalvaged(copy) && fuller.answers.length < copy.answers.length) return false;
   const byKey = indexBy(fuller.answers, (answer) => answer.key);
-  return copy.answers.every(({ key, title, asked, said }) => {
-    const other = byKey.get(key);
-    const kept = (field: keyof ComparedAnswer['said']): boolean =>
-      said[field] === '' || said[field] === other?.said[field];
-    return other?.title === title && other.asked === asked && kept('verdict') && kept('note') && kept('body');
+  return copy.answers.every((answer) => {
+    const other = byKey.get(answer.key);
+    if (!keepsWhatWasSaid(answer, other)) return false;
+    if (isSalvaged(copy)) return answer.kind !== 'picture' || other !== undefined;
+    return other?.title === answer.title && other.asked === answer.asked;
   });
 }
 
@@ -66,7 +80,8 @@ export function distinctCopies(present: readonly FeedbackDocument[], replaced: r
     (files): Copy => ({ ...copyOf(files[0]), files }),
   );
   const gone = replaced.map((file): Copy => ('document' in file ? copyOf(file.document) : { ...file, files: [] }));
-  const readableFirst = gone.toSorted((a, b) => Number(!a.document) - Number(!b.document));
+  const damage = (copy: Copy): number => (copy.document ? Number(isSalvaged(copy)) : 2);
+  const readableFirst = gone.toSorted((a, b) => damage(a) - damage(b));
   return uniqueBy([...staying, ...readableFirst], (copy) => copy.digest).sort(
     (a, b) => answeredAt(a) - answeredAt(b) || byText(a.origin.path, b.origin.path) || byText(a.digest, b.digest),
   );

@@ -90,7 +90,7 @@ describe('nobody is asked', () => {
     ['to let one in the pull request be completed', [{}, { 'feedback.json': HALF }, { 'feedback.json': COPY_A }]],
     [
       'to let an invalid file be mended',
-      [{}, { 'feedback.json': edited(COPY_A, (f) => f.summary.total++) }, { 'feedback.json': COPY_B }],
+      [{}, { 'feedback.json': edited(COPY_A, (f) => f.summary.total++) }, { 'feedback.json': COPY_A }],
     ],
     [
       'about faults elsewhere in the repository',
@@ -262,16 +262,16 @@ describe('answers that are removed are not the result', () => {
 });
 
 test.each([
-  ['a rival', { 'b.feedback.json': COPY_B }],
-  ['the next round', { '2.review.json': nextRound(review(), ['other']) }],
-])('a faulty copy on the base branch blocks %s until it is mended or removed', async (_, added) => {
+  ['a rival', { 'b.feedback.json': COPY_B }, 'copies-agree'],
+  ['the next round', { '2.review.json': nextRound(review(), ['other']) }, 'gaps-carried'],
+])('a faulty copy on the base branch blocks %s until it is fixed', async (_, added, next) => {
   const { report, pull, run } = await after(
     { 'review.json': review(), 'a.feedback.json': edited(COPY_A, (f) => f.summary.total++) },
     added,
   );
-  expect([codesOf(report), (await run(pull.push({ 'a.feedback.json': null }))).gate]).toEqual([
+  expect([codesOf(report), codesOf(await run(pull.push({ 'a.feedback.json': COPY_A })))]).toEqual([
     ['summary-is-true'],
-    'pass',
+    [next],
   ]);
 });
 

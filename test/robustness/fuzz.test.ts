@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { parseCommand } from '../../src/bot/commands.js';
+import { findCommand } from '../../src/bot/commands/find.js';
 import { decisionsOf } from '../../src/bot/decisions.js';
 import { ledgerOf } from '../../src/bot/read/conversation.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/stored/markers.js';
@@ -122,7 +122,7 @@ test('only a comment that starts with /rounds is a command', () => {
     15,
     2000,
     words,
-    (body) => void expect(parseCommand(body) !== undefined).toBe(/^\/rounds(\s|$)/i.test(body.trim())),
+    (body) => void expect(findCommand(body) !== undefined).toBe(/^\/rounds(\s|$)/i.test(body.trim())),
   );
 });
 
@@ -153,7 +153,7 @@ test.each([...' \n:a`"\\.<>@1'].map((character) => [character]))(
   'a long run of %j slows no reader to a halt',
   (character) => {
     const run = character.repeat(400_000);
-    expect(parseCommand(`/rounds choose ${run}x`).verb).toBe('choose');
+    expect(findCommand(`/rounds choose ${run}x`).verb).toBe('choose');
     expect(readMarker(`<!-- review-rounds report v1 context=c state=${run}`).state).toBe('damaged');
     expect(inertLines(`x${run}x`).length).toBeGreaterThan(0);
     expect(

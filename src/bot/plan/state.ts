@@ -1,5 +1,6 @@
 import type { Report } from '../../gate/report-schema.js';
 import type { Snapshot } from '../../gate/snapshot.js';
+import { readableAnswersOf } from '../../protocol/document.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
@@ -16,8 +17,9 @@ const MOST_CODES = 1000;
 function seenAfter({ documents, changed }: Snapshot, before: readonly SeenCopy[]): SeenCopy[] {
   const held = documents.flatMap((document): SeenCopy[] => {
     const { path, blob, commit } = document.origin;
-    return document.kind === 'feedback' && changed.has(path) && blob && commit
-      ? [{ review: document.reviewId, path, blob, commit, digest: copyOf(document).digest }]
+    const answers = readableAnswersOf(document);
+    return answers && changed.has(path) && blob && commit
+      ? [{ review: answers.reviewId, path, blob, commit, digest: copyOf(answers).digest }]
       : [];
   });
   const present = new Set(held.map(seenKeyOf));

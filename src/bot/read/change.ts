@@ -6,7 +6,7 @@ import type { PostedReceipt, ReportUnder } from '../receipts.js';
 import { chosenCopies, reporterFor } from '../receipts.js';
 import type { Conversation } from './conversation.js';
 import { pathsThatMayHaveAChoice, readEarlierReceipts } from './earlier-receipts.js';
-import type { Change } from './snapshot.js';
+import type { Change } from './listed-files.js';
 import { readSnapshot } from './snapshot.js';
 
 /** A change, read and ready to be assessed under any receipts. */
@@ -21,11 +21,12 @@ export interface ReadChange {
 
 export async function changeOf({ forge }: Bot, pull: Pull, { state, receipts }: Conversation): Promise<Change> {
   const { tip, head } = pull;
-  const paths = await forge.listChangedPaths(pull);
+  const changed = await forge.listChangedPaths(pull);
   return {
     tip,
     head,
-    paths,
+    ...changed,
+    listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
     seen: state.seen,
     chosen: chosenCopies(receipts),

@@ -4,6 +4,8 @@ import type { Origin } from '../../protocol/document.js';
 import { feedbackFilesOf, type Round } from '../../rounds/chain.js';
 import type { Bot } from '../bot.js';
 import type { PostedReceipt } from '../receipts.js';
+import { laterPullsIn } from '../stored/markers.js';
+import type { Conversation } from './conversation.js';
 import { conversationOf } from './conversation.js';
 
 /** Where a maintainer may already have chosen: the base branch's files of each chain that has differing copies. */
@@ -25,20 +27,35 @@ export function pathsThatMayHaveAChoice(snapshot: Snapshot): string[] {
   return [...new Set(rounds.flatMap(({ documents, replaced }) => pathsOf([...documents, ...replaced])))];
 }
 
-/** The receipts of the merged pull requests that last changed these paths, and of those that they relied on in turn. */
+const MOST_LINKED_PULLS = 50;
+
+function withLaterPulls({ receipts, replied }: Conversation): PostedReceipt[] {
+  const laterPulls = laterPullsIn(replied);
+  return receipts.map((posted) => ({ ...posted, laterPulls }));
+}
+
+/**
+ * The receipts of the merged pull requests that last changed these paths, of those that they relied on in turn, and of
+ * those that have changed their choices since.
+ */
 export async function readEarlierReceipts(
   { forge, settings }: Bot,
   tip: string,
   paths: readonly string[],
 ): Promise<PostedReceipt[]> {
   const pulls = await forge.readLastMergedPulls(tip, paths);
-  const conversations = pulls.map((pull) => conversationOf(pull, settings));
-  const inherited = new Set(conversations.flatMap(({ state }) => state.inherits ?? []));
-  for (const { number } of pulls) inherited.delete(number);
-  const further = await Promise.all(
-    [...inherited]
-      .slice(0, 50)
-      .map(async (number) => conversationOf({ number, comments: await forge.readComments(number) }, settings)),
-  );
-  return [...conversations, ...further].flatMap(({ receipts }) => receipts);
+  const known = new Set(pulls.map(({ number }) => number));
+  const receipts: PostedReceipt[] = [];
+  for (let found = pulls; found.length > 0; ) {
+    const conversations = found.map((pull) => conversationOf(pull, settings));
+    receipts.push(...conversations.flatMap(withLaterPulls));
+    const linked = conversations.flatMap(({ state, replied }) => [...laterPullsIn(replied), ...(state.inherits ?? [])]);
+    const unread = [...new Set(linked)]
+      .filter((number) => !known.has(number))
+      .slice(0, pulls.length + MOST_LINKED_PULLS - known.size);
+    for (const number of unread) known.add(number);
+    const read = await Promise.all(unread.map((number) => forge.readPull(number)));
+    found = read.filter(({ merged }) => merged);
+  }
+  return receipts;
 }

@@ -5,7 +5,7 @@ import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { isSource, LARGEST_FILE, planScan } from '../../test-gaps/plan.js';
 import { scan } from '../../test-gaps/scan.js';
 import type { Bot } from '../bot.js';
-import type { Change } from './snapshot.js';
+import type { Change } from './listed-files.js';
 
 /** Scans a change through trees and whole blobs, in bulk. It reads no patch, so it misses none. */
 export async function scanChange(bot: Bot, { tip, head, paths, mergeBase }: Change): Promise<TestGapSection[]> {

@@ -99,3 +99,12 @@ export function markerWithin(context: string, state: State): { marker: string; f
     if (marker.length <= LONGEST_MARKER || kept === 0) return { marker, forgotten: state.seen.length - kept };
   }
 }
+
+/** In place of a command's id, for the note that a later pull request changes a choice that was made in this one. */
+export function laterPullId(number: number): string {
+  return `pull-${number}`;
+}
+
+export function laterPullsIn(commandIds: Iterable<string>): number[] {
+  return [...commandIds].flatMap((id) => (/^pull-[1-9]\d{0,8}$/.test(id) ? [Number(id.slice('pull-'.length))] : []));
+}

@@ -1,4 +1,4 @@
-import type { Forge, Pull, PullSummary } from '../forge.js';
+import type { ChangedPaths, Forge, Pull, PullSummary } from '../forge.js';
 import { pathsThatDiffer } from '../tree.js';
 import type { Client } from './client.js';
 import { allPages } from './client.js';
@@ -18,24 +18,25 @@ function keyOf({ number, head, base }: Partial<PullSummary>): string {
 }
 
 export function changedPathsReader(client: Client, readTree: Forge['readTree']): ChangedPathsReader {
-  let latest: { key: string; files: Promise<string[][]> } | undefined;
-  const listFiles = (number: number): Promise<string[][]> =>
+  let latest: { key: string; files: Promise<ChangedFile[]> } | undefined;
+  const listFiles = (number: number): Promise<ChangedFile[]> =>
     allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
       client.octokit.rest.pulls.listFiles({ ...client.where, pull_number: number, ...page }),
     );
 
   /** Undefined where GitHub's list is not whole. */
-  async function listedPaths(pull: Pull): Promise<string[] | undefined> {
+  async function listedPaths(pull: Pull): Promise<ChangedPaths | undefined> {
     if ((pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
     if (latest?.key !== keyOf(pull)) latest = { key: keyOf(pull), files: listFiles(pull.number) };
     const files = await latest.files;
     const isWhole = files.length < MOST_LISTED_FILES && files.length === (pull.changedFiles ?? files.length);
-    return isWhole ? files.flat() : undefined;
+    const pathsOf = (some: ChangedFile[]): string[] => some.flatMap(({ paths }) => paths);
+    return isWhole ? { paths: pathsOf(files), added: new Set(pathsOf(files.filter(({ isNew }) => isNew))) } : undefined;
   }
 
-  async function comparedPaths(pull: Pull): Promise<string[]> {
-    const before = client.host.readMergeBase(client, pull).then(readTree);
-    return pathsThatDiffer(...(await Promise.all([before, readTree(pull.head)])));
+  async function comparedPaths(pull: Pull): Promise<ChangedPaths> {
+    const before = client.host.compareWithBase(client, pull).then(({ mergeBase }) => readTree(mergeBase));
+    return { paths: pathsThatDiffer(...(await Promise.all([before, readTree(pull.head)]))), added: new Set() };
   }
 
   return {

@@ -4,7 +4,7 @@ import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
 import { shorten } from '../../support/text.js';
 import { ADVICE, ForgeFailure, unlessStatus } from '../failure.js';
-import type { Pull } from '../forge.js';
+import type { Comparison, Pull } from '../forge.js';
 import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
@@ -17,7 +17,8 @@ export interface Host {
   graphqlUrlBeside: (apiUrl: string) => string | undefined;
   /** Gives its replies the shape of GitHub's. */
   translateReplies?: (octokit: Client['octokit']) => void;
-  readMergeBase: (client: Client, pull: Pull) => Promise<string>;
+  /** Where a pull request left its base branch, and what that has changed since. */
+  compareWithBase: (client: Client, pull: Pull) => Promise<Omit<Comparison, 'commits'>>;
   /** The pull requests that brought a commit to the branch whose tip is given. */
   listPullsOfCommit: (client: Client, commit: string, tip: string) => Promise<ClosedPull[]>;
 }

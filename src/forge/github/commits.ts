@@ -10,10 +10,12 @@ const MOST_COMPARED_FILES = 300;
 /** A rename is a removal and an addition, so it gives both of its paths. */
 export const ChangedFile = v.pipe(
   v.object({ filename: v.string(), status: v.string(), previous_filename: v.nullish(v.string()) }),
-  v.transform(({ filename, status, previous_filename }) =>
-    previous_filename && status !== 'copied' ? [filename, previous_filename] : [filename],
-  ),
+  v.transform(({ filename, status, previous_filename }) => ({
+    paths: previous_filename && status !== 'copied' ? [filename, previous_filename] : [filename],
+    isNew: status === 'added' || status === 'copied',
+  })),
 );
+export type ChangedFile = v.InferOutput<typeof ChangedFile>;
 
 export async function compare(client: Client, base: string, head: string): Promise<Comparison> {
   const Reply = v.object({
@@ -29,7 +31,7 @@ export async function compare(client: Client, base: string, head: string): Promi
   return {
     mergeBase: merge_base_commit.sha,
     commits: commits.map(({ sha }) => sha),
-    paths: files && files.length < MOST_COMPARED_FILES ? files.flat() : undefined,
+    paths: files && files.length < MOST_COMPARED_FILES ? files.flatMap(({ paths }) => paths) : undefined,
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Comment, Forge } from '../forge.js';
+import { pathsThatDiffer } from '../tree.js';
 import type { Account } from './account.js';
 import { blobReader } from './blobs.js';
 import { changedPathsReader } from './changed-paths.js';
@@ -23,6 +24,12 @@ export function githubForge(client: Client, account: Account): Forge {
     readHead: async (number) => (await readRestPull(client, number)).head.sha,
     listOpenPulls: (filter) => listOpenPulls(client, filter),
     listChangedPaths: files.list,
+    async listPathsChangedOnBase(pull) {
+      const { mergeBase, paths } = await client.host.compareWithBase(client, pull);
+      if (mergeBase === pull.tip) return [];
+      // An empty list may be one that was too costly to work out.
+      return paths?.length ? paths : pathsThatDiffer(...(await Promise.all([readTree(mergeBase), readTree(pull.tip)])));
+    },
     async readLastMergedPulls(tip, paths) {
       const pulls = await readLastMergedPulls(client, tip, paths);
       return pulls.map(({ number, comments }) => ({ number, comments: marked(comments) }));
@@ -31,7 +38,7 @@ export function githubForge(client: Client, account: Account): Forge {
     readTip: (branch) => readTip(client, branch),
     listBranchesUnder: (prefix) => listBranchesUnder(client, prefix),
     compare: (base, head) => compare(client, base, head),
-    readMergeBase: (pull) => client.host.readMergeBase(client, pull),
+    readMergeBase: async (pull) => (await client.host.compareWithBase(client, pull)).mergeBase,
     readTree,
     readBlobs: blobReader(client),
     readSmallFile: (path, commit) => readSmallFile(client, path, commit),
@@ -60,6 +67,6 @@ export function githubForge(client: Client, account: Account): Forge {
 export const GITHUB: Host = {
   // Enterprise Server has `/api/graphql` beside `/api/v3`.
   graphqlUrlBeside: (apiUrl) => `${apiUrl.replace(/\/v3$/, '')}/graphql`,
-  readMergeBase: async (client, { tip, head }) => (await compare(client, tip, head)).mergeBase,
+  compareWithBase: (client, { tip, head }) => compare(client, head, tip),
   listPullsOfCommit,
 };

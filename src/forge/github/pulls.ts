@@ -38,6 +38,7 @@ const PullReply = v.object({
 const RestPull = v.object({
   number: v.number(),
   state: v.string(),
+  merged_at: v.nullish(v.string()),
   head: v.object({ sha: Oid }),
   base: v.object({ ref: v.string(), sha: Oid }),
   changed_files: v.nullish(v.number()),
@@ -52,7 +53,7 @@ export function readRestPull(client: Client, number: number): Promise<v.InferOut
 }
 
 async function readPullThroughRest(client: Client, number: number): Promise<HostPull> {
-  const [{ state, head, base, changed_files }, comments] = await Promise.all([
+  const [{ state, merged_at, head, base, changed_files }, comments] = await Promise.all([
     readRestPull(client, number),
     readComments(client, number),
   ]);
@@ -60,6 +61,7 @@ async function readPullThroughRest(client: Client, number: number): Promise<Host
   return {
     number,
     open,
+    merged: Boolean(merged_at),
     head: head.sha,
     base: base.ref,
     tip: open ? await readTip(client, base.ref) : base.sha,
@@ -87,6 +89,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
   return {
     number,
     open,
+    merged: state === 'MERGED',
     head,
     base,
     tip,

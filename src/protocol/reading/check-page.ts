@@ -1,5 +1,6 @@
 import { shape as seedShape } from '../../generated/seed.js';
-import { type Document, findingsIn, type Origin } from '../document.js';
+import type { FaultyDocument } from '../document.js';
+import { type Document, findingsIn, type Origin, readableAnswersOf } from '../document.js';
 import { checkValue, identityOf, type Place } from './check-value.js';
 import { conform } from './conform.js';
 import type { Declared } from './page.js';
@@ -19,7 +20,7 @@ export function checkPage(
     return { origin, locate: () => position };
   };
   const identity = { ...identityOf(page.review.value, 'review'), role: 'feedback' as const };
-  const faultyIn = (part: string, findings: Document['findings']): Document => ({
+  const faultyIn = (part: string, findings: Document['findings']): FaultyDocument => ({
     kind: 'faulty',
     origin,
     ...identity,
@@ -36,5 +37,5 @@ export function checkPage(
   const document = checkValue(feedbackFromPage(embedded.review, seed), 'feedback', place, now);
   return document.kind === 'feedback'
     ? { ...document, embedded: embedded.review }
-    : faultyIn('answers', document.findings);
+    : { ...faultyIn('answers', document.findings), salvaged: readableAnswersOf(document) };
 }

@@ -1,12 +1,18 @@
 import { shape as feedbackShape } from '../../generated/feedback.js';
 import { shape as reviewShape } from '../../generated/review.js';
+import type { Unreadable } from '../../support/decode.js';
+import type { JsonPath } from '../../support/json.js';
 import { isRecord, valueAt } from '../../support/json.js';
+import type { FeedbackDocument } from '../document.js';
 import { type Document, type FaultyDocument, findingsIn, type Origin } from '../document.js';
-import { error, isError, type Problem } from '../finding.js';
+import { error, FILE_START, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
+import type { Feedback } from '../schemas/feedback.js';
 import { conform } from './conform.js';
+import { parseLeniently } from './json.js';
 import type { Locate } from './positions.js';
+import { salvage } from './salvage.js';
 
 export type Role = 'feedback' | 'review';
 
@@ -47,7 +53,7 @@ function laterVersion(value: unknown): Problem | undefined {
 /** Holds a parsed file to the schema and the one-file rules of its role. */
 export function checkValue(value: unknown, role: Role, place: Place, now: number): Document {
   const identity = identityOf(value, role);
-  const faulty = (problems: Problem[]): Document => ({
+  const faulty = (problems: Problem[]): FaultyDocument => ({
     kind: 'faulty',
     origin: place.origin,
     ...identity,
@@ -61,7 +67,28 @@ export function checkValue(value: unknown, role: Role, place: Place, now: number
     if (!review || problems.some(isError)) return faulty(problems);
     return { kind: 'review', ...place, reviewId: review.id, review, findings: findingsIn(place, problems) };
   }
-  const { value: feedback, problems } = conform(value, feedbackShape, feedbackRules(now));
-  if (!feedback || problems.some(isError)) return faulty(problems);
+  const { value: feedback, problems, typed } = conform(value, feedbackShape, feedbackRules(now));
+  if (!feedback || problems.some(isError))
+    return { ...faulty(problems), salvaged: typed && salvagedDocument(typed.value, typed.faults, place) };
   return { kind: 'feedback', ...place, reviewId: feedback.review.id, feedback, findings: findingsIn(place, problems) };
+}
+
+function salvagedDocument(value: Feedback, faults: readonly JsonPath[], place: Place): FeedbackDocument | undefined {
+  const feedback = salvage(value, faults);
+  return (
+    feedback && { kind: 'feedback', ...place, reviewId: feedback.review.id, feedback, findings: [], isSalvaged: true }
+  );
+}
+
+/** The answers in JSON whose text is at fault: by its encoding, a repeated key, a comment or a comma too many. */
+export function salvageText(
+  text: string,
+  fault: Unreadable,
+  origin: Origin,
+  now: number,
+): FeedbackDocument | undefined {
+  const { value, doubtful } = parseLeniently(text, fault);
+  if (roleOf(value) !== 'feedback' || laterVersion(value)) return undefined;
+  const { typed } = conform(value, feedbackShape, feedbackRules(now));
+  return typed && salvagedDocument(typed.value, [...typed.faults, ...doubtful], { origin, locate: () => FILE_START });
 }

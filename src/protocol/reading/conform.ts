@@ -2,7 +2,7 @@ import type { ErrorObject } from 'ajv';
 import { isRecord, type JsonPath, valueAt } from '../../support/json.js';
 import { isMisspelling, nearest } from '../../support/spelling.js';
 import { figure } from '../../support/text.js';
-import { error, type Problem } from '../finding.js';
+import { error, isError, type Problem } from '../finding.js';
 import { LIMITS } from '../limits.js';
 import { schemaMessage, unknownKeyMessage } from './schema-messages.js';
 import { placeholderFor, type Schema, type Shape, schemaAt } from './shape.js';
@@ -17,6 +17,8 @@ export interface Conformed<T> {
   problems: Problem[];
   /** The value, if it fits the schema. */
   value?: T;
+  /** The value even if it is faulty, so long as it has the right types, and the places in it that are at fault. */
+  typed?: { value: T; faults: JsonPath[] };
 }
 
 interface Breach {
@@ -110,7 +112,11 @@ function tooManyEntries(value: unknown): Problem | undefined {
 export function conform<T>(root: unknown, shape: Shape<T>, rules: readonly Rule<T>[] = []): Conformed<T> {
   const tooMany = tooManyEntries(root);
   if (tooMany) return { problems: [tooMany] };
-  if (shape.validate(root)) return { value: root, problems: rules.flatMap((rule) => [...rule.check(root)]) };
+  const placesOf = (problems: Problem[]): JsonPath[] => problems.filter(isError).map(({ at }) => at);
+  if (shape.validate(root)) {
+    const problems = rules.flatMap((rule) => [...rule.check(root)]);
+    return { value: root, problems, typed: { value: root, faults: placesOf(problems) } };
+  }
 
   const breaches = faultsOf(shape)
     .slice(0, LIMITS.schemaErrors)
@@ -128,5 +134,6 @@ export function conform<T>(root: unknown, shape: Shape<T>, rules: readonly Rule<
   const spoiltKeys = new Set(spoilt.map((at) => at.join('/')));
   const isSound = ({ at }: Problem): boolean => at.every((_, n) => !spoiltKeys.has(at.slice(0, n + 1).join('/')));
   const runnable = rules.filter(({ needs = [] }) => !needs.some((part) => spoilt.some((at) => overlaps(part, at))));
-  return { problems: [...problems, ...runnable.flatMap((rule) => [...rule.check(root)].filter(isSound))] };
+  const broken = runnable.flatMap((rule) => [...rule.check(root)].filter(isSound));
+  return { problems: [...problems, ...broken], typed: { value: root, faults: [...spoilt, ...placesOf(broken)] } };
 }

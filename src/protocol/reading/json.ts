@@ -1,5 +1,6 @@
-import { printParseErrorCode, visit } from 'jsonc-parser';
+import { getLocation, type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Unreadable } from '../../support/decode.js';
+import type { JsonPath } from '../../support/json.js';
 import { isRecord } from '../../support/json.js';
 import { figure, quote } from '../../support/text.js';
 import { LIMITS } from '../limits.js';
@@ -143,4 +144,16 @@ export function parseJson(text: string): Parsed {
     return { fault: notItsContent(text) ?? syntaxFault(text) };
   }
   return { value, fault: countKeys(value) === keys ? undefined : repeatedKey(text) };
+}
+
+/** For a text that `parseJson` has refused. `doubtful` is the place of a repeated key, of which either value may be meant. */
+export function parseLeniently(text: string, fault: Unreadable): { value?: unknown; doubtful: JsonPath[] } {
+  if (measure(text).fault) return { doubtful: [] };
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  if (errors.length) return { doubtful: [] };
+  return {
+    value,
+    doubtful: repeatedKey(text)?.offset === fault.offset ? [getLocation(text, fault.offset + 1).path] : [],
+  };
 }

@@ -1,0 +1,40 @@
+import type { ChangedPaths } from '../../forge/forge.js';
+import type { Tree, TreeFile } from '../../forge/tree.js';
+import type { SourceFile } from '../../protocol/document.js';
+import { sizeLimitOf } from '../../protocol/limits.js';
+import type { SeenCopy } from '../../rounds/copies.js';
+
+/** What a pull request or a merge group does to a branch. */
+export interface Change extends ChangedPaths {
+  tip: string;
+  head: string;
+  mergeBase: () => Promise<string>;
+  listPathsChangedOnBase: () => Promise<readonly string[]>;
+  seen: readonly SeenCopy[];
+  chosen: readonly SeenCopy[];
+}
+
+/** A file as the tree of a commit lists it. */
+export interface ListedFile extends TreeFile {
+  path: string;
+  commit: string;
+}
+
+export function listedIn(tree: Tree, commit: string, path: string): ListedFile | undefined {
+  const file = tree.get(path);
+  return file && { path, commit, ...file };
+}
+
+export function isReadable({ path, size, symlink }: ListedFile): boolean {
+  return !symlink && size <= sizeLimitOf(path);
+}
+
+export function contentOfListed(
+  file: ListedFile,
+  blobs: ReadonlyMap<string, Uint8Array | undefined>,
+): SourceFile['content'] {
+  if (!isReadable(file)) return file.symlink ? 'symlink' : 'too-large';
+  const content = blobs.get(file.blob);
+  if (!content) throw new Error(`The blob ${file.blob} was not read.`);
+  return content;
+}
