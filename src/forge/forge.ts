@@ -53,7 +53,14 @@ export interface Comment {
   byBot: boolean;
   /** The bot's own account wrote it. */
   ours: boolean;
+  createdAt: number;
   edited: boolean;
+}
+
+/** A submitted review in the host's sense, such as an approval. Its id is from another series than the comments'. */
+export interface PullReview extends Pick<Comment, 'id' | 'body' | 'url' | 'author' | 'byBot'> {
+  edited: boolean | 'unknown';
+  submittedAt: number;
 }
 
 export interface PullSummary {
@@ -72,6 +79,7 @@ export interface Pull extends PullSummary {
   changedFiles?: number;
   /** Oldest first. */
   comments: Comment[];
+  reviews: PullReview[];
   /** The account whose comments are ours. */
   botLogin: string;
 }

@@ -44,6 +44,11 @@ async function wholeTree(first: unknown, readPage: (page: number) => Promise<unk
   return { tree, truncated: tree.length < total };
 }
 
+/** The list of reviews may give its length in place of a link to the next page. It ends at the first empty one. */
+function hasMoreReviews(page: unknown, total: string | number | undefined): boolean {
+  return Array.isArray(page) && page.length > 0 && page.length < Number(total);
+}
+
 function translateReplies(octokit: Client['octokit']): void {
   octokit.hook.wrap('request', async (request, options) => {
     const reply = await request(options);
@@ -53,6 +58,8 @@ function translateReplies(octokit: Client['octokit']): void {
       const readPage = async (page: number): Promise<unknown> => (await octokit.request({ ...options, page })).data;
       return { ...reply, data: await wholeTree(reply.data, readPage) };
     }
+    if (route === '/pulls/{pull_number}/reviews' && hasMoreReviews(reply.data, reply.headers['x-total-count']))
+      return { ...reply, headers: { ...reply.headers, link: 'rel="next"' } };
     const translation = TRANSLATIONS[route];
     return translation ? { ...reply, data: v.parse(translation, reply.data) } : reply;
   });

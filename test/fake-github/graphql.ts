@@ -19,14 +19,29 @@ const schema = buildSchema(`
     number: Int!, state: String!, merged: Boolean!, changedFiles: Int!, repository: Repository!
     headRefOid: GitObjectID!, baseRefOid: GitObjectID!, baseRefName: String!, baseRef: Ref
     comments(first: Int!, after: String): Comments!
+    reviews(first: Int!, after: String): Reviews
   }
   type Comments { pageInfo: PageInfo!, nodes: [IssueComment] }
+  type Reviews { pageInfo: PageInfo!, nodes: [Review] }
+  type Review { fullDatabaseId: String, body: String!, url: String!, state: String!, submittedAt: String, lastEditedAt: String, author: Actor }
   type PageInfo { hasNextPage: Boolean!, endCursor: String }
-  type IssueComment { fullDatabaseId: String, body: String!, url: String!, lastEditedAt: String, author: Actor }
+  type IssueComment { fullDatabaseId: String, createdAt: String!, body: String!, url: String!, lastEditedAt: String, author: Actor }
 `);
 
 function notFound(what) {
   throw Object.assign(new Error(`Could not resolve to a ${what}.`), { type: 'NOT_FOUND' });
+}
+
+function reviewsOf(pull, { first, after }) {
+  const rest = pull.reviews.filter(({ id }) => id > Number(after ?? 0));
+  const nodes = rest.slice(0, first).map(({ id, user, submitted, edited, ...review }) => ({
+    ...review,
+    fullDatabaseId: String(id),
+    submittedAt: submitted,
+    lastEditedAt: edited,
+    author: user && { __typename: user.type, login: user.login.replace('[bot]', '') },
+  }));
+  return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
 }
 
 function rootOf(world, viewer) {
@@ -37,6 +52,7 @@ function rootOf(world, viewer) {
       fullDatabaseId: String(comment.id),
       body: comment.body,
       url: world.urlOf(comment),
+      createdAt: comment.created,
       lastEditedAt: comment.edited,
       author: comment.user && { __typename: comment.user.type, login: comment.user.login.replace('[bot]', '') },
     }));
@@ -53,6 +69,7 @@ function rootOf(world, viewer) {
     baseRefName: pull.base,
     baseRef: pull.tip && { target: { __typename: 'Commit', oid: pull.tip } },
     comments: (paging) => comments(pull, paging),
+    reviews: (paging) => reviewsOf(pull, paging),
   });
   const commit = ({ sha, pull }) => ({
     __typename: 'Commit',

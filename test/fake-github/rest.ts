@@ -84,6 +84,20 @@ export const REPOSITORY_ROUTES = {
     paged(pull.files.slice(0, world.limits.pullFiles), request),
   ),
 
+  'GET /pulls/{pull_number}/reviews': onPull((_, request, { reviews }) =>
+    paged(
+      reviews.map(({ id, user, body, state, url, submitted }) => ({
+        id,
+        user,
+        body,
+        state,
+        html_url: url,
+        submitted_at: submitted,
+      })),
+      request,
+    ),
+  ),
+
   'GET /issues/{issue_number}/comments': onPull((world, request, pull) =>
     paged(
       pull.comments.map((comment) => commentOf(world, comment)),

@@ -5,6 +5,9 @@ export const WEB = 'https://github.example';
 
 const user = (login) => ({ login, type: login.endsWith('[bot]') ? 'Bot' : 'User' });
 
+/** Each id takes a second, so that things happen in the order in which a test does them. */
+const timeOf = (id) => new Date(Date.UTC(2026, 10, 1) + (id - 3_000_000_000) * 1000).toISOString();
+
 /** One repository's state, and the things that people do to it. */
 export class World {
   git = new Git();
@@ -59,13 +62,14 @@ export class World {
   }
 
   addComment(number, author, body) {
+    const id = this.nextId();
     const comment = {
-      id: this.nextId(),
+      id,
       number,
       user: author && user(author),
       body,
-      created: '2026-12-01T10:00:00Z',
-      updated: '2026-12-01T10:00:00Z',
+      created: timeOf(id),
+      updated: timeOf(id),
       edited: null,
     };
     this.comments.push(comment);
@@ -114,6 +118,7 @@ export class World {
 class Pull {
   state = 'open';
   locked = false;
+  reviews = [];
 
   constructor(world, number, base, owner) {
     Object.assign(this, { world, number, base, owner, branch: `topic-${number}` });
@@ -207,6 +212,16 @@ class Pull {
       sender: comment.user,
     };
     return { name: 'issue_comment', payload, comment };
+  }
+
+  /** Adds a review, and returns its event with the review beside it. Reviews have their own series of ids. */
+  review(author, body, state = 'COMMENTED') {
+    const id = this.reviews.length + 1;
+    const submitted = state === 'PENDING' ? undefined : timeOf(this.world.nextId());
+    const url = `${WEB}/${REPOSITORY}/pull/${this.number}#pullrequestreview-${id}`;
+    const review = { id, user: author && user(author), body, state, url, submitted, edited: null };
+    this.reviews.push(review);
+    return { ...this.event('submitted', 'pull_request_review'), review };
   }
 
   /** What the default branch's second workflow gets once a fork's run has ended. */

@@ -20,6 +20,7 @@ async function tour(hasGraphql) {
   const run = (event) => runAction(github, event);
   const pull = github.openPull({ ...TWO_COPIES, 'review.json': review() }, { owner: 'outsider' });
   for (let n = 0; n < 101; n++) pull.say('will', 'Talk.');
+  for (let n = 0; n < 101; n++) pull.review('will', 'Fine.');
   await run(pull.workflowRun());
   pull.say('github-actions[bot]', pull.report);
   await run(pull.say('maya', `/rounds choose ${pull.codes[0]}`));
@@ -86,7 +87,7 @@ test("the rulesets that init and the App's page give fit the description", async
 
 test("GitHub's own example payloads are understood", () => {
   const events = JSON.parse(packaged('@octokit/webhooks-examples/api.github.com/index.json')).filter(({ name }) =>
-    ['pull_request', 'issue_comment', 'push', 'merge_group', 'workflow_run'].includes(name),
+    ['pull_request', 'pull_request_review', 'issue_comment', 'push', 'merge_group', 'workflow_run'].includes(name),
   );
   const kinds = events.flatMap(({ name, examples }) => examples.map((payload) => taskOf(name, payload).kind));
   expect([...new Set(kinds)].sort()).toEqual(['base-moved', 'group', 'head', 'nothing', 'pull']);

@@ -8,7 +8,7 @@ import { allPages, type Client, graphql, rest } from './client.js';
 export type HostComment = Omit<Comment, 'ours'>;
 
 export const COMMENT_FIELDS =
-  'pageInfo { hasNextPage endCursor } nodes { fullDatabaseId body url lastEditedAt author { __typename login } }';
+  'pageInfo { hasNextPage endCursor } nodes { fullDatabaseId body url createdAt lastEditedAt author { __typename login } }';
 
 export const CommentPage = v.object({
   pageInfo: v.object({ hasNextPage: v.boolean(), endCursor: v.nullable(v.string()) }),
@@ -18,10 +18,11 @@ export const CommentPage = v.object({
         fullDatabaseId: v.pipe(v.union([v.string(), v.number()]), v.transform(Number), v.safeInteger()),
         body: v.string(),
         url: v.string(),
+        createdAt: v.string(),
         lastEditedAt: v.nullable(v.string()),
         author: v.nullable(v.object({ __typename: v.string(), login: v.string() })),
       }),
-      v.transform(({ fullDatabaseId: id, body, url, lastEditedAt, author }): HostComment => {
+      v.transform(({ fullDatabaseId: id, body, url, createdAt, lastEditedAt, author }): HostComment => {
         const byBot = author?.__typename === 'Bot';
         return {
           id,
@@ -29,6 +30,7 @@ export const CommentPage = v.object({
           url,
           byBot,
           author: byBot ? author.login.replace(/(\[bot\])?$/, '[bot]') : author?.login,
+          createdAt: Date.parse(createdAt),
           edited: lastEditedAt !== null,
         };
       }),
@@ -53,6 +55,7 @@ const RestComment = v.pipe(
       url,
       author: user?.login,
       byBot: user?.type === 'Bot',
+      createdAt: Date.parse(created_at),
       edited: created_at !== updated_at,
     }),
   ),

@@ -7,6 +7,7 @@ import { allPages, type Client, graphql, rest } from './client.js';
 import type { HostComment } from './comments.js';
 import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
 import { readTip } from './commits.js';
+import { REVIEW_FIELDS, ReviewPage, readReviews } from './reviews.js';
 
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
 export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };
@@ -16,6 +17,7 @@ const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
     pullRequest(number: $number) {
       state headRefOid baseRefName baseRefOid changedFiles baseRef { target { oid } } comments(first: 100) { ${COMMENT_FIELDS} }
+      reviews(first: 100) { ${REVIEW_FIELDS} }
     }
   }
 }`;
@@ -31,6 +33,7 @@ const PullReply = v.object({
       changedFiles: v.number(),
       baseRef: v.nullable(v.object({ target: v.object({ oid: Oid }) })),
       comments: CommentPage,
+      reviews: ReviewPage,
     }),
   }),
 });
@@ -53,9 +56,10 @@ export function readRestPull(client: Client, number: number): Promise<v.InferOut
 }
 
 async function readPullThroughRest(client: Client, number: number): Promise<HostPull> {
-  const [{ state, merged_at, head, base, changed_files }, comments] = await Promise.all([
+  const [{ state, merged_at, head, base, changed_files }, comments, reviews] = await Promise.all([
     readRestPull(client, number),
     readComments(client, number),
+    readReviews(client, number),
   ]);
   const open = state === 'open';
   return {
@@ -67,6 +71,7 @@ async function readPullThroughRest(client: Client, number: number): Promise<Host
     tip: open ? await readTip(client, base.ref) : base.sha,
     changedFiles: changed_files ?? undefined,
     comments,
+    reviews,
   };
 }
 
@@ -96,6 +101,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     changedFiles,
     viewer: reply.viewer.login,
     comments: await readComments(client, number, comments),
+    reviews: await readReviews(client, number, reply.repository.pullRequest.reviews),
   };
 }
 
