@@ -1,4 +1,4 @@
-import { ForgeFailure, orFailure, unlessStatus } from '../forge/failure.js';
+import { ForgeFailure, isTemporary, orFailure, unlessStatus } from '../forge/failure.js';
 import type { Comment, Forge, Status } from '../forge/forge.js';
 import type { Bot } from './bot.js';
 import type { ForwardNote } from './plan/forward-notes.js';
@@ -72,8 +72,11 @@ export async function writeStatus(
   return (await unlessStatus(written, 403, 404)) ?? 'read-only';
 }
 
-/** A note that cannot be written, as on a locked pull request, does not hold up this one. */
+/** A note that is refused, as on a locked pull request, does not hold up this one. One that may go through later does. */
 export async function writeForwardNotes({ forge }: Bot, notes: readonly ForwardNote[]): Promise<ForgeFailure[]> {
   const written = await Promise.all(notes.map(({ pull, body }) => orFailure(forge.createComment(pull, body))));
-  return written.filter((result) => result instanceof ForgeFailure);
+  const failures = written.filter((result) => result instanceof ForgeFailure);
+  const temporary = failures.find(isTemporary);
+  if (temporary) throw temporary;
+  return failures;
 }

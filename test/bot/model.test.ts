@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { refuse } from '../fake-github/rest.js';
 import { FakeGitHub } from '../fake-github/server.js';
-import { feedback, review } from '../support/builders.js';
+import { edited, feedback, nextRound, review } from '../support/builders.js';
 import { runBot } from '../support/harness.js';
 
 /** `half` is completed by `whole`; the others contradict everything. */
@@ -13,27 +13,24 @@ const ANSWERS = {
   against: { '*': 'disagree' },
   doubtful: { '*': 'partly' },
 };
-const fileOf = (name) => (name === 'broken' ? '{' : feedback(review(), ANSWERS[name], { respondent: { name } }));
+const fileOf = (name) => feedback(review(), ANSWERS[name], { respondent: { name } });
+const miscounted = (name) => edited(fileOf(name), (file) => file.summary.total++);
+const ROUND_2 = '2.review.json';
 
 const answer = fc.constantFrom(...Object.keys(ANSWERS));
 const path = fc.constantFrom('a.feedback.json', 'b.feedback.json', 'c.feedback.json');
 const nth = fc.nat(3);
+const weighted = (weight, kinds, fields = {}) => ({
+  weight,
+  arbitrary: fc.record({ kind: fc.constantFrom(...kinds), ...fields }),
+});
 const move = fc.oneof(
-  { weight: 4, arbitrary: fc.record({ kind: fc.constant('write'), path, answer }) },
-  {
-    weight: 3,
-    arbitrary: fc.record({
-      kind: fc.constant('choose'),
-      who: fc.constantFrom('maya', 'maya', 'will', 'agent[bot]'),
-      nth,
-    }),
-  },
-  fc.record({ kind: fc.constant('write'), path, answer: fc.constant('broken') }),
-  fc.record({ kind: fc.constant('delete'), path }),
-  fc.record({ kind: fc.constant('rename'), path, to: path }),
-  fc.record({ kind: fc.constant('force-push'), path, answer }),
-  fc.record({ kind: fc.constant('base-moves'), path, answer }),
-  fc.record({ kind: fc.constantFrom('reopen', 'edit-receipt', 'edit-into-command'), nth }),
+  weighted(5, ['write'], { path, answer }),
+  weighted(4, ['choose'], { who: fc.constantFrom('maya', 'maya', 'will', 'agent[bot]'), nth }),
+  weighted(4, ['write-faulty', 'write-broken', 'force-push', 'base-moves'], { path, answer }),
+  weighted(2, ['delete', 'rename'], { path, to: path }),
+  weighted(1, ['reopen', 'edit-receipt', 'edit-into-command'], { nth }),
+  weighted(3, ['merge', 'add-round', 'remove-round']),
 );
 const step = fc.record({
   move,
@@ -42,11 +39,35 @@ const step = fc.record({
   nth,
 });
 
+const plainly = (kind, more = {}) => ({ move: { kind, ...more }, delivery: 'clean', follow: true, nth: 0 });
+/** Openings that random steps would seldom reach: a merged choice, and one that a later round's pull request overturns. */
+const MERGED_CHOICE = [
+  plainly('write', { path: 'a.feedback.json', answer: 'against' }),
+  plainly('write', { path: 'b.feedback.json', answer: 'doubtful' }),
+  plainly('merge'),
+];
+const OVERTURNED = [
+  ...MERGED_CHOICE,
+  plainly('add-round'),
+  plainly('choose', { who: 'maya', nth: 1 }),
+  plainly('merge'),
+];
+const ROUND_REMOVED = [...OVERTURNED, plainly('remove-round'), plainly('merge'), plainly('add-round')];
+const history = fc
+  .tuple(
+    fc.constantFrom([], [], MERGED_CHOICE, OVERTURNED, ROUND_REMOVED),
+    fc.array(step, { minLength: 4, maxLength: 10 }),
+  )
+  .map((parts) => parts.flat());
+
 class Scene {
+  /** The answers that a run has seen in the present pull request. */
   seen = new Set();
-  /** What the latest valid command chose, and among which answers. */
+  /** What the latest valid command chose, among which answers, and in which pull request. */
   choice = undefined;
   pending = [];
+  /** The report of the last run that could judge. */
+  report = undefined;
 
   constructor(github) {
     this.github = github;
@@ -54,95 +75,112 @@ class Scene {
     this.pull = github.openPull({});
   }
 
-  nameOf(file) {
+  /** Whose answers a file holds, if they can be read. */
+  read(file) {
     const text = file && this.github.git.blobs.get(file.sha).toString();
-    return text && text !== '{' ? JSON.parse(text).respondent.name : undefined;
+    const { respondent, summary } = text?.includes('"respondent"') ? JSON.parse(text) : {};
+    return { name: respondent?.name, isFaulty: summary?.total === 4 };
   }
 
   get view() {
     const { git } = this.github;
-    const [base, changes] = [git.files(this.pull.tip), git.changes(this.pull.tip, this.pull.head)];
-    const names = (files) => files.map((file) => this.nameOf(file)).filter(Boolean);
-    const present = names(
-      Object.entries({ ...Object.fromEntries(base), ...changes }).flatMap(([name, file]) =>
-        name.endsWith('.json') ? [file] : [],
-      ),
-    );
+    const { tip, head, number } = this.pull;
+    const [base, changes, changesOnBase] = [git.files(tip), git.changes(tip, head), git.changes(head, tip)];
+    const names = (files) => files.map((file) => this.read(file).name).filter(Boolean);
+    const after = Object.values({ ...Object.fromEntries(base), ...changes });
+    const present = names(after.filter((file) => !this.read(file).isFaulty));
     const [brought, replaced] = [
       names(Object.values(changes)),
       names(Object.keys(changes).map((name) => base.get(name))),
     ];
     const all = new Set([...present, ...replaced, ...this.seen]);
     // A chosen copy is not forgotten when the base branch loses it.
-    const lost = this.choice && !present.includes(this.choice.name) ? [this.choice.name] : [];
+    const own = this.choice?.pull === number ? this.choice : undefined;
+    const lost = own && !present.includes(own.name) ? [own.name] : [];
     for (const name of lost) all.add(name);
-    if (
-      all.has('whole') &&
-      !present.includes('half') &&
-      !(this.choice?.name === 'half' && this.choice.among.includes('whole'))
-    )
+    if (all.has('whole') && !present.includes('half') && !(own?.name === 'half' && own.among.includes('whole')))
       all.delete('half');
+    const isInScope = brought.length + replaced.length + this.seen.size + lost.length > 0 || Boolean(changes[ROUND_2]);
     return {
       present,
       brought,
-      competing: brought.length + replaced.length + this.seen.size + lost.length > 0 ? [...all].sort() : [],
+      competing: isInScope ? [...all].sort() : [],
+      hasFaults: isInScope && after.some((file) => this.read(file).isFaulty),
+      wouldBlend: Object.keys(changes).some(
+        (name) => name in changesOnBase && changes[name]?.sha !== changesOnBase[name]?.sha,
+      ),
     };
   }
 
   get mayBeGreen() {
-    const { present, competing } = this.view;
+    const { present, competing, hasFaults, wouldBlend } = this.view;
+    if (hasFaults || wouldBlend) return false;
     const stands = this.choice && competing.every((name) => this.choice.among.includes(name));
     return competing.length < 2 || (stands && (present.length === 0 || present.includes(this.choice.name)));
   }
 
+  get firstRound() {
+    return this.report?.reviews.find(({ id }) => id === 'refunds');
+  }
+
   offers() {
-    return [
-      ...(this.pull.report ?? '').matchAll(/^To choose .*\((half|whole|against|doubtful),.*\n\n```\n(.*)$/gm),
-    ].map(([, name, command]) => ({ name, command }));
+    const copies = this.firstRound?.copies ?? [];
+    return copies.length > 1
+      ? copies.map(({ respondent, code }) => ({ name: respondent, command: `/rounds choose ${code}` }))
+      : [];
   }
 
   say(who, { name, command }) {
     const event = this.pull.say(who, command);
-    if (who === 'maya')
-      this.pending.push({
-        id: event.comment.id,
-        name,
-        among: this.offers()
-          .map((offer) => offer.name)
-          .sort(),
-      });
+    const among = this.offers().map((offer) => offer.name);
+    if (who === 'maya') this.pending.push({ id: event.comment.id, name, among, pull: this.pull.number });
     return event;
   }
 
-  play(next) {
-    const { github, pull } = this;
-    const offer = this.offers()[next.nth % this.offers().length];
-    const file = github.git.files(pull.head).get(next.path);
-    if (next.kind === 'write') return pull.push({ [next.path]: fileOf(next.answer) });
-    if (next.kind === 'delete') return pull.push({ [next.path]: null });
-    if (next.kind === 'rename' && file) return pull.push({ [next.path]: null, [next.to]: file });
-    if (next.kind === 'force-push') return pull.forcePush({ [next.path]: fileOf(next.answer) });
-    if (next.kind === 'base-moves') return github.pushTo('main', { [next.path]: fileOf(next.answer) });
-    if (next.kind === 'choose' && offer) return this.say(next.who, offer);
-    if (next.kind === 'reopen') return this.say('maya', { command: '/rounds reopen' });
-    if (next.kind === 'edit-into-command' && offer)
-      github.editComment(pull.say('maya', 'Hello').comment, offer.command);
-    const receipt = pull.replies.findLast(({ body }) => body.includes(' receipt='));
-    if (next.kind === 'edit-receipt' && receipt) {
-      github.editComment(receipt, `${receipt.body}!`);
+  /** Each makes a move, and returns its event if it has one of its own. */
+  moves = {
+    write: ({ path, answer }) => this.pull.push({ [path]: fileOf(answer) }),
+    'write-faulty': ({ path, answer }) => this.pull.push({ [path]: miscounted(answer) }),
+    'write-broken': ({ path }) => this.pull.push({ [path]: '{' }),
+    delete: ({ path }) => this.pull.push({ [path]: null }),
+    rename: ({ path, to }) => {
+      const file = this.github.git.files(this.pull.head).get(path);
+      return file && this.pull.push({ [path]: null, [to]: file });
+    },
+    'force-push': ({ path, answer }) => this.pull.forcePush({ [path]: fileOf(answer) }),
+    'base-moves': ({ path, answer }) => this.github.pushTo('main', { [path]: fileOf(answer) }),
+    'add-round': () => this.pull.push({ [ROUND_2]: nextRound(review(), ['voucher', 'limit', 'invoice']) }),
+    'remove-round': () => this.pull.push({ [ROUND_2]: null }),
+    choose: ({ who }, offer) => offer && this.say(who, offer),
+    reopen: () => this.say('maya', { command: '/rounds reopen' }),
+    'edit-into-command': (_, offer) =>
+      offer && this.github.editComment(this.pull.say('maya', 'Hello').comment, offer.command),
+    'edit-receipt': () => {
+      const receipt = this.pull.replies.findLast(({ body }) => body.includes(' receipt='));
+      if (!receipt) return;
+      this.github.editComment(receipt, `${receipt.body}!`);
       this.choice = undefined;
-    }
-    return pull.event();
+    },
+    merge: async () => {
+      await this.followRemedy(0);
+      this.pull.merge();
+      Object.assign(this, { pull: this.github.openPull({}), seen: new Set(), report: undefined });
+    },
+  };
+
+  async play(next) {
+    return (await this.moves[next.kind](next, this.offers()[next.nth % this.offers().length])) ?? this.pull.event();
   }
 
-  /** A command takes effect when the bot has answered it. */
+  /** A command takes effect when the bot has replied to it. */
   settle(faults) {
     for (const command of this.pending.splice(0)) {
       const reply = this.pull.replies.find(({ body }) => body.includes(`command=${command.id} `));
       if (!reply) this.pending.push(command);
       else if (!command.name && reply.body.includes('took back')) this.choice = undefined;
       else if (reply.body.includes('` chose ')) {
-        if (String(command.among) !== String(this.view.competing)) faults.push({ acceptedOutdated: command });
+        if (!this.view.competing.every((name) => command.among.includes(name)))
+          faults.push({ acceptedOutdated: command });
         this.choice = command;
       }
     }
@@ -164,36 +202,64 @@ class Scene {
       return undefined;
     };
     // A push whose pull requests cannot be listed fails its job, and reaches none of them.
-    await runBot(github, event).catch((failure) =>
-      expect(failure.message).toMatch(/list the open pull requests.*Injected/),
+    const result = await runBot(github, event).catch(
+      (failure) => void expect(failure.message).toMatch(/list the open pull requests.*Injected/),
     );
     expect(faults).toEqual([]);
+    if (!result || result.report.gate === 'error') return;
+    this.report = result.report;
     if (failFrom === Infinity && pull.status?.state === 'success') expect(this.mayBeGreen).toBe(true);
+    const chosen = this.firstRound?.copies.find(({ chosen }) => chosen);
+    if (chosen) expect(chosen.respondent).toBe(this.choice?.name);
   }
 
-  /** Does only what the comment says. */
+  /** A command as the comment gives it. */
+  shown(command) {
+    expect(this.pull.report.replaceAll('\\', '').replaceAll('`', '')).toContain(command);
+    return command;
+  }
+
+  /** What the comment says to do about each kind of error. */
+  remedies = {
+    'file-is-readable': ({ path }) => this.pull.push({ [path]: null }),
+    'summary-is-true': ({ path, commit }) => {
+      const { name } = this.read(this.github.git.files(commit).get(path));
+      return this.pull.push({ [path]: fileOf(name) });
+    },
+    'changed-on-one-side-only': ({ message }) => {
+      const [, from, to] = / mv -- (\S+) (\S+) /.exec(message) ?? [];
+      const { git } = this.github;
+      // Merging the base in, with the conflict settled for this side, is the way out where there is no command.
+      if (!from) return this.pull.rebase();
+      this.shown(`mv -- ${from} ${to}`);
+      return this.pull.push({ [to]: git.files(this.pull.head).get(from), [from]: git.files(this.pull.tip).get(from) });
+    },
+    'copies-agree': (_, n) => {
+      const offer = this.offers()[n % this.offers().length];
+      this.shown(offer.command);
+      return this.say('maya', offer);
+    },
+    'chosen-copy-is-present': () => {
+      const { restore, blob } = this.firstRound.copies.find(({ chosen }) => chosen);
+      const [, path] = /(?: > | checkout \w+ -- )(\S+)/.exec(this.shown(restore));
+      return this.pull.push({ [path]: this.github.git.blobs.get(blob) });
+    },
+  };
+
   async followRemedy(n) {
-    const { github, pull } = this;
-    await this.deliver(pull.event());
-    for (let tries = 0; pull.status.state !== 'success' && tries < 6; tries++) {
-      const shown = pull.report.split('<details>')[0];
-      const [, broken] = /^- \[`(\S+):1:\d+`\].*file-is-readable/m.exec(shown) ?? [];
-      const [, commit, restored] = /^git fetch .* checkout (\w+) -- (\S+)$/m.exec(shown) ?? [];
-      const [, blob, beside] = /^git fetch .* cat-file blob (\w+) > (\S+) /m.exec(shown) ?? [];
-      if (broken) await this.deliver(pull.push({ [broken]: null }));
-      else if (shown.includes('choose the one that counts'))
-        await this.deliver(this.say('maya', this.offers()[n % this.offers().length]));
-      else if (blob) await this.deliver(pull.push({ [beside]: github.git.blobs.get(blob) }));
-      else await this.deliver(pull.push({ [restored]: github.git.files(commit).get(restored) }));
+    await this.deliver(this.pull.event());
+    for (let tries = 0; this.pull.status.state !== 'success' && tries < 12; tries++) {
+      const [first] = this.report.findings;
+      await this.deliver(await this.remedies[first.code](first, n));
     }
-    expect(pull.status.state).toBe('success');
+    expect(this.pull.status.state).toBe('success');
   }
 
   /** Follows the remedy, then goes back to the state before unless `keep` says to carry on from there. */
   async tryRemedy(n, keep) {
-    const { github, pull } = this;
+    const { github, pull, seen, choice, pending, report } = this;
     const world = structuredClone({ comments: github.comments, statuses: github.statuses });
-    const [model, head] = [structuredClone({ seen: this.seen, choice: this.choice, pending: this.pending }), pull.head];
+    const [model, head] = [structuredClone({ seen, choice, pending, report }), pull.head];
     await this.followRemedy(n);
     if (keep) return;
     Object.assign(github, world);
@@ -202,13 +268,13 @@ class Scene {
   }
 }
 
-test('the status is never green while copies compete undecided, and the remedy in the comment always leads to green', async () => {
-  const history = async (steps) => {
+test('the status is never green by accident, the latest choice holds, and the remedy in the comment always leads to green', async () => {
+  const holds = async (steps) => {
     const github = await FakeGitHub.start();
     try {
       const scene = new Scene(github);
       for (const { move: next, delivery, follow, nth: n } of steps) {
-        const event = scene.play(next);
+        const event = await scene.play(next);
         if (delivery !== 'lost') await scene.deliver(event, delivery === 'clean' ? Infinity : delivery);
         await scene.tryRemedy(n, follow);
       }
@@ -216,9 +282,9 @@ test('the status is never green while copies compete undecided, and the remedy i
       github.stop();
     }
   };
-  await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 10 }), history), {
+  await fc.assert(fc.asyncProperty(history, holds), {
     seed: Number(process.env.MODEL_SEED ?? 5),
-    endOnFailure: Boolean(process.env.MODEL_RUNS),
+    endOnFailure: true,
     numRuns: Number(process.env.MODEL_RUNS ?? 30),
   });
 }, 900_000);
