@@ -3,7 +3,8 @@ import { choicesByPath } from './gate/chosen.js';
 import type { Report } from './gate/report-schema.js';
 import { type FailOn, parseFailOn, parseThreshold, type Threshold } from './gate/settings.js';
 import { snapshotOf } from './gate/snapshot.js';
-import { readDocument } from './protocol/read.js';
+import type { SourceFile } from './protocol/document.js';
+import { readTogether } from './protocol/read.js';
 
 export type {
   CopyReport,
@@ -41,11 +42,11 @@ export function assess(
   files: readonly InputFile[],
   { chosen = [], failOn = [], testGapThreshold, now = new Date() }: AssessOptions = {},
 ): Report {
-  const documents = files.flatMap(
-    ({ path, content }) =>
-      readDocument({ path, content: typeof content === 'string' ? Buffer.from(content) : content }, now.getTime()) ??
-      [],
-  );
+  const load = ({ path, content }: InputFile): SourceFile => ({
+    path,
+    content: typeof content === 'string' ? Buffer.from(content) : content,
+  });
+  const documents = readTogether(files, load, now.getTime());
   const snapshot = snapshotOf(documents, choicesByPath(documents, chosen));
   return assessSnapshot(snapshot, {
     failOn: parseFailOn('failOn', failOn.join()),

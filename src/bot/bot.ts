@@ -1,6 +1,7 @@
 import type { Forge } from '../forge/forge.js';
-import { candidateTest } from '../gate/settings.js';
-import { memoise } from '../support/collections.js';
+import type { PathTests } from '../gate/candidates.js';
+import { pathTestsFor } from '../gate/candidates.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../gate/globs.js';
 import { Refusal } from '../support/refusal.js';
 import type { Settings } from './settings.js';
 
@@ -18,8 +19,9 @@ export interface BotOptions {
 }
 
 /** What handles one event. */
-export interface Bot extends BotOptions {
-  isCandidate: (path: string) => boolean;
+export interface Bot extends BotOptions, PathTests {
+  /** The default `include` matches it, and `exclude` does not. */
+  isDefaultCandidate: (path: string) => boolean;
 }
 
 /** What planning may know of the bot. It has no way to the host. */
@@ -27,7 +29,8 @@ export type PlanContext = Omit<Bot, 'forge'>;
 
 export function createBot(options: BotOptions): Bot {
   const globs = { include: options.settings('include'), exclude: options.settings('exclude') };
-  return { ...options, isCandidate: memoise(candidateTest(globs)) };
+  const byDefault = pathTestsFor({ include: DEFAULT_INCLUDE, exclude: [...DEFAULT_EXCLUDE, ...globs.exclude] });
+  return { ...options, ...pathTestsFor(globs), isDefaultCandidate: byDefault.isCandidate };
 }
 
 export function refuseFaultySettings({ settingsFaultAt }: Bot, head: string): void {

@@ -2,6 +2,7 @@ import { ForgeFailure } from '../forge/failure.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
+import { mayCount } from './read/candidates.js';
 import type { RunResult } from './run-result.js';
 import type { Task, TaskOf } from './task.js';
 
@@ -10,7 +11,7 @@ async function mayTouchCandidates(bot: Bot, { before, after, forced }: TaskOf<'b
   if (forced) return true;
   try {
     const { paths, mergeBase } = await bot.forge.compare(before, after);
-    return mergeBase !== before || (paths?.some(bot.isCandidate) ?? true);
+    return mergeBase !== before || (paths?.some((path) => mayCount(bot, path)) ?? true);
   } catch (thrown) {
     if (thrown instanceof ForgeFailure) return true;
     throw thrown;

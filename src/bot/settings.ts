@@ -1,14 +1,6 @@
 import type { Role } from '../forge/forge.js';
-import {
-  DEFAULT_EXCLUDE,
-  DEFAULT_INCLUDE,
-  FAIL_ON,
-  oneOf,
-  parseFailOn,
-  parseGlobs,
-  parseThreshold,
-  wordsIn,
-} from '../gate/settings.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from '../gate/globs.js';
+import { FAIL_ON, oneOf, parseFailOn, parseThreshold, wordsIn } from '../gate/settings.js';
 import { Refusal } from '../support/refusal.js';
 import { quote, visible } from '../support/text.js';
 
@@ -45,13 +37,13 @@ export const SETTINGS = {
   include: {
     description: 'The files to look at, one glob a line. Dot folders match, and so does any letter case.',
     default: DEFAULT_INCLUDE.join('\n'),
-    parse: (name, text) => parseGlobs(name, text, DEFAULT_INCLUDE),
+    parse: parseInclude,
     flag: { value: 'glob', isList: true },
   },
   exclude: {
     description: 'The files to leave out, one glob a line. It replaces the default.',
     default: DEFAULT_EXCLUDE.join('\n'),
-    parse: (name, text) => parseGlobs(name, text, DEFAULT_EXCLUDE),
+    parse: parseExclude,
     flag: { value: 'glob', isList: true },
   },
   'fail-on': {

@@ -1,9 +1,11 @@
 import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, type Globs, matcher, parseGlobs } from '../gate/settings.js';
+import type { PathTests } from '../gate/candidates.js';
+import { nearbyTest, pathTestsOf, withinNearbyLimits } from '../gate/candidates.js';
+import { type Globs, matcher, parseExclude, parseInclude } from '../gate/globs.js';
 import type { Document, SourceFile } from '../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../protocol/limits.js';
-import { readDocument } from '../protocol/read.js';
+import { readTogether } from '../protocol/read.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { Refusal } from '../support/refusal.js';
 import { byText, quote } from '../support/text.js';
@@ -18,8 +20,8 @@ export interface FileOptions {
 
 export function globsFrom({ include = [], exclude = [] }: FileOptions): Globs {
   return {
-    include: parseGlobs('--include', include.join('\n'), DEFAULT_INCLUDE),
-    exclude: parseGlobs('--exclude', exclude.join('\n'), DEFAULT_EXCLUDE),
+    include: parseInclude('--include', include.join('\n')),
+    exclude: parseExclude('--exclude', exclude.join('\n')),
   };
 }
 
@@ -30,7 +32,10 @@ export function shownPath(path: string): string {
 }
 
 /** A glob may be written from the repository's root, as for the Action, from the working folder, or from the folder given. */
-function searchIn(folder: string, { include, exclude }: Globs): Search & { excludesFile: (path: string) => boolean } {
+function searchIn(
+  folder: string,
+  { include, exclude }: Globs,
+): Search & PathTests & { excludesFile: (path: string) => boolean } {
   const [included, excluded] = [matcher(include), matcher(exclude)];
   const starts = [folder, repositoryRootOf(folder) ?? dirname(folder), resolve('.')];
   const prefixes = [...new Set(starts.map((start) => slashed(relative(start, folder))))].filter(
@@ -41,9 +46,11 @@ function searchIn(folder: string, { include, exclude }: Globs): Search & { exclu
     return prefixes.map((prefix) => (prefix ? `${prefix}/${inside}` : inside));
   };
   const excludesFile = (path: string): boolean => spellingsOf(path).some(excluded);
+  const tests = pathTestsOf((path) => spellingsOf(path).some(included), excludesFile);
   return {
+    ...tests,
     excludesFile,
-    wantsFile: (path) => spellingsOf(path).some(included) && !excludesFile(path),
+    wantsFile: (path) => tests.isCandidate(path) || tests.mayBeNearby(path),
     // No glob spells out this name, so one that matches it at both depths matches whatever is there.
     excludesFolder: (path) => excludesFile(join(path, '\0')) && excludesFile(join(path, '\0', '\0')),
   };
@@ -53,6 +60,15 @@ interface Found {
   path: string;
   stats: Stats;
   named: boolean;
+  nearby?: boolean;
+}
+
+function nearbyAmong(files: readonly string[], tests: PathTests): Found[] {
+  const nearby = files.filter(nearbyTest(tests, files)).map((file) => {
+    const stats = onDisk(file, (at) => lstatSync(at));
+    return { path: shownPath(file), stats, size: stats.size, named: false, nearby: true };
+  });
+  return withinNearbyLimits(nearby);
 }
 
 function find(paths: readonly string[], globs: Globs): Found[] {
@@ -62,30 +78,37 @@ function find(paths: readonly string[], globs: Globs): Found[] {
     if (named || !found.has(path)) found.set(path, { path, named, stats: onDisk(path, (at) => lstatSync(at)) });
     refuseTooMany(found.size);
   };
+  const nearby: Found[] = [];
+  const addFolder = (folder: string): void => {
+    const search = searchIn(folder, globs);
+    const files = [...walk(folder, search)];
+    for (const file of files.filter(search.isCandidate)) add(file, false);
+    nearby.push(...nearbyAmong(files, search));
+  };
   for (const given of paths) {
     onDisk(given, (at) => {
       const [stats, full] = [lstatSync(at), resolve(given)];
-      if (statSync(at, { throwIfNoEntry: false })?.isDirectory())
-        for (const file of walk(full, searchIn(full, globs))) add(file, false);
+      if (statSync(at, { throwIfNoEntry: false })?.isDirectory()) addFolder(full);
       else if (stats.isFile() || stats.isSymbolicLink()) add(given, true);
       else throw new Refusal(`${quote(given)} is neither a file nor a folder. Save it as a file first.`);
     });
   }
-  return [...found.values()].sort((a, b) => byText(a.path, b.path));
+  return uniqueBy([...found.values(), ...nearby], ({ path }) => path).sort((a, b) => byText(a.path, b.path));
 }
 
 function read(found: readonly Found[], now: number): Document[] {
   const fits = ({ path, stats }: Found): boolean => stats.size <= sizeLimitOf(path);
-  refuseTooLarge(found.filter(fits).map(({ stats }) => stats));
-  return found.flatMap((file) => {
-    const { path, named, stats } = file;
+  refuseTooLarge(found.filter((file) => fits(file) && !file.nearby).map(({ stats }) => stats));
+  const load = (file: Found): SourceFile => {
+    const { path, named, nearby, stats } = file;
     const content: SourceFile['content'] = stats.isSymbolicLink()
       ? 'symlink'
       : fits(file)
         ? onDisk(path, (at) => readFileSync(at))
         : 'too-large';
-    return readDocument({ path, content, named }, now) ?? [];
-  });
+    return { path, content, named, nearby };
+  };
+  return readTogether(found, load, now);
 }
 
 /** The files of ours among these files and folders. A chosen file is always among them. */

@@ -1,4 +1,5 @@
-import { matcher, oneOf } from '../gate/settings.js';
+import { matcher } from '../gate/globs.js';
+import { oneOf } from '../gate/settings.js';
 import type { TestGapFile } from '../protocol/schemas/test-gaps.js';
 import { countsOf } from '../protocol/test-gap-totals.js';
 import { plural } from '../support/text.js';

@@ -1,4 +1,5 @@
-import { FILE_START, type Finding, isError } from '../protocol/finding.js';
+import { dirname } from 'node:path';
+import { asWarning, FILE_START, type Finding, isError } from '../protocol/finding.js';
 import { hasAnswers, type Round } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
@@ -7,6 +8,7 @@ import { bothSidesFindings } from './both-sides.js';
 import { failOnFindings } from './fail-on.js';
 import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
+import { reusedIdFindings } from './reused-ids.js';
 import { reviewReportOf } from './review-report.js';
 import { copyFindings, faultyFileFindings, fileFindings } from './round-findings.js';
 import { type Scope, scopeOf } from './scope.js';
@@ -51,6 +53,7 @@ function assessRounds(
     shown.flatMap((round) => (round.later.length ? [] : (histories.get(round)?.dropped ?? []))),
   );
   const stepContext = { histories, stillDropped, checkQuote: quoteCheck(all) };
+  const reused = reusedIdFindings(snapshot, all);
   const occupied = new Set(documents.map(({ origin }) => origin.path));
   const mayRestoreTo: MayRestoreTo = (path, blob, overRival) =>
     (overRival || !occupied.has(path)) && (snapshot.wouldCount?.(path, blob) ?? true);
@@ -67,6 +70,7 @@ function assessRounds(
     const found: Finding[] = [
       ...inFiles,
       ...onCopies,
+      ...(reused.get(round.id) ?? []),
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
       ...(isJudged ? failOnFindings(review, { ...file.origin, ...FILE_START }, conditionsFor(round, failOn)) : []),
     ];
@@ -74,13 +78,23 @@ function assessRounds(
   });
 }
 
+/** A file that names no review blocks only the change that brings it. One beside the change's files may be a copy of them. */
+function findingsWithoutReview({ documents, changed }: Snapshot): Finding[] {
+  const touched = documents.filter(({ reviewId, origin }) => reviewId !== undefined && changed.has(origin.path));
+  const folders = new Set(touched.map(({ origin }) => dirname(origin.path)));
+  return documents.flatMap(({ reviewId, origin, findings }) => {
+    if (reviewId !== undefined) return [];
+    if (changed.has(origin.path)) return findings;
+    return folders.has(dirname(origin.path)) ? findings.filter(isError).map(asWarning) : [];
+  });
+}
+
 /** A snapshot and settings in, the whole report out. It blocks exactly when it has an error finding. */
 export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSettings): Report {
-  const { documents, changed } = snapshot;
-  const withoutReview = documents.filter(({ reviewId, origin }) => reviewId === undefined && changed.has(origin.path));
+  const withoutReview = { findings: findingsWithoutReview(snapshot) };
   const rounds = assessRounds(snapshot, failOn);
   const testGaps = assessTestGaps(snapshot, testGapThreshold);
-  const findings = [{ findings: bothSidesFindings(snapshot) }, ...withoutReview, ...rounds, testGaps].flatMap(
+  const findings = [{ findings: bothSidesFindings(snapshot) }, withoutReview, ...rounds, testGaps].flatMap(
     (part): ReportFinding[] => part.findings,
   );
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));

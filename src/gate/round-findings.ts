@@ -2,6 +2,7 @@ import { findingsIn, type Origin } from '../protocol/document.js';
 import { error, FILE_START, type Finding, type FindingCode, type Severity } from '../protocol/finding.js';
 import { LIMITS } from '../protocol/limits.js';
 import { fitProblems } from '../protocol/rules/fit.js';
+import { pageProblems } from '../protocol/rules/page.js';
 import { earlierItemsOf, feedbackFilesOf, type Round, reviewFilesOf } from '../rounds/chain.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import { isReplaced } from '../rounds/copies.js';
@@ -29,7 +30,9 @@ export function fileFindings(round: Round): Finding[] {
   const earlier = earlierItemsOf(round);
   const fits = feedbackFilesOf(round).flatMap((file) => {
     const review = first?.review ?? file.embedded ?? round.questions?.review;
-    return review ? findingsIn(file, fitProblems(file.feedback, review, earlier)) : [];
+    if (!review) return [];
+    const inPage = first && file.embedded ? pageProblems(file.embedded, review) : [];
+    return findingsIn(file, [...inPage, ...fitProblems(file.feedback, review, earlier)]);
   });
   return [...own, ...fits];
 }

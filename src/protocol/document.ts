@@ -17,6 +17,8 @@ export interface SourceFile extends Origin {
   content: Uint8Array | 'symlink' | 'too-large';
   /** The user named it, so it is judged whatever it turns out to hold. */
   named?: boolean;
+  /** `include` does not match it: it was read only because of where it lies. */
+  nearby?: boolean;
 }
 
 interface Checked {

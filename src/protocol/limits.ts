@@ -15,6 +15,9 @@ export const LIMITS = {
   copies: 20,
   candidates: 10_000,
   totalBytes: 256 * MIB,
+  /** Files outside `include` that are read in case they hold answers. Past these, a run reads no more and goes on. */
+  nearbyFiles: 1_000,
+  nearbyBytes: 64 * MIB,
   pictureBytes: MIB,
   allPicturesBytes: 5 * MIB,
 } as const;

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import { type Decoded, decode, type Unreadable } from '../support/decode.js';
 import { valueAt } from '../support/json.js';
 import { MIB } from '../support/sizes.js';
@@ -6,8 +7,15 @@ import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, sizeLimitOf } from './limits.js';
 import { checkPage } from './reading/check-page.js';
 import { checkValue, identityOf, roleOf, salvageText } from './reading/check-value.js';
-import { notItsContent, parseJson } from './reading/json.js';
-import { readPage } from './reading/page.js';
+import { isLfsPointer, notItsContent, parseJson } from './reading/json.js';
+import {
+  hasExportName,
+  isAnotherKindOfJson,
+  isMarkdownExport,
+  namesTheProtocol,
+  setsAnswers,
+} from './reading/ownership.js';
+import { readPage, reformatted } from './reading/page.js';
 import { locatorFor, positionsIn } from './reading/positions.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
@@ -17,6 +25,9 @@ interface Reading {
   named: boolean;
   /** Its name, or the user, says that it is ours even if nothing in it can be read. */
   claimed: boolean;
+  nearby: boolean;
+  /** A review or answers lie in the same folder. */
+  besideOurs: boolean;
   now: number;
 }
 
@@ -33,10 +44,6 @@ function unreadable(origin: Origin, text: string, { cause, offset }: Unreadable)
   return faulty(origin, { ...positionsIn(text)(offset), message: cause });
 }
 
-function namesTheProtocol(text: string): boolean {
-  return /letmeshowyousomething\\?\/(feedback|review)/i.test(text);
-}
-
 function isTestGapReport(value: unknown): boolean {
   const has = (...at: string[]): boolean => valueAt(value, at) !== undefined;
   return (
@@ -47,11 +54,17 @@ function isTestGapReport(value: unknown): boolean {
 }
 
 /** Text that does not parse is a fault only where something says that the file is ours. */
-function notJson(text: string, fault: Unreadable, { origin, named, claimed, now }: Reading): Document | undefined {
+function notJson(
+  text: string,
+  fault: Unreadable,
+  { origin, named, claimed, besideOurs, now }: Reading,
+): Document | undefined {
   if (namesTheProtocol(text))
     return { ...unreadable(origin, text, fault), salvaged: salvageText(text, fault, origin, now) };
   if (text.includes('"gapBySeverity"') || named) return unreadable(origin, text, fault);
-  return claimed ? unreadable(origin, text, { ...fault, cause: `${fault.cause} ${OR_EXCLUDE}` }) : undefined;
+  const looksOurs = /\.json$/i.test(origin.path) && (besideOurs || hasExportName(origin.path));
+  const isOurs = claimed || (looksOurs && !isAnotherKindOfJson(text));
+  return isOurs ? unreadable(origin, text, { ...fault, cause: `${fault.cause} ${OR_EXCLUDE}` }) : undefined;
 }
 
 function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading): Document | undefined {
@@ -77,33 +90,44 @@ function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading)
   return faulty(origin, { code: 'matches-the-schema', message });
 }
 
-function readPageFile({ text, fault }: Decoded, { origin, named, now }: Reading): Document | undefined {
+/** HTML without a page's two data lines is an ordinary page, unless it holds answers or its content is kept elsewhere. */
+function readOtherHtml({ text, fault }: Decoded, { origin, named, besideOurs }: Reading): Document | undefined {
+  const isRewritten = setsAnswers(text);
+  if (named || isRewritten) {
+    const cause = isRewritten
+      ? reformatted('SEED')
+      : 'This is not a review page: it has no line "const REVIEW = …;". Name the page that the reviewer sent back.';
+    return unreadable(origin, text, fault ?? notItsContent(text) ?? { cause, offset: 0 });
+  }
+  const isOurs = hasExportName(origin.path);
+  const pointer = isLfsPointer(text) && (isOurs || besideOurs) && notItsContent(text);
+  if (!pointer) return undefined;
+  return faulty(origin, { message: `${pointer.cause} ${OR_EXCLUDE}`, severity: isOurs ? 'error' : 'warning' });
+}
+
+function readPageFile(decoded: Decoded, reading: Reading): Document | undefined {
+  const { text, fault } = decoded;
+  const { origin, named, nearby, now } = reading;
   const page = readPage(text);
   if (page.state === 'unanswered') {
     const message =
       'The page holds no answers, so it is not feedback. Ask the reviewer for the page that they downloaded after answering.';
     return named ? faulty(origin, { code: 'nothing-answered', severity: 'warning', message }) : undefined;
   }
-  if (page.state === 'other') {
-    const holdsAnswers = namesTheProtocol(text) && /const\s+SEED\s*=\s*\{/.test(text);
-    const cause = holdsAnswers
-      ? 'The page was reformatted: its answers are no longer on a line "const SEED = …;" of their own. Commit it as it was downloaded.'
-      : 'This is not a review page: it has no line "const REVIEW = …;". Name the page that the reviewer sent back.';
-    return named || holdsAnswers
-      ? unreadable(origin, text, fault ?? notItsContent(text) ?? { cause, offset: 0 })
-      : undefined;
-  }
-  if (page.state === 'damaged') return unreadable(origin, text, fault ?? page.fault);
+  if (page.state === 'other') return readOtherHtml(decoded, reading);
+  if (page.state === 'damaged')
+    return nearby && !setsAnswers(text) ? undefined : unreadable(origin, text, fault ?? page.fault);
   return fault ? unreadable(origin, text, fault) : checkPage(text, page, origin, now);
 }
 
-function notRead(why: 'symlink' | 'too-large', { origin, claimed }: Reading): Document | undefined {
+function notRead(why: 'symlink' | 'too-large', { origin, claimed, nearby, besideOurs }: Reading): Document | undefined {
+  if (nearby) return undefined;
   if (why === 'symlink') {
-    return claimed
-      ? faulty(origin, {
-          message: `The file is a symbolic link, which is never followed. Commit the file itself. ${OR_EXCLUDE}`,
-        })
-      : undefined;
+    const message = `The file is a symbolic link, which is never followed. Commit the file itself. ${OR_EXCLUDE}`;
+    const isJson = /\.json$/i.test(origin.path);
+    if (claimed || (isJson && hasExportName(origin.path))) return faulty(origin, { message });
+    // A link such as latest.json may only give one of our files a second name.
+    return isJson && besideOurs ? faulty(origin, { message, severity: 'warning' }) : undefined;
   }
   // Too large to look into, so only its name can say whose it is. Any other file is passed over, but not silently.
   const message = `The file is over the limit of ${sizeLimitOf(origin.path) / MIB} MiB and was not read. Split the review, or attach fewer pictures. ${OR_EXCLUDE}`;
@@ -111,9 +135,16 @@ function notRead(why: 'symlink' | 'too-large', { origin, claimed }: Reading): Do
   return faulty(origin, { message, severity: ours ? 'error' : 'warning' });
 }
 
+const IN_MARKDOWN =
+  'This looks like answers exported as Markdown, which cannot be read, so they do not count. Commit the exported JSON or the answered page.';
+
 /** Reads one candidate. The result is undefined for a file that is somebody else's, such as a translation. */
-export function readDocument({ content, named = false, ...origin }: SourceFile, now: number): Document | undefined {
-  const reading = { origin, named, now, claimed: named || /(^|[/.])feedback\.json$/i.test(origin.path) };
+export function readDocument(file: SourceFile, now: number, besideOurs = false): Document | undefined {
+  const { content, named = false, nearby = false, ...origin } = file;
+  if (isMarkdownExport(origin.path) && !named)
+    return faulty(origin, { code: 'answers-in-markdown', severity: 'warning', message: IN_MARKDOWN });
+  const claimed = named || /(^|[/.])feedback\.json$/i.test(origin.path);
+  const reading = { origin, named, nearby, besideOurs, now, claimed };
   if (typeof content === 'string') return notRead(content, reading);
   if (content.length > sizeLimitOf(origin.path)) return notRead('too-large', reading);
   const decoded = decode(content);
@@ -122,4 +153,19 @@ export function readDocument({ content, named = false, ...origin }: SourceFile, 
     ? !/^\s*\{\s*"/.test(decoded.text)
     : /^\s*<(!doctype|html)/i.test(decoded.text) && readPage(decoded.text).state === 'answered';
   return isPage ? readPageFile(decoded, reading) : readJsonFile(decoded, reading);
+}
+
+/** Reads files together, because one that cannot be read is judged by its company. `load` is called as each is needed. */
+export function readTogether<File extends { path: string }>(
+  files: readonly File[],
+  load: (file: File) => SourceFile,
+  now: number,
+): Document[] {
+  const alone = files.map((file) => ({ file, document: readDocument(load(file), now) }));
+  const ours = alone.filter(({ document }) => document?.reviewId !== undefined);
+  const folders = new Set(ours.map(({ file }) => dirname(file.path)));
+  return alone.flatMap(({ file, document }) => {
+    if (document) return [document];
+    return folders.has(dirname(file.path)) ? (readDocument(load(file), now, true) ?? []) : [];
+  });
 }

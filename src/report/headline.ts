@@ -94,7 +94,10 @@ export function headlineOf(report: Report): string {
   if (report.gate === 'error') return 'could not be checked';
   if (report.gate === 'blocked') return whatBlocks(report.findings.filter(isError), report);
   const open = whatIsOpen(report);
-  if (report.reviews.length === 0 && open.length === 0) return 'nothing to review';
+  if (report.reviews.length === 0 && open.length === 0)
+    return report.findings.length
+      ? `can merge, with ${plural(report.findings.length, 'warning')}`
+      : 'nothing to review';
   return open.length ? `can merge, with ${open.join(', ')}` : 'can merge, all settled';
 }
 

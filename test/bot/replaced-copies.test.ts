@@ -94,7 +94,7 @@ describe('nobody is asked', () => {
     ],
     [
       'about faults elsewhere in the repository',
-      [{ ...TWO_COPIES, 'broken.feedback.json': '{' }, { 'other.feedback.json': feedback(review('other')) }],
+      [{ ...TWO_COPIES, 'old/broken.feedback.json': '{' }, { 'other.feedback.json': feedback(review('other')) }],
     ],
   ])('%s', async (_, pushes) => {
     expect((await after(...pushes)).report).toMatchObject({ gate: 'pass', findings: [] });

@@ -63,6 +63,7 @@ test('a page is held to the committed review, and serves as the review where the
   const html = page(review(), { verdicts: { limit: 'agree' } });
   expect(codesOf(reportOn({ 'feedback.html': html, 'review.json': review('refunds', ['voucher', 'limit']) }))).toEqual([
     'no-unknown-responses',
+    'warning page-shows-the-review',
   ]);
   expect(
     codesOf(reportOn({ 'feedback.html': html, 'feedback.json': feedback(review('refunds', ['voucher'])) })),
@@ -80,7 +81,7 @@ describe('a damaged page names the cause', () => {
     ['two SEED lines', answered.replace('const HISTORY', 'const SEED = null;\nconst HISTORY'), /more than one/],
     ['cut short', answered.slice(0, answered.indexOf('"notes"')), /cut short/],
     ['minified', answered.replaceAll('\n', ''), /was reformatted/],
-    ['reformatted', answered.replace('const SEED = {', 'const SEED = {\n'), /several lines/],
+    ['reformatted', answered.replace('const SEED = {', 'const SEED = {\n'), /was reformatted/],
     ['code in place of data', answered.replace(/^const SEED.*/m, 'const SEED = process.exit(0);'), /damaged SEED line/],
     [
       'conflict markers',

@@ -24,8 +24,13 @@ export interface ReportFacts extends StateFacts {
   unenforced: boolean;
 }
 
-function hasSomethingToSay({ gate, reviews, testGaps = [] }: Report): boolean {
-  return gate !== 'pass' || reviews.length > 0 || testGaps.some(({ path, gaps }) => path || gaps.length > 0);
+function hasSomethingToSay({ gate, findings, reviews, testGaps = [] }: Report): boolean {
+  return (
+    gate !== 'pass' ||
+    findings.length > 0 ||
+    reviews.length > 0 ||
+    testGaps.some(({ path, gaps }) => path || gaps.length > 0)
+  );
 }
 
 export function planComment(

@@ -4,12 +4,13 @@ import type { Document } from '../../protocol/document.js';
 import { refuseTooLarge } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
 import type { Bot } from '../bot.js';
+import { mayCount } from './candidates.js';
 import type { Change, ListedFile } from './listed-files.js';
 import { contentOfListed, isReadable, listedIn } from './listed-files.js';
 
 /** The paths that the base branch has changed. A change that only adds our files needs no request to find its clashes. */
-export async function readPathsChangedOnBase({ isCandidate }: Bot, change: Change): Promise<ReadonlySet<string>> {
-  const altersOurFiles = change.paths.some((path) => isCandidate(path) && !change.added.has(path));
+export async function readPathsChangedOnBase(bot: Bot, change: Change): Promise<ReadonlySet<string>> {
+  const altersOurFiles = change.paths.some((path) => mayCount(bot, path) && !change.added.has(path));
   return new Set(altersOurFiles ? await change.listPathsChangedOnBase() : []);
 }
 
@@ -18,6 +19,7 @@ export async function readChangedOnBothSides(
   bot: Bot,
   change: Change,
   changedOnBase: ReadonlySet<string>,
+  counts: (path: string) => boolean,
 ): Promise<ChangedOnBothSides[]> {
   const { forge, isCandidate, now } = bot;
   const [baseTree, headTree] = await Promise.all([forge.readTree(change.tip), forge.readTree(change.head)]);
@@ -29,7 +31,7 @@ export async function readChangedOnBothSides(
     const path = (inChange ?? onBase)?.path ?? '';
     const bothChanged = changedOnBase.has(path) || (change.added.has(path) && onBase !== undefined);
     // Git follows a rename, so a file under any name matters if one side may have moved it to a name of ours.
-    return bothChanged && filesDiffer(onBase, inChange) && (isCandidate(path) || !onBase || !inChange);
+    return bothChanged && filesDiffer(onBase, inChange) && (counts(path) || !onBase || !inChange);
   });
   const readable = clashing
     .flat()

@@ -7,6 +7,7 @@ import { chosenCopies, reporterFor } from '../receipts.js';
 import type { Conversation } from './conversation.js';
 import { pathsThatMayHaveAChoice, readEarlierReceipts } from './earlier-receipts.js';
 import type { Change } from './listed-files.js';
+import { pathsOfOtherSetUps } from './outside-include.js';
 import { readSnapshot } from './snapshot.js';
 
 /** A change, read and ready to be assessed under any receipts. */
@@ -19,7 +20,8 @@ export interface ReadChange {
   readEarlierReceipts: () => Promise<PostedReceipt[]>;
 }
 
-export async function changeOf({ forge }: Bot, pull: Pull, { state, receipts }: Conversation): Promise<Change> {
+export async function changeOf(bot: Bot, pull: Pull, { state, receipts }: Conversation): Promise<Change> {
+  const { forge } = bot;
   const { tip, head } = pull;
   const changed = await forge.listChangedPaths(pull);
   return {
@@ -28,6 +30,7 @@ export async function changeOf({ forge }: Bot, pull: Pull, { state, receipts }: 
     ...changed,
     listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
+    checkedByOthers: pathsOfOtherSetUps(bot, pull),
     seen: state.seen,
     chosen: chosenCopies(receipts),
   };

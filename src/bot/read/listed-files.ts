@@ -12,12 +12,16 @@ export interface Change extends ChangedPaths {
   listPathsChangedOnBase: () => Promise<readonly string[]>;
   seen: readonly SeenCopy[];
   chosen: readonly SeenCopy[];
+  /** Paths that another set-up in the repository is known to check. */
+  checkedByOthers?: readonly string[];
 }
 
 /** A file as the tree of a commit lists it. */
 export interface ListedFile extends TreeFile {
   path: string;
   commit: string;
+  /** `include` does not match it: it is read only because of where it lies. */
+  nearby?: boolean;
 }
 
 export function listedIn(tree: Tree, commit: string, path: string): ListedFile | undefined {

@@ -1,5 +1,5 @@
 import type { Tree } from '../../forge/tree.js';
-import { matcher } from '../../gate/settings.js';
+import { matcher } from '../../gate/globs.js';
 import { refuseTooLarge } from '../../protocol/limits.js';
 import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { isSource, LARGEST_FILE, planScan } from '../../test-gaps/plan.js';

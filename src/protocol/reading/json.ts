@@ -54,6 +54,10 @@ function measure(text: string): { keys: number; fault?: Unreadable } {
   return { keys };
 }
 
+export function exceedsLimits(text: string): boolean {
+  return measure(text).fault !== undefined;
+}
+
 function countKeys(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 0;
   const members: unknown[] = Object.values(value);
@@ -116,11 +120,15 @@ function syntaxFault(text: string): Unreadable {
   return first;
 }
 
+export function isLfsPointer(text: string): boolean {
+  return text.startsWith('version https://git-lfs.');
+}
+
 /** Causes that have nothing to do with JSON, and so apply to pages too. */
 export function notItsContent(text: string): Unreadable | undefined {
   if (text.trim() === '')
     return { offset: 0, cause: 'The file is empty. Commit the exported file, or remove this one.' };
-  if (text.startsWith('version https://git-lfs.')) {
+  if (isLfsPointer(text)) {
     return {
       offset: 0,
       cause: 'The file is a Git LFS pointer. Take it out of LFS in .gitattributes and commit its content.',

@@ -35,16 +35,28 @@ function restOfLine(html: string, start: number): string {
   return (end === -1 ? rest : rest.slice(0, end)).trimEnd();
 }
 
+export function reformatted(name: string): string {
+  return `The page was reformatted: its data is no longer JSON on one line "const ${name} = …;". Commit it as it was downloaded, and have your formatter or minifier skip it, as in .prettierignore.`;
+}
+
+/** What formatters and minifiers leave: a line break or a key without double quotes after the brace, or no semicolon. */
+function looksReformatted(value: string): boolean {
+  return /^\{\s*($|'|\w+\s*:)/.test(value) || (value.endsWith('}') && !parseJson(value).fault);
+}
+
 function readDeclaration(html: string, name: string): Declared | Unreadable {
   const [offset, second] = declarationsOf(html, name);
   const damaged = (at: number, cause: string): Unreadable => ({
     offset: at,
     cause: `The page ${cause}. ${SEND_AGAIN}`,
   });
+  const elsewhere = offset === undefined ? html.search(new RegExp(`\\b${name}\\s*=\\s*\\{`)) : -1;
+  if (elsewhere !== -1) return { offset: elsewhere, cause: reformatted(name) };
   if (offset === undefined) return damaged(0, `has no line "const ${name} = …;"`);
   if (second !== undefined) return damaged(second, `has more than one line "const ${name} = …;"`);
   const start = offset + `const ${name} = `.length;
   const line = restOfLine(html, start);
+  if (looksReformatted(line)) return { offset, cause: reformatted(name) };
   if (!line.endsWith(';')) return damaged(offset, `has its ${name} line cut short or spread over several lines`);
   const { value, fault } = parseJson(line.slice(0, -1));
   if (!fault) return { value, offset };

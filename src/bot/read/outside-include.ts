@@ -1,0 +1,56 @@
+import type { Pull } from '../../forge/forge.js';
+import type { Tree } from '../../forge/tree.js';
+import { asJsonPath, withinNearbyLimits } from '../../gate/candidates.js';
+import type { Document, FaultyDocument } from '../../protocol/document.js';
+import { FILE_START } from '../../protocol/finding.js';
+import { readDocument } from '../../protocol/read.js';
+import type { Bot } from '../bot.js';
+import { keyOf, readMarker } from '../stored/markers.js';
+import type { ListedFile } from './listed-files.js';
+
+const NOT_INCLUDED =
+  'This file holds answers, but "include" does not match it, so they are not checked. Widen "include", or add the file to "exclude" if that is meant.';
+
+/** Whether the default settings would look at a path, be it only as a page in a folder of reviews. */
+export function countsByDefault({ isDefaultCandidate, mayBeNearby }: Bot, path: string): boolean {
+  return isDefaultCandidate(path) || (mayBeNearby(path) && isDefaultCandidate(asJsonPath(path)));
+}
+
+/** The copies that the comments of other set-ups on this pull request say they have checked. */
+export function pathsOfOtherSetUps({ settings }: Bot, { comments }: Pull): string[] {
+  return comments.flatMap(({ body, ours, byBot }) => {
+    const marker = ours || byBot ? readMarker(body) : undefined;
+    if (marker?.kind !== 'report' || marker.context === keyOf(settings('status-context'))) return [];
+    return marker.state === 'damaged' ? [] : marker.state.seen.map(({ path }) => path);
+  });
+}
+
+function holdsFeedback(document: Document | undefined): boolean {
+  return document?.kind === 'feedback' || (document?.kind === 'faulty' && document.role === 'feedback');
+}
+
+/** A warning for each of these files that holds answers, unless another set-up in `baseTree` checks it. */
+export async function readAnswersOutsideInclude(
+  bot: Bot,
+  files: readonly ListedFile[],
+  baseTree: Tree,
+): Promise<FaultyDocument[]> {
+  const wanted = withinNearbyLimits(files.filter(({ symlink }) => !symlink));
+  if (wanted.length === 0) return [];
+  const blobs = await bot.forge.readBlobs(wanted);
+  const answers = wanted.filter(({ path, blob }) => {
+    const content = blobs.get(blob);
+    return content && holdsFeedback(readDocument({ path, content }, bot.now));
+  });
+  if (answers.length === 0) return [];
+  const isTheirs = await (await import('./other-set-ups.js')).readOtherSetUps(bot, baseTree);
+  return answers
+    .filter(({ path }) => !isTheirs(path))
+    .map(({ path, blob, commit }) => ({
+      kind: 'faulty',
+      origin: { path, blob, commit },
+      findings: [
+        { code: 'answers-are-included', severity: 'warning', path, ...FILE_START, commit, message: NOT_INCLUDED },
+      ],
+    }));
+}
