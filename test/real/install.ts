@@ -13,6 +13,7 @@ const PROGRAMS = [
   'cmark-gfm',
   'nodejs=24',
   'redis-server',
+  'pre-commit',
 ];
 
 export default function install(project) {
