@@ -68,12 +68,12 @@ describe('answers are never overwritten', () => {
     .skipIf(!hasGit)
     .each([
       [['next', 'refunds', '--out', FORKS]],
-      [['import', 'sent.html', '--out', FORKS]],
+      [['import', 'mail/sent.html', '--out', FORKS]],
       [['test-gaps', '--base', 'HEAD', '--out', FORKS]],
       [['init']],
     ])('by %j --force, even outside the repository', async (args) => {
     const outside = `${folderWith({ kept: COPY_C })}/kept`;
-    const cwd = commitAll(folderWith({ 'feedback.json': COPY_A, 'sent.html': PAGE, '.github/workflows/x': '' }));
+    const cwd = commitAll(folderWith({ 'feedback.json': COPY_A, 'mail/sent.html': PAGE, '.github/workflows/x': '' }));
     symlinkSync(outside, `${cwd}/${FORKS}`);
     expect(await cli([...args, '--force'], { cwd })).toEqual({
       code: 2,
