@@ -111,6 +111,19 @@ test('ordinary pages get no comment, and a change without any costs 5 requests',
   expect(code.github.requests.length).toBeLessThanOrEqual(5);
 });
 
+test('an ordinary page passes beside more candidates than a run may read', async () => {
+  const data = Object.fromEntries(Array.from({ length: 10_001 }, (_, n) => [`reviews/${n}.json`, '{}']));
+  expect((await check(data, site('reviews', 1))).report).toMatchObject({ gate: 'pass', findings: [] });
+});
+
+test('a page that both sides changed blocks', async () => {
+  const { github } = await check({ 'reviews/priya.html': PAGE }, {});
+  const noting = (id) => ({ 'reviews/priya.html': page(review(), { notes: { [id]: 'Why?' } }) });
+  const pull = github.openPull(noting('limit'));
+  github.pushTo('main', noting('invoice'));
+  expect(codesOf((await runBot(github, pull.event())).report)).toContain('changed-on-one-side-only');
+});
+
 describe('answers that include does not match', () => {
   const api = { include: 'api/**' };
   const files = { 'web/a.feedback.json': COPY_A };

@@ -13,6 +13,17 @@ import { countsByDefault, readAnswersOutsideInclude } from './outside-include.js
 
 const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], seen: [], decisions: new Map() };
 
+function sourceOf(file: ListedFile, blobs: ReadonlyMap<string, Uint8Array | undefined>): SourceFile {
+  const { path, blob, commit, nearby } = file;
+  return { path, blob, commit, nearby, content: contentOfListed(file, blobs) };
+}
+
+/** A change to ordinary pages alone is no reason to read the repository's other files, or to hold them to the limits. */
+async function isAnyOurs({ forge, now }: Bot, nearby: readonly ListedFile[]): Promise<boolean> {
+  const blobs = await forge.readBlobs(nearby.filter(isReadable));
+  return nearby.some((file) => readDocument(sourceOf(file, blobs), now, true));
+}
+
 /** The base branch's tip with the change laid over it, without decisions yet. A change that touches no candidate costs no request. */
 export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> {
   const { tip, head, paths, seen, chosen, checkedByOthers = [] } = change;
@@ -35,7 +46,9 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
     baseTree,
   );
   const changedOrMissed = new Set([...changed, ...missed.map(({ origin }) => origin.path)]);
-  if (changed.size === 0 && remembered.length === 0) return { ...NOTHING, documents: missed, changed: changedOrMissed };
+  const touched = [...after.filter(({ path }) => changed.has(path)), ...replaced];
+  const mayTouchOurs = remembered.length > 0 || paths.some(bot.isCandidate) || (await isAnyOurs(bot, touched));
+  if (!mayTouchOurs) return { ...NOTHING, documents: missed, changed: changedOrMissed };
   const staying = new Set(after.map(({ blob }) => blob));
   // A chosen copy that is still there needs no remembering, and must not draw its review into scope.
   const past = remembered.filter((copy) => !(staying.has(copy.blob) && chosen.includes(copy)));
@@ -45,10 +58,7 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
   refuseTooLarge(files.filter(({ nearby }) => !nearby));
   const blobs = await bot.forge.readBlobs([...files, ...past.map(({ blob }) => ({ blob }))]);
 
-  const load = (file: ListedFile): SourceFile => {
-    const { path, blob, commit, nearby } = file;
-    return { path, blob, commit, nearby, content: contentOfListed(file, blobs) };
-  };
+  const load = (file: ListedFile): SourceFile => sourceOf(file, blobs);
   const documents = [...readTogether(after, load, bot.now), ...missed];
   const byPath = new Map(documents.map((document) => [document.origin.path, document]));
   const recall = ({ review: reviewId, digest, ...origin }: SeenCopy): ReplacedFile => {
