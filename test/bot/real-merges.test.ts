@@ -96,6 +96,21 @@ async function settle({ github, pull }, nth) {
   return (await runBot(github, pull.say('maya', `/rounds choose ${copies[nth % copies.length].code}`))).report;
 }
 
+async function expectSameInCheckout(folder, report, hasInventedAnswers) {
+  const staying = report.reviews[0].copies.filter(({ dropped }) => !dropped);
+  const chosen = staying.find((copy) => copy.chosen);
+  const path = chosen && readdirSync(folder).find((name) => name.endsWith(chosen.paths[0]));
+  const checked = await cli(['check', '--format', 'json', ...(path ? ['--chosen', path] : [])], { cwd: folder });
+  const after = JSON.parse(checked.stdout).reviews[0].copies;
+  expect([checked.code, after.map(({ digest }) => digest).sort()]).toEqual([
+    0,
+    staying.map(({ digest }) => digest).sort(),
+  ]);
+  if (after.length > 1) expect(after.find((copy) => copy.chosen).digest).toBe(chosen.digest);
+  // Answers that nobody wrote stay only where a maintainer has seen them, and chosen among them.
+  if (hasInventedAnswers) expect(chosen).toBeDefined();
+}
+
 test.skipIf(!hasGit)(
   "whenever the gate is green, git's own merge passes with the same chosen copy, and nobody's answers are invented",
   async () => {
@@ -120,18 +135,7 @@ test.skipIf(!hasGit)(
         return;
       }
       outcomes.merged++;
-      const staying = report.reviews[0].copies.filter(({ dropped }) => !dropped);
-      const chosen = staying.find((copy) => copy.chosen);
-      const path = chosen && Object.keys(files).find((name) => name.endsWith(chosen.paths[0]));
-      const checked = await cli(['check', '--format', 'json', ...(path ? ['--chosen', path] : [])], { cwd: folder });
-      const after = JSON.parse(checked.stdout).reviews[0].copies;
-      expect([checked.code, after.map(({ digest }) => digest).sort()]).toEqual([
-        0,
-        staying.map(({ digest }) => digest).sort(),
-      ]);
-      if (after.length > 1) expect(after.find((copy) => copy.chosen).digest).toBe(chosen.digest);
-      // Answers that nobody wrote stay only where a maintainer has seen them, and chosen among them.
-      if (invented.length) expect(chosen).toBeDefined();
+      await expectSameInCheckout(folder, report, invented.length > 0);
     };
     await fc.assert(fc.asyncProperty(edits, edits, fc.boolean(), fc.nat(2), holds), {
       seed: Number(process.env.MODEL_SEED ?? 11),
