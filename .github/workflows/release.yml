@@ -33,8 +33,12 @@ jobs:
           refs="repos/$GITHUB_REPOSITORY/git"
           major="${version%%.*}"
           commit="$(git rev-parse HEAD)"
+          refused() {
+            echo "::error::$major was not moved. GitHub may refuse the workflow's token when a workflow file has changed, or a rule protects the tag. Move it from a clone: git fetch --tags --force && git push --force origin $commit:refs/tags/$major"
+            exit 1
+          }
           if gh api --silent "$refs/ref/tags/$major"; then
-            gh api --silent --method PATCH "$refs/refs/tags/$major" -f sha="$commit" -F force=true
+            gh api --silent --method PATCH "$refs/refs/tags/$major" -f sha="$commit" -F force=true || refused
           else
-            gh api --silent --method POST "$refs/refs" -f ref="refs/tags/$major" -f sha="$commit"
+            gh api --silent --method POST "$refs/refs" -f ref="refs/tags/$major" -f sha="$commit" || refused
           fi

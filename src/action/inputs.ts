@@ -40,8 +40,15 @@ export async function readInputs(): Promise<{ bot: Bot; task: Task }> {
   const task = taskOf(context.eventName ?? '', context.payload, number);
 
   // `context.graphqlUrl` falls back to github.com, where an Enterprise Server's token must never go.
-  const octokit = getOctokit(token, octokitOptions({ apiUrl, retryPolicy: retryPolicyFrom(process.env) }));
-  const forge = openForge({ where: context.repo, octokit, apiUrl, graphqlUrl: process.env.GITHUB_GRAPHQL_URL });
+  const retryPolicy = retryPolicyFrom(process.env);
+  const octokit = getOctokit(token, octokitOptions({ apiUrl, retryPolicy }));
+  const forge = openForge({
+    where: context.repo,
+    octokit,
+    apiUrl,
+    retryPolicy,
+    graphqlUrl: process.env.GITHUB_GRAPHQL_URL,
+  });
   const repositoryUrl = `${baseUrlOf('GITHUB_SERVER_URL', context.serverUrl)}/${context.repo.owner}/${context.repo.repo}`;
   const fullReport = {
     label: 'the job summary',

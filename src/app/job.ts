@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import type { TaskOf } from '../bot/task.js';
 import { Task } from '../bot/task.js';
 import { uniqueBy } from '../support/collections.js';
 
@@ -29,15 +30,24 @@ export function keyOf({ owner, repo, task }: Job): string {
   return `${owner}/${repo} ${task.kind === 'pull' ? task.number : JSON.stringify(task)}`;
 }
 
+const NOTHING_KNOWN: Partial<TaskOf<'pull'>> = {};
+
+/** A push's head is kept past an event that names none, so that the run still waits for it. */
 export function merged(earlier: Job, later: Job): Job {
   const { task } = later;
   const isOptional = [earlier.task, task].every((each) => each.kind === 'pull' && each.onlyIfInvolved);
-  const earlierNote = earlier.task.kind === 'pull' ? earlier.task.queue : undefined;
+  const { queue: earlierNote, head, previousHead } = earlier.task.kind === 'pull' ? earlier.task : NOTHING_KNOWN;
   return {
     ...later,
     task:
       task.kind === 'pull'
-        ? { ...task, onlyIfInvolved: isOptional, queue: task.queue === undefined ? earlierNote : task.queue }
+        ? {
+            head,
+            previousHead,
+            ...task,
+            onlyIfInvolved: isOptional,
+            queue: task.queue === undefined ? earlierNote : task.queue,
+          }
         : task,
     presses: uniqueBy([...(earlier.presses ?? []), ...(later.presses ?? [])], ({ id }) => id),
     rerun: earlier.rerun || later.rerun,

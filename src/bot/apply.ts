@@ -48,7 +48,7 @@ async function upsertComment(
 export async function writeComment(
   { forge }: Bot,
   number: number,
-  { comment: planned, duplicates }: ReportPlan,
+  { comment: planned, duplicates, unhide }: ReportPlan,
 ): Promise<WrittenComment> {
   const changed = planned !== undefined && !planned.isCurrent;
   const comment = changed
@@ -57,7 +57,9 @@ export async function writeComment(
   if (comment instanceof ForgeFailure) return { comment: planned?.existing, changed: false, failure: comment };
   // Only now, because a duplicate may have held state that the oldest lacked.
   const deleted = await orFailure(Promise.all(duplicates.map(({ id }) => forge.deleteComment(id))));
-  return { comment, changed, failure: deleted instanceof ForgeFailure ? deleted : undefined };
+  const isSameComment = comment?.id === planned?.existing?.id;
+  const shown = unhide && isSameComment ? await orFailure(forge.unhideComment(unhide.nodeId)) : undefined;
+  return { comment, changed, failure: [deleted, shown].find((result) => result instanceof ForgeFailure) };
 }
 
 export async function writeStatus(

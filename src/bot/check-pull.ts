@@ -13,6 +13,7 @@ import type { ReadChange } from './read/change.js';
 import { changeOf, readChange } from './read/change.js';
 import type { Conversation } from './read/conversation.js';
 import { conversationOf } from './read/conversation.js';
+import { readUnenforced } from './read/enforcement.js';
 import { hasMoved, withComments } from './read/moved.js';
 import { readRoles } from './read/roles.js';
 import { isInvolved, readSnapshot } from './read/snapshot.js';
@@ -70,7 +71,7 @@ async function publishReport(
   replies: WrittenReplies,
 ): Promise<Attempt> {
   const { forge, settings } = bot;
-  const { number, head, base } = pull;
+  const { number, head } = pull;
   const { snapshot } = change;
   const conversation = conversationOf(pull, settings);
   const receipts = [...conversation.receipts, ...countingUnwritten(replies.unwritten)];
@@ -80,12 +81,12 @@ async function publishReport(
     change.readEarlierReceipts(),
     forge.readPull(number),
     forge.readStatus(head, settings('status-context')),
-    mayBlock && forge.isStatusUnenforced(base, settings('status-context')),
+    mayBlock ? readUnenforced(bot, pull) : undefined,
   ]);
   if (hasMoved(pull, fresh, settings, snapshot)) return { moved: fresh };
 
   const report = change.reportUnder(receipts, earlier);
-  const plan = planReport(bot, { conversation, snapshot, report, head, base, earlier, unenforced, queue: task.queue });
+  const plan = planReport(bot, { conversation, snapshot, report, head, earlier, unenforced, queue: task.queue });
   const unwrittenNotes = await writeForwardNotes(bot, planForwardNotes(bot, number, receipts, earlier));
   // The comment goes first: it remembers the copies that a green status lets someone overwrite.
   const { comment, changed, failure } = await writeComment(bot, number, plan);

@@ -12,13 +12,15 @@ function task<T>(shape: v.GenericSchema<unknown, T>, toTask: (payload: T) => Tas
 
 const pullRequest = task(
   v.object({
+    before: v.fallback(v.optional(Oid), undefined),
     pull_request: v.object({ number: PullNumber, head: v.object({ sha: Oid }), base: v.object({ ref: v.string() }) }),
   }),
-  ({ pull_request: { number, head, base } }) => ({
+  ({ before, pull_request: { number, head, base } }) => ({
     kind: 'pull',
     number,
     head: head.sha,
     base: base.ref,
+    previousHead: before,
   }),
 );
 

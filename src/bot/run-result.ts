@@ -1,4 +1,4 @@
-import { ForgeFailure, isTemporary } from '../forge/failure.js';
+import { ForgeFailure, isTemporary, StaleHeadFailure } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import { errorReport } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
@@ -52,11 +52,11 @@ export async function failedResult(
 }
 
 /** What the comment remembers stays as it is. */
-async function commentOnError(bot: Bot, { number, head, base }: Pull, report: Report): Promise<string | undefined> {
+async function commentOnError(bot: Bot, { number, head }: Pull, report: Report): Promise<string | undefined> {
   const fresh = await bot.forge.readPull(number);
   if (fresh.head !== head) return undefined;
   const conversation = conversationOf(fresh, bot.settings);
-  const plan = planComment(bot, conversation, { report, state: conversation.state, head, base, unenforced: false });
+  const plan = planComment(bot, conversation, { report, state: conversation.state, head });
   return (await writeComment(bot, number, plan)).comment?.url;
 }
 
@@ -67,7 +67,8 @@ export async function failedPullResult(
   thrown: unknown,
   pull?: Pull,
 ): Promise<RunResult> {
-  const head = pull?.head ?? (await bot.forge.readHead(task.number).catch(() => task.head));
+  const known = thrown instanceof StaleHeadFailure ? thrown.head : pull?.head;
+  const head = known ?? (await bot.forge.readHead(task.number).catch(() => task.head));
   const result = await failedResult(bot, head, thrown, task.number);
   // A limit will not go away on its own, so the comment names it.
   if (pull && thrown instanceof Refusal && !(thrown instanceof ForgeFailure))

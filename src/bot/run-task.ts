@@ -1,4 +1,4 @@
-import { ForgeFailure } from '../forge/failure.js';
+import { ForgeFailure, orFailure } from '../forge/failure.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
@@ -18,13 +18,23 @@ async function mayTouchCandidates(bot: Bot, { before, after, forced }: TaskOf<'b
   }
 }
 
+/** The list may still give the previous head, so a pull request from the right branch is asked for its own. */
+async function pullsAtHead({ forge }: Bot, { head, label }: TaskOf<'head'>): Promise<TaskOf<'pull'>[]> {
+  const listed = await forge.listOpenPulls({ head: label });
+  const atHead = listed.filter((pull) => pull.head === head);
+  if (atHead.length > 0 || !label) return atHead;
+  const read = await Promise.all(listed.map(({ number }) => orFailure(forge.readPull(number, { head }))));
+  const mayBeAtHead = read.map((pull) => pull instanceof ForgeFailure || pull.head === head);
+  return listed.filter((_, n) => mayBeAtHead[n]).map((pull) => ({ ...pull, head }));
+}
+
 /** The pull requests that a task is about. */
 export async function pullsOf(bot: Bot, task: Exclude<Task, { kind: 'group' }>): Promise<TaskOf<'pull'>[]> {
   switch (task.kind) {
     case 'pull':
       return [task];
     case 'head':
-      return (await bot.forge.listOpenPulls({ head: task.label })).filter(({ head }) => head === task.head);
+      return pullsAtHead(bot, task);
     case 'base-moved': {
       const pulls = (await mayTouchCandidates(bot, task)) ? await bot.forge.listOpenPulls({ base: task.branch }) : [];
       return pulls.map((pull) => ({ ...pull, onlyIfInvolved: true }));

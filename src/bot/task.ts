@@ -16,6 +16,7 @@ export const Task = v.variant('kind', [
     /** What the event said. Nothing is judged by it: it saves a round trip, and says where an error status can go. */
     head: v.optional(Oid),
     base: v.optional(v.string()),
+    previousHead: v.optional(Oid),
     /** Leave a pull request that touches no file of ours alone. */
     onlyIfInvolved: v.optional(v.boolean()),
     /** What the merge queue has just found, or null if it has just let the pull request through. */

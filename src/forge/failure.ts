@@ -20,6 +20,19 @@ export class ForgeFailure extends Refusal {
   }
 }
 
+/** Asking in another way would only make it worse. */
+export class RateLimitFailure extends ForgeFailure {}
+
+/** The host goes on giving a pull request's previous head, in place of `head`. */
+export class StaleHeadFailure extends ForgeFailure {
+  constructor(
+    number: number,
+    readonly head: string,
+  ) {
+    super(`read pull request ${number}`, 'GitHub still gives its previous commit');
+  }
+}
+
 export function failedWith(thrown: unknown, ...statuses: number[]): boolean {
   return thrown instanceof ForgeFailure && statuses.includes(thrown.status ?? 0);
 }

@@ -2,8 +2,10 @@ import type { Tree } from './tree.js';
 
 /** Everything that the bot needs from a host, for one repository and one run. A failure is a `ForgeFailure`. */
 export interface Forge {
-  /** `expected` is what an event said. Nothing is judged by it, but it lets the list of changed paths be fetched early. */
-  readPull: (number: number, expected?: Partial<PullSummary>) => Promise<Pull>;
+  /** Nothing is judged by `expected`. It lets the changed paths be fetched early, and a new head be waited for. */
+  readPull: (number: number, expected?: ExpectedPull) => Promise<Pull>;
+  /** It costs no request for a pull request against the default branch. */
+  readStack: (pull: Pull) => Promise<Stack>;
   /** The head commit alone, by another route than `readPull`: an error status needs it when that has failed. */
   readHead: (number: number) => Promise<string>;
   /** `head` is `owner:branch`. */
@@ -25,14 +27,14 @@ export interface Forge {
   readSmallFile: (path: string, commit?: string) => Promise<Uint8Array | 'not-a-small-file' | undefined>;
 
   readRole: (login: string) => Promise<Role>;
-  /** True only where the branch's rules can be read, and do not require the status. */
-  isStatusUnenforced: (branch: string, context: string) => Promise<boolean>;
+  readEnforcement: (branch: string, context: string) => Promise<Enforcement>;
 
   readComments: (number: number) => Promise<Comment[]>;
   /** Creates it once, even where a request has to be repeated. */
   createComment: (number: number, body: string) => Promise<Comment>;
   /** Undefined where the comment has been deleted meanwhile. */
   updateComment: (id: number, body: string) => Promise<Comment | undefined>;
+  unhideComment: (nodeId: string) => Promise<void>;
   deleteComment: (id: number) => Promise<void>;
 
   readStatus: (commit: string, context: string) => Promise<StoredStatus | undefined>;
@@ -55,6 +57,8 @@ export interface Comment {
   ours: boolean;
   createdAt: number;
   edited: boolean;
+  /** Set where someone has hidden it, which only GraphQL tells. */
+  hidden?: { nodeId: string };
 }
 
 /** A submitted review in the host's sense, such as an approval. Its id is from another series than the comments'. */
@@ -70,6 +74,22 @@ export interface PullSummary {
   base: string;
 }
 
+/** What an event said of a pull request. */
+export interface ExpectedPull extends Partial<PullSummary> {
+  /** The head before the push that the event is about. */
+  previousHead?: string;
+}
+
+export interface Stack {
+  /** The branch that the lowest pull request merges into. Where the bases form a circle, the pull request's own base. */
+  base: string;
+  /** The open pull requests below, nearest first. */
+  below: PullSummary[];
+}
+
+/** Whether a branch requires a status. `not-in-plan`: the repository's plan has no branch rules. */
+export type Enforcement = 'required' | 'not-required' | 'not-in-plan' | 'unknown';
+
 /** A pull request as it is now. */
 export interface Pull extends PullSummary {
   open: boolean;
@@ -77,6 +97,11 @@ export interface Pull extends PullSummary {
   /** The base branch's present tip, read by the branch's name: the pull request's own `base.sha` goes stale. */
   tip: string;
   changedFiles?: number;
+  defaultBranch?: string;
+  /** The repository's own open pull requests from the base branch, oldest first. Missing where they have not been read. */
+  directlyBelow?: PullSummary[];
+  /** A person owns the repository, so nobody else has a role above write. */
+  inPersonalRepository: boolean;
   /** Oldest first. */
   comments: Comment[];
   reviews: PullReview[];

@@ -4,6 +4,8 @@ import type { AccountSource } from './github/account.js';
 import { Account } from './github/account.js';
 import type { Client } from './github/client.js';
 import { GITHUB, githubForge } from './github/github-forge.js';
+import type { RetryPolicy } from './github/transport.js';
+import { RETRY_DELAY_MS } from './github/transport.js';
 import { baseUrlOf } from './urls.js';
 
 export interface ForgeOptions {
@@ -15,15 +17,17 @@ export interface ForgeOptions {
   /** Worked out from `apiUrl` where it is not given. */
   graphqlUrl?: string;
   account?: AccountSource;
+  retryPolicy?: RetryPolicy;
 }
 
-export function clientFor({ where, octokit, apiUrl, graphqlUrl }: ForgeOptions): Client {
+export function clientFor({ where, octokit, apiUrl, graphqlUrl, retryPolicy }: ForgeOptions): Client {
   const host = isGitea(apiUrl) ? GITEA : GITHUB;
   host.translateReplies?.(octokit);
   return {
     where,
     octokit,
     host,
+    retryDelayMs: retryPolicy?.retryDelayMs ?? RETRY_DELAY_MS,
     graphqlUrl: graphqlUrl ? baseUrlOf('GITHUB_GRAPHQL_URL', graphqlUrl) : host.graphqlUrlBeside(apiUrl),
   };
 }

@@ -27,21 +27,21 @@ export function chunks<T>(values: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(values.length / size) }, (_, n) => values.slice(n * size, (n + 1) * size));
 }
 
-/** Computes a value when it is first asked for. */
-export function lazy<T>(compute: () => T): () => T {
-  let box: { value: T } | undefined;
-  return () => {
-    box ??= { value: compute() };
-    return box.value;
-  };
-}
-
-/** Computes a value once for each key. */
+/** Computes a value once for each key. A promise that fails is forgotten, so that the next call tries again. */
 export function memoise<K, V>(compute: (key: K) => V): (key: K) => V {
   const known = new Map<K, { value: V }>();
   return (key) => {
-    const box = known.get(key) ?? { value: compute(key) };
-    known.set(key, box);
-    return box.value;
+    const box = known.get(key);
+    if (box) return box.value;
+    const value = compute(key);
+    known.set(key, { value });
+    if (value instanceof Promise) value.catch(() => known.delete(key));
+    return value;
   };
+}
+
+/** Computes a value when it is first asked for. */
+export function lazy<T>(compute: () => T): () => T {
+  const once = memoise<undefined, T>(compute);
+  return () => once(undefined);
 }

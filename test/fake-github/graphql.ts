@@ -5,19 +5,23 @@ import { REPOSITORY } from './world.js';
 const schema = buildSchema(`
   scalar GitObjectID
   type Query { viewer: User!, repository(owner: String!, name: String!): Repository }
+  type Mutation { unminimizeComment(input: UnminimizeCommentInput!): Payload }
+  input UnminimizeCommentInput { subjectId: ID! }
+  type Payload { clientMutationId: String }
   interface Actor { login: String! }
   type User implements Actor { login: String! }
   type Bot implements Actor { login: String! }
-  type Repository { nameWithOwner: String!, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID): GitObject }
+  type Repository { nameWithOwner: String!, isInOrganization: Boolean!, defaultBranchRef: Ref, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID): GitObject }
   interface GitObject { oid: GitObjectID! }
   type Blob implements GitObject { oid: GitObjectID!, text: String, byteSize: Int! }
   type Commit implements GitObject { oid: GitObjectID!, history(first: Int, path: String): Commits!, associatedPullRequests(first: Int): PullRequests }
   type Commits { nodes: [Commit] }
   type PullRequests { nodes: [PullRequest] }
-  type Ref { target: GitObject }
+  enum PullRequestState { OPEN }
+  type Ref { name: String!, target: GitObject, associatedPullRequests(states: [PullRequestState!], first: Int): PullRequests! }
   type PullRequest {
     number: Int!, state: String!, merged: Boolean!, changedFiles: Int!, repository: Repository!
-    headRefOid: GitObjectID!, baseRefOid: GitObjectID!, baseRefName: String!, baseRef: Ref
+    headRefOid: GitObjectID!, baseRefOid: GitObjectID!, baseRefName: String!, baseRef: Ref, headRef: Ref, isCrossRepository: Boolean!
     comments(first: Int!, after: String): Comments!
     reviews(first: Int!, after: String): Reviews
   }
@@ -25,7 +29,7 @@ const schema = buildSchema(`
   type Reviews { pageInfo: PageInfo!, nodes: [Review] }
   type Review { fullDatabaseId: String, body: String!, url: String!, state: String!, submittedAt: String, lastEditedAt: String, author: Actor }
   type PageInfo { hasNextPage: Boolean!, endCursor: String }
-  type IssueComment { fullDatabaseId: String, createdAt: String!, body: String!, url: String!, lastEditedAt: String, author: Actor }
+  type IssueComment { id: ID!, isMinimized: Boolean!, fullDatabaseId: String, createdAt: String!, body: String!, url: String!, lastEditedAt: String, author: Actor }
 `);
 
 function notFound(what) {
@@ -49,6 +53,8 @@ function rootOf(world, viewer) {
     if (first > 100) throw new Error('Requesting more than 100 records exceeds the `first` limit.');
     const rest = pull.comments.filter(({ id }) => id > Number(after ?? 0));
     const nodes = rest.slice(0, first).map((comment) => ({
+      id: `IC_${comment.id}`,
+      isMinimized: comment.hidden,
       fullDatabaseId: String(comment.id),
       body: comment.body,
       url: world.urlOf(comment),
@@ -58,16 +64,25 @@ function rootOf(world, viewer) {
     }));
     return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
   };
+  const openFrom = (name) =>
+    [...world.pulls.values()].filter(
+      ({ state, owner, branch }) => state === 'open' && owner === 'acme' && branch === name,
+    );
   const pullRequest = (pull) => ({
     number: pull.number,
     state: pull.state.toUpperCase(),
     merged: pull.state === 'merged',
-    changedFiles: () => pull.files.length,
+    changedFiles: () => pull.listedFiles.length,
     repository,
-    headRefOid: pull.head,
+    headRefOid: () => pull.readHead(),
+    headRef: { target: { __typename: 'Commit', oid: pull.head } },
+    isCrossRepository: pull.owner !== 'acme',
     baseRefOid: pull.baseSha,
     baseRefName: pull.base,
-    baseRef: pull.tip && { target: { __typename: 'Commit', oid: pull.tip } },
+    baseRef: pull.tip && {
+      target: { __typename: 'Commit', oid: pull.tip },
+      associatedPullRequests: () => ({ nodes: openFrom(pull.base).map(pullRequest) }),
+    },
     comments: (paging) => comments(pull, paging),
     reviews: (paging) => reviewsOf(pull, paging),
   });
@@ -86,6 +101,8 @@ function rootOf(world, viewer) {
   });
   const repository = {
     nameWithOwner: REPOSITORY,
+    isInOrganization: !world.isPersonal,
+    defaultBranchRef: { name: 'main' },
     pullRequest: ({ number }) =>
       world.pulls.has(number)
         ? pullRequest(world.pulls.get(number))
@@ -99,6 +116,11 @@ function rootOf(world, viewer) {
   };
   return {
     viewer,
+    unminimizeComment: ({ input }) => {
+      const comment = world.comments.find(({ id }) => `IC_${id}` === input.subjectId) ?? notFound('node');
+      comment.hidden = false;
+      return {};
+    },
     repository: ({ owner, name }) =>
       `${owner}/${name}` === REPOSITORY ? repository : notFound(`Repository with the name '${owner}/${name}'`),
   };
@@ -107,6 +129,20 @@ function rootOf(world, viewer) {
 const checked = new Map();
 
 export function answerGraphql(world, { user, body: { query, variables } }) {
+  if (world.secondaryLimit.requests > 0) {
+    world.secondaryLimit.requests--;
+    return {
+      body: {
+        errors: [
+          { message: 'You have exceeded a secondary rate limit. Please wait a few minutes before you try again.' },
+        ],
+      },
+      headers: { 'retry-after': String(world.secondaryLimit.retryAfter), 'x-ratelimit-remaining': '900' },
+    };
+  }
+  const lookUps = query.match(/\w+: (object|history)\(/g) ?? [];
+  if (lookUps.length > world.limits.graphqlLookUps)
+    return { status: 502, body: { message: "We couldn't respond to your request in time." } };
   if (!checked.has(query)) checked.set(query, { document: parse(query), faults: validate(schema, parse(query)) });
   const { document, faults } = checked.get(query);
   const { data, errors } = faults.length

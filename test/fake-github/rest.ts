@@ -4,6 +4,8 @@ import { REPOSITORY } from './world.js';
 export const refuse = (status, message) => ({ status, body: { message } });
 export const NOT_FOUND = refuse(404, 'Not Found');
 export const FORBIDDEN = refuse(403, 'Resource not accessible by integration');
+const TOO_COSTLY = refuse(422, 'Server Error: Sorry, this diff is taking too long to generate.');
+const NOT_IN_PLAN = refuse(403, 'Upgrade to GitHub Pro or make this repository public to enable this feature.');
 
 function paged(entries, { url }) {
   const size = Math.min(100, Number(url.searchParams.get('per_page') ?? 30));
@@ -29,8 +31,16 @@ const pullOf = (pull) => ({
   number: pull.number,
   state: pull.state === 'open' ? 'open' : 'closed',
   merged_at: pull.state === 'merged' ? '2026-12-02T10:00:00Z' : null,
-  head: { sha: pull.head, ref: pull.branch },
-  base: { sha: pull.baseSha, ref: pull.base, repo: { full_name: REPOSITORY } },
+  head: { sha: pull.readHead(), ref: pull.branch, repo: { full_name: `${pull.owner}/shop` } },
+  base: {
+    sha: pull.baseSha,
+    ref: pull.base,
+    repo: {
+      full_name: REPOSITORY,
+      default_branch: 'main',
+      owner: { type: pull.world.isPersonal ? 'User' : 'Organization' },
+    },
+  },
 });
 
 const statusOf = ({ id, state, context, description, target_url }) => ({
@@ -78,10 +88,10 @@ export const REPOSITORY_ROUTES = {
     return paged(open.map(pullOf), request);
   },
   'GET /pulls/{pull_number}': onPull((_, __, pull) => ({
-    body: { ...pullOf(pull), changed_files: pull.files.length },
+    body: { changed_files: pull.listedFiles.length, ...pullOf(pull) },
   })),
   'GET /pulls/{pull_number}/files': onPull((world, request, pull) =>
-    paged(pull.files.slice(0, world.limits.pullFiles), request),
+    world.costlyDiffs === 'refused' ? TOO_COSTLY : paged(pull.listedFiles.slice(0, world.limits.pullFiles), request),
   ),
 
   'GET /pulls/{pull_number}/reviews': onPull((_, request, { reviews }) =>
@@ -175,9 +185,11 @@ export const REPOSITORY_ROUTES = {
       .filter(([name]) => `heads/${name}`.startsWith(prefix))
       .map(([name, sha]) => ({ ref: `refs/heads/${name}`, object: { sha, type: 'commit' } })),
   }),
-  'GET /compare/{basehead}': ({ git, limits }, _, range) => {
+  'GET /compare/{basehead}': ({ git, limits, costlyDiffs }, { url }, range) => {
     const [base, head] = range.split('...');
     if (!git.commits.has(base) || !git.commits.has(head)) return NOT_FOUND;
+    const hasDiff = Number(url.searchParams.get('page') ?? 1) === 1;
+    if (hasDiff && costlyDiffs === 'refused') return TOO_COSTLY;
     const shared = git.ancestors(base);
     const commits = [...git.ancestors(head)]
       .filter((sha) => !shared.has(sha))
@@ -187,7 +199,7 @@ export const REPOSITORY_ROUTES = {
       body: {
         merge_base_commit: { sha: git.mergeBase(base, head) },
         commits,
-        files: git.diff(base, head).slice(0, limits.comparedFiles),
+        files: hasDiff && !costlyDiffs ? git.diff(base, head).slice(0, limits.comparedFiles) : [],
       },
     };
   },
@@ -200,7 +212,9 @@ export const REPOSITORY_ROUTES = {
     return { body: pull ? [pullOf(pull)] : [] };
   },
 
-  'GET /branches/{branch}': ({ branches, required: { classic } }, _, name) => {
+  'GET /branches/{branch}': (world, _, name) => {
+    const { branches } = world;
+    const { classic } = world.requiredOn(name);
     const required_status_checks = {
       enforcement_level: classic.length ? 'everyone' : 'off',
       contexts: classic,
@@ -217,12 +231,15 @@ export const REPOSITORY_ROUTES = {
         }
       : NOT_FOUND;
   },
-  'GET /rules/branches/{branch}': ({ required: { rules } }) => ({
-    body: rules.map((context) => ({
-      type: 'required_status_checks',
-      parameters: { strict_required_status_checks_policy: true, required_status_checks: [{ context }] },
-    })),
-  }),
+  'GET /rules/branches/{branch}': (world, _, name) => {
+    if (world.isOnFreePlan) return NOT_IN_PLAN;
+    return {
+      body: world.requiredOn(name).rules.map((context) => ({
+        type: 'required_status_checks',
+        parameters: { strict_required_status_checks_policy: true, required_status_checks: [{ context }] },
+      })),
+    };
+  },
   'GET /contents/{path}': ({ git, branches }, { url }, path) => {
     const file = git.files(url.searchParams.get('ref') ?? branches.get('main')).get(path);
     return file

@@ -70,7 +70,13 @@ export class FakeGitHub extends World {
       depth: this.#deepestDone + 1,
     };
     if (url.pathname === new URL(this.graphqlUrl).pathname)
-      return { ...common, route: 'POST /graphql', handle: this.hasGraphql ? answerGraphql : undefined, parameters: [] };
+      return {
+        ...common,
+        route: 'POST /graphql',
+        handle: this.hasGraphql ? answerGraphql : undefined,
+        parameters: [],
+        isWrite: body?.query?.startsWith('mutation'),
+      };
     const line = url.pathname.startsWith(this.prefix) ? `${method} ${url.pathname.slice(this.prefix.length)}` : '';
     const { route = line, handle, pattern } = routes.find((each) => each.pattern.test(line)) ?? {};
     return {
@@ -85,6 +91,11 @@ export class FakeGitHub extends World {
   #answer(request) {
     if (!request.handle) return NOT_FOUND;
     if (!request.user && !request.route.includes(' /app')) return refuse(401, 'Bad credentials');
+    const outage = this.outages.get(request.route);
+    if (outage) {
+      this.outages.set(request.route, outage - 1);
+      return refuse(503, 'Service Unavailable');
+    }
     return request.isWrite && request.readOnly ? FORBIDDEN : request.handle(this, request, ...request.parameters);
   }
 

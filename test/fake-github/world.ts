@@ -30,9 +30,24 @@ export class World {
     ['app-token', { user: user('rounds-app[bot]') }],
     ['maya-token', { user: user('maya') }],
   ]);
-  /** The statuses that classic protection and that rulesets require. */
+  /** The statuses that classic protection and that rulesets require: on every branch, or only on those in `branches`. */
   required = { classic: ['review-rounds'], rules: [] };
-  limits = { treeEntries: 100_000, pullFiles: 3000, comparedFiles: 300, graphqlText: 512 * 1024 };
+  limits = {
+    treeEntries: 100_000,
+    pullFiles: 3000,
+    comparedFiles: 300,
+    graphqlText: 512 * 1024,
+    graphqlLookUps: Infinity,
+  };
+  /** How a diff that is too costly is answered: 'refused' or 'empty'. */
+  costlyDiffs = undefined;
+  /** How many of the next GraphQL requests meet a secondary rate limit, and the seconds that it asks for. */
+  secondaryLimit = { requests: 0, retryAfter: 0 };
+  /** By route: how many of its next requests answer 503. */
+  outages = new Map();
+  isPersonal = false;
+  /** A private repository on the free plan has no branch rules. */
+  isOnFreePlan = false;
   hasGraphql = true;
   // Past 32 bits, as real comment ids are.
   #lastId = 3_000_000_000;
@@ -61,6 +76,17 @@ export class World {
     return pull;
   }
 
+  /** Opens a pull request against another one's branch. */
+  stackOn(below, changes) {
+    this.branches.set(below.branch, below.head);
+    return this.openPull(changes, { base: below.branch });
+  }
+
+  requiredOn(branch) {
+    const applies = !this.isOnFreePlan && (this.required.branches?.includes(branch) ?? true);
+    return applies ? this.required : { classic: [], rules: [] };
+  }
+
   addComment(number, author, body) {
     const id = this.nextId();
     const comment = {
@@ -71,6 +97,7 @@ export class World {
       created: timeOf(id),
       updated: timeOf(id),
       edited: null,
+      hidden: false,
     };
     this.comments.push(comment);
     return comment;
@@ -119,6 +146,9 @@ class Pull {
   state = 'open';
   locked = false;
   reviews = [];
+  /** How many of the next reads still give the head from before the last push. */
+  staleReads = 0;
+  previousHead = undefined;
 
   constructor(world, number, base, owner) {
     Object.assign(this, { world, number, base, owner, branch: `topic-${number}` });
@@ -133,6 +163,19 @@ class Pull {
 
   get files() {
     return this.world.git.diff(this.tip, this.head);
+  }
+
+  /** The files as the API has them. */
+  get listedFiles() {
+    if (this.world.costlyDiffs === 'empty') return [];
+    return this.world.git.diff(this.tip, this.staleReads > 0 ? this.previousHead : this.head);
+  }
+
+  /** The head as the API has it. */
+  readHead() {
+    if (this.staleReads === 0) return this.head;
+    this.staleReads--;
+    return this.previousHead;
   }
 
   get comments() {
@@ -170,15 +213,16 @@ class Pull {
     return this.world.checkRuns.findLast(({ head_sha }) => head_sha === this.head);
   }
 
-  push(changes) {
-    this.head = this.world.git.commit(this.head, changes);
+  push(changes, parent = this.head) {
+    this.previousHead = this.head;
+    this.head = this.world.git.commit(parent, changes);
+    if (this.owner === 'acme' && this.world.branches.has(this.branch)) this.world.branches.set(this.branch, this.head);
     return this.event();
   }
 
   /** Starts the branch again from the base's tip. */
   forcePush(changes) {
-    this.head = this.tip;
-    return this.push(changes);
+    return this.push(changes, this.tip);
   }
 
   rebase() {
@@ -199,7 +243,8 @@ class Pull {
       head: { sha: this.head, ref: this.branch, repo: { full_name: `${this.owner}/shop` } },
       base: { ref: this.base, sha: this.baseSha },
     };
-    return { name, payload: { action, number: this.number, pull_request } };
+    const before = action === 'synchronize' ? this.previousHead : undefined;
+    return { name, payload: { action, number: this.number, before, pull_request } };
   }
 
   /** Adds a comment, and returns its event with the comment beside it. */

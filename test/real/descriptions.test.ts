@@ -22,6 +22,12 @@ async function tour(hasGraphql) {
   for (let n = 0; n < 101; n++) pull.say('will', 'Talk.');
   for (let n = 0; n < 101; n++) pull.review('will', 'Fine.');
   await run(pull.workflowRun());
+  pull.reports[0].hidden = true;
+  const late = pull.event();
+  pull.push({ 'other.txt': 'x' });
+  github.costlyDiffs = 'refused';
+  await run(late);
+  github.costlyDiffs = undefined;
   pull.say('github-actions[bot]', pull.report);
   await run(pull.say('maya', `/rounds choose ${pull.codes[0]}`));
   await cli(['check', '--pr', 'acme/shop#1'], { env: { GITHUB_TOKEN: 'maya-token', GITHUB_API_URL: github.apiUrl } });
@@ -56,7 +62,9 @@ test("every request, and every field that the fake answers with, fits GitHub's o
   const schema = buildClientSchema(published.data ?? published, { assumeValid: true });
   const queries = [...new Set(requests.flatMap(({ body }) => body?.query ?? []))];
   expect(
-    ['viewer', 'after: $after', 'on Blob', 'history('].filter((part) => !queries.some((query) => query.includes(part))),
+    ['viewer', 'after: $after', 'on Blob', 'headRef {', 'unminimizeComment', 'history('].filter(
+      (part) => !queries.some((query) => query.includes(part)),
+    ),
   ).toEqual([]);
   expect(queries.flatMap((query) => validate(schema, parse(query)))).toEqual([]);
 });

@@ -32,19 +32,24 @@ export function folderWith(files) {
   return writeFiles(folder, files);
 }
 
+export function forgeOn(github, token = 'actions-token', timeoutMs = 20_000) {
+  const { apiUrl } = github;
+  const retryPolicy = { timeoutMs, retryDelayMs: 0 };
+  const octokit = new Octokit({
+    ...octokitOptions({ apiUrl, retryPolicy }),
+    auth: token,
+  });
+  return openForge({ where: { owner: 'acme', repo: 'shop' }, octokit, apiUrl, retryPolicy });
+}
+
 /** Handles an event in this process, as the Action and the App do. */
 export async function runBot(
   github,
   { name, payload },
   { token = 'actions-token', timeoutMs = 20_000, ...inputs } = {},
 ) {
-  const { apiUrl } = github;
-  const octokit = new Octokit({
-    ...octokitOptions({ apiUrl, retryPolicy: { timeoutMs, retryDelayMs: 0 } }),
-    auth: token,
-  });
   const bot = createBot({
-    forge: openForge({ where: { owner: 'acme', repo: 'shop' }, octokit, apiUrl }),
+    forge: forgeOn(github, token, timeoutMs),
     settings: settingsFrom((setting) => inputs[setting] ?? ''),
     repositoryUrl: `${WEB}/${REPOSITORY}`,
     now: NOW.getTime(),

@@ -3,8 +3,10 @@ import type { Role } from '../../forge/forge.js';
 import { ROLES } from '../../forge/forge.js';
 import type { Settings } from '../settings.js';
 
-export function whoMayChoose(settings: Settings): string {
+export function whoMayChoose(settings: Settings, inPersonalRepository = false): string {
   const role = settings('choose-role');
+  if (inPersonalRepository && role !== 'write')
+    return `the repository's owner, or someone listed under the setting "maintainers" (a personal repository has no ${role} role to give)`;
   const listed = settings('maintainers').length ? ', or listed under "maintainers"' : '';
   return `someone with the ${role} role${role === 'admin' ? '' : ' or above'}${listed}`;
 }

@@ -6,6 +6,7 @@ import { alert, code, type Inline, joined, link } from '../../report/nodes.js';
 import { pullRequestView } from '../../report/views.js';
 import { normalise, plural } from '../../support/text.js';
 import type { PlanContext } from '../bot.js';
+import type { Unenforced } from '../read/enforcement.js';
 import type { State } from '../stored/markers.js';
 import { markerWithin } from '../stored/markers.js';
 
@@ -13,9 +14,7 @@ export interface CommentFacts {
   report: Report;
   state: State;
   head: string;
-  base: string;
-  /** The base branch visibly does not require the status. */
-  unenforced: boolean;
+  unenforced?: Unenforced;
 }
 
 function queueNotice(
@@ -39,21 +38,29 @@ function queueNotice(
     : alert('WARNING', lead, '. Put that right, then queue it again.');
 }
 
-export function commentBodyOf(bot: PlanContext, { report, state, head, base, unenforced }: CommentFacts): string {
+function unenforcedNotice({ cause, branch }: Unenforced, context: string): BlockContent {
+  const why: Inline =
+    cause === 'not-in-plan'
+      ? [
+          "on GitHub's free plan, a private repository cannot require the status ",
+          code(context),
+          '. Upgrade the plan, or look at the status before you merge.',
+        ]
+      : [
+          code(branch),
+          ' does not require the status ',
+          code(context),
+          ". An admin can require it in the repository's branch rules.",
+        ];
+  return alert('WARNING', 'Nothing enforces this: ', why);
+}
+
+export function commentBodyOf(bot: PlanContext, { report, state, head, unenforced }: CommentFacts): string {
   const context = bot.settings('status-context');
   const { marker, forgotten } = markerWithin(context, state);
   const notices = [
     state.queue && queueNotice(bot, state.queue),
-    unenforced &&
-      report.gate === 'blocked' &&
-      alert(
-        'WARNING',
-        'Nothing enforces this: ',
-        code(base),
-        ' does not require the status ',
-        code(context),
-        ". An admin can require it in the repository's branch rules.",
-      ),
+    unenforced && report.gate === 'blocked' && unenforcedNotice(unenforced, context),
     forgotten > 0 &&
       alert(
         'WARNING',

@@ -13,7 +13,6 @@ import { mayChoose, whoMayChoose } from '../commands/permission.js';
 import { helpBlocks, rowOf } from '../commands/table.js';
 import type { Conversation } from '../read/conversation.js';
 import type { PostedReceipt } from '../receipts.js';
-import type { Settings } from '../settings.js';
 import { replyMarker } from '../stored/markers.js';
 
 /** A flood of commands must not use up the rate limit. Receipts are always written; other replies wait for the next run. */
@@ -36,25 +35,26 @@ export interface ReplyFacts {
 function objectionTo(
   { command, author, byBot, edited, receiptsSeen }: PostedCommand,
   receipts: number,
-  settings: Settings,
+  choosers: string,
 ): string | undefined {
-  if (byBot || !author) return `Only a person can ${command.verb}. Ask ${whoMayChoose(settings)}.`;
+  if (byBot || !author) return `Only a person can ${command.verb}. Ask ${choosers}.`;
   if (edited)
     return "Its comment was edited, and any writer can edit anyone's comment. Post it again as a new comment.";
   if ((receiptsSeen ?? receipts) === receipts) return undefined;
   return 'A choice was made or taken back after that button was shown. Read the report, and choose again if you still mean to.';
 }
 
-function resultOf(posted: PostedCommand, context: CommandContext, roles: Roles, receipts: number): CommandResult {
+function resultOf(posted: PostedCommand, context: CommandContext, { roles, pull }: ReplyFacts, receipts: number): CommandResult {
   const { settings, by } = context;
   const row = rowOf(posted.command);
   if (!row) return { blocks: helpBlocks(settings, [link(posted.url, 'That'), ' is not a command. The commands are:']) };
   const result = row.run(posted.command.argument, context);
   if (row.who === 'anyone' || result === 'for-another-set-up') return result;
-  const objection = objectionTo(posted, receipts, settings);
+  const choosers = whoMayChoose(settings, pull.inPersonalRepository);
+  const objection = objectionTo(posted, receipts, choosers);
   if (objection) return { refusal: objection };
   if ('refusal' in result || mayChoose(settings, roles, by)) return result;
-  return { refusal: `To ${row.verb} takes ${whoMayChoose(settings)}. Ask one of them.` };
+  return { refusal: `To ${row.verb} takes ${choosers}. Ask one of them.` };
 }
 
 function refusalBlocks(
@@ -68,7 +68,7 @@ function refusalBlocks(
 
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
 export function planReplies({ settings, repositoryUrl }: PlanContext, facts: ReplyFacts): PlannedReply[] {
-  const { pull, conversation, commands, roles, reportUnder } = facts;
+  const { pull, conversation, commands, reportUnder } = facts;
   const layout = new Layout(pullRequestView(repositoryUrl, pull.head), EVERYTHING);
   const receipts = [...conversation.receipts];
   const replies: PlannedReply[] = [];
@@ -81,7 +81,7 @@ export function planReplies({ settings, repositoryUrl }: PlanContext, facts: Rep
       by: posted.author ?? '',
       otherSetUpsCodes: conversation.otherSetUpsCodes,
     };
-    const result = resultOf(posted, context, roles, receipts.length);
+    const result = resultOf(posted, context, facts, receipts.length);
     if (result === 'for-another-set-up') continue;
     const { blocks, receipt } =
       'refusal' in result ? { blocks: refusalBlocks(posted, result.refusal, result.hints) } : result;

@@ -3,6 +3,7 @@ import type { Report } from '../../gate/report-schema.js';
 import { statusDescriptionOf } from '../../report/headline.js';
 import type { PlanContext } from '../bot.js';
 import type { Conversation } from '../read/conversation.js';
+import type { Unenforced } from '../read/enforcement.js';
 import type { CommentFacts } from './comment.js';
 import { commentBodyOf, saysTheSame } from './comment.js';
 import type { StateFacts } from './state.js';
@@ -13,15 +14,15 @@ export interface ReportPlan {
   report: Report;
   /** Missing where there is nothing to say, and no comment yet. */
   comment?: { body: string; existing?: Comment; isCurrent: boolean };
+  /** A hidden comment stays hidden when it is edited, so it is shown again while the pull request cannot merge. */
+  unhide?: Comment['hidden'];
   /** Our duplicate comments, to delete. */
   duplicates: Comment[];
 }
 
 export interface ReportFacts extends StateFacts {
   conversation: Conversation;
-  base: string;
-  /** The base branch visibly does not require the status. */
-  unenforced: boolean;
+  unenforced?: Unenforced;
 }
 
 function hasSomethingToSay({ gate, findings, reviews, testGaps = [] }: Report): boolean {
@@ -44,6 +45,7 @@ export function planComment(
   return {
     report,
     duplicates,
+    unhide: report.gate === 'pass' ? undefined : existing?.hidden,
     comment: { body, existing, isCurrent: existing !== undefined && saysTheSame(existing.body, body) },
   };
 }

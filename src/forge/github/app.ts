@@ -66,10 +66,11 @@ export class GitHubApp {
       v.object({ token: v.string() }),
       this.octokit.auth({ type: 'installation', installationId }),
     );
-    const { appId, apiUrl } = this.credentials;
+    const { appId, apiUrl, retryPolicy } = this.credentials;
     const client = clientFor({
       where,
       apiUrl,
+      retryPolicy,
       octokit: new Octokit({ ...octokitOptions(this.credentials), auth: token }),
     });
     return {

@@ -5,9 +5,11 @@ import { uniqueBy } from '../../support/collections.js';
 import { MIB } from '../../support/sizes.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Forge, WantedBlob } from '../forge.js';
+import type { AnsweredBatch } from './batches.js';
+import { askInBatches } from './batches.js';
 import { type Client, graphql, rest } from './client.js';
 
-const BATCH = { blobs: 100, bytes: 4 * MIB, largest: MIB / 2 };
+const BATCH = { blobs: 100, blobsAfterTimeout: 10, bytes: 4 * MIB, largest: MIB / 2 };
 
 function isBlob(id: string, bytes: Uint8Array): boolean {
   return (
@@ -39,14 +41,19 @@ const Texts = v.object({
   ),
 });
 
-async function readBatch(
-  client: Client,
-  batch: WantedBlob[],
-  into: Map<string, Uint8Array | undefined>,
-): Promise<void> {
+type Texts = v.InferOutput<typeof Texts>;
+
+function readTexts(client: Client, batch: WantedBlob[]): Promise<Texts | undefined> {
   const fields = batch.map(({ blob }, n) => `b${n}: object(oid: "${blob}") { ... on Blob { text byteSize } }`);
   const query = `query ($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { ${fields.join(' ')} } }`;
-  const reply = await graphql(client, 'read the files', Texts, query);
+  return graphql(client, 'read the files', Texts, query);
+}
+
+async function keepBlobs(
+  client: Client,
+  { batch, reply }: AnsweredBatch<WantedBlob, Texts>,
+  into: Map<string, Uint8Array | undefined>,
+): Promise<void> {
   const reads = batch.map(async (wanted, n) => {
     const found = reply?.repository[`b${n}`];
     if (wanted.size === undefined && (found === null || (found?.byteSize ?? 0) > LIMITS.pageBytes))
@@ -57,6 +64,15 @@ async function readBatch(
     return into.set(wanted.blob, exact === undefined ? await readThroughRest(client, wanted) : Buffer.from(exact));
   });
   await Promise.all(reads);
+}
+
+async function readBatch(
+  client: Client,
+  batch: WantedBlob[],
+  into: Map<string, Uint8Array | undefined>,
+): Promise<void> {
+  const answered = await askInBatches(batch, BATCH.blobsAfterTimeout, (part) => readTexts(client, part));
+  await Promise.all(answered.map((part) => keepBlobs(client, part, into)));
 }
 
 function batchesOf(wanted: WantedBlob[]): WantedBlob[][] {

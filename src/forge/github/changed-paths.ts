@@ -1,3 +1,4 @@
+import { unlessStatus } from '../failure.js';
 import type { ChangedPaths, Forge, Pull, PullSummary } from '../forge.js';
 import { pathsThatDiffer } from '../tree.js';
 import type { Client } from './client.js';
@@ -18,17 +19,31 @@ function keyOf({ number, head, base }: Partial<PullSummary>): string {
 }
 
 export function changedPathsReader(client: Client, readTree: Forge['readTree']): ChangedPathsReader {
-  let latest: { key: string; files: Promise<ChangedFile[]> } | undefined;
-  const listFiles = (number: number): Promise<ChangedFile[]> =>
-    allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
-      client.octokit.rest.pulls.listFiles({ ...client.where, pull_number: number, ...page }),
+  const listed = new Map<string, ChangedFile[] | undefined>();
+  let early: { key: string; files: Promise<ChangedFile[] | undefined> } | undefined;
+  /** Undefined where GitHub finds the diff too costly. */
+  const listFiles = (number: number): Promise<ChangedFile[] | undefined> =>
+    unlessStatus(
+      allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
+        client.octokit.rest.pulls.listFiles({ ...client.where, pull_number: number, ...page }),
+      ),
+      422,
     );
+
+  async function filesOf(pull: Pull): Promise<ChangedFile[] | undefined> {
+    const key = keyOf(pull);
+    const begun = early?.key === key ? early.files : undefined;
+    early = undefined;
+    if (!listed.has(key)) listed.set(key, await (begun ?? listFiles(pull.number)));
+    return listed.get(key);
+  }
 
   /** Undefined where GitHub's list is not whole. */
   async function listedPaths(pull: Pull): Promise<ChangedPaths | undefined> {
     if ((pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
-    if (latest?.key !== keyOf(pull)) latest = { key: keyOf(pull), files: listFiles(pull.number) };
-    const files = await latest.files;
+    const files = await filesOf(pull);
+    // A diff that is too costly may also come as an empty list, with a count of 0.
+    if (!files?.length) return undefined;
     const isWhole = files.length < MOST_LISTED_FILES && files.length === (pull.changedFiles ?? files.length);
     const pathsOf = (some: ChangedFile[]): string[] => some.flatMap(({ paths }) => paths);
     return isWhole ? { paths: pathsOf(files), added: new Set(pathsOf(files.filter(({ isNew }) => isNew))) } : undefined;
@@ -44,7 +59,7 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
       const files = expected?.head && expected.number ? listFiles(expected.number) : undefined;
       files?.catch(() => undefined);
       const pull = await reading;
-      if (files && expected && keyOf(expected) === keyOf(pull)) latest = { key: keyOf(pull), files };
+      if (files && expected && keyOf(expected) === keyOf(pull)) early = { key: keyOf(pull), files };
       return pull;
     },
     list: async (pull) => (await listedPaths(pull)) ?? comparedPaths(pull),

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
 import { shorten } from '../../support/text.js';
-import { ADVICE, ForgeFailure, unlessStatus } from '../failure.js';
+import { ADVICE, ForgeFailure, RateLimitFailure, unlessStatus } from '../failure.js';
 import type { Comparison, Pull } from '../forge.js';
 import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
@@ -28,6 +28,8 @@ export interface Client {
   where: { owner: string; repo: string };
   octokit: Pick<Octokit, 'rest' | 'request' | 'graphql' | 'hook'>;
   host: Host;
+  /** The first pause before something is read again. */
+  retryDelayMs: number;
   /** Cleared once the server turns out to have no GraphQL. */
   graphqlUrl: string | undefined;
 }
@@ -118,7 +120,7 @@ export async function graphql<T>(
 function failureOf(what: string, thrown: unknown): ForgeFailure {
   if (thrown instanceof ForgeFailure) return thrown;
   const cause = valueAt(thrown, ['cause']);
-  if (cause instanceof RateLimited) return new ForgeFailure(what, cause.message);
+  if (cause instanceof RateLimited) return new RateLimitFailure(what, cause.message);
   const status =
     valueAt(thrown, ['response', 'status']) ??
     (valueAt(thrown, ['errors', 0, 'type']) === 'FORBIDDEN' ? 403 : undefined);

@@ -8,7 +8,7 @@ import { allPages, type Client, graphql, rest } from './client.js';
 export type HostComment = Omit<Comment, 'ours'>;
 
 export const COMMENT_FIELDS =
-  'pageInfo { hasNextPage endCursor } nodes { fullDatabaseId body url createdAt lastEditedAt author { __typename login } }';
+  'pageInfo { hasNextPage endCursor } nodes { id fullDatabaseId isMinimized body url createdAt lastEditedAt author { __typename login } }';
 
 export const CommentPage = v.object({
   pageInfo: v.object({ hasNextPage: v.boolean(), endCursor: v.nullable(v.string()) }),
@@ -16,13 +16,15 @@ export const CommentPage = v.object({
     v.pipe(
       v.object({
         fullDatabaseId: v.pipe(v.union([v.string(), v.number()]), v.transform(Number), v.safeInteger()),
+        id: v.string(),
+        isMinimized: v.boolean(),
         body: v.string(),
         url: v.string(),
         createdAt: v.string(),
         lastEditedAt: v.nullable(v.string()),
         author: v.nullable(v.object({ __typename: v.string(), login: v.string() })),
       }),
-      v.transform(({ fullDatabaseId: id, body, url, createdAt, lastEditedAt, author }): HostComment => {
+      v.transform(({ id: nodeId, fullDatabaseId: id, isMinimized, body, url, createdAt, lastEditedAt, author }): HostComment => {
         const byBot = author?.__typename === 'Bot';
         return {
           id,
@@ -32,6 +34,7 @@ export const CommentPage = v.object({
           author: byBot ? author.login.replace(/(\[bot\])?$/, '[bot]') : author?.login,
           createdAt: Date.parse(createdAt),
           edited: lastEditedAt !== null,
+          hidden: isMinimized ? { nodeId } : undefined,
         };
       }),
     ),
@@ -123,6 +126,12 @@ export function updateComment(client: Client, id: number, body: string): Promise
     ),
     404,
   );
+}
+
+const UNHIDE = 'mutation ($nodeId: ID!) { unminimizeComment(input: { subjectId: $nodeId }) { clientMutationId } }';
+
+export async function unhideComment(client: Client, nodeId: string): Promise<void> {
+  await graphql(client, 'show the hidden comment again', v.object({}), UNHIDE, { nodeId });
 }
 
 export async function deleteComment(client: Client, id: number): Promise<void> {

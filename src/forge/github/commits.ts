@@ -23,15 +23,24 @@ export async function compare(client: Client, base: string, head: string): Promi
     commits: v.array(v.object({ sha: Oid })),
     files: v.optional(v.array(ChangedFile)),
   });
-  const { merge_base_commit, commits, files } = await rest(
-    'compare two commits',
-    Reply,
-    client.octokit.rest.repos.compareCommitsWithBasehead({ ...client.where, basehead: `${base}...${head}` }),
-  );
+  const read = (paging = {}): Promise<v.InferOutput<typeof Reply>> =>
+    rest(
+      'compare two commits',
+      Reply,
+      client.octokit.rest.repos.compareCommitsWithBasehead({
+        ...client.where,
+        basehead: `${base}...${head}`,
+        ...paging,
+      }),
+    );
+  // A diff that is too costly is refused, or comes empty. Only the first page has the diff.
+  const first = await unlessStatus(read(), 422);
+  const { merge_base_commit, commits, files } = first ?? (await read({ per_page: 1, page: 2 }));
+  const isWhole = first && files && files.length < MOST_COMPARED_FILES && (files.length > 0 || commits.length === 0);
   return {
     mergeBase: merge_base_commit.sha,
     commits: commits.map(({ sha }) => sha),
-    paths: files && files.length < MOST_COMPARED_FILES ? files.flatMap(({ paths }) => paths) : undefined,
+    paths: isWhole ? files.flatMap(({ paths }) => paths) : undefined,
   };
 }
 

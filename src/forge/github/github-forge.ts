@@ -1,26 +1,35 @@
-import type { Comment, Forge } from '../forge.js';
+import type { Comment, ExpectedPull, Forge } from '../forge.js';
 import { pathsThatDiffer } from '../tree.js';
 import type { Account } from './account.js';
 import { blobReader } from './blobs.js';
 import { changedPathsReader } from './changed-paths.js';
 import type { Client, Host } from './client.js';
 import type { HostComment } from './comments.js';
-import { createComment, deleteComment, readComments, updateComment } from './comments.js';
+import { createComment, deleteComment, readComments, unhideComment, updateComment } from './comments.js';
 import { compare, listBranchesUnder, readTip } from './commits.js';
 import { readSmallFile } from './contents.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
-import { isStatusUnenforced } from './protection.js';
+import { readEnforcement } from './protection.js';
 import { listOpenPulls, readPull, readRestPull } from './pulls.js';
 import { readRole } from './roles.js';
+import { readStack } from './stacks.js';
+import { awaitHead } from './stale-head.js';
 import { listStatuses, readStatus, writeStatus } from './statuses.js';
 import { treeReader } from './trees.js';
 
 export function githubForge(client: Client, account: Account): Forge {
   const readTree = treeReader(client);
   const files = changedPathsReader(client, readTree);
+  const expectations = new Map<number, ExpectedPull>();
   const marked = (comments: HostComment[]): Comment[] => comments.map((comment) => account.mark(comment));
   return {
-    readPull: async (number, expected) => account.markPull(await files.alongside(readPull(client, number), expected)),
+    async readPull(number, expected) {
+      // A later read of the same run can be stale too.
+      if (expected?.head) expectations.set(number, expected);
+      const pull = await files.alongside(readPull(client, number), expected);
+      return account.markPull(await awaitHead(client, pull, expectations.get(number) ?? {}));
+    },
+    readStack: (pull) => readStack(client, pull),
     readHead: async (number) => (await readRestPull(client, number)).head.sha,
     listOpenPulls: (filter) => listOpenPulls(client, filter),
     listChangedPaths: files.list,
@@ -44,7 +53,7 @@ export function githubForge(client: Client, account: Account): Forge {
     readSmallFile: (path, commit) => readSmallFile(client, path, commit),
 
     readRole: (login) => readRole(client, login),
-    isStatusUnenforced: (branch, context) => isStatusUnenforced(client, branch, context),
+    readEnforcement: (branch, context) => readEnforcement(client, branch, context),
 
     readComments: async (number) => marked(await readComments(client, number)),
     createComment: async (number, body) =>
@@ -53,6 +62,7 @@ export function githubForge(client: Client, account: Account): Forge {
       const updated = await updateComment(client, id, body);
       return updated && account.mark(updated);
     },
+    unhideComment: (nodeId) => unhideComment(client, nodeId),
     deleteComment: (id) => deleteComment(client, id),
 
     readStatus: (commit, context) => readStatus(client, commit, context),

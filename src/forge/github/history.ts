@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { chunks, uniqueBy } from '../../support/collections.js';
 import { unlessStatus } from '../failure.js';
 import { Oid } from '../ids.js';
+import { askInBatches } from './batches.js';
 import { allPages, type Client, ClosedPull, graphql, rest } from './client.js';
 import type { HostComment } from './comments.js';
 import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
@@ -10,6 +11,8 @@ export interface MergedPull {
   number: number;
   comments: HostComment[];
 }
+
+const BATCH = { paths: 20, pathsAfterTimeout: 4 };
 
 const WHAT = 'find the pull requests that last changed the copies';
 
@@ -79,15 +82,16 @@ export async function readLastMergedPulls(
   tip: string,
   paths: readonly string[],
 ): Promise<MergedPull[]> {
-  const batches = chunks(paths, 20).map(
-    async (batch): Promise<{ number: number; comments?: v.InferOutput<typeof CommentPage> }[]> => {
-      const found = await throughGraphql(client, tip, batch);
-      return (
-        found ??
-        (await Promise.all(batch.map((path) => throughRest(client, tip, path)))).flat().map((number) => ({ number }))
-      );
-    },
+  const asked = chunks(paths, BATCH.paths).map((batch) =>
+    askInBatches(batch, BATCH.pathsAfterTimeout, (part) => throughGraphql(client, tip, part)),
   );
+  const batches = (await Promise.all(asked))
+    .flat()
+    .map(
+      async ({ batch, reply }): Promise<{ number: number; comments?: v.InferOutput<typeof CommentPage> }[]> =>
+        reply ??
+        (await Promise.all(batch.map((path) => throughRest(client, tip, path)))).flat().map((number) => ({ number })),
+    );
   const pulls = uniqueBy((await Promise.all(batches)).flat(), ({ number }) => number);
   return Promise.all(
     pulls.map(async ({ number, comments }) => ({ number, comments: await readComments(client, number, comments) })),

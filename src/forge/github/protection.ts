@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { ForgeFailure } from '../failure.js';
+import type { Enforcement } from '../forge.js';
 import { allPages, type Client, rest } from './client.js';
 
 const Checks = v.optional(v.array(v.object({ context: v.string() })), []);
@@ -17,8 +18,8 @@ const Protection = v.object({
 
 const Rule = v.object({ parameters: v.optional(v.object({ required_status_checks: Checks })) });
 
-/** True only where both the branch's protection and its rules can be read, and neither requires the status. */
-export async function isStatusUnenforced(client: Client, branch: string, context: string): Promise<boolean> {
+/** `not-required` only where both the branch's protection and its rules can be read. */
+export async function readEnforcement(client: Client, branch: string, context: string): Promise<Enforcement> {
   try {
     const [{ protected: isProtected, protection }, rules] = await Promise.all([
       rest(
@@ -30,18 +31,19 @@ export async function isStatusUnenforced(client: Client, branch: string, context
         client.octokit.rest.repos.getBranchRules({ ...client.where, branch, ...page }),
       ),
     ]);
-    if (isProtected && !protection) return false;
+    if (isProtected && !protection) return 'unknown';
     const classic =
       protection?.required_status_checks?.enforcement_level === 'off' ? undefined : protection?.required_status_checks;
     const checks = [
       ...(classic?.checks ?? []),
       ...rules.flatMap(({ parameters }) => parameters?.required_status_checks ?? []),
     ];
-    return ![...(classic?.contexts ?? []), ...checks.map((check) => check.context)].some(
+    const isRequired = [...(classic?.contexts ?? []), ...checks.map((check) => check.context)].some(
       (required) => required.toLowerCase() === context.toLowerCase(),
     );
+    return isRequired ? 'required' : 'not-required';
   } catch (thrown) {
-    if (thrown instanceof ForgeFailure) return false;
-    throw thrown;
+    if (!(thrown instanceof ForgeFailure)) throw thrown;
+    return thrown.status === 403 && /Upgrade to GitHub/i.test(thrown.message) ? 'not-in-plan' : 'unknown';
   }
 }

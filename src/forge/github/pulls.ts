@@ -15,35 +15,63 @@ export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostCom
 const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $name) {
+    isInOrganization defaultBranchRef { name }
     pullRequest(number: $number) {
-      state headRefOid baseRefName baseRefOid changedFiles baseRef { target { oid } } comments(first: 100) { ${COMMENT_FIELDS} }
+      state changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
+      baseRef {
+        target { oid }
+        associatedPullRequests(states: OPEN, first: 10) { nodes { number headRefOid baseRefName isCrossRepository } }
+      }
       reviews(first: 100) { ${REVIEW_FIELDS} }
     }
   }
 }`;
 
+const PullsFromBranch = v.pipe(
+  v.object({
+    nodes: v.array(
+      v.nullable(
+        v.object({ number: v.number(), headRefOid: Oid, baseRefName: v.string(), isCrossRepository: v.boolean() }),
+      ),
+    ),
+  }),
+  v.transform(({ nodes }) =>
+    nodes.flatMap((pull): PullSummary[] =>
+      pull && !pull.isCrossRepository ? [{ number: pull.number, head: pull.headRefOid, base: pull.baseRefName }] : [],
+    ),
+  ),
+);
+
 const PullReply = v.object({
   viewer: v.object({ login: v.string() }),
   repository: v.object({
+    isInOrganization: v.boolean(),
+    defaultBranchRef: v.nullable(v.object({ name: v.string() })),
     pullRequest: v.object({
       state: v.string(),
       headRefOid: Oid,
       baseRefName: v.string(),
       baseRefOid: Oid,
       changedFiles: v.number(),
-      baseRef: v.nullable(v.object({ target: v.object({ oid: Oid }) })),
+      baseRef: v.nullable(v.object({ target: v.object({ oid: Oid }), associatedPullRequests: PullsFromBranch })),
       comments: CommentPage,
       reviews: ReviewPage,
     }),
   }),
 });
 
+const RestRepository = v.object({
+  full_name: v.optional(v.string()),
+  default_branch: v.optional(v.string()),
+  owner: v.nullish(v.object({ type: v.optional(v.string()) })),
+});
+
 const RestPull = v.object({
   number: v.number(),
   state: v.string(),
   merged_at: v.nullish(v.string()),
-  head: v.object({ sha: Oid }),
-  base: v.object({ ref: v.string(), sha: Oid }),
+  head: v.object({ sha: Oid, ref: v.optional(v.string()), repo: v.nullish(RestRepository) }),
+  base: v.object({ ref: v.string(), sha: Oid, repo: v.nullish(RestRepository) }),
   changed_files: v.nullish(v.number()),
 });
 
@@ -70,6 +98,8 @@ async function readPullThroughRest(client: Client, number: number): Promise<Host
     base: base.ref,
     tip: open ? await readTip(client, base.ref) : base.sha,
     changedFiles: changed_files ?? undefined,
+    defaultBranch: base.repo?.default_branch,
+    inPersonalRepository: base.repo?.owner?.type === 'User',
     comments,
     reviews,
   };
@@ -99,17 +129,47 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     base,
     tip,
     changedFiles,
+    defaultBranch: reply.repository.defaultBranchRef?.name,
+    directlyBelow: baseRef?.associatedPullRequests,
+    inPersonalRepository: !reply.repository.isInOrganization,
     viewer: reply.viewer.login,
     comments: await readComments(client, number, comments),
     reviews: await readReviews(client, number, reply.repository.pullRequest.reviews),
   };
 }
 
-export async function listOpenPulls(client: Client, filter: { base?: string; head?: string }): Promise<PullSummary[]> {
-  const pulls = await allPages('list the open pull requests', RestPull, (page) =>
+/** `head` is `owner:branch`. */
+type PullFilter = { base?: string; head?: string };
+
+/** Gitea ignores the filter, so the caller checks what it needs. */
+function listRestPulls(client: Client, filter: PullFilter): Promise<v.InferOutput<typeof RestPull>[]> {
+  return allPages('list the open pull requests', RestPull, (page) =>
     client.octokit.rest.pulls.list({ ...client.where, state: 'open', direction: 'asc', ...filter, ...page }),
   );
+}
+
+function summaryOf({ number, head, base }: v.InferOutput<typeof RestPull>): PullSummary {
+  return { number, head: head.sha, base: base.ref };
+}
+
+/** Gitea gives a ref of its own for a pull request without a branch. */
+function mayBeFrom(label: string, ref: string | undefined): boolean {
+  return !ref || ref.startsWith('refs/') || label.endsWith(`:${ref}`);
+}
+
+export async function listOpenPulls(client: Client, filter: PullFilter): Promise<PullSummary[]> {
+  const pulls = await listRestPulls(client, filter);
   return pulls
-    .map(({ number, head, base }) => ({ number, head: head.sha, base: base.ref }))
-    .filter(({ base }) => base === (filter.base ?? base));
+    .filter(({ head }) => !filter.head || mayBeFrom(filter.head, head.ref))
+    .filter(({ base }) => base.ref === (filter.base ?? base.ref))
+    .map(summaryOf);
+}
+
+/** The open pull requests from a branch of this repository, and not from a fork's of the same name. Oldest first. */
+export async function listPullsFromBranch(client: Client, branch: string): Promise<PullSummary[]> {
+  const pulls = await listRestPulls(client, { head: `${client.where.owner}:${branch}` });
+  return pulls
+    .filter(({ head, base }) => head.ref === branch && head.repo?.full_name === base.repo?.full_name)
+    .map(summaryOf)
+    .sort((a, b) => a.number - b.number);
 }

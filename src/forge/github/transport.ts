@@ -1,5 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import * as v from 'valibot';
+import { valueAt } from '../../support/json.js';
 import { Refusal } from '../../support/refusal.js';
 import { type HttpReply, type HttpRequest, send } from './http.js';
 
@@ -8,6 +10,8 @@ export interface RetryPolicy {
   /** The first pause before a retry. Each further one is four times as long. */
   retryDelayMs: number;
 }
+
+export const RETRY_DELAY_MS = 500;
 
 const ATTEMPTS = 3;
 const LONGEST_RATE_LIMIT_WAIT_MS = 65_000;
@@ -22,7 +26,7 @@ export function retryPolicyFrom(env: NodeJS.ProcessEnv): RetryPolicy {
   };
   return {
     timeoutMs: milliseconds('REVIEW_ROUNDS_TIMEOUT_MS', 30_000),
-    retryDelayMs: milliseconds('REVIEW_ROUNDS_RETRY_DELAY_MS', 500),
+    retryDelayMs: milliseconds('REVIEW_ROUNDS_RETRY_DELAY_MS', RETRY_DELAY_MS),
   };
 }
 
@@ -32,13 +36,24 @@ export class RateLimited extends Error {
   }
 }
 
+const RateLimitError = v.union([
+  v.object({ type: v.pipe(v.string(), v.startsWith('RATE_LIMIT')) }),
+  v.object({ message: v.pipe(v.string(), v.regex(/rate limit/i)) }),
+]);
+
+/** GraphQL reports its own limit, and a secondary one, with status 200. */
+function hasRateLimitError(text: string): boolean {
+  if (!text.includes('"errors"')) return false;
+  const errors = valueAt(jsonOrText(text), ['errors']);
+  return Array.isArray(errors) && errors.some((error) => v.is(RateLimitError, error));
+}
+
 /** How long a rate limit asks us to wait. Undefined for any other reply, a refusal of permission among them. */
 function rateLimitWait({ status, headers, text }: HttpReply): number | undefined {
   const spent = headers.get('x-ratelimit-remaining') === '0';
   const retryAfter = Number(headers.get('retry-after') ?? Number.NaN);
   const refused = status === 429 || (status === 403 && (spent || retryAfter >= 0 || /rate limit/i.test(text)));
-  // GraphQL reports its own limit with status 200.
-  if (!refused && !(spent && text.length < 1000 && /"type":\s*"RATE_LIMIT/.test(text))) return undefined;
+  if (!refused && !hasRateLimitError(text)) return undefined;
   if (retryAfter >= 0) return retryAfter * 1000;
   const reset = Number(headers.get('x-ratelimit-reset'));
   return spent && reset ? Math.max(0, reset * 1000 - Date.now()) + 1000 : 60_000;
