@@ -91,7 +91,10 @@ test.each([
     'GET /repos/{owner}/{repo}/git/trees/{tree_sha}',
     (forge, pull) => forge.readTree(pull.head).then((tree) => [...tree.keys()]),
   ],
-  ['GET /repos/{owner}/{repo}/pulls/{pull_number}/files', (forge, pull) => forge.listChangedPaths(pull).then(({ paths }) => paths)],
+  [
+    'GET /repos/{owner}/{repo}/pulls/{pull_number}/files',
+    (forge, pull) => forge.listChangedPaths(pull).then(({ paths }) => paths),
+  ],
 ])('a failed %s is not remembered', async (route, read) => {
   const { github } = await opened();
   const forge = forgeOn(github);

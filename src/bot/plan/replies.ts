@@ -44,7 +44,12 @@ function objectionTo(
   return 'A choice was made or taken back after that button was shown. Read the report, and choose again if you still mean to.';
 }
 
-function resultOf(posted: PostedCommand, context: CommandContext, { roles, pull }: ReplyFacts, receipts: number): CommandResult {
+function resultOf(
+  posted: PostedCommand,
+  context: CommandContext,
+  { roles, pull }: ReplyFacts,
+  receipts: number,
+): CommandResult {
   const { settings, by } = context;
   const row = rowOf(posted.command);
   if (!row) return { blocks: helpBlocks(settings, [link(posted.url, 'That'), ' is not a command. The commands are:']) };

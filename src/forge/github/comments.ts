@@ -24,19 +24,21 @@ export const CommentPage = v.object({
         lastEditedAt: v.nullable(v.string()),
         author: v.nullable(v.object({ __typename: v.string(), login: v.string() })),
       }),
-      v.transform(({ id: nodeId, fullDatabaseId: id, isMinimized, body, url, createdAt, lastEditedAt, author }): HostComment => {
-        const byBot = author?.__typename === 'Bot';
-        return {
-          id,
-          body,
-          url,
-          byBot,
-          author: byBot ? author.login.replace(/(\[bot\])?$/, '[bot]') : author?.login,
-          createdAt: Date.parse(createdAt),
-          edited: lastEditedAt !== null,
-          hidden: isMinimized ? { nodeId } : undefined,
-        };
-      }),
+      v.transform(
+        ({ id: nodeId, fullDatabaseId: id, isMinimized, body, url, createdAt, lastEditedAt, author }): HostComment => {
+          const byBot = author?.__typename === 'Bot';
+          return {
+            id,
+            body,
+            url,
+            byBot,
+            author: byBot ? author.login.replace(/(\[bot\])?$/, '[bot]') : author?.login,
+            createdAt: Date.parse(createdAt),
+            edited: lastEditedAt !== null,
+            hidden: isMinimized ? { nodeId } : undefined,
+          };
+        },
+      ),
     ),
   ),
 });
