@@ -32,7 +32,7 @@ inputs:
     description: The name of the commit status. Each name has its own comment, so two set-ups can share a repository.
     default: review-rounds
   pull-request:
-    description: The number of the pull request to check, for workflow_dispatch. Otherwise it comes from the event.
+    description: The number of the pull request to check, for workflow_dispatch. Without it, that event rechecks the open ones.
     default: ""
   test-gaps:
     description: Whether to scan the diff for new and changed symbols that no test names.

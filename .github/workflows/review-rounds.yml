@@ -3,14 +3,21 @@ name: Review rounds
 on:
   pull_request:
     types: [opened, synchronize, reopened, edited]
+  pull_request_review:
+    types: [submitted]
   issue_comment:
   push:
     branches: [main]
   merge_group:
+  schedule:
+    - cron: "23 4 * * *" # daily, to make up for a missed run
+  workflow_dispatch:
 
 permissions: {}
 
-concurrency: review-rounds-${{ github.event.pull_request.number || github.event.issue.number || github.sha }}
+concurrency:
+  group: review-rounds-${{ github.event.pull_request.number || github.event.issue.number || github.sha }}
+  queue: max
 
 jobs:
   report:

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { SUPPORTED_EVENTS, taskOf } from '../bot/events.js';
+import { CHANGE_EVENTS, taskOf } from '../bot/events.js';
 import { SETTINGS_PATH } from '../bot/settings-file.js';
 import { readMarker } from '../bot/stored/markers.js';
 import type { Task } from '../bot/task.js';
@@ -85,7 +85,7 @@ export function jobOf({ id, name, payload }: Delivered, appId: number): Job | un
     action !== 'deleted' &&
     v.is(Commented, payload) &&
     readMarker(payload.comment.body);
-  if (!SUPPORTED_EVENTS.includes(name) || isOurOwnWriting) return undefined;
+  if (!CHANGE_EVENTS.includes(name) || isOurOwnWriting) return undefined;
   const task = taskOf(name, payload);
   return task.kind === 'nothing'
     ? undefined

@@ -49,7 +49,11 @@ async function replyToCommands(
   if (commands.length === 0) return { posted: [], unwritten: [] };
   const [earlier, roles] = await Promise.all([change.readEarlierReceipts(), readRoles(bot, commands)]);
   const reportUnder = (receipts: readonly PostedReceipt[]): Report => change.reportUnder(receipts, earlier);
-  return writeReplies(bot, pull.number, planReplies(bot, { pull, conversation, commands, roles, reportUnder }));
+  return writeReplies(
+    bot,
+    pull.number,
+    planReplies(bot, { pull, conversation, commands, roles, earlier, reportUnder }),
+  );
 }
 
 function warningsOf(

@@ -63,42 +63,49 @@ const mergeGroup = task(
 const workflowRun = task(
   v.object({
     workflow_run: v.object({
+      event: v.optional(v.string()),
       head_sha: Oid,
       head_branch: v.nullish(v.string()),
       head_repository: v.nullish(v.object({ owner: v.nullish(v.object({ login: v.string() })) })),
     }),
   }),
-  ({ workflow_run: { head_sha: head, head_branch: branch, head_repository: repository } }) => ({
+  ({ workflow_run: { event, head_sha: head, head_branch: branch, head_repository: repository } }) => ({
     kind: 'head',
     head,
-    label: branch && repository?.owner ? `${repository.owner.login}:${branch}` : undefined,
+    // A review's run may name the base repository as its head repository.
+    label:
+      event !== 'pull_request_review' && branch && repository?.owner
+        ? `${repository.owner.login}:${branch}`
+        : undefined,
   }),
 );
 
 const EVENTS: ReadonlyMap<string, v.GenericSchema<unknown, Task>> = new Map([
   ['pull_request', pullRequest],
   ['pull_request_target', pullRequest],
+  ['pull_request_review', pullRequest],
   ['issue_comment', issueComment],
   ['push', push],
   ['merge_group', mergeGroup],
   ['workflow_run', workflowRun],
 ]);
 
-export const SUPPORTED_EVENTS = [...EVENTS.keys()];
+/** The events that say what has changed. */
+export const CHANGE_EVENTS = [...EVENTS.keys()];
+
+/** These name nothing, and make up for any run that failed or never started. */
+const RECHECK_EVENTS = ['schedule', 'workflow_dispatch'];
 
 /** `number` is the pull request that a workflow names outright, which outranks the event's. */
 export function taskOf(event: string, payload: unknown, number?: number): Task {
   const shape = EVENTS.get(event);
-  if (!shape && event !== 'workflow_dispatch') {
+  if (!shape && !RECHECK_EVENTS.includes(event)) {
     throw new Refusal(
-      `The event ${quote(event)} is not supported. Run review-rounds on ${SUPPORTED_EVENTS.join(', ')} or workflow_dispatch.`,
+      `The event ${quote(event)} is not supported. Run review-rounds on ${CHANGE_EVENTS.join(', ')}, ${RECHECK_EVENTS.join(' or ')}.`,
     );
   }
   if (number) return { kind: 'pull', number };
-  if (!shape)
-    throw new Refusal(
-      'workflow_dispatch does not say which pull request to check. Give its number in the input "pull-request".',
-    );
+  if (!shape) return { kind: 'open-pulls' };
   const result = v.safeParse(shape, payload);
   if (result.success) return result.output;
   throw new Refusal(

@@ -39,6 +39,8 @@ export async function pullsOf(bot: Bot, task: Exclude<Task, { kind: 'group' }>):
       const pulls = (await mayTouchCandidates(bot, task)) ? await bot.forge.listOpenPulls({ base: task.branch }) : [];
       return pulls.map((pull) => ({ ...pull, onlyIfInvolved: true }));
     }
+    case 'open-pulls':
+      return (await bot.forge.listOpenPulls({})).map((pull) => ({ ...pull, onlyIfInvolved: true }));
     case 'nothing':
       return [];
   }

@@ -27,6 +27,8 @@ export const Task = v.variant('kind', [
   v.object({ kind: v.literal('base-moved'), branch: v.string(), before: Oid, after: Oid, forced: v.boolean() }),
   /** The open pull requests with this head commit. `label` is `owner:branch`. */
   v.object({ kind: v.literal('head'), head: Oid, label: v.optional(v.string()) }),
+  /** Every open pull request that touches a file of ours, whatever its base branch. */
+  v.object({ kind: v.literal('open-pulls') }),
   v.object({ kind: v.literal('nothing'), why: v.string() }),
 ]);
 

@@ -27,6 +27,11 @@ function defaultBranchOf(root: string): string {
   );
 }
 
+function isOnGitHubsCloud(root: string): boolean {
+  const origin = askGit(root, 'remote', 'get-url', 'origin');
+  return /^(\w+:\/\/)?([^@/]+@)?((ssh\.|www\.)?github\.com|[\w-]+\.ghe\.com)[:/]/i.test(origin);
+}
+
 const PLACEHOLDER = 'OWNER/REPO@v1';
 
 function defaultAction(): string {
@@ -79,11 +84,13 @@ export function init({ branch: given, action = defaultAction(), force }: InitOpt
   if (!/^(\.\/[\w./-]*|[\w.-]+\/[\w./-]+@[\w./-]+)$/.test(action))
     throw new Refusal(`--action: ${quote(action)} is not an Action. Give owner/repo@ref.`);
 
-  const files = Object.entries(workflowsFor({ branch, action })).map(([name, content]) => {
-    const path = shownPath(join(root, name));
-    const present = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
-    return { path, content, isCurrent: sameText(present, content), exists: present !== undefined };
-  });
+  const files = Object.entries(workflowsFor({ branch, action, canQueue: isOnGitHubsCloud(root) })).map(
+    ([name, content]) => {
+      const path = shownPath(join(root, name));
+      const present = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+      return { path, content, isCurrent: sameText(present, content), exists: present !== undefined };
+    },
+  );
   const inTheWay = files.filter(({ exists, isCurrent }) => exists && !isCurrent).map(({ path }) => path);
   if (inTheWay.length && !force)
     throw new Refusal(

@@ -1,6 +1,8 @@
 export interface WorkflowOptions {
   branch: string;
   action: string;
+  /** The host knows `queue: max`. One that does not would reject the whole workflow. */
+  canQueue: boolean;
 }
 
 const PERMISSIONS = `permissions:
@@ -8,26 +10,37 @@ const PERMISSIONS = `permissions:
       pull-requests: write # to comment
       statuses: write # to set the status`;
 
-function main({ branch, action }: WorkflowOptions): string {
+function concurrency(group: string, canQueue: boolean): string {
+  const queue = canQueue
+    ? '\n  queue: max # runs wait their turn; otherwise a new one cancels the one that is waiting'
+    : '';
+  return `concurrency:\n  group: ${group}${queue}`;
+}
+
+function main({ branch, action, canQueue }: WorkflowOptions): string {
   return `name: Review rounds
 
 # Add no path filter: a skipped run leaves a required status waiting for ever.
 on:
   pull_request:
     types: [opened, synchronize, reopened, edited]
+  pull_request_review:
+    types: [submitted]
   issue_comment:
   push:
     branches: [${JSON.stringify(branch.replace(/[!+]/g, '\\$&'))}]
   merge_group:
+  schedule:
+    - cron: "23 4 * * *" # daily, to make up for any run that failed or never started
   workflow_dispatch:
     inputs:
       pull-request:
-        description: The number of the pull request to check
-        required: true
+        description: The number of the pull request to check. Leave it empty to recheck the open ones
+        required: false
 
 permissions: {}
 
-concurrency: review-rounds-\${{ github.event.pull_request.number || github.event.issue.number || inputs.pull-request || github.sha }}
+${concurrency(`review-rounds-\${{ github.event.pull_request.number || github.event.issue.number || inputs.pull-request || github.sha }}`, canQueue)}
 
 jobs:
   report:
@@ -39,14 +52,14 @@ jobs:
     steps:
       - uses: ${action} # zizmor: ignore[unpinned-uses] a major tag, so that fixes arrive; pin a commit if you prefer
         # A fork's token cannot set the status. review-rounds-forks.yml does, so this job need not stay red.
-        continue-on-error: \${{ github.event_name == 'pull_request' && github.event.pull_request.head.repo.full_name != github.repository }}
+        continue-on-error: \${{ startsWith(github.event_name, 'pull_request') && github.event.pull_request.head.repo.full_name != github.repository }}
         with:
           # Repeat any input that you add here in review-rounds-forks.yml.
           pull-request: \${{ inputs.pull-request }}
 `;
 }
 
-function forks({ action }: WorkflowOptions): string {
+function forks({ action, canQueue }: WorkflowOptions): string {
   return `name: Review rounds for forks
 
 on: # zizmor: ignore[dangerous-triggers] nothing is checked out: the fork's files are only read, as data
@@ -56,12 +69,13 @@ on: # zizmor: ignore[dangerous-triggers] nothing is checked out: the fork's file
 
 permissions: {}
 
-concurrency: review-rounds-fork-\${{ github.event.workflow_run.head_sha }}
+${concurrency(`review-rounds-fork-\${{ github.event.workflow_run.head_sha }}`, canQueue)}
 
 jobs:
   report:
     name: Report
-    if: github.event.workflow_run.event == 'pull_request' && github.event.workflow_run.head_repository.full_name != github.repository
+    # A review's run may not show that its pull request is from a fork, so each one is followed up.
+    if: github.event.workflow_run.event == 'pull_request_review' || (github.event.workflow_run.event == 'pull_request' && github.event.workflow_run.head_repository.full_name != github.repository)
     runs-on: ubuntu-latest
     timeout-minutes: 15
     ${PERMISSIONS}

@@ -121,10 +121,9 @@ describe('bad input fails at once, with the cause and no stack trace', () => {
     [{ env: { GITHUB_REPOSITORY: '' } }, /GITHUB_REPOSITORY/],
     [{ env: { GITHUB_API_URL: 'nowhere' } }, /GITHUB_API_URL/],
     [
-      { event: { name: 'schedule', payload: {} } },
-      /"schedule" is not supported.*pull_request, pull_request_target, issue_comment, push, merge_group, workflow_run or workflow_dispatch/,
+      { event: { name: 'release', payload: {} } },
+      /"release" is not supported.*pull_request, pull_request_target, pull_request_review, issue_comment, push, merge_group, workflow_run, schedule or workflow_dispatch/,
     ],
-    [{ event: { name: 'workflow_dispatch', payload: {} } }, /input "pull-request"/],
     [{ event: { name: 'pull_request', payload: { pull_request: {} } } }, /no usable pull_request.number/],
     [{ event: { name: 'pull_request', raw: '{' } }, /GITHUB_EVENT_PATH/],
   ])('%j', async ({ event, ...options }, cause) => {

@@ -101,7 +101,15 @@ describe('init', () => {
     const { code, stdout } = await cli(['init', '--branch', 'trunk'], { cwd: `${root}/app` });
     const [main, forks] = [MAIN, FORKS].map((path) => parse(readFileSync(`${root}/${path}`, 'utf8')));
     expect([code, main.on.push.branches, forks.on.workflow_run.workflows]).toEqual([0, ['trunk'], [main.name]]);
-    expect(Object.keys(main.on)).toEqual(['pull_request', 'issue_comment', 'push', 'merge_group', 'workflow_dispatch']);
+    expect(Object.keys(main.on)).toEqual([
+      'pull_request',
+      'pull_request_review',
+      'issue_comment',
+      'push',
+      'merge_group',
+      'schedule',
+      'workflow_dispatch',
+    ]);
     expect(stdout).toMatch(
       /Merge these files into trunk first[\s\S]*gh api[\s\S]*up-to-date branches, or a merge queue/,
     );

@@ -46,7 +46,9 @@ test('on Gitea a real merge is refused for two copies, and goes through after th
   const { report } = await overwriting.run();
   expect(report.reviews[1]).toMatchObject({ lapsed: { by: 'maya' }, copies: [{ dropped: true }, {}, {}] });
   expect(await overwriting.merge()).toEqual(REFUSED);
-  expect((await overwriting.say('acme', `/rounds choose ${report.reviews[1].copies[1].code}`)).outputs.gate).toBe(
+  // The command is on the second page of reviews.
+  for (const body of ['Fine.', 'Still fine.']) await overwriting.review('maya', body);
+  expect((await overwriting.review('acme', `/rounds choose ${report.reviews[1].copies[1].code}`)).outputs.gate).toBe(
     'pass',
   );
   expect((await overwriting.merge()).status).toBe(200);

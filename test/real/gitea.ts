@@ -126,6 +126,10 @@ export async function startGitea() {
         await call(who, 'POST', `${REPO}/issues/${number}/comments`, { body });
         return run({ name: 'issue_comment', payload: { issue: { number, pull_request: {} } } });
       },
+      async review(who, body) {
+        await call(who, 'POST', `${REPO}/pulls/${number}/reviews`, { body, event: 'COMMENT' });
+        return run({ name: 'pull_request_review', payload: { pull_request } });
+      },
       /** Gitea also answers 405 while it is still working out whether the branch merges. */
       merge: (Do = 'merge') =>
         patiently(async () => {

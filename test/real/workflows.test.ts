@@ -9,8 +9,9 @@ import { folderWith, startGitHub } from '../support/harness.js';
 import { cli, ROOT, runProgram } from '../support/process.js';
 import { program } from './rigs.js';
 
-async function initialised(files = {}) {
+async function initialised(files = {}, origin = 'https://git.example/acme/shop.git') {
   const cwd = commitAll(folderWith(files));
+  execFileSync('git', ['config', 'remote.origin.url', origin], { cwd });
   expect((await cli(['init', '--force', '--action', 'review-rounds/review-rounds@v1'], { cwd })).code).toBe(0);
   return cwd;
 }
@@ -78,6 +79,13 @@ test('act runs the workflows that init writes, under Node 24', async () => {
   const dispatched = github.openPull(TWO_COPIES);
   await act({ name: 'workflow_dispatch', payload: { inputs: { 'pull-request': String(dispatched.number) } } });
   expect(dispatched.status.state).toBe('failure');
+
+  await act(dispatched.review('maya', `/rounds choose ${dispatched.codes[0]}`));
+  expect(dispatched.status.state).toBe('success');
+
+  const missed = github.openPull(TWO_COPIES);
+  await act({ name: 'schedule', payload: {} });
+  expect(missed.status.state).toBe('failure');
 });
 
 test("actionlint and zizmor pass on the project's workflows, those in its docs, and those that init writes", async () => {
@@ -98,9 +106,21 @@ test("actionlint and zizmor pass on the project's workflows, those in its docs, 
     'action.yml': readFileSync(`${ROOT}action.yml`),
     'dist/index.js': '',
   });
-  expect(await runProgram(program('actionlint'), [], { cwd })).toEqual({ code: 0, stdout: '', stderr: '' });
+  // actionlint 1.7 is older than `queue`, which GitHub documents. That one message is all that it may leave out.
+  const ignored = ['-ignore', '^unexpected key "queue" for "concurrency" section'];
+  expect(await runProgram(program('actionlint'), ignored, { cwd })).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(await runProgram(program('zizmor'), ['--offline', '.'], { cwd })).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('No findings to report'),
   });
+});
+
+test('init writes queue: max only for a host that knows it, and changes nothing else', async () => {
+  const [elsewhere, cloud] = [await initialised(), await initialised({}, 'git@github.com:acme/shop.git')];
+  expect((await runProgram(program('actionlint'), [], { cwd: elsewhere })).code).toBe(0);
+  for (const name of ['review-rounds.yml', 'review-rounds-forks.yml']) {
+    const [plain, queued] = [elsewhere, cloud].map((cwd) => readFileSync(`${cwd}/.github/workflows/${name}`, 'utf8'));
+    expect(queued.split(/^ {2}queue: max #.*\n/m)).toHaveLength(2);
+    expect(queued.replace(/^ {2}queue: max #.*\n/m, '')).toBe(plain);
+  }
 });

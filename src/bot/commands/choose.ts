@@ -88,7 +88,7 @@ function decide(choose: Choose, context: CommandContext): CommandResult {
   const offers = offersIn(context.report);
   const offer = offers.find(({ copy }) => copy.code === choose.given.toLowerCase());
   if (offer?.copy.choosable) return accept(offer, choose.reason, context);
-  if (context.otherSetUpsCodes.has(choose.given.toLowerCase())) return 'for-another-set-up';
+  if (context.otherSetUps.codes.has(choose.given.toLowerCase())) return 'for-another-set-up';
   if (offer) return { refusal: 'That copy cannot be chosen now. The report says why, and what can be done.' };
   return notOnOffer(choose, offers, context.layout);
 }

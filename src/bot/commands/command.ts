@@ -10,8 +10,13 @@ import type { Receipt } from '../stored/markers.js';
 export interface Command {
   /** In lower case. It need not be a verb that we know. */
   verb: string;
-  /** The rest, as it was typed. */
+  /**
+   * The rest of the author's own text, with its line breaks. Where the command stands in a fenced block, this includes
+   * the line that closes the block, and what follows it.
+   */
   argument: string;
+  /** Its comment also gives a different command, so neither counts. */
+  isOneOfSeveral?: boolean;
 }
 
 export interface PostedCommand {
@@ -20,10 +25,22 @@ export interface PostedCommand {
   command: Command;
   author?: string;
   byBot: boolean;
-  edited: boolean;
+  edited: boolean | 'unknown';
+  /** Its place among the comments' ids. Missing if it is not a comment, and came after them all. */
+  order?: number;
   url?: string;
   /** For a button: how many receipts there were when it was shown. */
   receiptsSeen?: number;
+}
+
+/** What the other set-ups in this repository have said on the pull request. */
+export interface OtherSetUps {
+  /** The codes that they offer. */
+  codes: ReadonlySet<string>;
+  /** One of them would accept `/rounds reopen`. */
+  canReopen: boolean;
+  /** The ids of the commands that they have accepted. */
+  accepted: ReadonlySet<string>;
 }
 
 /** The pull request as the commands before this one have left it. */
@@ -33,8 +50,7 @@ export interface CommandContext {
   settings: Settings;
   /** The login of whoever gave the command. */
   by: string;
-  /** The codes that other set-ups in this repository offer. */
-  otherSetUpsCodes: ReadonlySet<string>;
+  otherSetUps: OtherSetUps;
 }
 
 export type CommandResult =
@@ -53,6 +69,7 @@ export interface CommandRow {
 }
 
 export function quotedReason(layout: Layout, reason: string): BlockContent[] {
-  const quoted = layout.quoted(shorten(reason, 1000));
+  const lines = reason.split('\n').filter((line) => !/^(`{3,}|~{3,})$/.test(line.trim()));
+  const quoted = layout.quoted(shorten(lines.join('\n').trim(), 1000));
   return quoted ? [quoted] : [];
 }

@@ -1,9 +1,59 @@
+import { COMMENT_PREFIX } from '../../forge/forge.js';
 import type { Command } from './command.js';
+import type { OwnLine } from './own-lines.js';
+import { ownLinesOf } from './own-lines.js';
+import { rowOf } from './table.js';
 
-/** A command counts only at the start of a comment, so that quoting one does nothing. */
+const START = /^\/rounds(?:\s+([^\s`~]+)|(?=\s|$))/i;
+
+/** The line from its `/rounds` on, without backticks around the command. Undefined if it starts with anything else. */
+function commandTextOf(line: string): string | undefined {
+  const [opening = ''] = /^`*/.exec(line.trim()) ?? [];
+  const rest = line.trim().slice(opening.length).trimStart();
+  const text = opening ? rest.replace(/`+/, '') : rest;
+  return START.test(text) ? text : undefined;
+}
+
+function parse(text: string): Command {
+  const [start = '', word = 'help'] = START.exec(text) ?? [];
+  return { verb: word.toLowerCase().replace(/(?<=\w)[.,:;!]$/, ''), argument: text.slice(start.length).trim() };
+}
+
+/** What makes two commands the same: the verb, and the code if it takes one. Their reasons may differ. */
+function identityOf(command: Command): string {
+  const [code = ''] = rowOf(command)?.usage.startsWith('<') ? (/\w+/.exec(command.argument) ?? []) : [];
+  return `${command.verb} ${code.toLowerCase()}`;
+}
+
+/** The commands by the index of their line. One that is set as code counts only before any other text. */
+function commandLinesIn(lines: readonly OwnLine[], opensWithQuote: boolean): Map<number, string> {
+  const found = new Map<number, string>();
+  let isOpening = !opensWithQuote;
+  for (const [index, { text, kind }] of lines.entries()) {
+    if (kind === 'fence' || text.trim() === '') continue;
+    const command = commandTextOf(text);
+    const isPlain = kind === 'plain' && command === text.trim();
+    if (command === undefined) isOpening = false;
+    else if (isOpening || isPlain) found.set(index, command);
+  }
+  return found;
+}
+
+/**
+ * The command that a comment gives: one that opens it, even in backticks or a fence, or a plain one at the start of a
+ * later line. Whoever quotes one, names one in a sentence or sets one as code after other text is only explaining it.
+ */
 export function findCommand(body: string): Command | undefined {
-  const [start, word = 'help'] = /^\/rounds(?:\s+(\S+)|\s*$)/i.exec(body.trim()) ?? [];
-  return start === undefined
-    ? undefined
-    : { verb: word.toLowerCase(), argument: body.trim().slice(start.length).trim() };
+  // The bot's own comments list commands, and with a personal token they have a person's login.
+  if (body.startsWith(COMMENT_PREFIX) || !/\/rounds/i.test(body)) return undefined;
+  const lines = ownLinesOf(body);
+  const opensWithQuote = lines[0]?.text !== body.trim().split(/[\r\n]/, 1)[0];
+  const found = commandLinesIn(lines, opensWithQuote);
+  const [first] = found;
+  if (!first) return undefined;
+  const [start, opening] = first;
+  const following = lines.filter((_, index) => index > start && !found.has(index)).map(({ text }) => text);
+  const command = parse([opening, ...following].join('\n'));
+  const identities = new Set([...found.values()].map((text) => identityOf(parse(text))));
+  return identities.size > 1 ? { ...command, isOneOfSeveral: true } : command;
 }

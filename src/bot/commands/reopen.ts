@@ -1,9 +1,15 @@
+import type { Report, ReviewReport } from '../../gate/report-schema.js';
 import { code, joined, paragraph, strong } from '../../report/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { quotedReason } from './command.js';
 
-function decide(reason: string, { report, layout, by }: CommandContext): CommandResult {
-  const reviews = report.reviews.filter(({ choice, lapsed, copies }) => choice || lapsed || copies.length > 1);
+export function reviewsToReopen({ reviews }: Report): ReviewReport[] {
+  return reviews.filter(({ choice, lapsed, copies }) => choice || lapsed || copies.length > 1);
+}
+
+function decide(reason: string, { report, layout, by, otherSetUps }: CommandContext): CommandResult {
+  const reviews = reviewsToReopen(report);
+  if (reviews.length === 0 && otherSetUps.canReopen) return 'for-another-set-up';
   if (reviews.length === 0)
     return { refusal: 'No review here has copies to choose from, so there is no choice to take back.' };
   const titles = joined(reviews.slice(0, 10).map(({ title }) => strong(title.trim())));

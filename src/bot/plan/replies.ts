@@ -13,6 +13,8 @@ import { mayChoose, whoMayChoose } from '../commands/permission.js';
 import { helpBlocks, rowOf } from '../commands/table.js';
 import type { Conversation } from '../read/conversation.js';
 import type { PostedReceipt } from '../receipts.js';
+import { latestReceipts, reviewsOf } from '../receipts.js';
+import type { Receipt } from '../stored/markers.js';
 import { replyMarker } from '../stored/markers.js';
 
 /** A flood of commands must not use up the rate limit. Receipts are always written; other replies wait for the next run. */
@@ -28,6 +30,8 @@ export interface ReplyFacts {
   conversation: Conversation;
   commands: readonly PostedCommand[];
   roles: Roles;
+  /** The receipts of merged pull requests. */
+  earlier: readonly PostedReceipt[];
   reportUnder: (receipts: readonly PostedReceipt[]) => Report;
 }
 
@@ -38,6 +42,8 @@ function objectionTo(
   choosers: string,
 ): string | undefined {
   if (byBot || !author) return `Only a person can ${command.verb}. Ask ${choosers}.`;
+  if (edited === 'unknown')
+    return "This server does not say whether a review's text was edited. Post the command as a comment.";
   if (edited)
     return "Its comment was edited, and any writer can edit anyone's comment. Post it again as a new comment.";
   if ((receiptsSeen ?? receipts) === receipts) return undefined;
@@ -51,6 +57,10 @@ function resultOf(
   receipts: number,
 ): CommandResult {
   const { settings, by } = context;
+  if (posted.command.isOneOfSeveral)
+    return {
+      refusal: 'It stands with a different command, so neither was carried out. Post each in a comment of its own.',
+    };
   const row = rowOf(posted.command);
   if (!row) return { blocks: helpBlocks(settings, [link(posted.url, 'That'), ' is not a command. The commands are:']) };
   const result = row.run(posted.command.argument, context);
@@ -60,6 +70,34 @@ function resultOf(
   if (objection) return { refusal: objection };
   if ('refusal' in result || mayChoose(settings, roles, by)) return result;
   return { refusal: `To ${row.verb} takes ${choosers}. Ask one of them.` };
+}
+
+/** Whether later commands have decided all that this receipt would, as when an earlier release passed its comment over. */
+function isOvertaken({ order = Infinity }: PostedCommand, receipt: Receipt, all: readonly PostedReceipt[]): boolean {
+  const later = latestReceipts(all.filter((other) => other.order > order));
+  return reviewsOf(receipt).every((review) => later.has(review));
+}
+
+/** The result in the light of what other commands and other set-ups have done. */
+function finalResultOf(
+  posted: PostedCommand,
+  context: CommandContext,
+  facts: ReplyFacts,
+  receipts: readonly PostedReceipt[],
+): CommandResult {
+  const result = resultOf(posted, context, facts, receipts.length);
+  if (result === 'for-another-set-up') return result;
+  if ('refusal' in result)
+    return context.otherSetUps.accepted.has(posted.id) && !isOurs(posted, context) ? 'for-another-set-up' : result;
+  if (result.receipt && isOvertaken(posted, result.receipt, [...facts.earlier, ...receipts]))
+    return { refusal: 'A later command has decided this since. Post it again if you still mean it.' };
+  return result;
+}
+
+/** Whether the command has something to act on here, whoever gave it. */
+function isOurs({ command }: PostedCommand, context: CommandContext): boolean {
+  const result = rowOf(command)?.run(command.argument, context);
+  return typeof result === 'object' && 'blocks' in result;
 }
 
 function refusalBlocks(
@@ -84,15 +122,14 @@ export function planReplies({ settings, repositoryUrl }: PlanContext, facts: Rep
       layout,
       settings,
       by: posted.author ?? '',
-      otherSetUpsCodes: conversation.otherSetUpsCodes,
+      otherSetUps: conversation.otherSetUps,
     };
-    const result = resultOf(posted, context, facts, receipts.length);
+    const result = finalResultOf(posted, context, facts, receipts);
     if (result === 'for-another-set-up') continue;
     const { blocks, receipt } =
       'refusal' in result ? { blocks: refusalBlocks(posted, result.refusal, result.hints) } : result;
     if (!receipt && ++plainReplies > MOST_PLAIN_REPLIES) continue;
-    // A button press has no comment of its own, and comes after them all.
-    const counted = receipt && { order: Number(posted.id) || Infinity, receipt, edited: false, pull: pull.number };
+    const counted = receipt && { order: posted.order ?? Infinity, receipt, edited: false, pull: pull.number };
     if (counted) receipts.push(counted);
     replies.push({
       body: `${replyMarker(settings('status-context'), posted.id, receipt)}\n${markdownOfBlocks(blocks)}`,

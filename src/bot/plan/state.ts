@@ -5,6 +5,7 @@ import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
 import { offersIn } from '../commands/choose.js';
+import { reviewsToReopen } from '../commands/reopen.js';
 import type { PostedReceipt } from '../receipts.js';
 import { latestReceipts } from '../receipts.js';
 import type { State } from '../stored/markers.js';
@@ -56,6 +57,7 @@ export function nextState(before: State, { snapshot, report, head, earlier, queu
     codes: offersIn(report)
       .map(({ copy }) => copy.code)
       .slice(0, MOST_CODES),
+    canReopen: reviewsToReopen(report).length > 0 || undefined,
     queue: isStale ? undefined : queue,
   };
 }

@@ -1,16 +1,16 @@
 import type { Comment, Pull } from '../../forge/forge.js';
 import { seenKeyOf } from '../../rounds/copies.js';
-import { codesInFirstReleaseComment } from '../../rounds/first-release.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
-import type { PostedCommand } from '../commands/command.js';
-import { findCommand } from '../commands/find.js';
+import type { OtherSetUps, PostedCommand } from '../commands/command.js';
 import { rowOf } from '../commands/table.js';
 import type { PostedReceipt } from '../receipts.js';
 import { reviewsOf } from '../receipts.js';
 import type { Settings } from '../settings.js';
 import type { Marker, State } from '../stored/markers.js';
 import { keyOf, readMarker } from '../stored/markers.js';
+import { otherSetUpsIn } from './other-set-ups-comments.js';
+import { commandsIn } from './posted-commands.js';
 
 /** What a pull request's comments say. Only a comment of ours with our marker at its start is trusted. */
 export interface Conversation {
@@ -23,12 +23,13 @@ export interface Conversation {
   /** The ids of the commands that have had their reply. */
   replied: ReadonlySet<string>;
   pending: PostedCommand[];
-  otherSetUpsCodes: ReadonlySet<string>;
+  otherSetUps: OtherSetUps;
 }
 
 type Marked = Marker & { comment: Comment };
 type MarkedReport = Extract<Marked, { kind: 'report' }>;
 type MarkedReply = Extract<Marked, { kind: 'reply' }>;
+type OrderedReply = MarkedReply & { order: number };
 
 function mergedState(reports: MarkedReport[]): State {
   const states = reports.flatMap(({ state }) => (state === 'damaged' ? [] : [state]));
@@ -41,19 +42,27 @@ function mergedState(reports: MarkedReport[]): State {
   };
 }
 
-function codesOffered({ comment, state }: MarkedReport): string[] {
-  return state === 'damaged' ? [] : (state.codes ?? codesInFirstReleaseComment(comment.body));
+/** A reply has its command's place. That of a review is stored once it is known, since comments can be deleted. */
+function withOrder(replies: MarkedReply[], stored: State, commands: PostedCommand[]): OrderedReply[] {
+  const orders = new Map([
+    ...commands.map(({ id, order }) => [id, order] as const),
+    ...(stored.answered ?? []).map(({ command, order }) => [command, order] as const),
+  ]);
+  return replies.map((reply) => ({
+    ...reply,
+    order: Number(reply.command) || Math.min(orders.get(reply.command) ?? Infinity, reply.comment.id),
+  }));
 }
 
 const MOST_REMEMBERED = 100;
 
 /** The latest receipts, and the latest refusals. */
-function rememberedReplies(stored: State, replies: MarkedReply[], commands: PostedCommand[]): State['answered'] {
+function rememberedReplies(stored: State, replies: OrderedReply[], commands: PostedCommand[]): State['answered'] {
   const restricted = new Set(commands.filter(({ command }) => rowOf(command)?.who === 'choosers').map(({ id }) => id));
-  const present = replies.flatMap(({ comment, command, receipt }) => {
+  const present = replies.flatMap(({ comment, command, receipt, order }) => {
     const reviews = receipt && receipt !== 'damaged' ? reviewsOf(receipt) : undefined;
     const isWorthKeeping = !comment.edited && (reviews || restricted.has(command));
-    return isWorthKeeping ? [{ command, order: Number(command) || comment.id, reviews }] : [];
+    return isWorthKeeping ? [{ command, order, reviews }] : [];
   });
   const all = uniqueBy([...(stored.answered ?? []), ...present], ({ command }) => command).sort(
     (a, b) => a.order - b.order,
@@ -65,9 +74,9 @@ function rememberedReplies(stored: State, replies: MarkedReply[], commands: Post
 }
 
 /** The report remembers each receipt, so that editing or deleting one leaves its reviews undecided. */
-function receiptsIn(pull: number, replies: MarkedReply[], stored: State): PostedReceipt[] {
-  const present = replies.flatMap(({ comment: { id, edited, url }, command, receipt }): PostedReceipt[] =>
-    receipt ? [{ order: Number(command) || id, receipt, edited, url, pull }] : [],
+function receiptsIn(pull: number, replies: OrderedReply[], stored: State): PostedReceipt[] {
+  const present = replies.flatMap(({ comment: { edited, url }, order, receipt }): PostedReceipt[] =>
+    receipt ? [{ order, receipt, edited, url, pull }] : [],
   );
   const byCommand = groupBy(replies, ({ command }) => command);
   const lost = (stored.answered ?? []).flatMap(({ command, order, reviews }): PostedReceipt[] => {
@@ -78,15 +87,8 @@ function receiptsIn(pull: number, replies: MarkedReply[], stored: State): Posted
   return [...present, ...lost];
 }
 
-function commandsIn(comments: readonly Comment[]): PostedCommand[] {
-  return comments.flatMap(({ id, body, author, byBot, edited, url }) => {
-    const command = findCommand(body);
-    return command ? [{ id: String(id), command, author, byBot, edited, url }] : [];
-  });
-}
-
 export function conversationOf(
-  { number, comments }: Pick<Pull, 'number' | 'comments'>,
+  { number, comments, reviews = [] }: Pick<Pull, 'number' | 'comments'> & Partial<Pick<Pull, 'reviews'>>,
   settings: Settings,
 ): Conversation {
   const marked = comments.flatMap((comment): Marked[] => {
@@ -95,7 +97,6 @@ export function conversationOf(
   });
   const key = keyOf(settings('status-context'));
   const own = marked.filter(({ context }) => context === key);
-  const others = marked.filter(({ context }) => context !== key);
   const later = own.find((each) => each.kind === 'later-version');
   if (later)
     throw new Refusal(`A later release of review-rounds wrote ${later.comment.url}. Upgrade, or delete that comment.`);
@@ -108,10 +109,11 @@ export function conversationOf(
   const repeated = new Set(
     [...byCommand.values()].flatMap((same) => same.filter(({ comment }) => !comment.edited).slice(1)),
   );
-  const replies = own.filter((each) => each.kind === 'reply').filter((reply) => !repeated.has(reply));
+  const standing = own.filter((each) => each.kind === 'reply').filter((reply) => !repeated.has(reply));
 
-  const commands = commandsIn(comments);
+  const commands = commandsIn(comments, reviews);
   const stored = mergedState(reports);
+  const replies = withOrder(standing, stored, commands);
   const state = { ...stored, answered: rememberedReplies(stored, replies, commands) };
   const replied = new Set([...byCommand.keys(), ...(state.answered ?? []).map(({ command }) => command)]);
   return {
@@ -122,6 +124,6 @@ export function conversationOf(
     receipts: receiptsIn(number, replies, stored),
     replied,
     pending: commands.filter(({ id }) => !replied.has(id)),
-    otherSetUpsCodes: new Set(others.filter((each) => each.kind === 'report').flatMap(codesOffered)),
+    otherSetUps: otherSetUpsIn(comments, key),
   };
 }

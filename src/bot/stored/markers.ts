@@ -21,6 +21,8 @@ const State = v.object({
   ),
   /** The codes on offer, by which another set-up knows a command that is not for it. The first release stored none. */
   codes: v.optional(v.array(v.string())),
+  /** Present if `/rounds reopen` would be accepted, so that another set-up does not refuse it. */
+  canReopen: v.optional(v.boolean()),
   /** Why the merge queue turned this head commit away. */
   queue: v.optional(v.object({ head: Oid, ...QueueNote.entries })),
 });
@@ -35,7 +37,7 @@ export type Receipt = v.InferOutput<typeof Receipt>;
 
 export type Marker = { context: string } & (
   | { kind: 'report'; state: State | 'damaged' }
-  /** `command` is the id of the comment that it replies to, or a button's press. A refusal has no receipt. */
+  /** `command` is the id of the comment that it replies to, or names a review or a button's press. A refusal has no receipt. */
   | { kind: 'reply'; command: string; receipt?: Receipt | 'damaged' }
   | { kind: 'later-version' }
 );
