@@ -2,6 +2,7 @@
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
+import { schema as choiceSchema } from '../src/protocol/schemas/choice.js';
 import { writeActionInputs } from './action-inputs.js';
 import { licencesOf } from './licences.js';
 import { publishedSchema } from './report-schema.js';
@@ -63,5 +64,6 @@ writeFileSync('dist/licenses.txt', licencesOf(bundled.flat()));
 
 mkdirSync('schemas', { recursive: true });
 writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(publishedSchema(), null, 2)}\n`);
+writeFileSync('schemas/choice.v1.schema.json', `${JSON.stringify(choiceSchema, null, 2)}\n`);
 
 writeActionInputs();

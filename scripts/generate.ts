@@ -9,6 +9,7 @@ import { isRecord } from '../src/support/json.js';
 const SHAPES = [
   { name: 'feedback', source: 'protocol/schemas/feedback', type: 'Feedback' },
   { name: 'review', source: 'protocol/schemas/review', type: 'Review' },
+  { name: 'choice', source: 'protocol/schemas/choice', type: 'ChoiceFile' },
   { name: 'seed', source: 'protocol/schemas/seed', type: 'Seed' },
   { name: 'test-gaps', source: 'protocol/schemas/test-gaps', type: 'TestGapFile' },
 ];

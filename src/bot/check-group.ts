@@ -99,6 +99,8 @@ export async function checkGroup(
       added: new Set(),
       // A group's commit is the merge itself, so whatever git has blended is in its files.
       listPathsChangedOnBase: async () => [],
+      readStack: async () => ({ base, below: [] }),
+      pulls: pulls.map(({ number }) => number),
       mergeBase: async () => mergeBase,
       seen,
       chosen: chosenCopies(receipts),

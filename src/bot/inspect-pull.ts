@@ -1,12 +1,16 @@
 import type { Pull } from '../forge/forge.js';
 import type { Report } from '../gate/report-schema.js';
+import type { Snapshot } from '../gate/snapshot.js';
 import type { Bot } from './bot.js';
 import { changeOf, readChange } from './read/change.js';
 import { conversationOf } from './read/conversation.js';
+import { snapshotUnder } from './receipts.js';
 import { keyOf, readMarker } from './stored/markers.js';
 
 export interface Inspection {
   report: Report;
+  /** With the receipts' decisions in it. */
+  snapshot: Snapshot;
   /** Commands that no run has replied to yet. They do not count until one has. */
   pending: number;
 }
@@ -15,8 +19,10 @@ export interface Inspection {
 export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
   const conversation = conversationOf(pull, bot.settings);
   const change = await readChange(bot, await changeOf(bot, pull, conversation));
+  const earlier = await change.readEarlierReceipts();
   return {
-    report: change.reportUnder(conversation.receipts, await change.readEarlierReceipts()),
+    report: change.reportUnder(conversation.receipts, earlier),
+    snapshot: snapshotUnder(change.snapshot, conversation.receipts, earlier),
     pending: conversation.pending.length,
   };
 }

@@ -1,8 +1,11 @@
 import { assess } from '../gate/assess.js';
 import type { Report } from '../gate/report-schema.js';
 import type { Snapshot } from '../gate/snapshot.js';
+import type { ChoiceFile } from '../protocol/schemas/choice.js';
+import { choiceFileOf } from '../rounds/choice-file.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { SeenCopy } from '../rounds/copies.js';
+import { dateTimeOf } from '../support/date-time.js';
 import type { Settings } from './settings.js';
 import type { Receipt } from './stored/markers.js';
 
@@ -13,6 +16,8 @@ export interface PostedReceipt {
   edited: boolean;
   url?: string;
   pull: number;
+  /** When it was posted. A receipt of the first release has no other time. */
+  postedAt?: number;
   /** For a merged pull request: the later ones that it has been told of, because they change a choice made in it. */
   laterPulls?: number[];
 }
@@ -34,18 +39,37 @@ export function latestReceipts(
   return latest;
 }
 
-function decisionOf({ receipt, edited, url }: PostedReceipt): Decision {
+function decisionOf({ receipt, edited, url, postedAt }: PostedReceipt): Decision {
   if (edited || receipt === 'damaged') return { kind: 'edited', url };
-  return receipt.kind === 'reopen'
-    ? { kind: 'reopened', by: receipt.by, url }
-    : { kind: 'chosen', chosen: receipt.chosen, seen: receipt.seen, by: receipt.by, url };
+  const { by, at = postedAt === undefined ? undefined : dateTimeOf(postedAt) } = receipt;
+  if (receipt.kind === 'reopen') return { kind: 'reopened', by, url, at };
+  return { kind: 'chosen', chosen: receipt.chosen, seen: receipt.seen, reason: receipt.reason, by, url, at };
 }
 
-/** A pull request's own receipts come before those of merged ones. */
-export function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
+/** What a choice file may say: each valid receipt of a choice, even one that has been overruled since. */
+function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
+  return receipts.flatMap((posted) => {
+    const [{ receipt }, decision] = [posted, decisionOf(posted)];
+    if (receipt === 'damaged' || receipt.kind !== 'choose' || decision.kind !== 'chosen') return [];
+    return choiceFileOf(receipt.review, decision) ?? [];
+  });
+}
+
+/** A pull request's own receipts come before those of others. */
+function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
+  const latest = [...latestReceipts(own, latestReceipts(earlier))];
   return new Map(
-    [...latestReceipts(own, latestReceipts(earlier))].map(([review, posted]) => [review, decisionOf(posted)]),
+    latest.map(([review, posted]) => [review, { ...decisionOf(posted), isInherited: !own.includes(posted) }]),
   );
+}
+
+export function snapshotUnder(
+  snapshot: Snapshot,
+  own: readonly PostedReceipt[],
+  earlier: readonly PostedReceipt[],
+): Snapshot {
+  const proof = { trusted: snapshot.proof?.trusted ?? [], receipted: receiptedChoices([...own, ...earlier]) };
+  return { ...snapshot, decisions: decisionsOf(own, earlier), proof };
 }
 
 /** The copies that the receipts choose. They are remembered even if the report comment is deleted. */
@@ -65,9 +89,9 @@ export function reporterFor(snapshot: Snapshot, settings: Settings): ReportUnder
   const gateSettings = { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
   let last: { key: string; report: Report } | undefined;
   return (own, earlier) => {
-    const decisions = decisionsOf(own, earlier);
-    const key = JSON.stringify([...decisions]);
-    if (last?.key !== key) last = { key, report: assess({ ...snapshot, decisions }, gateSettings) };
+    const decided = snapshotUnder(snapshot, own, earlier);
+    const key = JSON.stringify([[...decided.decisions], decided.proof]);
+    if (last?.key !== key) last = { key, report: assess(decided, gateSettings) };
     return last.report;
   };
 }

@@ -1,6 +1,8 @@
 import { type Draft, draftNextRound } from '../draft/draft.js';
 import { choicesByPath } from '../gate/chosen.js';
+import { roundsIn } from '../gate/decisions.js';
 import { faultyFileFindings, fileFindings } from '../gate/round-findings.js';
+import { snapshotOf } from '../gate/snapshot.js';
 import type { Document } from '../protocol/document.js';
 import { type Finding, isError } from '../protocol/finding.js';
 import { LIMITS } from '../protocol/limits.js';
@@ -74,7 +76,7 @@ function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): vo
 export function next(id: string, paths: string[], options: NextOptions): void {
   const now = Date.now();
   const documents = documentsFor(id, paths, options, now);
-  const rounds = roundsOf(documents, [], choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
+  const rounds = roundsIn(snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? [])));
   const round = rounds.find((candidate) => candidate.id === id);
   if (!round) {
     const known = rounds.length ? `Use one of ${quoteAll(rounds.map((each) => each.id))}, or name` : 'Name';

@@ -2,7 +2,7 @@ import { Refusal } from '../support/refusal.js';
 
 const TRY_AGAIN = 'Run it again, or comment "/rounds check".';
 
-export const ADVICE: Record<number, string> = {
+const ADVICE: Record<number, string> = {
   401: 'The token is wrong or has expired: supply a valid one.',
   403: 'Give the token the permissions contents: read, pull-requests: write and statuses: write.',
   404: 'Check that it exists, and that the token may read this repository (contents: read, pull-requests: write).',

@@ -5,6 +5,7 @@ import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
 import { bothSidesFindings } from './both-sides.js';
+import { choiceFindings } from './choice-findings.js';
 import { failOnFindings } from './fail-on.js';
 import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
@@ -43,10 +44,10 @@ function conditionsFor(round: Round, failOn: readonly FailOn[]): readonly FailOn
 
 function assessRounds(
   snapshot: Snapshot,
+  scope: Scope,
   failOn: readonly FailOn[],
 ): { review: ReviewReport; findings: ReportFinding[] }[] {
   const { documents, changed } = snapshot;
-  const scope = scopeOf(snapshot);
   const { all, steps, decisive, shown } = scope;
   const histories = historiesOf(shown);
   const stillDropped = new Set(
@@ -91,12 +92,16 @@ function findingsWithoutReview({ documents, changed }: Snapshot): Finding[] {
 
 /** A snapshot and settings in, the whole report out. It blocks exactly when it has an error finding. */
 export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSettings): Report {
-  const withoutReview = { findings: findingsWithoutReview(snapshot) };
-  const rounds = assessRounds(snapshot, failOn);
+  const scope = scopeOf(snapshot);
+  const rounds = assessRounds(snapshot, scope, failOn);
   const testGaps = assessTestGaps(snapshot, testGapThreshold);
-  const findings = [{ findings: bothSidesFindings(snapshot) }, withoutReview, ...rounds, testGaps].flatMap(
-    (part): ReportFinding[] => part.findings,
-  );
+  const findings: ReportFinding[] = [
+    ...bothSidesFindings(snapshot),
+    ...findingsWithoutReview(snapshot),
+    ...rounds.flatMap((round) => round.findings),
+    ...choiceFindings(snapshot, scope, failOn),
+    ...testGaps.findings,
+  ];
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
   return {
     version: 1,

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { isPagePath, LIMITS, sizeLimitOf } from '../protocol/limits.js';
+import { hasChoiceName } from '../protocol/reading/check-choice.js';
 import { isMarkdownExport } from '../protocol/reading/ownership.js';
 import { groupBy, memoise } from '../support/collections.js';
 import type { Globs } from './globs.js';
@@ -9,7 +10,7 @@ type PathTest = (path: string) => boolean;
 
 /** What the settings say of a path. Its content decides whether a file is ours. */
 export interface PathTests {
-  /** `include` matches it, and `exclude` does not. */
+  /** `include` matches it or it is named like a choice file, and `exclude` does not. */
   isCandidate: PathTest;
   /** It is a page or a Markdown export that `exclude` does not match, so it counts if it lies in the right place. */
   mayBeNearby: PathTest;
@@ -17,7 +18,7 @@ export interface PathTests {
 
 export function pathTestsOf(included: PathTest, excluded: PathTest): PathTests {
   return {
-    isCandidate: memoise((path: string) => included(path) && !excluded(path)),
+    isCandidate: memoise((path: string) => (included(path) || hasChoiceName(path)) && !excluded(path)),
     mayBeNearby: (path) => (isPagePath(path) || isMarkdownExport(path)) && !excluded(path),
   };
 }

@@ -11,7 +11,8 @@ interface Condition {
 
 const NEXT_ROUND = 'Commit a next round that takes this up: a review that names this one in "continues"';
 
-const CONDITIONS: Record<FailOn, Condition> = {
+/** `uncommitted` is not among them: it turns the warning `choice-is-committed` into an error. */
+const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
   negative: {
     offenders: ({ gaps }) => gaps.filter(({ kind }) => kind !== 'unset'),
     what: (count) => `has ${plural(count, 'negative answer or real concern', 'negative answers or real concerns')}`,
@@ -43,6 +44,7 @@ const CONDITIONS: Record<FailOn, Condition> = {
 /** What `fail-on` adds for the newest round of a chain. `file` is one of the round's files. */
 export function failOnFindings(review: ReviewReport, file: Place, failOn: readonly FailOn[]): Finding[] {
   return failOn.flatMap((name): Finding[] => {
+    if (name === 'uncommitted') return [];
     const { offenders, what, remedy } = CONDITIONS[name];
     const found = offenders(review, file);
     if (!found[0]) return [];

@@ -137,7 +137,9 @@ const review = object({
   dropped: about('On a newest round: what earlier rounds left open and no later one has carried.', list(dropped)),
   copies: list(copy),
   differences: list(difference),
-  choice: optional(about('The choice that stands.', object(receipt))),
+  choice: optional(
+    about('The choice that stands.', object({ ...receipt, at: optional(text()), reason: optional(text()) })),
+  ),
   lapsed: optional(
     about(
       'Why an earlier choice does not.',

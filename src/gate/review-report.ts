@@ -96,7 +96,7 @@ export function reviewReportOf(
     dropped,
     copies: copyReportsOf(round, mayRestoreTo),
     differences: differenceReportsOf(round),
-    choice: choice && { by: choice.by, url: choice.url },
+    choice: choice && { by: choice.by, url: choice.url, at: choice.at, reason: choice.reason },
     lapsed: lapse,
   };
 }

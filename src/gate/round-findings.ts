@@ -37,7 +37,7 @@ export function fileFindings(round: Round): Finding[] {
   return [...own, ...fits];
 }
 
-function findingOn({ path, commit }: Origin, code: FindingCode, severity: Severity, message: string): Finding {
+export function findingOn({ path, commit }: Origin, code: FindingCode, severity: Severity, message: string): Finding {
   return { code, severity, path, ...FILE_START, message, commit };
 }
 

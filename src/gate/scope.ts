@@ -1,4 +1,5 @@
-import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
+import { type Round, roundsBefore } from '../rounds/chain.js';
+import { roundsIn } from './decisions.js';
 import { replacedFilesOf, type Snapshot } from './snapshot.js';
 
 /** What a change answers for. Faults elsewhere in the repository never block it. */
@@ -15,7 +16,7 @@ export interface Scope {
 }
 
 export function scopeOf(snapshot: Snapshot): Scope {
-  const all = roundsOf(snapshot.documents, replacedFilesOf(snapshot), snapshot.decisions);
+  const all = roundsIn(snapshot);
   const changed = snapshot.documents.filter(({ origin }) => snapshot.changed.has(origin.path));
   const ids = new Set(
     [...changed, ...snapshot.replaced, ...replacedFilesOf(snapshot), ...snapshot.seen].map(({ reviewId }) => reviewId),

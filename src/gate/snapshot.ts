@@ -1,5 +1,6 @@
 import type { Document, Origin } from '../protocol/document.js';
 import { readableAnswersOf } from '../protocol/document.js';
+import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { ReplacedFile } from '../rounds/copies.js';
@@ -13,6 +14,14 @@ export interface ChangedOnBothSides {
   inChange?: Required<Origin>;
 }
 
+/** What a pull request's choice files are held to. */
+export interface ChoiceProof {
+  /** The base branch's choice files, which count without a receipt, even where the change removes them. */
+  trusted: readonly ChoiceFile[];
+  /** What each valid receipt says. */
+  receipted: readonly ChoiceFile[];
+}
+
 /** Everything that the gate judges: the repository as it would be after the merge. */
 export interface Snapshot {
   documents: readonly Document[];
@@ -24,8 +33,12 @@ export interface Snapshot {
   seen: readonly ReplacedFile[];
   /** The files that the base branch has changed too, since the two parted. Git would merge each into a third version. */
   changedOnBothSides?: readonly ChangedOnBothSides[];
-  /** The latest word on each review's copies, by review id. */
+  /** The latest receipt for each review, or the copy named with `--chosen`, by review id. */
   decisions: ReadonlyMap<string, Decision>;
+  /** Missing in a checkout, where every choice file counts as it is. */
+  proof?: ChoiceProof;
+  /** The blob at a path on the pull request's branch, and whether that or the base branch has anything there. */
+  lookAt?: (path: string) => { blob?: string; isTaken: boolean };
   /** Whether committing this blob at this path on the branch would bring it into the snapshot. */
   wouldCount?: (path: string, blob: string) => boolean;
   /** What the scanner found in the change. Undefined if no scan ran. */

@@ -2,6 +2,7 @@ import { figure } from '../support/text.js';
 import { type Finding, isError, type Problem } from './finding.js';
 import { LIMITS } from './limits.js';
 import type { Locate } from './reading/positions.js';
+import type { ChoiceFile } from './schemas/choice.js';
 import type { Feedback } from './schemas/feedback.js';
 import type { Review } from './schemas/review.js';
 
@@ -45,12 +46,20 @@ export interface ReviewDocument extends Checked {
   locate: Locate;
 }
 
+export interface ChoiceDocument extends Checked {
+  kind: 'choice';
+  reviewId: string;
+  choice: ChoiceFile;
+}
+
 /** A file of ours that cannot be used, with as much as it still says about itself. */
 export interface FaultyDocument extends Checked {
   kind: 'faulty';
-  role?: 'feedback' | 'review';
+  role?: 'feedback' | 'review' | 'choice';
   reviewId?: string;
   title?: string;
+  /** A later release wrote it, so it is never written over. */
+  isOfLaterVersion?: boolean;
   /** The answers that can be read all the same. They compete once the file is replaced. */
   salvaged?: FeedbackDocument;
 }
@@ -63,7 +72,7 @@ export interface TestGapDocument extends Checked {
   locate: Locate;
 }
 
-export type Document = FeedbackDocument | ReviewDocument | FaultyDocument | TestGapDocument;
+export type Document = FeedbackDocument | ReviewDocument | ChoiceDocument | FaultyDocument | TestGapDocument;
 
 /** Ties problems to their places in a file, in reading order. */
 export function findingsIn(
@@ -88,4 +97,9 @@ export function findingsIn(
 export function readableAnswersOf(document: Document | undefined): FeedbackDocument | undefined {
   if (document?.kind === 'faulty') return document.salvaged;
   return document?.kind === 'feedback' ? document : undefined;
+}
+
+/** Whether it is a choice file, valid or not. */
+export function isChoiceRole(document: Document): boolean {
+  return document.kind === 'choice' || (document.kind === 'faulty' && document.role === 'choice');
 }

@@ -5,8 +5,10 @@ import { MIB } from '../support/sizes.js';
 import type { Document, FaultyDocument, Origin, SourceFile } from './document.js';
 import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, sizeLimitOf } from './limits.js';
+import { CHOICE_PROTOCOL, checkChoice, faultyChoice, hasChoiceName, isChoice } from './reading/check-choice.js';
 import { checkPage } from './reading/check-page.js';
 import { checkValue, identityOf, roleOf, salvageText } from './reading/check-value.js';
+import type { Parsed } from './reading/json.js';
 import { isLfsPointer, notItsContent, parseJson } from './reading/json.js';
 import {
   hasExportName,
@@ -67,10 +69,23 @@ function notJson(
   return isOurs ? unreadable(origin, text, { ...fault, cause: `${fault.cause} ${OR_EXCLUDE}` }) : undefined;
 }
 
+function isDamagedChoice(text: string, { path }: Origin): boolean {
+  return text.includes(`"${CHOICE_PROTOCOL}"`) || (hasChoiceName(path) && !isAnotherKindOfJson(text));
+}
+
+function readChoiceFile(text: string, { value, fault }: Parsed, origin: Origin): Document {
+  if (!fault) return checkChoice(value, { origin, locate: locatorFor(text) });
+  // Its usual name still says which review it is for.
+  const [, review] = /([^/]+)\.choice\.json$/i.exec(origin.path) ?? [];
+  return faultyChoice(value ?? { review }, origin, unreadable(origin, text, fault).findings);
+}
+
 function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading): Document | undefined {
   const { origin, named, now } = reading;
   const parsed = parseJson(text);
   const fault = encodingFault ?? parsed.fault;
+  if (parsed.value === undefined ? isDamagedChoice(text, origin) : isChoice(parsed.value))
+    return readChoiceFile(text, { value: parsed.value, fault }, origin);
   const role = roleOf(parsed.value);
   if (role && !fault) return checkValue(parsed.value, role, { origin, locate: locatorFor(text) }, now);
   if (role && fault)

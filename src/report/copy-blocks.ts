@@ -110,13 +110,15 @@ export function chosenBy({ choice }: ReviewReport): Inline {
 export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
   const chosen = review.copies.find((copy) => copy.chosen);
   if (!chosen) return [];
-  const sentence = paragraph('Chosen copy: ', fileLink(layout, chosen), copyDetails(chosen), chosenBy(review), '.');
-  if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return [sentence];
+  const words = paragraph('Chosen copy: ', fileLink(layout, chosen), copyDetails(chosen), chosenBy(review), '.');
+  const reason = layout.quoted(review.choice?.reason);
+  const sentence = reason ? [words, reason] : [words];
+  if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return sentence;
   const lead = 'The chosen copy is overwritten or removed, and another stays in its place.';
   const remedy = chosen.restore
     ? 'Restore it, then commit and push. Or choose another copy.'
     : 'Its content is gone: commit it again, or choose another copy.';
-  return [sentence, alert('CAUTION', `${lead} ${remedy}`), ...(chosen.restore ? [command(chosen.restore)] : [])];
+  return [...sentence, alert('CAUTION', `${lead} ${remedy}`), ...(chosen.restore ? [command(chosen.restore)] : [])];
 }
 
 /** The codes stay on offer after a choice, so that it can be changed. */

@@ -1,6 +1,7 @@
 import { type Answer, answersOf } from '../protocol/answers.js';
 import type { EarlierItems } from '../protocol/diagrams.js';
 import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
+import { isChoiceRole } from '../protocol/document.js';
 import { groupBy, lazy } from '../support/collections.js';
 import { byText } from '../support/text.js';
 import { type CompetingCopies, type Decision, decide } from './competing-copies.js';
@@ -63,7 +64,7 @@ export function roundsOf(
   decisions: ReadonlyMap<string, Decision>,
 ): Round[] {
   const present = groupBy(
-    documents.toSorted((a, b) => byText(a.origin.path, b.origin.path)),
+    documents.filter((document) => !isChoiceRole(document)).sort((a, b) => byText(a.origin.path, b.origin.path)),
     (document) => document.reviewId,
   );
   const gone = groupBy(replaced, (file) => file.reviewId);

@@ -7,18 +7,22 @@ interface Receipted {
   by?: string;
   /** The receipt. */
   url?: string;
+  at?: string;
+  /** It was made in another pull request than the one that is being checked. */
+  isInherited?: boolean;
 }
 
 export interface Choice extends Receipted {
   kind: 'chosen';
   chosen: string;
   seen: readonly string[];
+  reason?: string;
 }
 
 /** The latest decision on a review's copies. */
 export type Decision = Choice | (Receipted & { kind: 'reopened' | 'edited' });
 
-export type Lapse = Receipted & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
+export type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
 export interface CompetingCopies {
   /** The copies that compete, oldest first. */

@@ -20,3 +20,8 @@ export function timeOf(dateTime: string): number {
     .replace(/([+-]\d\d):?(\d\d)?$/, (_, hours: string, minutes = '00') => `${hours}:${minutes}`);
   return Date.parse(`${full.slice(0, 10)}T${time}`);
 }
+
+/** In UTC, to the second. */
+export function dateTimeOf(time: number): string {
+  return new Date(time).toISOString().replace(/\.\d+/, '');
+}

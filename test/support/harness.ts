@@ -5,8 +5,10 @@ import { Octokit } from '@octokit/rest';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
+import { inspectPull } from '../../src/bot/inspect-pull.js';
 import { runTask } from '../../src/bot/run-task.js';
 import { settingsFrom } from '../../src/bot/settings.js';
+import { filesToCommit } from '../../src/draft/files-to-commit.js';
 import { octokitOptions } from '../../src/forge/github/client.js';
 import { openForge } from '../../src/forge/open.js';
 import { assess } from '../../src/library.js';
@@ -86,4 +88,17 @@ export async function startApp(host, env = {}) {
     await until(() => expect(checked()).toBeGreaterThan(before));
   };
   return { app, handle };
+}
+
+/** What `sync` would write for a pull request, in the form that `push` takes. */
+export async function filesToSync(github, pull, inputs = {}) {
+  const settings = settingsFrom((setting) => inputs[setting]);
+  const bot = createBot({
+    forge: forgeOn(github),
+    settings,
+    repositoryUrl: `${WEB}/${REPOSITORY}`,
+    now: NOW.getTime(),
+  });
+  const { snapshot } = await inspectPull(bot, await bot.forge.readPull(pull.number));
+  return Object.fromEntries(filesToCommit(snapshot).map(({ path, content }) => [path, content]));
 }

@@ -3,7 +3,7 @@ import { fileLink } from '../../report/copy-blocks.js';
 import type { Layout } from '../../report/layout.js';
 import { code, command, paragraph, strong } from '../../report/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { quotedReason } from './command.js';
+import { quotedReason, reasonIn } from './command.js';
 
 interface Choose {
   /** The first word, which should be a copy's code. */
@@ -58,7 +58,7 @@ function notOnOffer(choose: Choose, offers: Offer[], layout: Layout): CommandRes
   };
 }
 
-function accept({ review, copy }: Offer, reason: string, { by, layout }: CommandContext): CommandResult {
+function accept({ review, copy }: Offer, reason: string, { by, at, layout }: CommandContext): CommandResult {
   const { digest: chosen, paths, blob, commit } = copy;
   if (!blob || !commit) throw new Error('A copy in a pull request has a blob and a commit.');
   const replaced = copy.dropped && ', as it was before it was overwritten or removed,';
@@ -80,7 +80,18 @@ function accept({ review, copy }: Offer, reason: string, { by, layout }: Command
   const seen = review.copies.map(({ digest }) => digest).sort();
   return {
     blocks: [words, ...quotedReason(layout, reason), ...restoring],
-    receipt: { kind: 'choose', review: review.id, path: paths[0] ?? '', blob, commit, chosen, seen, by },
+    receipt: {
+      kind: 'choose',
+      review: review.id,
+      path: paths[0] ?? '',
+      blob,
+      commit,
+      chosen,
+      seen,
+      by,
+      at,
+      reason: reasonIn(reason),
+    },
   };
 }
 

@@ -29,6 +29,8 @@ export interface PostedCommand {
   /** Its place among the comments' ids. Missing if it is not a comment, and came after them all. */
   order?: number;
   url?: string;
+  /** Missing for a button, whose press carries no time. */
+  postedAt?: number;
   /** For a button: how many receipts there were when it was shown. */
   receiptsSeen?: number;
 }
@@ -50,6 +52,8 @@ export interface CommandContext {
   settings: Settings;
   /** The login of whoever gave the command. */
   by: string;
+  /** When they gave it, as a date-time. */
+  at: string;
   otherSetUps: OtherSetUps;
 }
 
@@ -68,8 +72,13 @@ export interface CommandRow {
   run: (argument: string, context: CommandContext) => CommandResult;
 }
 
-export function quotedReason(layout: Layout, reason: string): BlockContent[] {
-  const lines = reason.split('\n').filter((line) => !/^(`{3,}|~{3,})$/.test(line.trim()));
-  const quoted = layout.quoted(shorten(lines.join('\n').trim(), 1000));
+/** A reason as it is stored: without the line that closes a fenced command, and not too long. */
+export function reasonIn(text: string): string | undefined {
+  const lines = text.split('\n').filter((line) => !/^(`{3,}|~{3,})$/.test(line.trim()));
+  return shorten(lines.join('\n').trim(), 1000) || undefined;
+}
+
+export function quotedReason(layout: Layout, text: string): BlockContent[] {
+  const quoted = layout.quoted(reasonIn(text));
   return quoted ? [quoted] : [];
 }

@@ -1,13 +1,13 @@
 import type { Report, ReviewReport } from '../../gate/report-schema.js';
 import { code, joined, paragraph, strong } from '../../report/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { quotedReason } from './command.js';
+import { quotedReason, reasonIn } from './command.js';
 
 export function reviewsToReopen({ reviews }: Report): ReviewReport[] {
   return reviews.filter(({ choice, lapsed, copies }) => choice || lapsed || copies.length > 1);
 }
 
-function decide(reason: string, { report, layout, by, otherSetUps }: CommandContext): CommandResult {
+function decide(reason: string, { report, layout, by, at, otherSetUps }: CommandContext): CommandResult {
   const reviews = reviewsToReopen(report);
   if (reviews.length === 0 && otherSetUps.canReopen) return 'for-another-set-up';
   if (reviews.length === 0)
@@ -16,7 +16,7 @@ function decide(reason: string, { report, layout, by, otherSetUps }: CommandCont
   const others = reviews.length > 10 && ' and the other reviews here';
   return {
     blocks: [paragraph(code(by), ' took back any choice for ', titles, others, '.'), ...quotedReason(layout, reason)],
-    receipt: { kind: 'reopen', reviews: reviews.map(({ id }) => id), by },
+    receipt: { kind: 'reopen', reviews: reviews.map(({ id }) => id), by, at, reason: reasonIn(reason) },
   };
 }
 

@@ -6,6 +6,7 @@ import { markdownOfBlocks } from '../../report/markdown.js';
 import type { Inline } from '../../report/nodes.js';
 import { code, link, paragraph } from '../../report/nodes.js';
 import { pullRequestView } from '../../report/views.js';
+import { dateTimeOf } from '../../support/date-time.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
 import type { Roles } from '../commands/permission.js';
@@ -110,7 +111,7 @@ function refusalBlocks(
 }
 
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
-export function planReplies({ settings, repositoryUrl }: PlanContext, facts: ReplyFacts): PlannedReply[] {
+export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts: ReplyFacts): PlannedReply[] {
   const { pull, conversation, commands, reportUnder } = facts;
   const layout = new Layout(pullRequestView(repositoryUrl, pull.head), EVERYTHING);
   const receipts = [...conversation.receipts];
@@ -122,6 +123,7 @@ export function planReplies({ settings, repositoryUrl }: PlanContext, facts: Rep
       layout,
       settings,
       by: posted.author ?? '',
+      at: dateTimeOf(posted.postedAt ?? now),
       otherSetUps: conversation.otherSetUps,
     };
     const result = finalResultOf(posted, context, facts, receipts);

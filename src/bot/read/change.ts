@@ -5,16 +5,17 @@ import type { Bot } from '../bot.js';
 import type { PostedReceipt, ReportUnder } from '../receipts.js';
 import { chosenCopies, reporterFor } from '../receipts.js';
 import type { Conversation } from './conversation.js';
-import { pathsThatMayHaveAChoice, readEarlierReceipts } from './earlier-receipts.js';
+import { leadsToEarlierReceipts, readEarlierReceipts } from './earlier-receipts.js';
 import type { Change } from './listed-files.js';
 import { pathsOfOtherSetUps } from './outside-include.js';
 import { readSnapshot } from './snapshot.js';
+import { readTrustedChoices } from './trusted-choices.js';
 
 /** A change, read and ready to be assessed under any receipts. */
 export interface ReadChange {
   snapshot: Snapshot;
   reportUnder: ReportUnder;
-  /** Whether a merged pull request may hold a choice for it. */
+  /** Whether another pull request may hold a choice for it. */
   hasEarlierReceipts: boolean;
   /** They are read once, when first asked for, so that other requests can go alongside. */
   readEarlierReceipts: () => Promise<PostedReceipt[]>;
@@ -30,6 +31,8 @@ export async function changeOf(bot: Bot, pull: Pull, { state, receipts }: Conver
     ...changed,
     listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
+    readStack: lazy(() => forge.readStack(pull)),
+    pulls: [pull.number],
     checkedByOthers: pathsOfOtherSetUps(bot, pull),
     seen: state.seen,
     chosen: chosenCopies(receipts),
@@ -41,11 +44,12 @@ export async function readChange(bot: Bot, change: Change, files?: Snapshot): Pr
   const snapshot = { ...(files ?? (await readSnapshot(bot, change))) };
   if (bot.settings('test-gaps'))
     snapshot.scannedTestGaps = await (await import('./test-gaps.js')).scanChange(bot, change);
-  const paths = pathsThatMayHaveAChoice(snapshot);
+  snapshot.proof = { trusted: await readTrustedChoices(bot, change, snapshot), receipted: [] };
+  const leads = leadsToEarlierReceipts(snapshot, change);
   return {
     snapshot,
     reportUnder: reporterFor(snapshot, bot.settings),
-    hasEarlierReceipts: paths.length > 0,
-    readEarlierReceipts: lazy(() => readEarlierReceipts(bot, change.tip, paths)),
+    hasEarlierReceipts: leads.paths.length + leads.pulls.length > 0,
+    readEarlierReceipts: lazy(() => readEarlierReceipts(bot, change, leads)),
   };
 }

@@ -75,8 +75,8 @@ function rememberedReplies(stored: State, replies: OrderedReply[], commands: Pos
 
 /** The report remembers each receipt, so that editing or deleting one leaves its reviews undecided. */
 function receiptsIn(pull: number, replies: OrderedReply[], stored: State): PostedReceipt[] {
-  const present = replies.flatMap(({ comment: { edited, url }, order, receipt }): PostedReceipt[] =>
-    receipt ? [{ order, receipt, edited, url, pull }] : [],
+  const present = replies.flatMap(({ comment: { edited, url, createdAt }, order, receipt }): PostedReceipt[] =>
+    receipt ? [{ order, receipt, edited, url, pull, postedAt: createdAt }] : [],
   );
   const byCommand = groupBy(replies, ({ command }) => command);
   const lost = (stored.answered ?? []).flatMap(({ command, order, reviews }): PostedReceipt[] => {

@@ -1,4 +1,4 @@
-import type { ChangedPaths } from '../../forge/forge.js';
+import type { ChangedPaths, Stack } from '../../forge/forge.js';
 import type { Tree, TreeFile } from '../../forge/tree.js';
 import type { SourceFile } from '../../protocol/document.js';
 import { sizeLimitOf } from '../../protocol/limits.js';
@@ -10,6 +10,9 @@ export interface Change extends ChangedPaths {
   head: string;
   mergeBase: () => Promise<string>;
   listPathsChangedOnBase: () => Promise<readonly string[]>;
+  readStack: () => Promise<Stack>;
+  /** The pull requests that it is made of. Their receipts are its own. */
+  pulls: readonly number[];
   seen: readonly SeenCopy[];
   chosen: readonly SeenCopy[];
   /** Paths that another set-up in the repository is known to check. */

@@ -1,7 +1,8 @@
 import type { Pull } from '../../forge/forge.js';
 import type { Tree } from '../../forge/tree.js';
 import { asJsonPath, withinNearbyLimits } from '../../gate/candidates.js';
-import type { Document, FaultyDocument } from '../../protocol/document.js';
+import { choiceDocumentsIn } from '../../gate/decisions.js';
+import type { Document } from '../../protocol/document.js';
 import { FILE_START } from '../../protocol/finding.js';
 import { readDocument } from '../../protocol/read.js';
 import type { Bot } from '../bot.js';
@@ -29,28 +30,36 @@ function holdsFeedback(document: Document | undefined): boolean {
   return document?.kind === 'feedback' || (document?.kind === 'faulty' && document.role === 'feedback');
 }
 
-/** A warning for each of these files that holds answers, unless another set-up in `baseTree` checks it. */
+/**
+ * A warning for each of these files that holds answers, unless another set-up in `baseTree` checks it. A choice
+ * file among them is taken as it is, since a checkout would count it.
+ */
 export async function readAnswersOutsideInclude(
   bot: Bot,
   files: readonly ListedFile[],
   baseTree: Tree,
-): Promise<FaultyDocument[]> {
+): Promise<Document[]> {
   const wanted = withinNearbyLimits(files.filter(({ symlink }) => !symlink));
   if (wanted.length === 0) return [];
   const blobs = await bot.forge.readBlobs(wanted);
-  const answers = wanted.filter(({ path, blob }) => {
+  const read = wanted.flatMap(({ path, blob, commit }) => {
     const content = blobs.get(blob);
-    return content && holdsFeedback(readDocument({ path, content }, bot.now));
+    return (content && readDocument({ path, blob, commit, content }, bot.now)) ?? [];
   });
-  if (answers.length === 0) return [];
+  const choices = choiceDocumentsIn(read);
+  const answers = read.filter(holdsFeedback).map(({ origin }) => origin);
+  if (answers.length === 0) return choices;
   const isTheirs = await (await import('./other-set-ups.js')).readOtherSetUps(bot, baseTree);
-  return answers
+  const warnings = answers
     .filter(({ path }) => !isTheirs(path))
-    .map(({ path, blob, commit }) => ({
-      kind: 'faulty',
-      origin: { path, blob, commit },
-      findings: [
-        { code: 'answers-are-included', severity: 'warning', path, ...FILE_START, commit, message: NOT_INCLUDED },
-      ],
-    }));
+    .map(
+      ({ path, blob, commit }): Document => ({
+        kind: 'faulty',
+        origin: { path, blob, commit },
+        findings: [
+          { code: 'answers-are-included', severity: 'warning', path, ...FILE_START, commit, message: NOT_INCLUDED },
+        ],
+      }),
+    );
+  return [...choices, ...warnings];
 }

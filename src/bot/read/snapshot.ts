@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../gate/snapshot.js';
 import type { SourceFile } from '../../protocol/document.js';
-import { readableAnswersOf } from '../../protocol/document.js';
+import { isChoiceRole, readableAnswersOf } from '../../protocol/document.js';
 import { refuseTooLarge, refuseTooMany } from '../../protocol/limits.js';
 import { readDocument, readTogether } from '../../protocol/read.js';
 import { copyOf, type ReplacedFile, type SeenCopy } from '../../rounds/copies.js';
@@ -10,6 +10,7 @@ import { candidatesOf, listed, mayCount } from './candidates.js';
 import type { Change, ListedFile } from './listed-files.js';
 import { contentOfListed, isReadable } from './listed-files.js';
 import { countsByDefault, readAnswersOutsideInclude } from './outside-include.js';
+import { withoutOthersChoices } from './trusted-choices.js';
 
 const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], seen: [], decisions: new Map() };
 
@@ -47,7 +48,11 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
   );
   const changedOrMissed = new Set([...changed, ...missed.map(({ origin }) => origin.path)]);
   const touched = [...after.filter(({ path }) => changed.has(path)), ...replaced];
-  const mayTouchOurs = remembered.length > 0 || paths.some(bot.isCandidate) || (await isAnyOurs(bot, touched));
+  const mayTouchOurs =
+    remembered.length > 0 ||
+    missed.some(isChoiceRole) ||
+    paths.some(bot.isCandidate) ||
+    (await isAnyOurs(bot, touched));
   if (!mayTouchOurs) return { ...NOTHING, documents: missed, changed: changedOrMissed };
   const staying = new Set(after.map(({ blob }) => blob));
   // A chosen copy that is still there needs no remembering, and must not draw its review into scope.
@@ -69,7 +74,7 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
     const isSame = document?.reviewId === reviewId && copyOf(document).digest === digest;
     return isSame ? { origin, reviewId, document } : { origin, reviewId, digest };
   };
-  return {
+  return withoutOthersChoices(bot, {
     ...NOTHING,
     documents,
     changed: changedOrMissed,
@@ -78,7 +83,8 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
     changedOnBothSides: await readChangedOnBothSides(bot, change, changedOnBase, counts),
     // What the branch already has is no change, even where the base has since replaced it.
     wouldCount: (path, blob) => counts(path) && headTree.get(path)?.blob !== blob,
-  };
+    lookAt: (path) => ({ blob: headTree.get(path)?.blob, isTaken: headTree.has(path) || baseTree.has(path) }),
+  });
 }
 
 export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides = [] }: Snapshot): boolean {

@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
 import { Oid, PullNumber } from '../../forge/ids.js';
+import { isDateTime } from '../../support/date-time.js';
 import { MIB } from '../../support/sizes.js';
 import { QueueNote } from '../task.js';
 
@@ -27,9 +28,19 @@ const State = v.object({
   queue: v.optional(v.object({ head: Oid, ...QueueNote.entries })),
 });
 
+/** The first release stored neither. */
+const occasion = { at: v.optional(v.pipe(v.string(), v.check(isDateTime))), reason: v.optional(v.string()) };
+
 const Receipt = v.variant('kind', [
-  v.object({ kind: v.literal('choose'), ...located, chosen: Digest, seen: v.array(Digest), by: v.string() }),
-  v.object({ kind: v.literal('reopen'), reviews: v.array(v.string()), by: v.string() }),
+  v.object({
+    kind: v.literal('choose'),
+    ...located,
+    chosen: Digest,
+    seen: v.array(Digest),
+    by: v.string(),
+    ...occasion,
+  }),
+  v.object({ kind: v.literal('reopen'), reviews: v.array(v.string()), by: v.string(), ...occasion }),
 ]);
 
 export type State = v.InferOutput<typeof State>;

@@ -3,7 +3,7 @@ import * as v from 'valibot';
 import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
 import { shorten } from '../../support/text.js';
-import { ADVICE, ForgeFailure, RateLimitFailure, unlessStatus } from '../failure.js';
+import { ForgeFailure, failedWith, RateLimitFailure } from '../failure.js';
 import type { Comparison, Pull } from '../forge.js';
 import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
@@ -96,6 +96,9 @@ export async function allPages<T>(
   throw new ForgeFailure(what, `the list has more than ${MOST_PAGES} pages`);
 }
 
+/** GraphQL is there, but what it was asked about is not. */
+class MissingObject extends ForgeFailure {}
+
 /** Undefined where the server has no GraphQL: the caller then asks through REST. */
 export async function graphql<T>(
   client: Client,
@@ -112,9 +115,13 @@ export async function graphql<T>(
     name: client.where.repo,
     ...variables,
   });
-  const reply = await unlessStatus(parsed(what, shape, request), 404, 405);
-  if (reply === undefined) client.graphqlUrl = undefined;
-  return reply;
+  try {
+    return await parsed(what, shape, request);
+  } catch (thrown) {
+    if (thrown instanceof MissingObject || !failedWith(thrown, 404, 405)) throw thrown;
+    client.graphqlUrl = undefined;
+    return undefined;
+  }
 }
 
 function failureOf(what: string, thrown: unknown): ForgeFailure {
@@ -128,10 +135,6 @@ function failureOf(what: string, thrown: unknown): ForgeFailure {
   const detail = shorten(typeof said === 'string' ? said : messageOf(thrown), 200).replace(/\.$/, '');
   if (typeof status === 'number')
     return new ForgeFailure(what, `GitHub answered ${status}${typeof said === 'string' ? ` (${detail})` : ''}`, status);
-  return new ForgeFailure(
-    what,
-    detail || 'the connection failed',
-    undefined,
-    valueAt(thrown, ['errors', 0, 'type']) === 'NOT_FOUND' ? ADVICE[404] : undefined,
-  );
+  if (valueAt(thrown, ['errors', 0, 'type']) === 'NOT_FOUND') return new MissingObject(what, detail, 404);
+  return new ForgeFailure(what, detail || 'the connection failed');
 }

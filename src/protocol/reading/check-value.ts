@@ -40,7 +40,7 @@ export function identityOf(value: unknown, role: Role): Pick<FaultyDocument, 'ro
   return { role, reviewId: text('id'), title: text('title') };
 }
 
-function laterVersion(value: unknown): Problem | undefined {
+export function laterVersion(value: unknown): Problem | undefined {
   const version = valueAt(value, ['schemaVersion']);
   if (typeof version !== 'number' || !Number.isInteger(version) || version <= 1) return undefined;
   return error(

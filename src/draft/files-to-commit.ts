@@ -1,0 +1,55 @@
+import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/choice-findings.js';
+import { scopeOf } from '../gate/scope.js';
+import type { Snapshot } from '../gate/snapshot.js';
+import type { Document } from '../protocol/document.js';
+import { isChoiceRole } from '../protocol/document.js';
+import type { Round } from '../rounds/chain.js';
+import { feedbackFilesOf } from '../rounds/chain.js';
+import { storyOf } from '../rounds/choice-file.js';
+import { groupBy } from '../support/collections.js';
+
+/** A change that a pull request's receipts call for. `sync` and `commit: true` make it. */
+export interface FileChange {
+  /** From the repository's root. */
+  path: string;
+  /** Null removes the file. */
+  content: string | null;
+  /** The blob that the pull request's branch has there now, if it has one. */
+  replaces?: string;
+}
+
+export function fileText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** `<stem>.<ending>` beside a file, with a number if that name is taken. */
+export function freePathBeside({ lookAt }: Snapshot, beside: string, stem: string, ending: string): string {
+  const folder = beside.slice(0, beside.lastIndexOf('/') + 1);
+  for (let n = 1; ; n++) {
+    const path = `${folder}${stem}${n > 1 ? `.${n}` : ''}.${ending}`;
+    if (!lookAt?.(path).isTaken) return path;
+  }
+}
+
+function choiceChanges(round: Round, files: readonly Document[], snapshot: Snapshot): Omit<FileChange, 'replaces'>[] {
+  if (files.some((file) => file.kind === 'faulty' && file.isOfLaterVersion)) return [];
+  const removal = ({ origin }: Document): FileChange => ({ path: origin.path, content: null });
+  const wanted = choiceFileFor(round);
+  if (!wanted) return files.filter((file) => file.kind !== 'choice' || faultOfChoiceFile(file, snapshot)).map(removal);
+
+  const isCurrent = (file: Document): boolean => file.kind === 'choice' && storyOf(file.choice) === storyOf(wanted);
+  const outdated = files.filter((file) => !isCurrent(file));
+  if (files.some(isCurrent)) return outdated.map(removal);
+  const beside = (round.competing().chosen?.files[0] ?? feedbackFilesOf(round)[0])?.origin.path ?? '';
+  const path = outdated[0]?.origin.path ?? freePathBeside(snapshot, beside, round.id, 'choice.json');
+  return [{ path, content: fileText(wanted) }, ...outdated.slice(1).map(removal)];
+}
+
+/** What to write, renew or remove so that a checkout tells the same story as the pull request. */
+export function filesToCommit(snapshot: Snapshot): FileChange[] {
+  const choiceFiles = groupBy(snapshot.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
+  return roundsWithChoiceInScope(scopeOf(snapshot), snapshot)
+    .flatMap((round) => choiceChanges(round, choiceFiles.get(round.id) ?? [], snapshot))
+    .map((change) => ({ ...change, replaces: snapshot.lookAt?.(change.path).blob }))
+    .filter(({ content, replaces }) => content !== null || replaces !== undefined);
+}

@@ -1,0 +1,53 @@
+import { shape } from '../../generated/choice.js';
+import { isRecord, valueAt } from '../../support/json.js';
+import type { Document, FaultyDocument, Origin } from '../document.js';
+import { findingsIn } from '../document.js';
+import type { Finding, Problem } from '../finding.js';
+import { error } from '../finding.js';
+import type { ChoiceFile } from '../schemas/choice.js';
+import type { Place } from './check-value.js';
+import { laterVersion } from './check-value.js';
+import { conform } from './conform.js';
+
+export const CHOICE_PROTOCOL = 'review-rounds/choice';
+export const WRITE_IT_AGAIN = 'Do not edit a choice file: have "review-rounds sync" write it again, or remove it.';
+
+export function hasChoiceName(path: string): boolean {
+  return /\.choice\.json$/i.test(path);
+}
+
+/** Content decides: its `protocol`, or its shape where that is missing or wrong. */
+export function isChoice(value: unknown): boolean {
+  if (!isRecord(value)) return false;
+  return value.protocol === CHOICE_PROTOCOL || ['review', 'chosen', 'seen', 'receipt'].every((key) => key in value);
+}
+
+function* chosenWasSeen({ chosen, seen }: ChoiceFile): Iterable<Problem> {
+  if (!seen.includes(chosen))
+    yield error('matches-the-schema', ['chosen'], 'The chosen digest is not among those in "seen".');
+}
+
+/** A choice file that cannot be used. `value` is as much of it as was parsed. */
+export function faultyChoice(value: unknown, origin: Origin, findings: Finding[]): FaultyDocument {
+  const review = valueAt(value, ['review']);
+  const isLater = laterVersion(value) !== undefined;
+  return {
+    kind: 'faulty',
+    role: 'choice',
+    origin,
+    reviewId: typeof review === 'string' && review ? review.slice(0, 200) : undefined,
+    isOfLaterVersion: isLater,
+    findings: isLater
+      ? findings
+      : findings.map((finding) => ({ ...finding, message: `${finding.message} ${WRITE_IT_AGAIN}` })),
+  };
+}
+
+export function checkChoice(value: unknown, place: Place): Document {
+  const later = laterVersion(value);
+  const { value: choice, problems } = later
+    ? { problems: [later] }
+    : conform(value, shape, [{ check: chosenWasSeen, needs: ['seen'] }]);
+  if (!choice || problems.length) return faultyChoice(value, place.origin, findingsIn(place, problems));
+  return { kind: 'choice', origin: place.origin, reviewId: choice.review, choice, findings: [] };
+}
