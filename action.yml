@@ -20,7 +20,7 @@ inputs:
       **/node_modules/**
       **/letmeshowyousomething/**
   fail-on:
-    description: "Also block on any of these in the newest round of a review: negative, unset, open, overruled, dropped, awaiting, uncommitted."
+    description: "Also block on any of these in the newest round of a review: negative, unset, open, overruled, dropped, dissent, awaiting, uncommitted."
     default: ""
   choose-role:
     description: "The lowest role that may choose a copy: write, maintain or admin."

@@ -1,4 +1,5 @@
 import { isOverruled } from '../protocol/answers.js';
+import type { FeedbackDocument } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
 import type { ComparedAnswer } from '../rounds/comparison.js';
 import { type Copy, codeOf, completes, isReplaced, letterOf } from '../rounds/copies.js';
@@ -7,11 +8,16 @@ import { quote } from '../support/text.js';
 import type { CopyReport, DifferenceReport, SideReport } from './report-schema.js';
 import { type MayRestoreTo, restoreCommand } from './restore.js';
 
+export function respondentOf(file: FeedbackDocument | undefined): string | undefined {
+  const { name, role } = file?.feedback.respondent ?? {};
+  return [name, role].filter((part) => part?.trim()).join(', ') || undefined;
+}
+
 export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
   const { copies, choice, overLimit } = round.competing();
   const staying = copies.filter((copy) => !isReplaced(copy));
   return copies.map((copy, n) => {
-    const { respondent, respondedAt } = copy.document?.feedback ?? {};
+    const { respondedAt } = copy.document?.feedback ?? {};
     const completed =
       overLimit || isReplaced(copy)
         ? []
@@ -26,7 +32,7 @@ export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyRep
       choosable: copy.document !== undefined && !overLimit,
       commit: copy.origin.commit,
       blob: copy.origin.blob,
-      respondent: [respondent?.name, respondent?.role].filter((part) => part?.trim()).join(', ') || undefined,
+      respondent: respondentOf(copy.document),
       respondedAt,
       completes: completed.length ? completed.map((other) => letterOf(copies.indexOf(other))) : undefined,
       restore:

@@ -34,6 +34,11 @@ const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
     what: (count) => `drops ${plural(count, 'entry', 'entries')} of earlier rounds`,
     remedy: NEXT_ROUND,
   },
+  dissent: {
+    offenders: ({ dissent }) => dissent,
+    what: (count) => `has ${plural(count, 'dissenting answer')}`,
+    remedy: NEXT_ROUND,
+  },
   awaiting: {
     offenders: ({ state }, file) => (state === 'awaiting' ? [file] : []),
     what: () => 'awaits its answers',

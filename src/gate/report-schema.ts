@@ -55,6 +55,12 @@ const entryFields = {
 const entry = object({ ...entryFields, kind: standing });
 const gap = object({ ...entryFields, kind: oneOf('negative', 'concern', 'unset') });
 
+const speaker = {
+  copy: about('The letter of the copy that says so.', text()),
+  respondent: optional(about('A label from the file, not an identity.', text())),
+};
+const dissent = object({ ...entryFields, kind: standing, ...speaker });
+
 const overruled = object({
   sectionId: text(),
   title: text(),
@@ -133,6 +139,7 @@ const review = object({
   marks: about('Comments and proposals on diagrams.', list(entry)),
   approvals: about('Approved or declined. Never permission.', list(entry)),
   settled: list(entry),
+  dissent: about('What the copies that were not chosen say and the chosen one does not. Gaps first.', list(dissent)),
   carried: about('The items that take up something from an earlier round. Any other item is new.', list(carried)),
   dropped: about('On a newest round: what earlier rounds left open and no later one has carried.', list(dropped)),
   copies: list(copy),
@@ -170,6 +177,7 @@ export type ReportFinding = Static<typeof finding>;
 export type ReviewReport = Static<typeof review>;
 export type Entry = Static<typeof entry>;
 export type Gap = Static<typeof gap>;
+export type DissentEntry = Static<typeof dissent>;
 export type Overruled = Static<typeof overruled>;
 export type CarriedEntry = Static<typeof carried>;
 export type DroppedEntry = Static<typeof dropped>;

@@ -4,6 +4,7 @@ import { letterOf } from '../rounds/copies.js';
 import type { History } from '../rounds/history.js';
 import { uniqueBy } from '../support/collections.js';
 import { copyReportsOf, differenceReportsOf } from './copy-report.js';
+import { dissentEntriesOf } from './dissent.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
@@ -92,6 +93,7 @@ export function reviewReportOf(
     total,
     answered: feedback ? total - unanswered : 0,
     ...lists,
+    dissent: dissentEntriesOf(round),
     carried: carriedOf(round, history),
     dropped,
     copies: copyReportsOf(round, mayRestoreTo),

@@ -1,7 +1,16 @@
 import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 
-export const FAIL_ON = ['negative', 'unset', 'open', 'overruled', 'dropped', 'awaiting', 'uncommitted'] as const;
+export const FAIL_ON = [
+  'negative',
+  'unset',
+  'open',
+  'overruled',
+  'dropped',
+  'dissent',
+  'awaiting',
+  'uncommitted',
+] as const;
 export type FailOn = (typeof FAIL_ON)[number];
 
 export function oneOf<T extends string>(setting: string, value: string, allowed: readonly T[]): T {
