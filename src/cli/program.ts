@@ -4,6 +4,7 @@ import { VERSION } from '../generated/version.js';
 import { check } from './check.js';
 import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
+import type { LogOptions } from './log.js';
 import type { NextOptions } from './next.js';
 import { collect, withSettingFlags } from './setting-flags.js';
 import type { TestGapOptions } from './test-gaps.js';
@@ -56,6 +57,14 @@ export function program(): Command {
     .action(async (id: string, paths: string[], options: NextOptions) =>
       (await import('./next.js')).next(id, paths, options),
     );
+
+  withSettingFlags(root.command('log'), ['include', 'exclude'])
+    .description('tell who answered, what was chosen and why, what is still open, and whose turn it is')
+    .argument('[paths...]', 'files and folders (default: ".")')
+    .addOption(
+      new Option('--format <format>', 'how to print the log').choices(['text', 'markdown', 'json']).default('text'),
+    )
+    .action(async (paths: string[], options: LogOptions) => (await import('./log.js')).printLog(paths, options));
 
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')

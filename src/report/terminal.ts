@@ -69,15 +69,21 @@ function linesOf(node: Nodes, paint: Paint): string[] {
   }
 }
 
-/** The report for a terminal, in the comment's order. */
-export function terminalTextOf(report: Report, view: View, colour: boolean): string {
+/** `tint` is for the first block, which is the headline. */
+export function terminalTextOfBlocks(nodes: Nodes[], colour: boolean, tint?: Tint): string {
   const paint = colour ? inColour : plain;
-  const blocks = treeOf(report, new Layout(view, EVERYTHING)).children.map((node, n) => {
+  const blocks = nodes.map((node, n) => {
     const lines = linesOf(node, paint);
-    if (n === 0) return paint(report.gate === 'pass' ? 'green' : 'red', lines.join(''));
+    if (n === 0) return paint(tint, lines.join(''));
     const followsOn = node.type === 'list' || node.type === 'code' || node.type === 'table';
     return lines.length ? `${followsOn ? '\n' : '\n\n'}${lines.join('\n')}` : '';
   });
   // The text may be printed in a workflow's log.
   return `${withoutLogCommands(blocks.join(''))}\n`;
+}
+
+/** The report for a terminal, in the comment's order. */
+export function terminalTextOf(report: Report, view: View, colour: boolean): string {
+  const { children } = treeOf(report, new Layout(view, EVERYTHING));
+  return terminalTextOfBlocks(children, colour, report.gate === 'pass' ? 'green' : 'red');
 }

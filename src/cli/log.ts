@@ -1,0 +1,31 @@
+import { type Log, logOf } from '../gate/log.js';
+import { snapshotOf } from '../gate/snapshot.js';
+import { withoutLogCommands } from '../report/annotations.js';
+import { logBlocks } from '../report/log.js';
+import { terminalTextOfBlocks } from '../report/terminal.js';
+import { FOLDER_VIEW, TERMINAL_VIEW } from '../report/views.js';
+import { type FileOptions, readDocuments } from './files.js';
+import { jsonText, tell, wantsColour } from './output.js';
+
+export interface LogOptions extends Omit<FileOptions, 'chosen'> {
+  format: 'text' | 'markdown' | 'json';
+}
+
+async function printed(log: Log, format: LogOptions['format']): Promise<string> {
+  switch (format) {
+    case 'text':
+      return terminalTextOfBlocks(logBlocks(log, TERMINAL_VIEW), wantsColour(process.env));
+    case 'json':
+      return jsonText(log);
+    case 'markdown': {
+      const { markdownOfBlocks } = await import('../report/markdown.js');
+      return withoutLogCommands(markdownOfBlocks(logBlocks(log, FOLDER_VIEW)));
+    }
+  }
+}
+
+export async function printLog(paths: string[], options: LogOptions): Promise<void> {
+  const documents = readDocuments(paths, options, Date.now());
+  if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
+  process.stdout.write(await printed(logOf(snapshotOf(documents)), options.format));
+}
