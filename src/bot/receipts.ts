@@ -1,4 +1,5 @@
 import { assess } from '../gate/assess.js';
+import type { Deferral } from '../gate/deferrals.js';
 import type { Report } from '../gate/report-schema.js';
 import type { Snapshot } from '../gate/snapshot.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
@@ -22,8 +23,10 @@ export interface PostedReceipt {
   laterPulls?: number[];
 }
 
+/** The reviews whose choice it makes or takes back. */
 export function reviewsOf(receipt: Receipt): string[] {
-  return receipt.kind === 'choose' ? [receipt.review] : receipt.reviews;
+  if (receipt.kind === 'choose') return [receipt.review];
+  return receipt.kind === 'reopen' ? receipt.reviews : [];
 }
 
 /** The latest receipt for each review. One that cannot be read may have been about any review, so it undoes all before it. */
@@ -42,7 +45,7 @@ export function latestReceipts(
 function decisionOf({ receipt, edited, url, postedAt }: PostedReceipt): Decision {
   if (edited || receipt === 'damaged') return { kind: 'edited', url };
   const { by, at = postedAt === undefined ? undefined : dateTimeOf(postedAt) } = receipt;
-  if (receipt.kind === 'reopen') return { kind: 'reopened', by, url, at };
+  if (receipt.kind !== 'choose') return { kind: 'reopened', by, url, at };
   return { kind: 'chosen', chosen: receipt.chosen, seen: receipt.seen, reason: receipt.reason, by, url, at };
 }
 
@@ -63,13 +66,22 @@ function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedRece
   );
 }
 
+/** A reopen takes back the deferrals before it in its pull request. So does a receipt that may have been one. */
+function deferralsIn(receipts: readonly PostedReceipt[]): Deferral[] {
+  const reopens = receipts.filter(({ receipt }) => receipt === 'damaged' || receipt.kind === 'reopen');
+  return receipts.flatMap(({ receipt, edited, url, order, pull }) => {
+    if (edited || receipt === 'damaged' || receipt.kind !== 'defer') return [];
+    return reopens.some((reopen) => reopen.pull === pull && reopen.order > order) ? [] : [{ ...receipt, url }];
+  });
+}
+
 export function snapshotUnder(
   snapshot: Snapshot,
   own: readonly PostedReceipt[],
   earlier: readonly PostedReceipt[],
 ): Snapshot {
   const proof = { trusted: snapshot.proof?.trusted ?? [], receipted: receiptedChoices([...own, ...earlier]) };
-  return { ...snapshot, decisions: decisionsOf(own, earlier), proof };
+  return { ...snapshot, decisions: decisionsOf(own, earlier), deferrals: deferralsIn(own), proof };
 }
 
 /** The copies that the receipts choose. They are remembered even if the report comment is deleted. */
@@ -90,7 +102,7 @@ export function reporterFor(snapshot: Snapshot, settings: Settings): ReportUnder
   let last: { key: string; report: Report } | undefined;
   return (own, earlier) => {
     const decided = snapshotUnder(snapshot, own, earlier);
-    const key = JSON.stringify([[...decided.decisions], decided.proof]);
+    const key = JSON.stringify([[...decided.decisions], decided.proof, decided.deferrals]);
     if (last?.key !== key) last = { key, report: assess(decided, gateSettings) };
     return last.report;
   };

@@ -6,7 +6,8 @@ import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
 import { bothSidesFindings } from './both-sides.js';
 import { choiceFindings } from './choice-findings.js';
-import { failOnFindings } from './fail-on.js';
+import { applyDeferrals, deferCodeOf } from './deferrals.js';
+import { answersNamedBy, failOnFindings } from './fail-on.js';
 import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 import { reusedIdFindings } from './reused-ids.js';
@@ -64,16 +65,20 @@ function assessRounds(
     const file = round.questions ?? round.documents[0] ?? round.replaced[0];
     if (!history || !file) return [];
     const inFiles = findingsInFiles(round, scope);
-    const review = reviewReportOf(round, history, inFiles.some(isError), mayRestoreTo);
-    const onCopies = decisive.has(round) ? copyFindings(round, review, changed) : [];
+    const answered = reviewReportOf(round, history, inFiles.some(isError), mayRestoreTo);
+    const onCopies = decisive.has(round) ? copyFindings(round, answered, changed) : [];
     // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
-    const isJudged = review.newest && round.documents.length > 0 && !onCopies.some(isError);
+    const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
+    const named = isJudged
+      ? answersNamedBy(conditionsFor(round, failOn), answered, { ...file.origin, ...FILE_START })
+      : [];
+    const review = { ...answered, ...applyDeferrals(named, snapshot.deferrals ?? []) };
     const found: Finding[] = [
       ...inFiles,
       ...onCopies,
       ...(reused.get(round.id) ?? []),
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
-      ...(isJudged ? failOnFindings(review, { ...file.origin, ...FILE_START }, conditionsFor(round, failOn)) : []),
+      ...failOnFindings(review),
     ];
     return { review, findings: found.map((finding) => ({ ...finding, review: round.id })) };
   });
@@ -94,6 +99,7 @@ function findingsWithoutReview({ documents, changed }: Snapshot): Finding[] {
 export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSettings): Report {
   const scope = scopeOf(snapshot);
   const rounds = assessRounds(snapshot, scope, failOn);
+  const reviews = rounds.map(({ review }) => review);
   const testGaps = assessTestGaps(snapshot, testGapThreshold);
   const findings: ReportFinding[] = [
     ...bothSidesFindings(snapshot),
@@ -107,7 +113,8 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
     version: 1,
     gate: findings.some(isError) ? 'blocked' : 'pass',
     findings,
-    reviews: rounds.map(({ review }) => review),
+    reviews,
+    deferCode: snapshot.deferrals && deferCodeOf(reviews),
     ...(testGaps.sections && { testGaps: testGaps.sections }),
   };
 }

@@ -1,10 +1,22 @@
 import type { Finding } from '../protocol/finding.js';
+import { canonical, sha256 } from '../support/canonical.js';
 import { plural, quote } from '../support/text.js';
-import type { Place, ReviewReport } from './report-schema.js';
+import type { BlockingAnswer, Place, ReviewReport } from './report-schema.js';
 import type { FailOn } from './settings.js';
 
+/** What the lists of a report have in common. */
+interface Offender extends Place {
+  id?: string;
+  sectionId?: string;
+  title: string;
+  label?: string;
+  picked?: string;
+  note?: string | null;
+  body?: string;
+}
+
 interface Condition {
-  offenders: (review: ReviewReport, file: Place) => Place[];
+  offenders: (review: ReviewReport, file: Place) => Offender[];
   what: (count: number) => string;
   remedy: string;
 }
@@ -40,21 +52,33 @@ const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
     remedy: NEXT_ROUND,
   },
   awaiting: {
-    offenders: ({ state }, file) => (state === 'awaiting' ? [file] : []),
+    offenders: ({ state, id, title }, file) => (state === 'awaiting' ? [{ ...file, id, title }] : []),
     what: () => 'awaits its answers',
     remedy: 'Commit the answers',
   },
 };
 
-/** What `fail-on` adds for the newest round of a chain. `file` is one of the round's files. */
-export function failOnFindings(review: ReviewReport, file: Place, failOn: readonly FailOn[]): Finding[] {
-  return failOn.flatMap((name): Finding[] => {
-    if (name === 'uncommitted') return [];
-    const { offenders, what, remedy } = CONDITIONS[name];
-    const found = offenders(review, file);
+/** A receipt stores these, so the form is a stored format. It changes with what was said, and not with where. */
+function keyOf(review: string, failOn: FailOn, { id, sectionId, title, label, picked, note, body }: Offender): string {
+  return sha256(canonical([review, failOn, id ?? sectionId, title, label ?? picked, note, body])).slice(0, 12);
+}
+
+/** What `fail-on` names in the newest round of a chain. `file` is one of the round's files. */
+export function answersNamedBy(failOn: readonly FailOn[], review: ReviewReport, file: Place): BlockingAnswer[] {
+  return failOn.flatMap((name) =>
+    (name === 'uncommitted' ? [] : CONDITIONS[name].offenders(review, file)).map((offender) => {
+      const { id, sectionId = '', title, path, line, commit } = offender;
+      return { failOn: name, id: id ?? sectionId, title, key: keyOf(review.id, name, offender), path, line, commit };
+    }),
+  );
+}
+
+export function failOnFindings({ title, blocking = [] }: ReviewReport): Finding[] {
+  return Object.entries(CONDITIONS).flatMap(([name, { what, remedy }]): Finding[] => {
+    const found = blocking.filter(({ failOn }) => failOn === name);
     if (!found[0]) return [];
     const { path, line, commit } = found[0];
-    const message = `${quote(review.title)} ${what(found.length)}, and fail-on has "${name}". ${remedy}, or take "${name}" out of fail-on.`;
+    const message = `${quote(title)} ${what(found.length)}, and fail-on has "${name}". ${remedy}, or take "${name}" out of fail-on.`;
     return [{ code: 'fail-on', severity: 'error', path, line, column: 1, commit, message }];
   });
 }

@@ -122,6 +122,21 @@ const difference = object({
 
 const receipt = { by: optional(text()), url: optional(text()) };
 
+const blockingAnswer = object({
+  failOn: about('The word in fail-on that names it.', text()),
+  id: text(),
+  title: text(),
+  key: about('Stands for this answer, word for word, in the receipt of a deferral.', text()),
+  ...place,
+});
+const deferral = object({
+  by: text(),
+  reason: text(),
+  at: text(),
+  url: optional(text()),
+  answers: list(blockingAnswer),
+});
+
 const review = object({
   id: text(),
   title: text(),
@@ -142,6 +157,10 @@ const review = object({
   dissent: about('What the copies that were not chosen say and the chosen one does not. Gaps first.', list(dissent)),
   carried: about('The items that take up something from an earlier round. Any other item is new.', list(carried)),
   dropped: about('On a newest round: what earlier rounds left open and no later one has carried.', list(dropped)),
+  blocking: optional(about('The answers that fail-on blocks on.', list(blockingAnswer))),
+  deferred: optional(
+    about('Those that would block, had a maintainer not deferred them. They stay in their lists.', list(deferral)),
+  ),
   copies: list(copy),
   differences: list(difference),
   choice: optional(
@@ -162,6 +181,7 @@ export const schema = object(
     error: optional(about('With the gate "error": why the run could not judge.', text())),
     findings: about('Errors first.', list(finding)),
     reviews: about('Every round of the chains in scope, each chain from its newest round back.', list(review)),
+    deferCode: optional(about('In a pull request that fail-on blocks: the argument of "/rounds defer".', text())),
     testGaps: optional(
       about(
         'One entry for each test-gap report read and each stack scanned. Missing where neither is in use.',
@@ -176,6 +196,7 @@ export type Report = Static<typeof schema>;
 export type ReportFinding = Static<typeof finding>;
 export type ReviewReport = Static<typeof review>;
 export type Entry = Static<typeof entry>;
+export type BlockingAnswer = Static<typeof blockingAnswer>;
 export type Gap = Static<typeof gap>;
 export type DissentEntry = Static<typeof dissent>;
 export type Overruled = Static<typeof overruled>;

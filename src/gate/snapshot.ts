@@ -5,6 +5,7 @@ import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { ReplacedFile } from '../rounds/copies.js';
 import { copyOf } from '../rounds/copies.js';
+import type { Deferral } from './deferrals.js';
 
 /** The two versions of one file. A side that has removed or moved it has none. */
 export interface ChangedOnBothSides {
@@ -35,6 +36,8 @@ export interface Snapshot {
   changedOnBothSides?: readonly ChangedOnBothSides[];
   /** The latest receipt for each review, or the copy named with `--chosen`, by review id. */
   decisions: ReadonlyMap<string, Decision>;
+  /** Missing in a checkout, where nothing can be deferred. */
+  deferrals?: readonly Deferral[];
   /** Missing in a checkout, where every choice file counts as it is. */
   proof?: ChoiceProof;
   /** The blob at a path on the pull request's branch, and whether that or the base branch has anything there. */

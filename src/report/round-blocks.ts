@@ -4,6 +4,7 @@ import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
 import { rowsOf } from './answer-rows.js';
 import { chosenBy, chosenCopyBlocks, fileLink, otherChoices, undecidedBlocks } from './copy-blocks.js';
+import { deferralBlocks } from './deferrals.js';
 import type { Layout } from './layout.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
 
@@ -50,6 +51,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
       review.gaps.length,
     ),
     ...layout.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
+    ...deferralBlocks(layout, review),
     ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
     ...layout.section(
       'Still open from before',

@@ -4,6 +4,7 @@ import { isError } from '../protocol/finding.js';
 import { plural, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
 import { otherChoices } from './copy-blocks.js';
+import { deferOffer } from './deferrals.js';
 import { headlineOf } from './headline.js';
 import type { Layout } from './layout.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
@@ -79,6 +80,7 @@ export function treeOf(report: Report, layout: Layout): Root {
     ...(report.error ? [alert('CAUTION', shorten(report.error, 2000))] : []),
     ...notices,
     ...layout.section('To fix', 'majorRows', findings.filter(isError), row),
+    ...deferOffer(report),
     ...chainBlocks(layout, report),
     ...testGapBlocks(layout, report),
     ...layout.section(

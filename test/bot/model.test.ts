@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { refuse } from '../fake-github/rest.js';
 import { FakeGitHub } from '../fake-github/server.js';
 import { edited, feedback, nextRound, review } from '../support/builders.js';
-import { runBot } from '../support/harness.js';
+import { filesToSync, reportOn, runBot } from '../support/harness.js';
 
 /** `half` is completed by `whole`; the others contradict everything. */
 const ANSWERS = {
@@ -15,6 +15,7 @@ const ANSWERS = {
 };
 const fileOf = (name) => feedback(review(), ANSWERS[name], { respondent: { name } });
 const miscounted = (name) => edited(fileOf(name), (file) => file.summary.total++);
+const CHOICE = 'refunds.choice.json';
 const ROUND_2 = '2.review.json';
 
 const answer = fc.constantFrom(...Object.keys(ANSWERS));
@@ -31,6 +32,8 @@ const move = fc.oneof(
   weighted(2, ['delete', 'rename'], { path, to: path }),
   weighted(1, ['reopen', 'edit-receipt', 'edit-into-command'], { nth }),
   weighted(3, ['merge', 'add-round', 'remove-round']),
+  weighted(3, ['sync', 'sync', 'make-up-choice', 'delete-choice'], { nth }),
+  weighted(1, ['defer'], { who: fc.constantFrom('maya', 'will') }),
 );
 const step = fc.record({
   move,
@@ -46,6 +49,7 @@ const MERGED_CHOICE = [
   plainly('write', { path: 'b.feedback.json', answer: 'doubtful' }),
   plainly('merge'),
 ];
+const MERGED_FILE = [...MERGED_CHOICE.slice(0, 2), plainly('sync'), plainly('merge')];
 const OVERTURNED = [
   ...MERGED_CHOICE,
   plainly('add-round'),
@@ -55,7 +59,7 @@ const OVERTURNED = [
 const ROUND_REMOVED = [...OVERTURNED, plainly('remove-round'), plainly('merge'), plainly('add-round')];
 const history = fc
   .tuple(
-    fc.constantFrom([], [], MERGED_CHOICE, OVERTURNED, ROUND_REMOVED),
+    fc.constantFrom([], [], MERGED_CHOICE, MERGED_FILE, OVERTURNED, ROUND_REMOVED),
     fc.array(step, { minLength: 4, maxLength: 10 }),
   )
   .map((parts) => parts.flat());
@@ -69,8 +73,12 @@ class Scene {
   /** The report of the last run that could judge. */
   report = undefined;
 
-  constructor(github) {
-    this.github = github;
+  /** Whose negative answers a maintainer has let through in the present pull request. */
+  deferred = false;
+
+  /** `inputs` may have fail-on: negative, which the answers `against` run into. */
+  constructor(github, inputs) {
+    Object.assign(this, { github, inputs });
     github.pushTo('main', {});
     this.pull = github.openPull({});
   }
@@ -79,7 +87,7 @@ class Scene {
   read(file) {
     const text = file && this.github.git.blobs.get(file.sha).toString();
     const { respondent, summary } = text?.includes('"respondent"') ? JSON.parse(text) : {};
-    return { name: respondent?.name, isFaulty: summary?.total === 4 };
+    return { name: respondent?.name, isFaulty: summary?.total === 4, isMadeUp: Boolean(text?.includes('Made up.')) };
   }
 
   get view() {
@@ -105,7 +113,8 @@ class Scene {
       present,
       brought,
       competing: isInScope ? [...all].sort() : [],
-      hasFaults: isInScope && after.some((file) => this.read(file).isFaulty),
+      hasFaults: (isInScope && after.some((file) => this.read(file).isFaulty)) || this.read(changes[CHOICE]).isMadeUp,
+      isNewest: !{ ...Object.fromEntries(base), ...changes }[ROUND_2],
       wouldBlend: Object.keys(changes).some(
         (name) => name in changesOnBase && changes[name]?.sha !== changesOnBase[name]?.sha,
       ),
@@ -113,8 +122,11 @@ class Scene {
   }
 
   get mayBeGreen() {
-    const { present, competing, hasFaults, wouldBlend } = this.view;
+    const { present, competing, hasFaults, wouldBlend, isNewest } = this.view;
     if (hasFaults || wouldBlend) return false;
+    const counting = competing.length > 1 ? this.choice?.name : competing[0];
+    if (this.inputs['fail-on'] && isNewest && counting === 'against' && present.includes(counting) && !this.deferred)
+      return false;
     const stands = this.choice && competing.every((name) => this.choice.among.includes(name));
     return competing.length < 2 || (stands && (present.length === 0 || present.includes(this.choice.name)));
   }
@@ -151,12 +163,33 @@ class Scene {
     'base-moves': ({ path, answer }) => this.github.pushTo('main', { [path]: fileOf(answer) }),
     'add-round': () => this.pull.push({ [ROUND_2]: nextRound(review(), ['voucher', 'limit', 'invoice']) }),
     'remove-round': () => this.pull.push({ [ROUND_2]: null }),
+    sync: async () => this.pull.push(await filesToSync(this.github, this.pull, this.inputs)),
+    'delete-choice': () => this.pull.push({ [CHOICE]: null }),
+    'make-up-choice': ({ nth }) => {
+      const seen = this.firstRound?.copies.map(({ digest }) => digest) ?? [];
+      const receipt = this.github.urlOf(this.github.comments.at(-1) ?? { number: 1, id: 1 });
+      const file = {
+        protocol: 'review-rounds/choice',
+        schemaVersion: 1,
+        review: 'refunds',
+        chosen: seen[nth % seen.length],
+        seen,
+      };
+      if (seen.length > 1)
+        return this.pull.push({
+          [CHOICE]: { ...file, by: 'maya', at: '2026-12-09T00:00:00Z', reason: 'Made up.', receipt },
+        });
+    },
+    defer: ({ who }) =>
+      this.report?.deferCode && this.say(who, { command: `/rounds defer ${this.report.deferCode} Today.` }),
     choose: ({ who }, offer) => offer && this.say(who, offer),
     reopen: () => this.say('maya', { command: '/rounds reopen' }),
     'edit-into-command': (_, offer) =>
       offer && this.github.editComment(this.pull.say('maya', 'Hello').comment, offer.command),
     'edit-receipt': () => {
-      const receipt = this.pull.replies.findLast(({ body }) => body.includes(' receipt='));
+      const receipt = this.pull.replies.findLast(
+        ({ body }) => / reply v1 .* receipt=/.test(body) && !body.includes('took back every'),
+      );
       if (!receipt) return;
       this.github.editComment(receipt, `${receipt.body}!`);
       this.choice = undefined;
@@ -164,7 +197,7 @@ class Scene {
     merge: async () => {
       await this.followRemedy(0);
       this.pull.merge();
-      Object.assign(this, { pull: this.github.openPull({}), seen: new Set(), report: undefined });
+      Object.assign(this, { pull: this.github.openPull({}), seen: new Set(), report: undefined, deferred: false });
     },
   };
 
@@ -172,12 +205,18 @@ class Scene {
     return (await this.moves[next.kind](next, this.offers()[next.nth % this.offers().length])) ?? this.pull.event();
   }
 
+  takeBack(reply) {
+    this.deferred = false;
+    if (reply.includes('any choice')) this.choice = undefined;
+  }
+
   /** A command takes effect when the bot has replied to it. */
   settle(faults) {
     for (const command of this.pending.splice(0)) {
       const reply = this.pull.replies.find(({ body }) => body.includes(`command=${command.id} `));
       if (!reply) this.pending.push(command);
-      else if (!command.name && reply.body.includes('took back')) this.choice = undefined;
+      else if (reply.body.includes('` deferred ')) this.deferred = true;
+      else if (reply.body.includes('` took back ')) this.takeBack(reply.body);
       else if (reply.body.includes('` chose ')) {
         if (!this.view.competing.every((name) => command.among.includes(name)))
           faults.push({ acceptedOutdated: command });
@@ -202,14 +241,31 @@ class Scene {
       return undefined;
     };
     // A push whose pull requests cannot be listed fails its job, and reaches none of them.
-    const result = await runBot(github, event).catch(
+    const result = await runBot(github, event, this.inputs).catch(
       (failure) => void expect(failure.message).toMatch(/list the open pull requests.*Injected/),
     );
     expect(faults).toEqual([]);
     if (!result || result.report.gate === 'error') return;
     this.report = result.report;
     if (failFrom === Infinity && pull.status?.state === 'success') expect(this.mayBeGreen).toBe(true);
+    if (pull.status?.state === 'success' && failFrom === Infinity) this.expectSameStoryInCheckout();
     const chosen = this.firstRound?.copies.find(({ chosen }) => chosen);
+    if (chosen) expect(chosen.respondent).toBe(this.choice?.name);
+  }
+
+  /** Whatever a checkout of the merge would take for the choice is what a maintainer last chose. */
+  expectSameStoryInCheckout() {
+    const { git } = this.github;
+    const after = Object.entries({
+      ...Object.fromEntries(git.files(this.pull.tip)),
+      ...git.changes(this.pull.tip, this.pull.head),
+    });
+    const files = Object.fromEntries(
+      after.flatMap(([name, file]) => (file && name.endsWith('.json') ? [[name, git.blobs.get(file.sha)]] : [])),
+    );
+    const chosen = reportOn(files)
+      .reviews.find(({ id }) => id === 'refunds')
+      ?.copies.find(({ chosen }) => chosen);
     if (chosen) expect(chosen.respondent).toBe(this.choice?.name);
   }
 
@@ -234,6 +290,9 @@ class Scene {
       this.shown(`mv -- ${from} ${to}`);
       return this.pull.push({ [to]: git.files(this.pull.head).get(from), [from]: git.files(this.pull.tip).get(from) });
     },
+    'choice-has-a-receipt': () => this.moves.sync(),
+    'choice-file-is-current': () => this.moves.sync(),
+    'fail-on': () => this.say('maya', { command: `${this.shown(`/rounds defer ${this.report.deferCode}`)} Today.` }),
     'copies-agree': (_, n) => {
       const offer = this.offers()[n % this.offers().length];
       this.shown(offer.command);
@@ -257,9 +316,9 @@ class Scene {
 
   /** Follows the remedy, then goes back to the state before unless `keep` says to carry on from there. */
   async tryRemedy(n, keep) {
-    const { github, pull, seen, choice, pending, report } = this;
+    const { github, pull, seen, choice, pending, report, deferred } = this;
     const world = structuredClone({ comments: github.comments, statuses: github.statuses });
-    const [model, head] = [structuredClone({ seen, choice, pending, report }), pull.head];
+    const [model, head] = [structuredClone({ seen, choice, pending, report, deferred }), pull.head];
     await this.followRemedy(n);
     if (keep) return;
     Object.assign(github, world);
@@ -269,10 +328,10 @@ class Scene {
 }
 
 test('the status is never green by accident, the latest choice holds, and the remedy in the comment always leads to green', async () => {
-  const holds = async (steps) => {
+  const holds = async (steps, isStrict) => {
     const github = await FakeGitHub.start();
     try {
-      const scene = new Scene(github);
+      const scene = new Scene(github, isStrict ? { 'fail-on': 'negative' } : {});
       for (const { move: next, delivery, follow, nth: n } of steps) {
         const event = await scene.play(next);
         if (delivery !== 'lost') await scene.deliver(event, delivery === 'clean' ? Infinity : delivery);
@@ -282,7 +341,7 @@ test('the status is never green by accident, the latest choice holds, and the re
       github.stop();
     }
   };
-  await fc.assert(fc.asyncProperty(history, holds), {
+  await fc.assert(fc.asyncProperty(history, fc.boolean(), holds), {
     seed: Number(process.env.MODEL_SEED ?? 5),
     endOnFailure: true,
     numRuns: Number(process.env.MODEL_RUNS ?? 30),

@@ -59,3 +59,25 @@ test('a version 1 check run and its button are understood', () => {
     receiptsSeen: 11,
   });
 });
+
+test('a version 2 deferral opens whole, and still lifts its answers', async () => {
+  const receipt = readFileSync(`${ROOT}test/samples/v2/defer.md`, 'utf8');
+  expect(readMarker(receipt).receipt).toMatchObject({ kind: 'defer', by: 'maya', reason: 'It ships today.' });
+  const github = await startGitHub();
+  const pull = github.openPull({ 'feedback.json': sample('first.json') });
+  const gateAfter = async (event) => (await runBot(github, event, { 'fail-on': 'negative' })).report.gate;
+  expect([await gateAfter(pull.event()), await gateAfter(pull.say('github-actions[bot]', receipt))]).toEqual([
+    'blocked',
+    'pass',
+  ]);
+});
+
+test('the fields that version 1 markers have gained open whole', () => {
+  const later = (name) => readMarker(readFileSync(`${ROOT}test/samples/v2/${name}`, 'utf8'));
+  expect(later('choice.md').receipt).toMatchObject({
+    kind: 'choose',
+    reason: 'Support hears from the customers.',
+    at: expect.any(String),
+  });
+  expect(later('report.md').state).toMatchObject({ codes: expected.copies.map(({ code }) => code), canReopen: true });
+});

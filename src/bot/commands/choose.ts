@@ -3,7 +3,7 @@ import { fileLink } from '../../report/copy-blocks.js';
 import type { Layout } from '../../report/layout.js';
 import { code, command, paragraph, strong } from '../../report/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { quotedReason, reasonIn } from './command.js';
+import { quotedReason, reasonIn, splitCode } from './command.js';
 
 interface Choose {
   /** The first word, which should be a copy's code. */
@@ -22,11 +22,9 @@ export function offersIn({ reviews }: Report): Offer[] {
 }
 
 function parse(argument: string): Choose {
-  const [word = ''] = argument.split(/\s/, 1);
   const [firstLine = ''] = argument.split(/[\r\n]/, 1);
-  // People paste a code with its backticks, or end the sentence after it.
-  const given = word.slice(0, 300).replace(/^[`"'<]+|[`"'>.,:;]+$/g, '');
-  return { given, firstLine, reason: argument.slice(word.length).trim() };
+  const { given, rest } = splitCode(argument);
+  return { given, firstLine, reason: rest };
 }
 
 /** Whether the command gives the copy's letter or file in place of its code. */

@@ -82,3 +82,9 @@ export function quotedReason(layout: Layout, text: string): BlockContent[] {
   const quoted = layout.quoted(reasonIn(text));
   return quoted ? [quoted] : [];
 }
+
+/** The first word, which should be a code, and what follows it. People paste a code with its backticks, or end the sentence after it. */
+export function splitCode(argument: string): { given: string; rest: string } {
+  const [word = ''] = argument.split(/\s/, 1);
+  return { given: word.slice(0, 300).replace(/^[`"'<]+|[`"'>.,:;]+$/g, ''), rest: argument.slice(word.length).trim() };
+}

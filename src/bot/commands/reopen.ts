@@ -1,21 +1,36 @@
 import type { Report, ReviewReport } from '../../gate/report-schema.js';
+import type { Inline } from '../../report/nodes.js';
 import { code, joined, paragraph, strong } from '../../report/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { quotedReason, reasonIn } from './command.js';
 
-export function reviewsToReopen({ reviews }: Report): ReviewReport[] {
+function reviewsToReopen({ reviews }: Report): ReviewReport[] {
   return reviews.filter(({ choice, lapsed, copies }) => choice || lapsed || copies.length > 1);
+}
+
+function hasDeferrals({ reviews }: Report): boolean {
+  return reviews.some(({ deferred }) => deferred);
+}
+
+export function canReopen(report: Report): boolean {
+  return reviewsToReopen(report).length > 0 || hasDeferrals(report);
 }
 
 function decide(reason: string, { report, layout, by, at, otherSetUps }: CommandContext): CommandResult {
   const reviews = reviewsToReopen(report);
-  if (reviews.length === 0 && otherSetUps.canReopen) return 'for-another-set-up';
-  if (reviews.length === 0)
-    return { refusal: 'No review here has copies to choose from, so there is no choice to take back.' };
+  if (!canReopen(report) && otherSetUps.canReopen) return 'for-another-set-up';
+  if (!canReopen(report)) return { refusal: 'There is no choice and no deferral to take back here.' };
   const titles = joined(reviews.slice(0, 10).map(({ title }) => strong(title.trim())));
   const others = reviews.length > 10 && ' and the other reviews here';
+  const what: Inline[] = [
+    reviews.length > 0 && ['any choice for ', titles, others],
+    hasDeferrals(report) && 'every deferral',
+  ];
   return {
-    blocks: [paragraph(code(by), ' took back any choice for ', titles, others, '.'), ...quotedReason(layout, reason)],
+    blocks: [
+      paragraph(code(by), ' took back ', joined(what.filter(Boolean), ', and '), '.'),
+      ...quotedReason(layout, reason),
+    ],
     receipt: { kind: 'reopen', reviews: reviews.map(({ id }) => id), by, at, reason: reasonIn(reason) },
   };
 }
@@ -24,6 +39,6 @@ export const reopen: CommandRow = {
   verb: 'reopen',
   who: 'choosers',
   usage: '',
-  help: 'takes back the choices for the reviews in this pull request.',
+  help: 'takes back the choices and deferrals in this pull request.',
   run: decide,
 };

@@ -5,6 +5,7 @@ import type { Settings } from '../settings.js';
 import { check } from './check.js';
 import { choose } from './choose.js';
 import type { Command, CommandRow } from './command.js';
+import { defer } from './defer.js';
 import { whoMayChoose } from './permission.js';
 import { reopen } from './reopen.js';
 
@@ -16,7 +17,7 @@ const help: CommandRow = {
   run: (_, { settings }) => ({ blocks: helpBlocks(settings, 'The commands are:') }),
 };
 
-export const COMMANDS: readonly CommandRow[] = [choose, reopen, check, help];
+export const COMMANDS: readonly CommandRow[] = [choose, defer, reopen, check, help];
 
 export function rowOf({ verb }: Command): CommandRow | undefined {
   return COMMANDS.find((row) => row.verb === verb);
@@ -29,6 +30,6 @@ export function helpBlocks(settings: Settings, lead: Inline): BlockContent[] {
   return [
     paragraph(lead),
     list(lines),
-    paragraph(`Start a new comment with the command. To choose or reopen takes ${whoMayChoose(settings)}.`),
+    paragraph(`Start a new comment with the command. To choose, defer or reopen takes ${whoMayChoose(settings)}.`),
   ];
 }

@@ -76,7 +76,7 @@ function resultOf(
 /** Whether later commands have decided all that this receipt would, as when an earlier release passed its comment over. */
 function isOvertaken({ order = Infinity }: PostedCommand, receipt: Receipt, all: readonly PostedReceipt[]): boolean {
   const later = latestReceipts(all.filter((other) => other.order > order));
-  return reviewsOf(receipt).every((review) => later.has(review));
+  return reviewsOf(receipt).length > 0 && reviewsOf(receipt).every((review) => later.has(review));
 }
 
 /** The result in the light of what other commands and other set-ups have done. */

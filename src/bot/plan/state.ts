@@ -5,7 +5,7 @@ import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
 import { offersIn } from '../commands/choose.js';
-import { reviewsToReopen } from '../commands/reopen.js';
+import { canReopen } from '../commands/reopen.js';
 import type { PostedReceipt } from '../receipts.js';
 import { latestReceipts } from '../receipts.js';
 import type { State } from '../stored/markers.js';
@@ -54,10 +54,8 @@ export function nextState(before: State, { snapshot, report, head, earlier, queu
     seen: seenAfter(snapshot, before.seen),
     answered: before.answered,
     inherits: inherits.length ? inherits : undefined,
-    codes: offersIn(report)
-      .map(({ copy }) => copy.code)
-      .slice(0, MOST_CODES),
-    canReopen: reviewsToReopen(report).length > 0 || undefined,
+    codes: [report.deferCode ?? [], offersIn(report).map(({ copy }) => copy.code)].flat().slice(0, MOST_CODES),
+    canReopen: canReopen(report) || undefined,
     queue: isStale ? undefined : queue,
   };
 }

@@ -7,7 +7,7 @@ import { QueueNote } from '../task.js';
 
 // Everything that the bot stores is in these markers. They are stored formats: docs/stored-formats.md describes them,
 // and test/samples holds one of each version.
-const VERSION = 1;
+const LATEST_VERSION = 2;
 
 const Digest = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 const located = { review: v.string(), path: v.string(), blob: Oid, commit: Oid };
@@ -28,8 +28,9 @@ const State = v.object({
   queue: v.optional(v.object({ head: Oid, ...QueueNote.entries })),
 });
 
+const DateTime = v.pipe(v.string(), v.check(isDateTime));
 /** The first release stored neither. */
-const occasion = { at: v.optional(v.pipe(v.string(), v.check(isDateTime))), reason: v.optional(v.string()) };
+const occasion = { at: v.optional(DateTime), reason: v.optional(v.string()) };
 
 const Receipt = v.variant('kind', [
   v.object({
@@ -41,7 +42,17 @@ const Receipt = v.variant('kind', [
     ...occasion,
   }),
   v.object({ kind: v.literal('reopen'), reviews: v.array(v.string()), by: v.string(), ...occasion }),
+  v.object({
+    kind: v.literal('defer'),
+    answers: v.array(v.string()),
+    by: v.string(),
+    at: DateTime,
+    reason: v.string(),
+  }),
 ]);
+
+/** A marker has the first version that knows its content, so an earlier release reads what it can and asks for an upgrade otherwise. */
+const RECEIPT_VERSIONS: Record<Receipt['kind'], number> = { choose: 1, reopen: 1, defer: 2 };
 
 export type State = v.InferOutput<typeof State>;
 export type Receipt = v.InferOutput<typeof Receipt>;
@@ -74,11 +85,11 @@ export function keyOf(context: string): string {
 }
 
 export function reportMarker(context: string, state: State): string {
-  return `<!-- review-rounds report v${VERSION} context=${keyOf(context)} state=${pack(state)} -->`;
+  return `<!-- review-rounds report v1 context=${keyOf(context)} state=${pack(state)} -->`;
 }
 
 export function replyMarker(context: string, command: string, receipt?: Receipt): string {
-  return `<!-- review-rounds reply v${VERSION} context=${keyOf(context)} command=${command}${receipt ? ` receipt=${pack(receipt)}` : ''} -->`;
+  return `<!-- review-rounds reply v${receipt ? RECEIPT_VERSIONS[receipt.kind] : 1} context=${keyOf(context)} command=${command}${receipt ? ` receipt=${pack(receipt)}` : ''} -->`;
 }
 
 /** The marker at the very start of a comment. Its `context` is a key, as `keyOf` makes it. */
@@ -86,7 +97,7 @@ export function readMarker(body: string): Marker | undefined {
   const [, kind, version, context, rest = ''] =
     /^<!-- review-rounds (report|reply) v(\d+) context=(\S+)([^\n>]*)/.exec(body) ?? [];
   if (context === undefined) return undefined;
-  if (Number(version) > VERSION) return { kind: 'later-version', context };
+  if (Number(version) > LATEST_VERSION) return { kind: 'later-version', context };
   const field = (name: string): string | undefined =>
     rest
       .split(' ')

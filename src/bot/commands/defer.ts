@@ -1,0 +1,53 @@
+import { keysToDefer } from '../../gate/deferrals.js';
+import { titlesOf } from '../../report/deferrals.js';
+import { code, command, paragraph } from '../../report/nodes.js';
+import type { CommandContext, CommandResult, CommandRow } from './command.js';
+import { quotedReason, reasonIn, splitCode } from './command.js';
+
+function decide(argument: string, { report, layout, by, at, otherSetUps }: CommandContext): CommandResult {
+  const { given, rest } = splitCode(argument);
+  const { deferCode, reviews } = report;
+  const isOurs = given.toLowerCase() === deferCode;
+  if (!isOurs && otherSetUps.codes.has(given.toLowerCase())) return 'for-another-set-up';
+  if (!deferCode)
+    return {
+      refusal:
+        'Only answers that fail-on blocks on can be deferred, and there are none now. Invalid files and undecided copies cannot.',
+    };
+  const hints = [command(`/rounds defer ${deferCode}`)];
+  if (!isOurs)
+    return {
+      refusal:
+        'That is not the code of the answers that block now. Read the report again, then post this with your reason after it:',
+      hints,
+    };
+  const reason = reasonIn(rest);
+  if (!reason) return { refusal: 'A deferral needs its reason. Post this again, with the reason after it:', hints };
+
+  const answers = keysToDefer(reviews);
+  const keys = new Set(answers);
+  const titles = titlesOf(
+    reviews.flatMap(({ blocking = [] }) => blocking.filter(({ key }) => keys.has(key))),
+    10,
+  );
+  return {
+    blocks: [
+      paragraph(
+        code(by),
+        ' deferred ',
+        titles,
+        '. They no longer block this pull request, and the next round must still carry them.',
+      ),
+      ...quotedReason(layout, reason),
+    ],
+    receipt: { kind: 'defer', answers, by, at, reason },
+  };
+}
+
+export const defer: CommandRow = {
+  verb: 'defer',
+  who: 'choosers',
+  usage: '<code> <reason>',
+  help: 'lets the pull request merge with the answers that fail-on blocks on. The report gives the code.',
+  run: decide,
+};
