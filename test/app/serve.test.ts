@@ -183,7 +183,7 @@ describe('settings come from the default branch', () => {
   test('and never from the pull request; a change to them rechecks what is open', async () => {
     const { github, handle } = await running();
     github.pushTo('main', { [PATH]: '\ufefffail-on: [negative]\r\nmaintainers:\r\n' });
-    const pull = github.openPull({ 'feedback.json': COPY_A, [PATH]: 'exclude: "**"' });
+    const pull = github.openPull({ 'feedback.json': COPY_A, [PATH]: 'exclude: "**/*.json"' });
     await handle(pull.event());
     expect(pull.status.state).toBe('failure');
     await handle(github.pushTo('main', { [PATH]: '# Nothing but defaults.' }));
@@ -205,7 +205,7 @@ describe('settings come from the default branch', () => {
       { [PATH]: 'nonsense: 1' },
       { [PATH]: 'fail-on: open' },
       { [PATH]: null },
-      { [PATH]: 'exclude: "**"', ...TWO_COPIES },
+      { [PATH]: 'exclude: "**/*.json"', ...TWO_COPIES },
     ].map((files) => github.openPull(files));
     for (const pull of pulls) await handle(pull.event());
     expect([pulls.map(({ status }) => status.state), pulls[0].status.description]).toEqual([

@@ -178,7 +178,7 @@ describe('large repositories', () => {
   test('submodules and links under other names are passed over', async () => {
     const { run } = await opened({
       'feedback.json': submodule(),
-      'my-review.json': symlinkTo('x'),
+      'docs/my-review.json': symlinkTo('x'),
       'a.feedback.json': COPY_A,
     });
     expect((await run()).report).toMatchObject({ findings: [], reviews: [{}] });
@@ -187,7 +187,7 @@ describe('large repositories', () => {
   test('a file over the limit is refused without being fetched', async () => {
     const huge = Buffer.alloc(16 * 1024 * 1024 + 1, ' ');
     const { pull, run, count } = await opened({ 'shop-reviews.json': huge });
-    expect([codesOf((await run()).report), pull.comments]).toEqual([['warning file-is-readable'], []]);
+    expect([codesOf((await run()).report), pull.status.state]).toEqual([['warning file-is-readable'], 'success']);
     expect([codesOf((await run(pull.push({ 'feedback.json': huge }))).report)[0], count('/blobs/')]).toEqual([
       'file-is-readable',
       0,

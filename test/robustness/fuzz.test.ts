@@ -3,8 +3,9 @@ import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { findCommand } from '../../src/bot/commands/find.js';
-import { decisionsOf } from '../../src/bot/decisions.js';
-import { ledgerOf } from '../../src/bot/read/conversation.js';
+import { conversationOf } from '../../src/bot/read/conversation.js';
+import { snapshotUnder } from '../../src/bot/receipts.js';
+import { settingsFrom } from '../../src/bot/settings.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/stored/markers.js';
 import { locatorFor } from '../../src/protocol/reading/positions.js';
 import { inertLines } from '../../src/report/inert.js';
@@ -114,16 +115,14 @@ test('any one wrong value in a review, its answers or a page ends in a report', 
   holds(14, 900, files, (given) => void endsInAReport(given));
 });
 
-test('only a comment that starts with /rounds is a command', () => {
+test('a comment that starts with /rounds is a command, and one that only mentions it in a line is none', () => {
   const words = fc
     .array(fc.oneof(anyText, fc.constantFrom('/rounds', 'choose', 'reopen', ' ', '\n', '`', '>')))
     .map((parts) => parts.join(''));
-  holds(
-    15,
-    2000,
-    words,
-    (body) => void expect(findCommand(body) !== undefined).toBe(/^\/rounds(\s|$)/i.test(body.trim())),
-  );
+  holds(15, 2000, words, (body) => {
+    if (/^\/rounds(\s|$)/i.test(body)) expect(findCommand(body)).toBeDefined();
+    expect(findCommand(body.replace(/^/gm, 'Say '))).toBeUndefined();
+  });
 });
 
 test('a marker carries any text unharmed, and stays one HTML comment', () => {
@@ -140,12 +139,10 @@ test('a marker carries any text unharmed, and stays one HTML comment', () => {
 
 test('a damaged receipt never chooses where the whole one took a choice back', () => {
   holds(17, 1000, damaged(replyMarker('c', '1', { kind: 'reopen', reviews: ['r'], by: 'maya' })), (bytes) => {
-    const { entries } = ledgerOf(
-      { number: 1, comments: [{ id: 2, body: bytes.toString(), url: '', author: 'bot', byBot: true, edited: false }] },
-      'bot',
-      'c',
-    );
-    expect([...decisionsOf(entries, []).values()].map(({ kind }) => kind)).not.toContain('chosen');
+    const comment = { id: 2, body: bytes.toString(), url: '', ours: true, byBot: true, edited: false, createdAt: 0 };
+    const settings = settingsFrom((name) => (name === 'status-context' ? 'c' : ''));
+    const { receipts } = conversationOf({ number: 1, comments: [comment] }, settings);
+    expect([...snapshotUnder({}, receipts, []).decisions.values()].map(({ kind }) => kind)).not.toContain('chosen');
   });
 });
 
