@@ -35,6 +35,12 @@ function askedAgain(item: Item, id: string): Item {
   return { ...item, id, body: ownBody(item) || undefined, reply: undefined, answers: undefined };
 }
 
+/** A losing copy's comment or proposal is carried by its words, so the body has them all. A label may shorten them. */
+function dissentingMarkBody({ label, body = '', note }: AnswerToCarry): string {
+  const lead = `From a copy of the earlier answers that was not chosen, a ${label}.`;
+  return shorten([lead, !label.includes(body) && body, note].filter(Boolean).join('\n\n'), 4000);
+}
+
 /** One item for each thing that is left open after `round`, in the order in which they were asked. */
 export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Drafted[] {
   const { isIdReused } = carryingOf({ items: [] }, round);
@@ -106,6 +112,11 @@ export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Dra
             body: answer.body || undefined,
           })),
         ];
+      }
+      case 'words': {
+        const body = dissentingMarkBody(answer);
+        const make = (id: string): Item => ({ id, title: shorten(title, 300), body });
+        return [add(`words ${from.id} ${title} ${body}`, answer, undefined, `on-${subject.id}`, make)];
       }
       case 'mark': {
         const body = shorten(

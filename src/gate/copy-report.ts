@@ -6,11 +6,20 @@ import { type Copy, codeOf, completes, isReplaced, letterOf } from '../rounds/co
 import { type Difference, differencesOf, type Side } from '../rounds/differences.js';
 import { quote } from '../support/text.js';
 import type { CopyReport, DifferenceReport, SideReport } from './report-schema.js';
-import { type MayRestoreTo, restoreCommand } from './restore.js';
+import { keepCommand, type MayRestoreTo, restoreCommand } from './restore.js';
 
 export function respondentOf(file: FeedbackDocument | undefined): string | undefined {
   const { name, role } = file?.feedback.respondent ?? {};
   return [name, role].filter((part) => part?.trim()).join(', ') || undefined;
+}
+
+function commandsFor(copy: Copy, round: Round, mayRestoreTo: MayRestoreTo): Pick<CopyReport, 'restore' | 'keep'> {
+  if (!isReplaced(copy) || !copy.document) return {};
+  const { copies, chosen } = round.competing();
+  return {
+    restore: copies.every(isReplaced) ? undefined : restoreCommand(copy, round, mayRestoreTo),
+    keep: chosen && chosen !== copy ? keepCommand(copy, round, mayRestoreTo) : undefined,
+  };
 }
 
 export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
@@ -35,8 +44,7 @@ export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyRep
       respondent: respondentOf(copy.document),
       respondedAt,
       completes: completed.length ? completed.map((other) => letterOf(copies.indexOf(other))) : undefined,
-      restore:
-        isReplaced(copy) && copy.document && staying.length ? restoreCommand(copy, round, mayRestoreTo) : undefined,
+      ...commandsFor(copy, round, mayRestoreTo),
     };
   });
 }

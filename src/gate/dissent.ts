@@ -1,10 +1,16 @@
+import type { Answer } from '../protocol/answers.js';
+import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
+import { labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
+import type { Copy } from '../rounds/copies.js';
 import { letterOf } from '../rounds/copies.js';
 import type { Dissent } from '../rounds/dissent.js';
 import { dissentOf } from '../rounds/dissent.js';
+import { uniqueBy } from '../support/collections.js';
+import { quote } from '../support/text.js';
 import { respondentOf } from './copy-report.js';
 import { placeIn } from './entries.js';
-import type { DissentEntry, Entry } from './report-schema.js';
+import type { DissentEntry, EarlierAnswer, Entry } from './report-schema.js';
 
 const ORDER: Entry['kind'][] = ['negative', 'concern', 'open', 'unset', 'approval', 'settled'];
 
@@ -42,4 +48,28 @@ export function dissentEntriesOf(round: Round): DissentEntry[] {
     return entry ? { ...entry, copy, respondent: respondentOf(dissent.file) } : [];
   });
   return entries.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
+}
+
+function earlierAnswer(round: Round, copy: Copy, answer: Answer): EarlierAnswer {
+  const { copies, chosen } = round.competing();
+  return {
+    round: round.number,
+    copy: letterOf(copies.indexOf(copy)),
+    respondent: respondentOf(copy.document),
+    chosen: copy === chosen,
+    label: answer.kind === 'layer' ? `${answer.label}, on ${quote(answer.title)}` : labelOf(answer),
+    note: answer.note || null,
+  };
+}
+
+/** For an item that takes up dissent: what each reviewer had said, the chosen copy first. */
+export function whatEachSaid(carries: readonly AnswerToCarry[]): EarlierAnswer[] | undefined {
+  const said = carries.flatMap(({ round, dissent }) => {
+    const { chosen } = round.competing();
+    if (!dissent || !chosen) return [];
+    const losing = earlierAnswer(round, dissent.copy, dissent.answer);
+    return dissent.instead ? [earlierAnswer(round, chosen, dissent.instead), losing] : [losing];
+  });
+  if (said.length === 0) return undefined;
+  return uniqueBy(said, (answer) => JSON.stringify(answer)).sort((a, b) => Number(b.chosen) - Number(a.chosen));
 }

@@ -42,7 +42,7 @@ const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
     remedy: NEXT_ROUND,
   },
   dropped: {
-    offenders: ({ dropped }) => dropped,
+    offenders: ({ dropped }) => dropped.filter(({ optional }) => !optional),
     what: (count) => `drops ${plural(count, 'entry', 'entries')} of earlier rounds`,
     remedy: NEXT_ROUND,
   },

@@ -75,6 +75,12 @@ const carried = object({
   title: text(),
   fate: oneOf('raised', 'still-open', 'changed', 'asked-again'),
   earlier: object({ round: ordinal, label: text(), note: textOrNull() }),
+  said: optional(
+    about(
+      'Where it takes up dissent: what each reviewer had said on that point.',
+      list(object({ round: ordinal, ...speaker, chosen: Type.Boolean(), label: text(), note: textOrNull() })),
+    ),
+  ),
   reply: textOrNull(),
   since: optional(about('The round since which it has been open. Missing if it was settled.', ordinal)),
   ...place,
@@ -85,6 +91,12 @@ const dropped = object({
   title: text(),
   round: ordinal,
   code: text(),
+  optional: optional(
+    about(
+      "It never blocks: a losing copy's comment or proposal, or dissent that is leaving the repository.",
+      Type.Boolean(),
+    ),
+  ),
   label: text(),
   note: textOrNull(),
   ...place,
@@ -104,6 +116,9 @@ const copy = object({
   respondedAt: optional(text()),
   completes: optional(about('The letters of the copies to which it only adds answers.', letters)),
   restore: optional(about('The shell command that brings a replaced copy back, where another copy stays.', text())),
+  keep: optional(
+    about('For a replaced copy that was not chosen: the shell command that keeps it beside the others.', text()),
+  ),
 });
 
 const side = object({
@@ -201,6 +216,7 @@ export type Gap = Static<typeof gap>;
 export type DissentEntry = Static<typeof dissent>;
 export type Overruled = Static<typeof overruled>;
 export type CarriedEntry = Static<typeof carried>;
+export type EarlierAnswer = NonNullable<CarriedEntry['said']>[number];
 export type DroppedEntry = Static<typeof dropped>;
 export type CopyReport = Static<typeof copy>;
 export type DifferenceReport = Static<typeof difference>;

@@ -4,7 +4,7 @@ import { letterOf } from '../rounds/copies.js';
 import type { History } from '../rounds/history.js';
 import { uniqueBy } from '../support/collections.js';
 import { copyReportsOf, differenceReportsOf } from './copy-report.js';
-import { dissentEntriesOf } from './dissent.js';
+import { dissentEntriesOf, whatEachSaid } from './dissent.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
@@ -25,13 +25,14 @@ function carriedOf({ questions }: Round, { carried }: History): CarriedEntry[] {
   return (questions?.review.items ?? []).flatMap(({ id, title, reply }, n) => {
     const found = carried.get(id);
     if (!found || !questions) return [];
-    const { status: fate, earlier, since } = found;
+    const { status: fate, earlier, since, carries } = found;
     return [
       {
         id,
         title,
         fate,
         earlier: { ...earlier, note: earlier.note || null },
+        said: whatEachSaid(carries),
         reply: reply || null,
         since,
         ...placeIn(questions, ['items', n]),
@@ -41,26 +42,31 @@ function carriedOf({ questions }: Round, { carried }: History): CarriedEntry[] {
 }
 
 function droppedOf({ dropped }: History): DroppedEntry[] {
-  const entries = dropped.map(({ id, title, round, code, label, note, file, at }) => ({
+  const entries = dropped.map(({ id, title, round, code, isOptional, label, note, file, at }) => ({
     id,
     title,
     round: round.number,
     code,
+    optional: isOptional || undefined,
     label,
     note: note || null,
     ...placeIn(file, at),
   }));
-  return uniqueBy(entries, ({ id, title, round }) => `${round} ${id} ${title}`);
+  return uniqueBy(entries, ({ id, title, round, optional, note }) => `${round} ${id} ${title} ${optional && note}`);
 }
 
-function stateOf(round: Round, lists: Lists, dropped: DroppedEntry[], invalid: boolean): ReviewReport['state'] {
+function stateOf(
+  round: Round,
+  lists: Lists & Pick<ReviewReport, 'dropped' | 'dissent'>,
+  invalid: boolean,
+): ReviewReport['state'] {
   const competing = round.competing();
   if (invalid || (competing.copies.length === 0 && hasAnswers(round))) return 'invalid';
   if (isUndecided(competing)) return 'undecided';
   if (!competing.chosen?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
-  const { gaps, open, requests, added, marks, approvals } = lists;
+  const { gaps, open, requests, added, marks, approvals, dropped, dissent } = lists;
   const leavesOpen =
-    [gaps, open, requests, added, marks, dropped].some((list) => list.length) ||
+    [gaps, open, requests, added, marks, dropped, dissent].some((list) => list.length) ||
     approvals.some((entry) => entry.requests);
   return leavesOpen ? 'open' : 'settled';
 }
@@ -76,6 +82,7 @@ export function reviewReportOf(
   const newest = round.later.length === 0;
   const lists = listsOf(round, history);
   const dropped = newest ? droppedOf(history) : [];
+  const dissent = dissentEntriesOf(round);
   const feedback = chosen?.document?.feedback;
   const unanswered = lists.gaps.filter(({ source, kind }) => source === 'response' && kind === 'unset').length;
   const total =
@@ -87,13 +94,13 @@ export function reviewReportOf(
     id: round.id,
     title: titleOf(round),
     round: round.number,
-    state: stateOf(round, lists, dropped, invalid),
+    state: stateOf(round, { ...lists, dropped, dissent }, invalid),
     continues: round.earlier?.id,
     newest,
     total,
     answered: feedback ? total - unanswered : 0,
     ...lists,
-    dissent: dissentEntriesOf(round),
+    dissent,
     carried: carriedOf(round, history),
     dropped,
     copies: copyReportsOf(round, mayRestoreTo),

@@ -1,6 +1,7 @@
 import type { ListItem } from 'mdast';
 import type {
   CarriedEntry,
+  DissentEntry,
   DroppedEntry,
   Entry,
   Gap,
@@ -32,7 +33,7 @@ const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
-function titled(layout: Layout, place: Place, title: string): Inline {
+export function titled(layout: Layout, place: Place, title: string): Inline {
   return strong(link(layout.view.urlOf(place), shorten(title.trim(), 600) || '(untitled)'));
 }
 
@@ -47,11 +48,21 @@ export function lettersOf(letters: readonly string[]): string {
   return letters.length > 1 ? `${letters.slice(0, -1).join(', ')} and ${letters.at(-1)}` : letters.join('');
 }
 
+export function speakerOf({ copy, respondent }: Pick<DissentEntry, 'copy' | 'respondent'>): string {
+  return respondent ? `${shorten(respondent, 100)} (copy ${copy})` : `copy ${copy}`;
+}
+
 function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListItem[] {
   if (!carried) return [];
-  const { earlier, reply } = carried;
-  const before = item(paragraph(`Round ${earlier.round}: ${earlier.label}`), layout.quoted(earlier.note));
-  return reply?.trim() ? [before, item(paragraph('Reply:'), layout.quoted(reply))] : [before];
+  const { earlier, said = [], reply } = carried;
+  const row = (lead: string, { label, note }: CarriedEntry['earlier']): ListItem =>
+    item(paragraph(`${lead}: ${label}`), layout.quoted(note));
+  const isAmongSaid = said.some(({ label, note }) => label === earlier.label && note === earlier.note);
+  return [
+    ...(isAmongSaid ? [] : [row(`Round ${earlier.round}`, earlier)]),
+    ...said.map((each) => row(`Round ${each.round}, ${speakerOf(each)}${each.chosen ? ', chosen' : ''}`, each)),
+    ...(reply?.trim() ? [item(paragraph('Reply:'), layout.quoted(reply))] : []),
+  ];
 }
 
 function detailRows(layout: Layout, { requests = [], approval }: Entry): ListItem[] {
@@ -68,9 +79,18 @@ function detailRows(layout: Layout, { requests = [], approval }: Entry): ListIte
   ];
 }
 
-function saidIn({ source, verdict, label, kind }: Entry): Inline {
+export function saidIn({ source, verdict, label, kind }: Entry): Inline {
   if (source === 'added') return dotted(verdict !== 'unset' && label, 'raised by the reviewer');
   return kind === 'concern' ? `${label}: the concern is real` : label;
+}
+
+export function iconOf({ source, kind, requests }: Entry): Inline {
+  const isTalk =
+    source === 'comment' ||
+    source === 'proposal' ||
+    (kind === 'settled' && requests) ||
+    (source === 'added' && kind === 'unset');
+  return isTalk ? SPEECH : ICONS[kind];
 }
 
 export interface Rows {
@@ -92,13 +112,8 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
 
   return {
     answer(answer: Entry): ListItem {
-      const { id, title, source, kind, pictures } = answer;
+      const { id, title, source, pictures } = answer;
       const carried = source === 'response' ? carriedById.get(id) : undefined;
-      const isTalk =
-        source === 'comment' ||
-        source === 'proposal' ||
-        (kind === 'settled' && answer.requests) ||
-        (source === 'added' && kind === 'unset');
       const fate = carried ? FATES[carried.fate] : source === 'response' && review.carried.length > 0 && 'new';
       const line = dotted(
         titled(layout, answer, title),
@@ -110,7 +125,7 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
         refLink(layout, answer.ref),
       );
       return item(
-        paragraph(isTalk ? SPEECH : ICONS[kind], ' ', line),
+        paragraph(iconOf(answer), ' ', line),
         layout.quoted(answer.body, answer.note),
         nested([...detailRows(layout, answer), ...historyRows(layout, carried)]),
       );

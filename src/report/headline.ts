@@ -33,6 +33,10 @@ function whatIsOpen(report: Report): string[] {
     ...counted(gaps, 'gap'),
     ...counted(overruled, 'overruled recommendation'),
     ...counted(
+      sum(newest, ({ dissent }) => dissent.length),
+      'dissenting answer',
+    ),
+    ...counted(
       sum(newest, ({ dropped }) => dropped.length),
       'dropped answer',
     ),

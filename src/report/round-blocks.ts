@@ -5,6 +5,7 @@ import { figure, plural, shorten } from '../support/text.js';
 import { rowsOf } from './answer-rows.js';
 import { chosenBy, chosenCopyBlocks, fileLink, otherChoices, undecidedBlocks } from './copy-blocks.js';
 import { deferralBlocks } from './deferrals.js';
+import { dissentBlocks } from './dissent-blocks.js';
 import type { Layout } from './layout.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
 
@@ -52,6 +53,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
     ),
     ...layout.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
     ...deferralBlocks(layout, review),
+    ...dissentBlocks(layout, review),
     ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
     ...layout.section(
       'Still open from before',

@@ -1,10 +1,13 @@
 import { type Answer, answersOf, isGap, isVerdict, UNSET } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import type { FindingCode } from '../protocol/finding.js';
-import { groupBy, indexBy } from '../support/collections.js';
-import { normalise, sameText } from '../support/text.js';
+import { groupBy, memoise } from '../support/collections.js';
+import { normalise } from '../support/text.js';
 import type { Round } from './chain.js';
+import type { Copy } from './copies.js';
 import { isReplaced } from './copies.js';
+import type { Dissent } from './dissent.js';
+import { dissentOf } from './dissent.js';
 
 /** An item that the reviewer added. Two copies may each have an `added-1`, so its id alone may not identify it. */
 export interface AddedSubject {
@@ -16,9 +19,9 @@ export interface AddedSubject {
   otherTitles: string[];
 }
 
-/** What the next round has to ask about. */
+/** What the next round has to ask about. `answers` names only the chosen copy's marks, so another copy's go by their `words`. */
 export type Subject =
-  AddedSubject | { type: 'item' | 'mark'; id: string } | { type: 'pick'; id: string; options: string[] };
+  AddedSubject | { type: 'item' | 'mark' | 'words'; id: string } | { type: 'pick'; id: string; options: string[] };
 
 /** An answer that a round leaves open, and that the next one must carry. */
 export interface AnswerToCarry extends Answer {
@@ -27,6 +30,10 @@ export interface AnswerToCarry extends Answer {
   subject: Subject;
   round: Round;
   file: FeedbackDocument;
+  /** Set where it comes from a copy that was not chosen. */
+  dissent?: Dissent;
+  /** Dropping it never blocks, since the first release allowed that. */
+  isOptional?: boolean;
 }
 
 type Requirement = Pick<AnswerToCarry, 'code' | 'subject' | 'request'>;
@@ -72,58 +79,68 @@ function chosenCopyRule(answers: readonly Answer[]): Rule {
   };
 }
 
-function saysMore(answer: Answer, chosen: Answer | undefined): boolean {
-  const adds = (part: 'note' | 'body'): boolean =>
-    normalise(answer[part]) !== '' && !sameText(answer[part], chosen?.[part]);
-  return (answer.verdict !== UNSET && answer.verdict !== chosen?.verdict) || adds('note') || adds('body');
-}
-
-/** What another copy says that the chosen one does not. It need only be asked again, even where it is a request. */
-function otherCopyRule(answers: readonly Answer[], chosen: readonly Answer[], addedInOthers: readonly Answer[]): Rule {
-  const keyOf = ({ kind, id, pairedBy = id }: Answer): string => `${kind} ${pairedBy}`;
-  const chosenByKey = indexBy(chosen, keyOf);
+/** Dissent need only be asked again, even where it is a request. The added items of `rivals` may claim the same ids. */
+function dissentRule(chosen: readonly Answer[], rivals: readonly Copy[], round: Round): (dissent: Dissent) => Subject {
+  const answersIn = (file: FeedbackDocument | undefined): readonly Answer[] =>
+    file ? answersOf(file.feedback, round.questions?.review) : [];
   const usedIds = new Set(chosen.filter(isVerdict).map(({ id }) => id));
-  const addedById = groupBy(addedInOthers, ({ id }) => id);
-  const options = groupBy(responsesIn([...answers, ...chosen]), ({ pick }) => pick?.sectionId);
+  const added = rivals.flatMap(({ document }) => answersIn(document)).filter(({ kind }) => kind === 'added');
+  const addedById = groupBy(added, ({ id }) => id);
+  const optionsIn = memoise((file: FeedbackDocument) =>
+    groupBy(responsesIn([...answersIn(file), ...chosen]), ({ pick }) => pick?.sectionId),
+  );
 
-  function addedSubject(answer: Answer, known: Answer | undefined): Subject {
-    const { id } = known ?? answer;
+  function addedSubject({ answer, instead }: Dissent): Subject {
+    const { id } = instead ?? answer;
     const titles = (addedById.get(id) ?? []).map(({ title }) => normalise(title));
     const otherTitles = titles.filter((title) => title !== normalise(answer.title));
-    return { type: 'added', id, ownsId: known !== undefined || !usedIds.has(id), otherTitles };
+    return { type: 'added', id, ownsId: instead !== undefined || !usedIds.has(id), otherTitles };
   }
 
-  function subjectOf(answer: Answer): Subject | false {
-    const { kind, id, itemId, verdict } = answer;
-    const known = chosenByKey.get(keyOf(answer));
-    if (kind === 'pick') return verdict !== '' && verdict !== known?.verdict && pickSubject(answer, options.get(id));
-    if (kind === 'added') return (!known || saysMore(answer, known)) && addedSubject(answer, known);
-    return (isVerdict(answer) || kind === 'request') && saysMore(answer, known) && { type: 'item', id: itemId };
-  }
-
-  return (answer) => {
-    const subject = subjectOf(answer);
-    return subject ? { code: 'differences-asked-again', subject } : undefined;
+  return (dissent) => {
+    const { answer, file } = dissent;
+    if (answer.kind === 'pick') return pickSubject(answer, optionsIn(file).get(answer.id));
+    if (answer.kind === 'added') return addedSubject(dissent);
+    return answer.diagram === undefined ? { type: 'item', id: answer.itemId } : { type: 'words', id: answer.id };
   };
+}
+
+export function labelOf({ kind, verdict, label }: Answer): string {
+  return kind === 'added' && verdict === UNSET ? 'raised by the reviewer' : label;
+}
+
+function dissentToCarry(round: Round, chosen: readonly Answer[]): AnswerToCarry[] {
+  const competing = round.competing();
+  const losing = competing.copies.filter((copy) => copy !== competing.chosen);
+  const staying = losing.filter((copy) => !isReplaced(copy));
+  const byCopy = groupBy(dissentOf(round), ({ copy }) => copy);
+  // A copy that is leaving has no say in what the others require, and comes last for the ids of added items.
+  const forStaying = dissentRule(chosen, staying, round);
+  const forLeaving = dissentRule(chosen, losing, round);
+  return [...staying, ...losing.filter(isReplaced)].flatMap((copy) => {
+    const verdictsFirst = (byCopy.get(copy) ?? []).toSorted(
+      (a, b) => Number(isVerdict(b.answer)) - Number(isVerdict(a.answer)),
+    );
+    return verdictsFirst.map((dissent): AnswerToCarry => {
+      const { answer, file } = dissent;
+      const subject = isReplaced(copy) ? forLeaving(dissent) : forStaying(dissent);
+      const isOptional = isReplaced(copy) || subject.type === 'words';
+      const code = 'differences-asked-again';
+      return { ...answer, code, subject, request: undefined, label: labelOf(answer), round, file, dissent, isOptional };
+    });
+  });
 }
 
 /** There are none until a copy has been chosen. Within a copy, verdicts come first. */
 export function answersToCarry(round: Round): AnswerToCarry[] {
   const { chosen, copies } = round.competing();
-  if (!chosen?.document) return [];
-  const answersIn = ({ feedback }: FeedbackDocument): readonly Answer[] => answersOf(feedback, round.questions?.review);
-  const chosenAnswers = answersIn(chosen.document);
-  const others = copies.flatMap((copy) => (copy !== chosen && !isReplaced(copy) && copy.document) || []);
-  const addedInOthers = others.flatMap(answersIn).filter(({ kind }) => kind === 'added');
-
-  return [chosen.document, ...others].flatMap((file, n) => {
-    const answers = answersIn(file);
-    const rule = n === 0 ? chosenCopyRule(answers) : otherCopyRule(answers, chosenAnswers, addedInOthers);
-    return [...answers.filter(isVerdict), ...answers.filter((answer) => !isVerdict(answer))].flatMap((answer) => {
-      const required = rule(answer);
-      if (!required) return [];
-      const label = answer.kind === 'added' && answer.verdict === UNSET ? 'raised by the reviewer' : answer.label;
-      return { ...answer, ...required, request: required.request, label, round, file };
-    });
+  const file = chosen?.document;
+  if (!file) return [];
+  const answers = answersOf(file.feedback, round.questions?.review);
+  const rule = chosenCopyRule(answers);
+  const own = [...answers.filter(isVerdict), ...answers.filter((answer) => !isVerdict(answer))].flatMap((answer) => {
+    const required = rule(answer);
+    return required ? { ...answer, ...required, request: required.request, label: labelOf(answer), round, file } : [];
   });
+  return copies.length > 1 ? [...own, ...dissentToCarry(round, answers)] : own;
 }

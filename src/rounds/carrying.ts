@@ -20,6 +20,16 @@ function wording(item: Item | undefined): string {
   return item ? `${normalise(item.summary)} ${normalise(ownBody(item))}`.replace(/\s+/g, ' ').trim() : '';
 }
 
+function searchable(...texts: (string | null | undefined)[]): string {
+  return normalise(texts.join(' ')).replace(/\s+/g, ' ').toLowerCase();
+}
+
+/** What an item must repeat of a comment or proposal. A few words could be anywhere, so they need the name of their box too. */
+function wordsToRepeat({ title, body, note }: AnswerToCarry): string[] {
+  const texts = searchable(body, note).length < 20 ? [title, body, note] : [body, note];
+  return texts.map((text) => searchable(text).slice(0, 200));
+}
+
 export interface Carrying {
   /** The items of the review that carry this answer. */
   carriersOf: (answer: AnswerToCarry) => Item[];
@@ -75,6 +85,14 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
     ];
   }
 
+  const texts = lazy(() =>
+    review.items.map((item) => ({ item, text: searchable(item.title, item.summary, item.body, item.reply) })),
+  );
+  const repeating = memoise((answer: AnswerToCarry): Item[] => {
+    const words = wordsToRepeat(answer);
+    return texts().flatMap(({ item, text }) => (words.every((part) => text.includes(part)) ? [item] : []));
+  });
+
   function carriersOf(answer: AnswerToCarry): Item[] {
     const { round, subject, title } = answer;
     const quotingItems = (id: string): Item[] => quoting(round, id).map(({ item }) => item);
@@ -86,6 +104,8 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
         return [...subject.options.flatMap(asking), ...(bySection().get(subject.id) ?? [])];
       case 'mark':
         return isIdReused(answer) ? titled(title) : (listingsOf.get(subject.id) ?? []).map(({ item }) => item);
+      case 'words':
+        return repeating(answer);
       case 'added':
         return carriersOfAdded(answer, subject);
     }

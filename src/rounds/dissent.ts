@@ -16,7 +16,7 @@ export interface Dissent {
 }
 
 /** Equal for the answers of two copies that are about the same thing. */
-export function pointOf({ kind, id, pairedBy = id }: Answer): string {
+function pointOf({ kind, id, pairedBy = id }: Answer): string {
   return `${kind} ${pairedBy}`;
 }
 

@@ -14,6 +14,8 @@ export interface Carried {
   earlier: { round: number; label: string; note?: string | null };
   /** The round since which it has been open without a break. Missing if it was settled. */
   since?: number;
+  /** The answers that it takes up. */
+  carries: AnswerToCarry[];
 }
 
 export interface History {
@@ -74,15 +76,22 @@ function carriedItems(
         carries.find(({ id, round }) => id === answer.id && round === earlier && answer.kind === 'added')?.label ??
         answer.label;
       return [
-        { item, since, status: statusOf(item, answer), earlier: { round: earlier.number, label, note: answer.note } },
+        {
+          item,
+          since,
+          carries,
+          status: statusOf(item, answer),
+          earlier: { round: earlier.number, label, note: answer.note },
+        },
       ];
     }
     if (!first) return [];
-    const raised = first.subject.type === 'added' || first.subject.type === 'mark';
+    const raised = ['added', 'mark', 'words'].includes(first.subject.type);
     return [
       {
         item,
         since,
+        carries,
         status: raised ? 'raised' : 'still-open',
         earlier: { round: first.round.number, label: first.label, note: first.note },
       },

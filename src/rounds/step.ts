@@ -49,6 +49,7 @@ function remedyFor(answer: AnswerToCarry, carrying: Carrying): string {
     return `${carry} ${request === 'example' ? '"examples"' : 'a summary or body in other words'}.`;
   }
   if (subject.type === 'mark') return `List ${quote(subject.id)} in some item's "answers".`;
+  if (subject.type === 'words') return 'Add an item that names its box or arrow and repeats its words.';
   if (subject.type === 'pick') return `Ask again in a section with the id ${quote(subject.id)}.`;
   return subject.type === 'added' && (!subject.ownsId || subject.otherTitles.length > 0)
     ? 'Add an item with that title.'
@@ -93,7 +94,8 @@ function* carryProblems(
   for (const answer of history.dropped) {
     if (answer.round !== earlier || !stillDropped.has(answer)) continue;
     const problem = warnIfReplaced(notCarried(answer, review, history.carrying));
-    yield siblings.some((sibling) => sibling.isCarried(answer)) ? asWarning(problem) : problem;
+    const isExcused = answer.isOptional || siblings.some((sibling) => sibling.isCarried(answer));
+    yield isExcused ? asWarning(problem) : problem;
   }
   for (const problem of repliesAnswerSomething(review, earlier, (id) => history.carried.has(id)))
     yield warnIfReplaced(problem);

@@ -107,7 +107,7 @@ test('commands whose events were lost are answered in order by any later run', a
 test('a choice can be changed, and taken back by those who may choose', async () => {
   const { pull, run, choose } = await blocked();
   await choose('maya', 0);
-  expect((await choose('ada', 1)).report.reviews[0]).toMatchObject({ state: 'settled', choice: { by: 'ada' } });
+  expect((await choose('ada', 1)).report.reviews[0]).toMatchObject({ state: 'open', choice: { by: 'ada' } });
   await run(pull.say('will', '/rounds reopen'));
   expect(pull.status.state).toBe('success');
   await run(pull.say('maya', '/rounds reopen'));

@@ -55,6 +55,7 @@ test('for generated answers, the draft drops nothing and removing any carried it
     );
     const finished = written(draft.review);
     expect(errorsOf(files, finished, chosen)).toEqual([]);
+    expect(reportOn({ ...files, 'next.review.json': finished }, { chosen }).reviews[0].dropped).toEqual([]);
     // Worked out from the file itself, not by the product.
     const open = a.responses
       .filter(({ verdict }) => ['partly', 'unsure'].includes(verdict))
@@ -65,7 +66,8 @@ test('for generated answers, the draft drops nothing and removing any carried it
 
     const isOption = ({ sectionId }) =>
       finished.sections?.some(({ id, mode }) => id === sectionId && mode === 'choose-one');
-    for (const removed of finished.items) {
+    const isOptional = ({ body }) => body?.startsWith('From a copy of the earlier answers that was not chosen');
+    for (const removed of finished.items.filter((each) => !isOptional(each))) {
       // The options of a choose-one section are carried together, so they go together.
       const items = finished.items.filter((each) => (isOption(removed) ? !isOption(each) : each !== removed));
       const sections = finished.sections?.filter(({ id }) => items.some(({ sectionId }) => sectionId === id));
@@ -191,4 +193,17 @@ test('it takes up what an earlier round dropped, and leaves old replies behind',
 
 test('a settled round needs no draft', () => {
   expect(draftOf({ 'feedback.json': COPY_B })).toBeUndefined();
+});
+
+test("a losing copy's comments and proposals become items that repeat their words", () => {
+  const files = {
+    'review.json': fullReview(),
+    'a.feedback.json': { ...fullFeedback(), comments: undefined, proposals: undefined },
+    'b.feedback.json': fullFeedback(),
+  };
+  const { items } = draftOf(files, { chosen: ['a.feedback.json'] }).review;
+  expect(items.filter(({ id }) => id.startsWith('on-'))).toEqual([
+    { id: 'on-comment-1', title: 'Checks', body: expect.stringContaining('Who checks?') },
+    { id: 'on-proposal-1', title: 'Checks', body: expect.stringMatching(/Support checks.*Who checks\?/s) },
+  ]);
 });

@@ -176,7 +176,7 @@ describe('differences are asked again', () => {
     ]);
   });
 
-  test('what the other copy left unset or commented on needs nothing', () => {
+  test('what the other copy left unset needs nothing', () => {
     expect(after(COPY_B, feedback(review(), { limit: 'agree' }), ['novel'])).toEqual([]);
   });
 

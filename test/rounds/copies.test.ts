@@ -175,7 +175,7 @@ test('two files that both stay need a choice even where one only completes the o
 test('the report lists the answers of the chosen copy', () => {
   expect(reportOn(TWO_COPIES, { chosen: ['b.feedback.json'] })).toMatchObject({
     gate: 'pass',
-    reviews: [{ state: 'settled', gaps: [], copies: [{ chosen: false }, { chosen: true }] }],
+    reviews: [{ state: 'open', gaps: [], copies: [{ chosen: false }, { chosen: true }] }],
   });
   expect(() => reportOn(TWO_COPIES, { chosen: Object.keys(TWO_COPIES) })).toThrow(/Choose one for each review/);
 });

@@ -1,0 +1,48 @@
+import type { BlockContent, ListItem } from 'mdast';
+import type { CopyReport, DissentEntry, ReviewReport } from '../gate/report-schema.js';
+import { figure } from '../support/text.js';
+import { iconOf, saidIn, speakerOf, titled } from './answer-rows.js';
+import { fileLink } from './copy-blocks.js';
+import type { Layout } from './layout.js';
+import { alert, command, dotted, folded, heading, item, paragraph } from './nodes.js';
+
+function needsToBeSeen({ kind, source }: DissentEntry): boolean {
+  return source === 'added' || kind === 'negative' || kind === 'concern';
+}
+
+function dissentRow(layout: Layout, entry: DissentEntry): ListItem {
+  const line = dotted(titled(layout, entry, entry.title), [speakerOf(entry), ': ', saidIn(entry)]);
+  return item(paragraph(iconOf(entry), ' ', line), layout.quoted(entry.body, entry.note));
+}
+
+function leavingBlocks(layout: Layout, copy: CopyReport): BlockContent[] {
+  const whose = speakerOf({ copy: copy.letter, respondent: copy.respondent });
+  const warning = alert(
+    'WARNING',
+    ['This pull request overwrites or removes the answers of ', whose, ', ', fileLink(layout, copy), '. '],
+    'Their dissent goes with them: after the merge, no next round asks it again. ',
+    copy.keep ? 'To keep them, run this, then commit and push:' : 'To keep them, commit them under another name.',
+  );
+  return copy.keep ? [warning, command(copy.keep)] : [warning];
+}
+
+/** What the copies that were not chosen say. Their gaps and added items are never folded. */
+export function dissentBlocks(layout: Layout, { dissent, copies }: ReviewReport): BlockContent[] {
+  if (dissent.length === 0) return [];
+  const { majorRows, minorRows } = layout.detail;
+  const row = (entry: DissentEntry): ListItem => dissentRow(layout, entry);
+  const unfolded = dissent.filter(needsToBeSeen);
+  const rest = dissent.filter((entry) => !needsToBeSeen(entry));
+  const dissenting = new Set(dissent.map(({ copy }) => copy));
+  const leaving = copies.filter(({ letter, dropped }) => dropped && dissenting.has(letter));
+  return [
+    heading(4, `Dissent from the chosen copy (${figure(dissent.length)})`),
+    ...(unfolded.length ? [layout.rows(unfolded, majorRows, row)] : []),
+    ...(rest.length
+      ? folded(unfolded.length ? 'Other dissent' : 'Dissenting answers', rest.length, [
+          layout.rows(rest, minorRows, row),
+        ])
+      : []),
+    ...layout.take(leaving, majorRows, (copy) => leavingBlocks(layout, copy)).nodes,
+  ];
+}
