@@ -40,6 +40,9 @@ inputs:
   test-gap-threshold:
     description: "Block on test gaps of this severity and above: blocking, important or suggestion."
     default: ""
+  commit:
+    description: "Whether to commit choice files to the pull request's branch. It needs contents: write."
+    default: "false"
 
 outputs:
   gate:

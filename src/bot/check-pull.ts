@@ -6,6 +6,8 @@ import { writeComment, writeForwardNotes, writeReplies, writeStatus } from './ap
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
 import type { PostedCommand } from './commands/command.js';
+import type { CommitOutcome } from './commit.js';
+import { commitToPull, filesDue } from './commit.js';
 import { planForwardNotes } from './plan/forward-notes.js';
 import { countingUnwritten, planReplies } from './plan/replies.js';
 import { planReport, planStatus } from './plan/report.js';
@@ -18,6 +20,7 @@ import { hasMoved, withComments } from './read/moved.js';
 import { readRoles } from './read/roles.js';
 import { isInvolved, readSnapshot } from './read/snapshot.js';
 import type { PostedReceipt } from './receipts.js';
+import { snapshotUnder } from './receipts.js';
 import type { RunResult } from './run-result.js';
 import { failedPullResult } from './run-result.js';
 import type { TaskOf } from './task.js';
@@ -32,8 +35,8 @@ export interface PullTask extends TaskOf<'pull'> {
   commands?: readonly PostedCommand[];
 }
 
-/** A result, or the pull request as it now is if it has moved meanwhile. */
-type Attempt = { result: RunResult | undefined } | { moved: Pull };
+/** A result, the pull request as it now is if it has moved meanwhile, or the head that its branch has moved to. */
+type Attempt = { result: RunResult | undefined } | { moved: Pull } | { newHead: string };
 
 async function replyToCommands(
   bot: Bot,
@@ -59,11 +62,14 @@ async function replyToCommands(
 function warningsOf(
   failures: (ForgeFailure | undefined)[],
   readOnly: boolean,
+  commit: CommitOutcome,
 ): Pick<RunResult, 'warnings' | 'worthRetrying'> {
   const real = failures
     .filter((failure) => failure !== undefined)
     .filter((failure) => !(readOnly && failedWith(failure, 403, 404)));
-  return { warnings: [...new Set(real.map(({ message }) => message))], worthRetrying: real.some(isTemporary) };
+  const warnings = [...new Set(real.map(({ message }) => message))];
+  if (commit.warning) warnings.push(commit.warning);
+  return { warnings, worthRetrying: commit.worthRetrying || real.some(isTemporary) };
 }
 
 /** The comment is planned after the replies are written, because it links to them. */
@@ -90,6 +96,10 @@ async function publishReport(
   if (hasMoved(pull, fresh, settings, snapshot)) return { moved: fresh };
 
   const report = change.reportUnder(receipts, earlier);
+  const files = filesDue(bot, snapshotUnder(snapshot, receipts, earlier), replies);
+  const commit = await commitToPull(bot, { pull, files, receipts: [...receipts, ...earlier] }, report, status);
+  if (commit.newHead) return { newHead: commit.newHead };
+
   const plan = planReport(bot, { conversation, snapshot, report, head, earlier, unenforced, queue: task.queue });
   const unwrittenNotes = await writeForwardNotes(bot, planForwardNotes(bot, number, receipts, earlier));
   // The comment goes first: it remembers the copies that a green status lets someone overwrite.
@@ -104,7 +114,7 @@ async function publishReport(
   }
 
   const readOnly = written === 'read-only';
-  const problems = warningsOf([replies.failure, failure, ...unwrittenNotes], readOnly);
+  const problems = warningsOf([replies.failure, failure, ...unwrittenNotes], readOnly, commit);
   if (conversation.stateIsDamaged) problems.warnings.push(STATE_IS_DAMAGED);
   return {
     result: { number, head, report, commentUrl: comment?.url, readOnly, receipts: receipts.length, ...problems },
@@ -134,7 +144,13 @@ export async function checkPull(bot: Bot, task: PullTask): Promise<RunResult | u
       if (attempts === MOST_ATTEMPTS) throw new ForgeFailure('finish the check', 'the pull request kept changing');
       const outcome: Attempt = await attempt(bot, task, pull);
       if ('result' in outcome) return outcome.result;
-      pull = outcome.moved;
+      if ('moved' in outcome) pull = outcome.moved;
+      else {
+        const expected = { head: outcome.newHead, previousHead: pull.head };
+        // If the read fails, the error belongs on the new head.
+        pull = { ...pull, head: expected.head };
+        pull = await bot.forge.readPull(task.number, expected);
+      }
     }
     return undefined;
   } catch (thrown) {

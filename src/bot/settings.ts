@@ -68,6 +68,11 @@ export const SETTINGS = {
     parse: parseStatusContext,
     flag: { value: 'name', needsPr: true },
   },
+  commit: {
+    description: "Whether to commit choice files to the pull request's branch. It needs contents: write.",
+    default: 'false',
+    parse: parseSwitch,
+  },
   'test-gaps': {
     description: 'Whether to scan the diff for new and changed symbols that no test names.',
     default: 'false',

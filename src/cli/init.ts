@@ -13,6 +13,7 @@ export interface InitOptions {
   branch?: string;
   action?: string;
   force?: boolean;
+  commit?: boolean;
 }
 
 function defaultBranchOf(root: string): string {
@@ -76,7 +77,7 @@ function stepsLeft(branch: string): string {
 `;
 }
 
-export function init({ branch: given, action = defaultAction(), force }: InitOptions): void {
+export function init({ branch: given, action = defaultAction(), force, commit }: InitOptions): void {
   const root = repositoryRootOf(resolve('.')) ?? resolve('.');
   const branch = given ?? defaultBranchOf(root);
   if (!/^[^\s~^:?*[\\]+$/.test(branch) || visible(branch) !== branch)
@@ -84,7 +85,7 @@ export function init({ branch: given, action = defaultAction(), force }: InitOpt
   if (!/^(\.\/[\w./-]*|[\w.-]+\/[\w./-]+@[\w./-]+)$/.test(action))
     throw new Refusal(`--action: ${quote(action)} is not an Action. Give owner/repo@ref.`);
 
-  const files = Object.entries(workflowsFor({ branch, action, canQueue: isOnGitHubsCloud(root) })).map(
+  const files = Object.entries(workflowsFor({ branch, action, commit, canQueue: isOnGitHubsCloud(root) })).map(
     ([name, content]) => {
       const path = shownPath(join(root, name));
       const present = existsSync(path) ? readFileSync(path, 'utf8') : undefined;

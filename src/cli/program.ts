@@ -83,6 +83,7 @@ export function program(): Command {
     .description('write the workflow files, and print the steps that are left')
     .option('--branch <name>', "the branch that pull requests merge into (default: the repository's default branch)")
     .option('--action <owner/repo@ref>', 'where the Action is hosted (default: where this package came from)')
+    .option('--commit', "have the bot commit choice files to the pull request's branch, with contents: write")
     .option('--force', 'overwrite workflow files that exist')
     .action(async (options: InitOptions) => (await import('./init.js')).init(options));
 

@@ -3,12 +3,16 @@ export interface WorkflowOptions {
   action: string;
   /** The host knows `queue: max`. One that does not would reject the whole workflow. */
   canQueue: boolean;
+  /** The bot commits choice files. It never does on a fork, so the second workflow stays as it is. */
+  commit?: boolean;
 }
 
-const PERMISSIONS = `permissions:
-      contents: read # to read the files
+function permissions(commit = false): string {
+  return `permissions:
+      contents: ${commit ? 'write # to read the files, and to commit choice files' : 'read # to read the files'}
       pull-requests: write # to comment
       statuses: write # to set the status`;
+}
 
 function concurrency(group: string, canQueue: boolean): string {
   const queue = canQueue
@@ -17,7 +21,7 @@ function concurrency(group: string, canQueue: boolean): string {
   return `concurrency:\n  group: ${group}${queue}`;
 }
 
-function main({ branch, action, canQueue }: WorkflowOptions): string {
+function main({ branch, action, canQueue, commit }: WorkflowOptions): string {
   return `name: Review rounds
 
 # Add no path filter: a skipped run leaves a required status waiting for ever.
@@ -48,12 +52,12 @@ jobs:
     if: github.event_name != 'issue_comment' || github.event.issue.pull_request
     runs-on: ubuntu-latest
     timeout-minutes: 15
-    ${PERMISSIONS}
+    ${permissions(commit)}
     steps:
       - uses: ${action} # zizmor: ignore[unpinned-uses] a major tag, so that fixes arrive; pin a commit if you prefer
         # A fork's token cannot set the status. review-rounds-forks.yml does, so this job need not stay red.
         continue-on-error: \${{ startsWith(github.event_name, 'pull_request') && github.event.pull_request.head.repo.full_name != github.repository }}
-        with:
+        with:${commit ? '\n          commit: true # only here: nothing is committed to a fork' : ''}
           # Repeat any input that you add here in review-rounds-forks.yml.
           pull-request: \${{ inputs.pull-request }}
 `;
@@ -78,7 +82,7 @@ jobs:
     if: github.event.workflow_run.event == 'pull_request_review' || (github.event.workflow_run.event == 'pull_request' && github.event.workflow_run.head_repository.full_name != github.repository)
     runs-on: ubuntu-latest
     timeout-minutes: 15
-    ${PERMISSIONS}
+    ${permissions()}
     steps:
       - uses: ${action} # zizmor: ignore[unpinned-uses] a major tag, so that fixes arrive; pin a commit if you prefer
 `;

@@ -12,7 +12,7 @@ const ADVICE: Record<number, string> = {
 export class ForgeFailure extends Refusal {
   constructor(
     what: string,
-    reason: string,
+    readonly reason: string,
     readonly status?: number,
     advice = ADVICE[status ?? 0] ?? TRY_AGAIN,
   ) {

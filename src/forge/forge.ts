@@ -26,6 +26,14 @@ export interface Forge {
   /** At a commit, or else on the default branch. Undefined where there is no such file. */
   readSmallFile: (path: string, commit?: string) => Promise<Uint8Array | 'not-a-small-file' | undefined>;
 
+  /** Undefined where the pull request does not come from a branch of this repository. */
+  readHeadBranch: (number: number) => Promise<HeadBranch | undefined>;
+  /**
+   * One commit on top of `branch.commit`, never forced. It gives the branch's new tip, which is someone else's commit if
+   * they came first. It fails only where the branch has stayed as it was.
+   */
+  commitFiles: (branch: HeadBranch, commit: NewCommit) => Promise<string>;
+
   readRole: (login: string) => Promise<Role>;
   readEnforcement: (branch: string, context: string) => Promise<Enforcement>;
 
@@ -119,6 +127,20 @@ export interface ChangedPaths {
 export interface Branch {
   name: string;
   commit: string;
+}
+
+/** The branch that a pull request comes from. */
+export interface HeadBranch extends Branch {
+  /** That of its last commit. */
+  message: string;
+  isProtected: boolean;
+}
+
+export interface NewCommit {
+  headline: string;
+  body: string;
+  /** Null content removes a file. `replaces` is the blob that the branch has at that path. */
+  files: readonly { path: string; content: string | null; replaces?: string }[];
 }
 
 export interface Comparison {

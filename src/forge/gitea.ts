@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import type { Pull } from './forge.js';
+import { quote } from '../support/text.js';
+import type { Branch, NewCommit, Pull } from './forge.js';
 import type { Client, Host } from './github/client.js';
 import { ClosedPull, rest } from './github/client.js';
 import { Oid } from './ids.js';
@@ -23,8 +24,11 @@ const OwnerAsAdmin = v.pipe(
 /** By route, after `/repos/{owner}/{repo}`. */
 const TRANSLATIONS: Record<string, v.GenericSchema> = {
   '/branches/{branch}': v.pipe(
-    v.looseObject({ commit: v.object({ id: Oid }) }),
-    v.transform((branch) => ({ ...branch, commit: { sha: branch.commit.id } })),
+    v.looseObject({ commit: v.object({ id: Oid, message: v.string() }) }),
+    v.transform((branch) => ({
+      ...branch,
+      commit: { sha: branch.commit.id, commit: { message: branch.commit.message } },
+    })),
   ),
   '/commits/{ref}/status': v.object({ statuses: v.nullish(v.array(StatusAsState)) }),
   '/commits/{ref}/statuses': v.array(StatusAsState),
@@ -118,4 +122,35 @@ async function listPullsOfCommit(client: Client, commit: string, tip: string): P
   return [await rest('find the pull request that a commit merged', ClosedPull, request)];
 }
 
-export const GITEA: Host = { graphqlUrlBeside: () => undefined, translateReplies, compareWithBase, listPullsOfCommit };
+function operationOf({ path, content, replaces }: NewCommit['files'][number]): object {
+  if (content === null) return { operation: 'delete', path, sha: replaces };
+  return {
+    operation: replaces ? 'update' : 'create',
+    path,
+    sha: replaces,
+    content: Buffer.from(content).toString('base64'),
+  };
+}
+
+/** It takes no expected head. It does refuse to create a file that is there, or to change one whose blob is not `sha`. */
+async function createCommit(
+  { octokit, where }: Client,
+  { name }: Branch,
+  { headline, body, files }: NewCommit,
+): Promise<string> {
+  const request = octokit.request('POST /repos/{owner}/{repo}/contents', {
+    ...where,
+    branch: name,
+    message: `${headline}\n\n${body}`,
+    files: files.map(operationOf),
+  });
+  return (await rest(`commit to ${quote(name)}`, v.object({ commit: v.object({ sha: Oid }) }), request)).commit.sha;
+}
+
+export const GITEA: Host = {
+  graphqlUrlBeside: () => undefined,
+  translateReplies,
+  compareWithBase,
+  listPullsOfCommit,
+  createCommit,
+};

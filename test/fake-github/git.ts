@@ -17,14 +17,21 @@ export class Git {
   trees = new Map();
 
   /** `changes` maps a path to its content, or to null to remove it. */
-  commit(parent, changes, { merged = undefined, pull = undefined } = {}) {
+  commit(parent, changes, { merged = undefined, pull = undefined, message = 'Work' } = {}) {
     const files = new Map(this.commits.get(parent)?.files);
     for (const [path, change] of Object.entries(changes)) {
       if (change === null) files.delete(path);
       else files.set(path, change.sha && change.mode ? change : this.#store(change));
     }
     const sha = sha1(`commit ${this.commits.size} ${parent}`);
-    this.commits.set(sha, { sha, parents: [parent, merged].filter(Boolean), files, pull, index: this.commits.size });
+    this.commits.set(sha, {
+      sha,
+      parents: [parent, merged].filter(Boolean),
+      files,
+      pull,
+      message,
+      index: this.commits.size,
+    });
     return sha;
   }
 

@@ -6,6 +6,14 @@ const schema = buildSchema(`
   scalar GitObjectID
   type Query { viewer: User!, repository(owner: String!, name: String!): Repository }
   type Mutation { unminimizeComment(input: UnminimizeCommentInput!): Payload }
+  extend type Mutation { createCommitOnBranch(input: CreateCommitOnBranchInput!): CreatedCommit }
+  input CreateCommitOnBranchInput { branch: CommittableBranch!, expectedHeadOid: GitObjectID!, message: CommitMessage!, fileChanges: FileChanges }
+  input CommittableBranch { repositoryNameWithOwner: String, branchName: String }
+  input CommitMessage { headline: String!, body: String }
+  input FileChanges { additions: [FileAddition!], deletions: [FileDeletion!] }
+  input FileAddition { path: String!, contents: String! }
+  input FileDeletion { path: String! }
+  type CreatedCommit { commit: Commit }
   input UnminimizeCommentInput { subjectId: ID! }
   type Payload { clientMutationId: String }
   interface Actor { login: String! }
@@ -46,6 +54,30 @@ function reviewsOf(pull, { first, after }) {
     author: user && { __typename: user.type, login: user.login.replace('[bot]', '') },
   }));
   return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
+}
+
+function createCommit(
+  world,
+  { branch: { repositoryNameWithOwner, branchName }, expectedHeadOid, message, fileChanges },
+) {
+  const fail = (type, text) => {
+    throw Object.assign(new Error(text), { type });
+  };
+  if (!world.mayCommit) fail('FORBIDDEN', 'Resource not accessible by integration');
+  const tip = (repositoryNameWithOwner === REPOSITORY && world.tipOf(branchName)) || notFound('Ref');
+  const pull = world.pullFrom(branchName);
+  if (tip !== expectedHeadOid) fail('STALE_DATA', `Expected branch to point to "${expectedHeadOid}" but it did not.`);
+  if ([...world.branches.keys()].some((name) => name.includes(`/pr-${pull?.number}-`)))
+    fail('UNPROCESSABLE', 'Branches that are queued for merging cannot be updated.');
+  if (fileChanges.deletions.some(({ path }) => !world.git.files(tip).has(path)))
+    fail('UNPROCESSABLE', 'A path was requested for deletion which does not exist.');
+  const changes = Object.fromEntries([
+    ...fileChanges.additions.map(({ path, contents }) => [path, Buffer.from(contents, 'base64')]),
+    ...fileChanges.deletions.map(({ path }) => [path, null]),
+  ]);
+  if (pull) pull.push(changes, tip, `${message.headline}\n\n${message.body}`);
+  else world.pushTo(branchName, changes);
+  return { commit: { oid: world.tipOf(branchName) } };
 }
 
 function rootOf(world, viewer) {
@@ -116,6 +148,7 @@ function rootOf(world, viewer) {
   };
   return {
     viewer,
+    createCommitOnBranch: ({ input }) => createCommit(world, input),
     unminimizeComment: ({ input }) => {
       const comment = world.comments.find(({ id }) => `IC_${id}` === input.subjectId) ?? notFound('node');
       comment.hidden = false;

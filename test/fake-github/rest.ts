@@ -213,18 +213,18 @@ export const REPOSITORY_ROUTES = {
   },
 
   'GET /branches/{branch}': (world, _, name) => {
-    const { branches } = world;
+    const sha = world.tipOf(name);
     const { classic } = world.requiredOn(name);
     const required_status_checks = {
       enforcement_level: classic.length ? 'everyone' : 'off',
       contexts: classic,
       checks: classic.map((context) => ({ context, app_id: null })),
     };
-    return branches.has(name)
+    return sha
       ? {
           body: {
             name,
-            commit: { sha: branches.get(name) },
+            commit: { sha, commit: { message: world.git.commits.get(sha).message } },
             protected: classic.length > 0,
             protection: { required_status_checks },
           },

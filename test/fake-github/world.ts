@@ -49,6 +49,8 @@ export class World {
   /** A private repository on the free plan has no branch rules. */
   isOnFreePlan = false;
   hasGraphql = true;
+  /** Whether tokens have contents: write. */
+  mayCommit = true;
   // Past 32 bits, as real comment ids are.
   #lastId = 3_000_000_000;
 
@@ -80,6 +82,17 @@ export class World {
   stackOn(below, changes) {
     this.branches.set(below.branch, below.head);
     return this.openPull(changes, { base: below.branch });
+  }
+
+  /** The open pull request that comes from this branch of the repository itself. */
+  pullFrom(name) {
+    return [...this.pulls.values()].find(
+      ({ state, owner, branch }) => state === 'open' && owner === 'acme' && branch === name,
+    );
+  }
+
+  tipOf(name) {
+    return this.branches.get(name) ?? this.pullFrom(name)?.head;
   }
 
   requiredOn(branch) {
@@ -213,9 +226,9 @@ class Pull {
     return this.world.checkRuns.findLast(({ head_sha }) => head_sha === this.head);
   }
 
-  push(changes, parent = this.head) {
+  push(changes, parent = this.head, message = undefined) {
     this.previousHead = this.head;
-    this.head = this.world.git.commit(parent, changes);
+    this.head = this.world.git.commit(parent, changes, { message });
     if (this.owner === 'acme' && this.world.branches.has(this.branch)) this.world.branches.set(this.branch, this.head);
     return this.event();
   }

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { buildClientSchema, parse, validate } from 'graphql';
+import { buildClientSchema, getVariableValues, parse, validate } from 'graphql';
 import { expect, test } from 'vitest';
 import { taskOf } from '../../src/bot/events.js';
 import { deliver, webhookOf } from '../fake-github/app.js';
 import { ROUTES } from '../fake-github/rest.js';
-import { COPY_A, COPY_B, nextRound, review, TWO_COPIES } from '../support/builders.js';
+import { COPY_A, COPY_B, COPY_C, nextRound, review, TWO_COPIES } from '../support/builders.js';
 import { folderWith, startApp, startGitHub, until } from '../support/harness.js';
 import { cli, ROOT } from '../support/process.js';
 import { runAction } from '../support/runner.js';
@@ -37,6 +37,10 @@ async function tour(hasGraphql) {
   });
   await run(pull.merge());
   await run(github.enqueue(next, github.openPull({ 'a.feedback.json': null, 'd.feedback.json': COPY_B }))[1]);
+  github.required.branches = ['main'];
+  const own = github.openPull({ 'c.feedback.json': COPY_C });
+  await run(own.event());
+  await runAction(github, own.say('maya', `/rounds choose ${own.codes[0]}`), { inputs: { commit: 'true' } });
   return github.requests;
 }
 
@@ -62,11 +66,14 @@ test("every request, and every field that the fake answers with, fits GitHub's o
   const schema = buildClientSchema(published.data ?? published, { assumeValid: true });
   const queries = [...new Set(requests.flatMap(({ body }) => body?.query ?? []))];
   expect(
-    ['viewer', 'after: $after', 'on Blob', 'headRef {', 'unminimizeComment', 'history('].filter(
+    ['viewer', 'after: $after', 'on Blob', 'headRef {', 'unminimizeComment', 'createCommitOnBranch', 'history('].filter(
       (part) => !queries.some((query) => query.includes(part)),
     ),
   ).toEqual([]);
   expect(queries.flatMap((query) => validate(schema, parse(query)))).toEqual([]);
+  const faultsInVariables = ({ query, variables }) =>
+    getVariableValues(schema, parse(query).definitions[0].variableDefinitions, variables).errors ?? [];
+  expect(requests.flatMap(({ body }) => (body?.query ? faultsInVariables(body) : []))).toEqual([]);
 });
 
 test('the check notices a wrong parameter, a wrong body and an invented field', () => {

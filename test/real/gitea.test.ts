@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { COPY_A, COPY_B, COPY_C, feedback, nextRound, review } from '../support/builders.js';
+import { git } from '../support/checkout.js';
+import { cli } from '../support/process.js';
 import { startGitea } from './gitea.js';
 
 const REFUSED = { status: 405, text: expect.stringMatching(/required status checks/i) };
@@ -52,4 +54,33 @@ test('on Gitea a real merge is refused for two copies, and goes through after th
     'pass',
   );
   expect((await overwriting.merge()).status).toBe(200);
+});
+
+test('on Gitea the bot commits the choice, and after a real merge a fresh clone knows of it', async () => {
+  const gitea = await startGitea();
+  const pull = await gitea.openPull(
+    { 'reviews/review.json': review(), 'reviews/a.json': COPY_A, 'reviews/b.json': COPY_B },
+    { commit: 'true', 'fail-on': 'uncommitted' },
+  );
+  const [first, second] = (await pull.run()).report.reviews[0].copies.map(({ code }) => code);
+  const findingsAfter = async (command) => (await pull.say('maya', command)).report.findings.map(({ code }) => code);
+
+  // The file is created, removed, created again and renewed.
+  expect(await findingsAfter(`/rounds choose ${second}`)).toEqual([]);
+  expect(await findingsAfter('/rounds reopen')).toEqual(['copies-agree']);
+  expect(await pull.merge()).toEqual(REFUSED);
+  expect(await findingsAfter(`/rounds choose ${second}`)).toEqual([]);
+  expect(await findingsAfter(`/rounds choose ${first} Support hears from the customers.`)).toEqual([]);
+  expect((await pull.merge()).status).toBe(200);
+
+  const cwd = gitea.clone();
+  const committed = git(cwd, 'log', '--author=rounds', '--format=', '--name-status').trim().split(/\n+/);
+  expect(committed.sort()).toEqual(['A', 'A', 'D', 'M'].map((status) => `${status}\treviews/refunds.choice.json`));
+  expect(await cli(['check'], { cwd })).toMatchObject({ code: 0, stdout: expect.stringContaining('maya') });
+  const next = await cli(['next', 'refunds'], { cwd });
+  expect([next.code, JSON.parse(next.stdout).continues]).toEqual([0, 'refunds']);
+  expect(await cli(['log'], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/maya.*Support hears from the customers/s),
+  });
 });

@@ -94,7 +94,7 @@ export async function startGitea() {
   });
 
   let branches = 0;
-  async function openPull(files) {
+  async function openPull(files, inputs = {}) {
     const branch = `topic-${++branches}`;
     const changes = Object.entries(files).map(async ([path, content]) => {
       const { sha } = await (await send('will', 'GET', `${REPO}/contents/${path}`)).json();
@@ -116,7 +116,7 @@ export async function startGitea() {
     const { number } = pull_request;
     const run = (event = { name: 'pull_request', payload: { pull_request } }) =>
       runAction({ apiUrl: `${origin}/api/v1`, graphqlUrl: '' }, event, {
-        inputs: { token: tokens.rounds },
+        inputs: { token: tokens.rounds, ...inputs },
         env: { GITHUB_SERVER_URL: origin },
       });
     return {
@@ -140,5 +140,10 @@ export async function startGitea() {
         }),
     };
   }
-  return { openPull, call: (...request) => call('acme', ...request) };
+  function clone() {
+    const folder = folderWith({});
+    execFileSync(program('git'), ['clone', '--quiet', `${origin}/acme/shop.git`, folder], { env: { HOME: folder } });
+    return folder;
+  }
+  return { openPull, clone, call: (...request) => call('acme', ...request) };
 }

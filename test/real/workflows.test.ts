@@ -100,7 +100,10 @@ test("actionlint and zizmor pass on the project's workflows, those in its docs, 
     [...readFileSync(ROOT + page, 'utf8').matchAll(/```yaml\n([^`]*^jobs:[^`]*)```/gm)].map(([, workflow]) => workflow),
   );
   expect(documented).not.toEqual([]);
-  const workflows = [...own, ...documented].map((workflow, n) => [`.github/workflows/${n}.yml`, workflow]);
+  const committing = folderWith({ '.git/HEAD': '' });
+  await cli(['init', '--commit', '--action', 'review-rounds/review-rounds@v1'], { cwd: committing });
+  const withCommit = readFileSync(`${committing}/.github/workflows/review-rounds.yml`, 'utf8');
+  const workflows = [...own, ...documented, withCommit].map((workflow, n) => [`.github/workflows/${n}.yml`, workflow]);
   const cwd = await initialised({
     ...Object.fromEntries(workflows),
     'action.yml': readFileSync(`${ROOT}action.yml`),

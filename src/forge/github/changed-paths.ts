@@ -12,6 +12,8 @@ export interface ChangedPathsReader {
   /** Fetches the list while the pull request is being read. It is kept only if that turns out to be as expected. */
   alongside: <T extends PullSummary>(reading: Promise<T>, expected?: Partial<PullSummary>) => Promise<T>;
   list: Forge['listChangedPaths'];
+  /** The host's list lags behind a commit that has only just been made, so the trees are compared. */
+  distrustListAt: (head: string) => void;
 }
 
 function keyOf({ number, head, base }: Partial<PullSummary>): string {
@@ -20,6 +22,7 @@ function keyOf({ number, head, base }: Partial<PullSummary>): string {
 
 export function changedPathsReader(client: Client, readTree: Forge['readTree']): ChangedPathsReader {
   const listed = new Map<string, ChangedFile[] | undefined>();
+  const distrusted = new Set<string>();
   let early: { key: string; files: Promise<ChangedFile[] | undefined> } | undefined;
   /** Undefined where GitHub finds the diff too costly. */
   const listFiles = (number: number): Promise<ChangedFile[] | undefined> =>
@@ -40,7 +43,7 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
 
   /** Undefined where GitHub's list is not whole. */
   async function listedPaths(pull: Pull): Promise<ChangedPaths | undefined> {
-    if ((pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
+    if (distrusted.has(pull.head) || (pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
     const files = await filesOf(pull);
     // A diff that is too costly may also come as an empty list, with a count of 0.
     if (!files?.length) return undefined;
@@ -63,5 +66,6 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
       return pull;
     },
     list: async (pull) => (await listedPaths(pull)) ?? comparedPaths(pull),
+    distrustListAt: (head) => void distrusted.add(head),
   };
 }

@@ -8,6 +8,7 @@ import type { HostComment } from './comments.js';
 import { createComment, deleteComment, readComments, unhideComment, updateComment } from './comments.js';
 import { compare, listBranchesUnder, readTip } from './commits.js';
 import { readSmallFile } from './contents.js';
+import { commitFiles, createCommit, readHeadBranch } from './head-branch.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readEnforcement } from './protection.js';
 import { listOpenPulls, readPull, readRestPull } from './pulls.js';
@@ -52,6 +53,13 @@ export function githubForge(client: Client, account: Account): Forge {
     readBlobs: blobReader(client),
     readSmallFile: (path, commit) => readSmallFile(client, path, commit),
 
+    readHeadBranch: (number) => readHeadBranch(client, number),
+    async commitFiles(branch, commit) {
+      const head = await commitFiles(client, branch, commit);
+      files.distrustListAt(head);
+      return head;
+    },
+
     readRole: (login) => readRole(client, login),
     readEnforcement: (branch, context) => readEnforcement(client, branch, context),
 
@@ -79,4 +87,5 @@ export const GITHUB: Host = {
   graphqlUrlBeside: (apiUrl) => `${apiUrl.replace(/\/v3$/, '')}/graphql`,
   compareWithBase: (client, { tip, head }) => compare(client, head, tip),
   listPullsOfCommit,
+  createCommit,
 };
