@@ -1,16 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type JsonPath, valueAt } from '../support/json.js';
+import { askGit } from './git.js';
 
 /** A git or download URL on github.com, or npm's `github:owner/repo`. */
 const ON_GITHUB =
   /^(?:(?:[\w+]+:\/\/)?(?:[^@/]+@)?(?:codeload\.|www\.)?github\.com[:/]|github:)(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:[/#]|$)/;
-
-/** What git prints, or nothing where it fails or is missing. */
-export function askGit(cwd: string, ...words: string[]): string {
-  return spawnSync('git', words, { cwd, encoding: 'utf8' }).stdout?.trim() ?? '';
-}
 
 function valueInFile(path: string, at: JsonPath): unknown {
   try {

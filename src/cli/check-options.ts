@@ -1,16 +1,14 @@
 import type { Report } from '../gate/report-schema.js';
 import type { View } from '../report/layout.js';
 import type { FileOptions } from './files.js';
+import type { PullOptions } from './read-pull.js';
 
 export const FORMATS = ['text', 'markdown', 'json', 'github'] as const;
 
-export interface CheckOptions extends FileOptions {
+export interface CheckOptions extends FileOptions, PullOptions {
   format: (typeof FORMATS)[number];
   failOn?: string[];
   withSiblings?: boolean;
-  pr?: string;
-  statusContext?: string;
-  bot?: string;
   testGaps?: boolean;
   testGapThreshold?: string;
 }

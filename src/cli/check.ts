@@ -53,7 +53,7 @@ export async function check(paths: string[], options: CheckOptions): Promise<voi
     const checked =
       options.pr === undefined
         ? await checkFiles(paths, options)
-        : await (await import('./check-pr.js')).checkPr(options.pr, paths, options);
+        : await (await import('./check-pr.js')).checkPr(paths, options);
     process.exitCode = EXIT[checked.report.gate];
     process.stdout.write(await printed(checked, options.format));
   } catch (thrown) {

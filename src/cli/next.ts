@@ -1,10 +1,15 @@
+import { resolve } from 'node:path';
 import { type Draft, draftNextRound } from '../draft/draft.js';
+import { choiceFindings } from '../gate/choice-findings.js';
 import { choicesByPath } from '../gate/chosen.js';
 import { roundsIn } from '../gate/decisions.js';
+import type { ReportFinding } from '../gate/report-schema.js';
 import { faultyFileFindings, fileFindings } from '../gate/round-findings.js';
+import { scopeOf } from '../gate/scope.js';
+import type { Snapshot } from '../gate/snapshot.js';
 import { snapshotOf } from '../gate/snapshot.js';
 import type { Document } from '../protocol/document.js';
-import { type Finding, isError } from '../protocol/finding.js';
+import { isError } from '../protocol/finding.js';
 import { LIMITS } from '../protocol/limits.js';
 import { isFinal, type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
 import { isUndecided } from '../rounds/competing-copies.js';
@@ -14,48 +19,70 @@ import { plural, quote, quoteAll } from '../support/text.js';
 import { isSameFile } from './disk.js';
 import { type FileOptions, readDocuments, shownPath } from './files.js';
 import { EXIT, tell, tellFindings } from './output.js';
+import type { PullOptions } from './read-pull.js';
+import { repositoryRootOf } from './walk.js';
 import { deliver, type OutOptions } from './write.js';
 
-export interface NextOptions extends FileOptions, OutOptions {}
+export interface NextOptions extends FileOptions, OutOptions, PullOptions {}
 
-/** A file too broken to name its review might be a copy of this one. */
-function errorsOf(round: Round, documents: Document[]): Finding[] {
-  const nameless = documents.filter(({ reviewId }) => reviewId === undefined).flatMap(({ findings }) => findings);
-  return [...fileFindings(round), ...[...roundsBefore(round)].flatMap(faultyFileFindings), ...nameless].filter(isError);
+/** In a pull request the receipts decide, whatever its choice files say. */
+function choiceFileFindings(round: Round, snapshot: Snapshot): ReportFinding[] {
+  if (snapshot.proof) return [];
+  const chain = new Set<string | undefined>([round, ...roundsBefore(round)].map(({ id }) => id));
+  return choiceFindings(snapshot, scopeOf(snapshot), []).filter(({ review }) => chain.has(review));
 }
 
-function tellHowToDecide({ id, competing }: Round): void {
+/** A file too broken to name its review might be a copy of this one. */
+function errorsOf(round: Round, snapshot: Snapshot): ReportFinding[] {
+  const nameless = snapshot.documents
+    .filter(({ reviewId, origin }) => reviewId === undefined && snapshot.changed.has(origin.path))
+    .flatMap(({ findings }) => findings);
+  return [
+    ...fileFindings(round),
+    ...[...roundsBefore(round)].flatMap(faultyFileFindings),
+    ...choiceFileFindings(round, snapshot),
+    ...nameless,
+  ].filter(isError);
+}
+
+function tellHowToDecide({ id, competing }: Round, isPull: boolean): void {
   const { copies, overLimit } = competing();
   if (overLimit) {
     tell(
       `No draft: there are ${copies.length} different copies of the answers to ${quote(id)}, over the limit of ${LIMITS.copies}.`,
     );
     tell(
-      `Move the files on at least ${copies.length - LIMITS.copies} of these lines out of the repository, then name the copy that a maintainer chose with --chosen:`,
+      `Move the files on at least ${copies.length - LIMITS.copies} of these lines out of the repository, then have a maintainer choose among the rest:`,
     );
     for (const { files } of copies) tell(`  ${files.map(({ origin }) => shellWord(origin.path)).join(' ')}`);
   } else {
-    tell(`No draft: the copies of the answers to ${quote(id)} differ. Name the one that a maintainer chose:`);
-    for (const { origin } of copies) tell(`  --chosen ${shellWord(origin.path)}`);
+    tell(
+      `No draft: the copies of the answers to ${quote(id)} differ, and a maintainer must choose one on the pull request:`,
+    );
+    for (const { origin } of copies) tell(`  ${shellWord(origin.path)}`);
+    if (!isPull) tell('Once one has, run "review-rounds sync" to bring the choice here, or add --pr.');
   }
 }
 
 /** Says why no draft can be made yet, if that is so. */
-function isBlocked(round: Round, documents: Document[]): boolean {
-  const errors = errorsOf(round, documents);
+function isBlocked(round: Round, snapshot: Snapshot): boolean {
+  const errors = errorsOf(round, snapshot);
   tellFindings(errors);
   if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
   const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.competing()));
-  for (const each of undecided) tellHowToDecide(each);
+  for (const each of undecided) tellHowToDecide(each, snapshot.proof !== undefined);
   return errors.length > 0 || undecided.length > 0;
 }
 
 /** The files, without the one that the draft may overwrite. An answered review must not change, so it is never that one. */
-function documentsFor(id: string, paths: string[], options: NextOptions, now: number): Document[] {
-  const { force, out } = options;
-  const found = readDocuments(paths, options, now);
+function withoutOverwritten(
+  found: readonly Document[],
+  root: string,
+  id: string,
+  { force, out }: OutOptions,
+): readonly Document[] {
   if (!force || out === undefined) return found;
-  const overwritten = found.filter(({ origin }) => isSameFile(origin.path, out));
+  const overwritten = found.filter(({ origin }) => isSameFile(resolve(root, origin.path), out));
   const answered = roundsOf(found, [], new Map()).filter((round) => round.id === id || isFinal(round));
   if (answered.some(({ documents }) => documents.some((document) => overwritten.includes(document))))
     throw new Refusal(
@@ -73,16 +100,36 @@ function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): vo
   for (const task of expected) tell(`  - ${task}`);
 }
 
-export function next(id: string, paths: string[], options: NextOptions): void {
+function snapshotOfFiles(id: string, paths: string[], options: NextOptions, now: number): Snapshot {
+  if (options.statusContext || options.bot)
+    throw new Refusal('--status-context and --bot go with --pr. Add it, or leave them out.');
+  const documents = withoutOverwritten(readDocuments(paths, options, now), '.', id, options);
+  return snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
+}
+
+async function snapshotOfPull(id: string, paths: string[], options: NextOptions, now: number): Promise<Snapshot> {
+  const { readLivePull, refusePaths } = await import('./read-pull.js');
+  refusePaths(paths);
+  const { snapshot } = await readLivePull(options);
+  const root = repositoryRootOf(resolve('.')) ?? '.';
+  // The checkout may have answers that the pull request has not seen.
+  if (options.force) withoutOverwritten(readDocuments([root], options, now), '.', id, options);
+  return { ...snapshot, documents: withoutOverwritten(snapshot.documents, root, id, options) };
+}
+
+export async function next(id: string, paths: string[], options: NextOptions): Promise<void> {
   const now = Date.now();
-  const documents = documentsFor(id, paths, options, now);
-  const rounds = roundsIn(snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? [])));
+  const snapshot =
+    options.pr === undefined ? snapshotOfFiles(id, paths, options, now) : await snapshotOfPull(id, paths, options, now);
+  const rounds = roundsIn(snapshot);
   const round = rounds.find((candidate) => candidate.id === id);
   if (!round) {
     const known = rounds.length ? `Use one of ${quoteAll(rounds.map((each) => each.id))}, or name` : 'Name';
-    throw new Refusal(`No review has the id ${quote(id)}. ${known} the folder that holds it.`);
+    throw new Refusal(
+      `No review has the id ${quote(id)}. ${known} ${options.pr ? 'a pull request that changes its files' : 'the folder that holds it'}.`,
+    );
   }
-  if (isBlocked(round, documents)) {
+  if (isBlocked(round, snapshot)) {
     process.exitCode = EXIT.blocked;
     return;
   }

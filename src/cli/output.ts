@@ -1,4 +1,4 @@
-import type { Finding } from '../protocol/finding.js';
+import type { ReportFinding } from '../gate/report-schema.js';
 import { logLine } from '../report/annotations.js';
 import { escaped } from '../support/text.js';
 
@@ -19,7 +19,7 @@ export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u2028-\u202e\u2063\u2066-\u2069]|(?<=##)\[/g, escaped)}\n`;
 }
 
-export function tellFindings(findings: readonly Finding[]): void {
+export function tellFindings(findings: readonly ReportFinding[]): void {
   for (const { path, line, column, severity, message, code } of findings)
     tell(`${path}:${line}:${column} ${severity}: ${message} (${code})`);
 }

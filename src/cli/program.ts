@@ -7,6 +7,7 @@ import type { InitOptions } from './init.js';
 import type { LogOptions } from './log.js';
 import type { NextOptions } from './next.js';
 import { collect, withSettingFlags } from './setting-flags.js';
+import type { SyncOptions } from './sync.js';
 import type { TestGapOptions } from './test-gaps.js';
 import type { OutOptions } from './write.js';
 
@@ -16,6 +17,13 @@ function readingFiles(command: Command, settings?: SettingName[]): Command {
     'the copy that counts, among copies that differ (repeatable)',
     collect,
   );
+}
+
+function readingPull(command: Command, purpose: string): Command {
+  const help = `${purpose}: owner/repo#12 or its URL, or without a value that of this branch`;
+  return command
+    .addOption(new Option('--pr [pull request]', help).conflicts(['chosen', 'withSiblings']))
+    .option('--bot <login>', 'whose receipts count in a pull request (default: whoever set the status)');
 }
 
 function writing(command: Command): Command {
@@ -33,24 +41,22 @@ export function program(): Command {
     .showHelpAfterError('Add --help to see the usage.')
     .addHelpText('after', '\nExit codes: 0 pass, 1 blocked, 2 could not run.');
 
-  readingFiles(root.command('check'))
+  readingPull(readingFiles(root.command('check')), 'assess a pull request, and write nothing')
     .description('assess files and folders, or a live pull request')
     .argument('[paths...]', 'files, which are always judged, and folders, which honour .gitignore (default: ".")')
     .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
-    .addOption(
-      new Option('--pr <pull request>', 'assess owner/repo#12, or its URL, and write nothing').conflicts([
-        'chosen',
-        'withSiblings',
-      ]),
-    )
     .option(
       '--with-siblings',
       'take the paths as a change, and also read the other files of their reviews in the repository',
     )
-    .option('--bot <login>', 'with --pr: whose receipts count (default: whoever set the status)')
     .action((paths: string[], options: CheckOptions) => check(paths, options));
 
-  writing(readingFiles(root.command('next'), ['include', 'exclude']))
+  writing(
+    readingPull(
+      readingFiles(root.command('next'), ['include', 'exclude', 'status-context']),
+      'draft from a pull request',
+    ),
+  )
     .description('draft the next round, carrying everything that was left open')
     .argument('<review id>', 'the round that has been answered')
     .argument('[paths...]', 'where its files are (default: ".")')
@@ -65,6 +71,10 @@ export function program(): Command {
       new Option('--format <format>', 'how to print the log').choices(['text', 'markdown', 'json']).default('text'),
     )
     .action(async (paths: string[], options: LogOptions) => (await import('./log.js')).printLog(paths, options));
+
+  readingPull(withSettingFlags(root.command('sync')), 'whose receipts to follow')
+    .description("write the files that a pull request's receipts call for, and commit nothing")
+    .action(async (options: SyncOptions) => (await import('./sync.js')).sync(options));
 
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')

@@ -1,20 +1,11 @@
-import { spawnSync } from 'node:child_process';
 import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { refuseTooLarge } from '../protocol/limits.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
-import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 import { LARGEST_FILE, planScan } from '../test-gaps/plan.js';
 import { type Contents, scan } from '../test-gaps/scan.js';
-
-/** `remedy` is for the failure that a user is likely to cause. */
-function git(cwd: string, args: string[], remedy = 'Check the repository.', input = ''): Buffer {
-  const { error, status, stdout, stderr } = spawnSync('git', args, { cwd, input, maxBuffer: Infinity });
-  if (error) throw new Refusal(`git could not be run: ${error.message}. Install it, and put it on the PATH.`);
-  if (status === 0) return stdout;
-  throw new Refusal(`${remedy} git ${args[0]} said: ${stderr.toString().trim().split('\n')[0] || 'nothing'}`);
-}
+import { checkoutRootOf, git } from './git.js';
 
 function pathsFrom(listing: Buffer): string[] {
   return listing.toString().split('\0').filter(Boolean);
@@ -49,9 +40,7 @@ function contentsOnDisk(root: string, wanted: readonly string[]): Contents {
 
 /** Scans the working tree, uncommitted work included, against the commit at which it left `base`. */
 export function scanCheckout(cwd: string, base: string, isExcluded: (path: string) => boolean): TestGapSection[] {
-  const root = git(cwd, ['rev-parse', '--show-toplevel'], 'This is not a git checkout. Run it inside one.')
-    .toString()
-    .replace(/\r?\n$/, '');
+  const root = checkoutRootOf(cwd);
   const remedy = `--base: ${quote(base)} is no commit that shares history with HEAD. Fetch it, and deepen a shallow clone.`;
   const mergeBase = git(root, ['merge-base', '--end-of-options', base, 'HEAD'], remedy).toString().trim();
   const listed = (...which: string[]): string[] => pathsFrom(git(root, ['ls-files', '-z', ...which]));

@@ -100,10 +100,43 @@ function writing<T>(path: string, step: () => T): T {
   }
 }
 
-/** The one way in which a command writes to disk. If one of the files is refused, none is written. */
+/** If one of the files is refused, none is written. */
 export function writeFiles(files: readonly NewFile[], force: boolean | undefined): void {
   const steps = files.map((file) => ({ path: file.path, write: writing(file.path, () => prepare(file, force)) }));
   for (const { path, write } of steps) writing(path, write);
+}
+
+/** Null removes the file. */
+export type Change = NewFile | { path: string; content: null };
+
+function prepareChange(change: Change): () => void {
+  const { path } = change;
+  if (change.content !== null) return prepare(change, true);
+  refuseToLoseAnswers({ path, content: '' }, statSync(path).size);
+  return () => rmSync(path);
+}
+
+/** The step that puts a path back as it is now. */
+function prepareUndo(path: string): () => void {
+  const present = statSync(path, { throwIfNoEntry: false });
+  if (!present) return () => rmSync(path, { force: true });
+  const content = readFileSync(path);
+  return () => writeFileSync(path, content, { mode: present.mode });
+}
+
+/** Writes, overwrites and removes files that hold no answers. If one change fails, those before it are undone. */
+export function changeFiles(changes: readonly Change[]): void {
+  const steps = changes.map((change) =>
+    writing(change.path, () => ({ path: change.path, make: prepareChange(change), undo: prepareUndo(change.path) })),
+  );
+  for (const [index, { path, make }] of steps.entries()) {
+    try {
+      writing(path, make);
+    } catch (thrown) {
+      for (const done of steps.slice(0, index)) writing(done.path, done.undo);
+      throw thrown;
+    }
+  }
 }
 
 export interface OutOptions {

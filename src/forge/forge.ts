@@ -10,6 +10,8 @@ export interface Forge {
   readHead: (number: number) => Promise<string>;
   /** `head` is `owner:branch`. */
   listOpenPulls: (filter: { base?: string; head?: string }) => Promise<PullSummary[]>;
+  /** The open pull requests from exactly this branch, in this repository or a fork. */
+  listPullsFrom: (owner: string, branch: string) => Promise<PullSummary[]>;
   listChangedPaths: (pull: Pull) => Promise<ChangedPaths>;
   /** What its base branch has changed since the two parted. */
   listPathsChangedOnBase: (pull: Pull) => Promise<string[]>;

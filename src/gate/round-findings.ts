@@ -57,7 +57,7 @@ export function copyFindings(round: Round, report: ReviewReport, changed: Readon
   if (isUndecided(competing)) {
     const places = report.differences.length ? ` in ${plural(report.differences.length, 'place')}` : '';
     const remedy = copies.some(({ document }) => document)
-      ? 'A maintainer must choose one, with "/rounds choose <code>" on the pull request or --chosen in a terminal.'
+      ? 'A maintainer must choose one, with "/rounds choose <code>" on the pull request. "review-rounds sync" then brings the choice into a checkout.'
       : 'None can be read any more: commit the answers again, then have a maintainer choose them.';
     return [
       findingOn(

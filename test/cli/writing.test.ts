@@ -47,7 +47,7 @@ describe('next', () => {
     expect(await cli(['next', 'refunds'], { cwd })).toEqual({
       code: 1,
       stdout: '',
-      stderr: expect.stringMatching(/--chosen a.feedback.json\n {2}--chosen b.feedback.json/),
+      stderr: expect.stringMatching(/a.feedback.json\n {2}b.feedback.json\n.*"review-rounds sync".*--pr/),
     });
     const args = ['next', 'refunds', '--chosen', 'b.feedback.json', '--out', 'reviews/2.json'];
     expect(await cli(args, { cwd })).toEqual({

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { delimiter } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
@@ -12,10 +13,10 @@ export async function runProgram(program, args, options = {}) {
   return { code, stdout, stderr };
 }
 
-/** The built command, with no environment but what is given. */
+/** The built command, with no environment but what is given, and stand-ins for `gh` and `ssh`. */
 export function cli(args, { cwd = ROOT, env = {}, nodeOptions = [] } = {}) {
   return runProgram(process.execPath, [...nodeOptions, `${ROOT}dist/cli.js`, ...args], {
     cwd,
-    env: { PATH: process.env.PATH, ...env },
+    env: { PATH: `${ROOT}test/support/bin${delimiter}${process.env.PATH}`, ...env },
   });
 }

@@ -11,7 +11,7 @@ import { readSmallFile } from './contents.js';
 import { commitFiles, createCommit, readHeadBranch } from './head-branch.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readEnforcement } from './protection.js';
-import { listOpenPulls, readPull, readRestPull } from './pulls.js';
+import { listOpenPulls, listPullsFrom, readPull, readRestPull } from './pulls.js';
 import { readRole } from './roles.js';
 import { readStack } from './stacks.js';
 import { awaitHead } from './stale-head.js';
@@ -33,6 +33,7 @@ export function githubForge(client: Client, account: Account): Forge {
     readStack: (pull) => readStack(client, pull),
     readHead: async (number) => (await readRestPull(client, number)).head.sha,
     listOpenPulls: (filter) => listOpenPulls(client, filter),
+    listPullsFrom: (owner, branch) => listPullsFrom(client, owner, branch),
     listChangedPaths: files.list,
     async listPathsChangedOnBase(pull) {
       const { mergeBase, paths } = await client.host.compareWithBase(client, pull);

@@ -173,3 +173,11 @@ export async function listPullsFromBranch(client: Client, branch: string): Promi
     .map(summaryOf)
     .sort((a, b) => a.number - b.number);
 }
+
+export async function listPullsFrom(client: Client, owner: string, branch: string): Promise<PullSummary[]> {
+  const pulls = await listRestPulls(client, { head: `${owner}:${branch}` });
+  const prefix = `${owner.toLowerCase()}/`;
+  return pulls
+    .filter(({ head }) => head.ref === branch && head.repo?.full_name?.toLowerCase().startsWith(prefix))
+    .map(summaryOf);
+}
