@@ -102,6 +102,8 @@ class Scene {
       names(Object.keys(changes).map((name) => base.get(name))),
     ];
     const all = new Set([...present, ...replaced, ...this.seen]);
+    // A faulty file competes only once it is gone.
+    for (const name of names(after)) if (!present.includes(name)) all.delete(name);
     // A chosen copy is not forgotten when the base branch loses it.
     const own = this.choice?.pull === number ? this.choice : undefined;
     const lost = own && !present.includes(own.name) ? [own.name] : [];
