@@ -1,7 +1,7 @@
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import { type Round, roundsBefore } from '../rounds/chain.js';
-import { indexBy, lazy } from '../support/collections.js';
-import type { Entry, ReviewReport } from './report-schema.js';
+import { indexBy, lazy, uniqueBy } from '../support/collections.js';
+import type { CarriedEntry, Entry, ReviewReport } from './report-schema.js';
 
 /** Something that a chain's newest round has not settled. */
 export interface StillOpen {
@@ -14,13 +14,16 @@ export interface StillOpen {
   note: string | null;
   /** Who said it, where that is not the one copy that counts. */
   by?: string[];
+  /** For an item that takes up dissent: what each reviewer had said. */
+  said?: CarriedEntry['said'];
   /** The round since which it has been open, and when that round was answered. */
   since: { round: number; at?: string };
   path: string;
   line: number;
 }
 
-type Said = Pick<Entry, 'id' | 'title' | 'label' | 'note' | 'path' | 'line' | 'since' | 'copies'>;
+type Said = Pick<Entry, 'id' | 'title' | 'label' | 'note' | 'path' | 'line' | 'since' | 'copies'> &
+  Pick<CarriedEntry, 'said'>;
 
 function withFullLabel(entry: Entry): Said {
   const { source, verdict, kind, label, requests = [] } = entry;
@@ -30,24 +33,49 @@ function withFullLabel(entry: Entry): Said {
     source === 'added' && 'raised by the reviewer',
     ...requests.map((request) => REQUEST_LABELS[request.kind]),
   ];
-  return { ...entry, label: parts.filter(Boolean).join(', ') };
+  return {
+    ...entry,
+    note: entry.note ?? entry.body ?? requests[0]?.note ?? null,
+    label: [...new Set(parts)].filter(Boolean).join(', '),
+  };
+}
+
+/** A choose-one section without a pick is one open question, however many options it has. */
+function gapsIn({ gaps }: ReviewReport): Said[] {
+  const distinct = uniqueBy(gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap));
+  return distinct.map((gap) =>
+    gap.choice
+      ? { ...gap, id: gap.choice.sectionId, title: gap.choice.title, label: 'no option picked' }
+      : withFullLabel(gap),
+  );
+}
+
+function dissentIn({ dissent, carried }: ReviewReport): Said[] {
+  const carriedById = indexBy(carried, ({ id }) => id);
+  return dissent.map((entry) => ({
+    ...withFullLabel(entry),
+    copies: [entry.copy],
+    since: entry.source === 'response' ? carriedById.get(entry.id)?.since : undefined,
+  }));
 }
 
 function listsOf(review: ReviewReport): [StillOpen['kind'], Said[]][] {
-  const { gaps, open, requests, added, marks, approvals, dropped, carried, copies } = review;
+  const { open, requests, added, marks, approvals, dropped, carried, copies } = review;
   const queried = approvals.filter((entry) => entry.requests);
   const awaited = copies.length === 0 ? carried.filter(({ since }) => since) : [];
   return [
-    ['gap', gaps.map(withFullLabel)],
+    ['gap', gapsIn(review)],
+    ['dissent', dissentIn(review)],
     ['dropped', dropped.map((entry) => ({ ...entry, since: entry.round }))],
     ['open', [...open, ...requests, ...added, ...marks, ...queried].map(withFullLabel)],
     ['carried', awaited.map((entry) => ({ ...entry, label: entry.earlier.label, note: entry.earlier.note }))],
   ];
 }
 
-function answeredAt(round: Round | undefined): string | undefined {
+/** When the copy at this path was answered, or else the one that counts. */
+function answeredAt(round: Round | undefined, path: string): string | undefined {
   const { chosen, copies = [] } = round?.competing() ?? {};
-  return (chosen ?? copies[0])?.document?.feedback.respondedAt;
+  return (copies.find(({ origin }) => origin.path === path) ?? chosen)?.document?.feedback.respondedAt;
 }
 
 /** What a newest round leaves open, gaps first. */
@@ -55,7 +83,7 @@ export function stillOpenIn(round: Round, review: ReviewReport): StillOpen[] {
   const earlier = lazy(() => indexBy(roundsBefore(round), ({ number }) => number));
   const names = new Map(review.copies.map(({ letter, respondent, paths }) => [letter, respondent ?? paths.join(', ')]));
   return listsOf(review).flatMap(([kind, entries]) =>
-    entries.map(({ id, title, label, note, path, line, copies, since = round.number }) => ({
+    entries.map(({ id, title, label, note, path, line, copies, said, since = round.number }) => ({
       kind,
       review: review.id,
       id,
@@ -63,7 +91,8 @@ export function stillOpenIn(round: Round, review: ReviewReport): StillOpen[] {
       label,
       note,
       by: copies?.flatMap((letter) => names.get(letter) ?? []),
-      since: { round: since, at: answeredAt(since === round.number ? round : earlier().get(since)) },
+      said,
+      since: { round: since, at: answeredAt(since === round.number ? round : earlier().get(since), path) },
       path,
       line,
     })),

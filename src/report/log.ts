@@ -10,7 +10,7 @@ import { EVERYTHING, Layout, type View } from './layout.js';
 import { code, dotted, heading, type Inline, item, link, list, paragraph, strong } from './nodes.js';
 
 const TURNS: Record<Turn, string> = {
-  author: "It is the author's turn, to fix faulty files or to work on what is open.",
+  author: "It is the author's turn, to work on what is open.",
   maintainer: "It is a maintainer's turn, to choose a copy.",
   reviewer: "It is the reviewer's turn, to answer.",
   nobody: "It is nobody's turn: all is settled.",
@@ -97,19 +97,27 @@ function roundRow(layout: Layout, round: LoggedRound): ListItem {
   return item(paragraph(line), events.length ? list(events) : undefined);
 }
 
-function openRow(layout: Layout, { title, label, note, by, since, path, line }: StillOpen): ListItem {
+function openRow(layout: Layout, { title, label, note, by, said, since, path, line }: StillOpen): ListItem {
   const text = dotted(
     strong(link(layout.view.urlOf({ path, line }), titleText(title))),
-    [label, by && ` (${by.join('; ')})`],
+    !said && [label, by && ` (${by.join('; ')})`],
     [`since round ${since.round}`, since.at && `, ${since.at.slice(0, 10)}`],
   );
-  return item(paragraph(text), layout.quoted(note));
+  const sides = said?.map((side) =>
+    item(paragraph(`${side.label} (${side.respondent ?? `copy ${side.copy}`})`), layout.quoted(side.note)),
+  );
+  return item(paragraph(text), sides ? list(sides) : layout.quoted(note));
 }
 
-function chainBlocks(layout: Layout, { title, turn, rounds, open }: LoggedChain): BlockContent[] {
+function chainBlocks(
+  layout: Layout,
+  { title, turn, rounds, open }: LoggedChain,
+  faulty: ReadonlySet<string | undefined>,
+): BlockContent[] {
+  const isFaulty = turn === 'author' && rounds.some(({ id }) => faulty.has(id));
   return [
     heading(3, titleText(title)),
-    paragraph(TURNS[turn]),
+    paragraph(isFaulty ? "It is the author's turn, to fix the faulty files named below." : TURNS[turn]),
     list(rounds.map((round) => roundRow(layout, round))),
     ...[...groupBy(open, ({ kind }) => kind)].flatMap(([kind, entries]) =>
       layout.section(OPEN_TITLES[kind], 'majorRows', entries, (entry) => openRow(layout, entry)),
@@ -142,10 +150,11 @@ export function logBlocks(log: Log, view: View): BlockContent[] {
   } = log;
   const rest = [...otherChoiceBlocks(layout, log), ...faultBlocks(layout, log)];
   if (chains.length === 0) return [heading(2, 'Review log: no rounds were found'), ...rest];
+  const faulty = new Set(log.faults.map(({ review }) => review));
   const rounds = chains.reduce((count, chain) => count + chain.rounds.length, 0);
   return [
     heading(2, `Review log: ${plural(rounds, 'round')} in ${plural(chains.length, 'chain')}`),
-    ...chains.flatMap((chain) => chainBlocks(layout, chain)),
+    ...chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),
     ...rest,
     paragraph(strong('Recommendations:'), ` ${figure(followed)} followed, ${figure(overruled)} overruled.`),
   ];

@@ -76,7 +76,9 @@ describe('what is open', () => {
     };
     expect(logOn({ ...CHOSEN, ...A, ...B }).chains[0].open).toMatchObject([{ kind: 'dissent', ...said, since }]);
     const next = { '2.review.json': nextRound(review(), ['voucher']) };
-    expect(logOn({ ...CHOSEN, ...A, ...B, ...next }).chains[0].open).toMatchObject([{ kind: 'carried', ...said }]);
+    expect(textOn({ ...CHOSEN, ...A, ...B, ...next })).toMatch(
+      /asked again \(1\).*since round 1.*Agree \(Fay\).*Disagree \(Sam\)\s+│ Customers lose the rest/s,
+    );
   });
 
   test.each([
