@@ -150,3 +150,19 @@ test('every kind of report fits the published schema, which describes every fiel
   for (const report of reports) expect(validate(JSON.parse(JSON.stringify(report))) || validate.errors).toBe(true);
   expect(validate({ ...reports[0], gate: 'maybe' })).toBe(false);
 });
+
+test.each([
+  ['dissent', {}],
+  ['dissent-asked-again', { '2.review.json': nextRound(review(), ['voucher', 'limit']) }],
+])('the whole comment after a choice: %s', async (name, later) => {
+  const answers = { voucher: ['disagree', 'Customers lose the rest.'], limit: ['partly', 'Too low.'], '*': 'agree' };
+  const files = {
+    'review.json': review(),
+    'a.feedback.json': feedback(review(), answers, { respondent: { name: 'Sam' } }),
+    'b.feedback.json': feedback(review(), { '*': 'agree' }, { respondent: { name: 'Noor' } }),
+    ...later,
+  };
+  await expect(markdownOf(reportOn(files, { chosen: ['b.feedback.json'] }), VIEW, COMMENT_LIMIT)).toMatchFileSnapshot(
+    `golden/${name}.md`,
+  );
+});
