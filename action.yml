@@ -43,6 +43,9 @@ inputs:
   commit:
     description: "Whether to commit choice files to the pull request's branch. It needs contents: write."
     default: "false"
+  reviewers:
+    description: The logins that are asked to answer. The comment names them. Separate them with commas or lines.
+    default: ""
 
 outputs:
   gate:

@@ -13,12 +13,12 @@ export interface Setting<T> {
   flag?: { value?: string; isList?: boolean; needsPr?: boolean };
 }
 
-function parseLogins(name: string, list: string): string[] {
+function parseLogins(name: string, list: string, forATeam: string): string[] {
   return wordsIn(list).map((word) => {
     const login = word.replace(/^@/, '').toLowerCase();
     if (/^\w[\w.-]*$/.test(login)) return login;
     throw new Refusal(
-      `${name}: ${quote(word)} is not a person's login. List logins, separated by commas or lines. For a team, give it the role.`,
+      `${name}: ${quote(word)} is not a person's login. List logins, separated by commas or lines. ${forATeam}`,
     );
   });
 }
@@ -60,7 +60,12 @@ export const SETTINGS = {
   maintainers: {
     description: 'Logins that may choose whatever their role. Separate them with commas or lines.',
     default: '',
-    parse: parseLogins,
+    parse: (name, text) => parseLogins(name, text, 'For a team, give it the role.'),
+  },
+  reviewers: {
+    description: 'The logins that are asked to answer. The comment names them. Separate them with commas or lines.',
+    default: '',
+    parse: (name, text) => parseLogins(name, text, 'For a team, list its members.'),
   },
   'status-context': {
     description: 'The name of the commit status. Each name has its own comment, so two set-ups can share a repository.',
