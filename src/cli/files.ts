@@ -116,6 +116,12 @@ export function readDocuments(paths: readonly string[], options: FileOptions, no
   return read(find([...(paths.length ? paths : ['.']), ...(options.chosen ?? [])], globsFrom(options)), now);
 }
 
+/** The one file that a command was given. Undefined for a folder. */
+export function readNamedFile(path: string): Document | undefined {
+  const isFolder = onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }))?.isDirectory();
+  return isFolder ? undefined : readDocuments([path], {}, Date.now())[0];
+}
+
 /** The repository that holds a path. Outside any, the working folder stands in for it, or else the path's own. */
 function surroundingsOf(path: string): string {
   const folder = dirname(resolve(path));

@@ -1,8 +1,6 @@
-import { statSync } from 'node:fs';
 import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
-import { onDisk } from './disk.js';
-import { readDocuments } from './files.js';
+import { readNamedFile } from './files.js';
 import { EXIT, tellFindings } from './output.js';
 import { deliver, type OutOptions } from './write.js';
 
@@ -10,8 +8,7 @@ export function importPage(path: string, options: OutOptions): void {
   const notAPage = new Refusal(
     `${quote(path)} is not an answered page. Name the HTML file that the reviewer sent back.`,
   );
-  if (onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }))?.isDirectory()) throw notAPage;
-  const [document] = readDocuments([path], {}, Date.now());
+  const document = readNamedFile(path);
   if (
     !document ||
     document.kind === 'review' ||

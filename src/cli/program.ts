@@ -6,6 +6,7 @@ import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
 import type { LogOptions } from './log.js';
 import type { NextOptions } from './next.js';
+import type { PicturesOptions } from './pictures.js';
 import { collect, withSettingFlags } from './setting-flags.js';
 import type { SyncOptions } from './sync.js';
 import type { TestGapOptions } from './test-gaps.js';
@@ -80,6 +81,16 @@ export function program(): Command {
     .description('write an answered page as feedback JSON')
     .argument('<page.html>', 'the page that the reviewer sent back')
     .action(async (page: string, options: OutOptions) => (await import('./import.js')).importPage(page, options));
+
+  root
+    .command('pictures')
+    .description('save the pictures in a feedback file as image files')
+    .argument('<feedback file>', 'a feedback file, or an answered page')
+    .requiredOption('--out <folder>', 'where to save them')
+    .option('--force', 'overwrite files that exist, unless they hold answers')
+    .action(async (file: string, options: PicturesOptions) =>
+      (await import('./pictures.js')).savePictures(file, options),
+    );
 
   writing(root.command('test-gaps'))
     .description('report new and changed symbols that no test names')

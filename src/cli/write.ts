@@ -24,7 +24,7 @@ import { jsonText, tell } from './output.js';
 
 export interface NewFile {
   path: string;
-  content: string;
+  content: string | Uint8Array;
 }
 
 /** Where a path leads once links are followed, even if nothing is there yet. */
@@ -45,7 +45,7 @@ function refuseToLoseAnswers({ path, content }: NewFile, size: number): void {
 }
 
 /** The content appears whole or not at all. `put` gives the finished file its name. */
-function writeBeside(target: string, content: string, put: (finished: string) => void): void {
+function writeBeside(target: string, content: NewFile['content'], put: (finished: string) => void): void {
   const temporary = `${dirname(target)}/.${randomUUID()}.tmp`;
   try {
     writeFileSync(temporary, content, { flag: 'wx', flush: true });
@@ -55,7 +55,7 @@ function writeBeside(target: string, content: string, put: (finished: string) =>
   }
 }
 
-function create(target: string, content: string): void {
+function create(target: string, content: NewFile['content']): void {
   writeBeside(target, content, (finished) => {
     try {
       // Unlike a rename, this fails if a file has appeared there meanwhile.
@@ -68,7 +68,7 @@ function create(target: string, content: string): void {
   });
 }
 
-function replace(target: string, content: string, mode: number): void {
+function replace(target: string, content: NewFile['content'], mode: number): void {
   writeBeside(target, content, (finished) => {
     chmodSync(finished, mode);
     renameSync(finished, target);
