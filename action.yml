@@ -58,6 +58,8 @@ outputs:
     description: The number of reviews that wait for a maintainer's choice.
   report:
     description: The path of the JSON report.
+  page:
+    description: The path of the report as an HTML page, with its pictures. Empty where the answers have no pictures.
   comment-url:
     description: The address of the comment, if there is one.
 

@@ -19,13 +19,27 @@ export function annotate(report: Report): void {
   }
 }
 
+function saved(name: string, content: string): string {
+  const path = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'review-rounds-')), name);
+  writeFileSync(path, content);
+  return path;
+}
+
+/** Without pictures the job summary shows all that a page would, so none is written and its code is not loaded. */
+export async function writePage(
+  { report, head = 'HEAD', pictures = [] }: RunResult,
+  repositoryUrl: string,
+): Promise<void> {
+  if (pictures.length === 0) return;
+  const { pageOf } = await import('../report/page/page.js');
+  setOutput('page', saved('review-rounds.html', pageOf(report, pullRequestView(repositoryUrl, head), pictures)));
+}
+
 export function setOutputs({ report, commentUrl }: RunResult): void {
   setOutput('gate', report.gate);
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('comment-url', commentUrl ?? '');
-  const path = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'review-rounds-')), 'report.json');
-  writeFileSync(path, `${JSON.stringify(report, null, 2)}\n`);
-  setOutput('report', path);
+  setOutput('report', saved('report.json', `${JSON.stringify(report, null, 2)}\n`));
 }
 
 export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {

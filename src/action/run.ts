@@ -7,7 +7,7 @@ import { logLine } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
 import { explain, messageOf } from '../support/refusal.js';
 import { readInputs } from './inputs.js';
-import { annotate, setOutputs, writeSummary } from './results.js';
+import { annotate, setOutputs, writePage, writeSummary } from './results.js';
 
 const READ_ONLY =
   'The token is read-only, so this run set no status; its report is in the job summary. For pull requests from forks, add the second workflow that "review-rounds init" writes, or comment "/rounds check". Otherwise give the job the permissions pull-requests: write and statuses: write.';
@@ -49,6 +49,7 @@ export async function run(): Promise<void> {
   );
   try {
     setOutputs(worst);
+    await writePage(worst, judged.repositoryUrl);
   } catch (thrown) {
     setFailed(logLine(`Could not write the outputs: ${messageOf(thrown)}. Check RUNNER_TEMP and GITHUB_OUTPUT.`));
   }

@@ -1,5 +1,6 @@
 import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
+import { picturesOf } from '../gate/pictures.js';
 import type { Report } from '../gate/report-schema.js';
 import type { WrittenReplies } from './apply.js';
 import { writeComment, writeForwardNotes, writeReplies, writeStatus } from './apply.js';
@@ -116,8 +117,18 @@ async function publishReport(
   const readOnly = written === 'read-only';
   const problems = warningsOf([replies.failure, failure, ...unwrittenNotes], readOnly, commit);
   if (conversation.stateIsDamaged) problems.warnings.push(STATE_IS_DAMAGED);
+  const pictures = picturesOf(report, snapshot);
   return {
-    result: { number, head, report, commentUrl: comment?.url, readOnly, receipts: receipts.length, ...problems },
+    result: {
+      number,
+      head,
+      report,
+      pictures,
+      commentUrl: comment?.url,
+      readOnly,
+      receipts: receipts.length,
+      ...problems,
+    },
   };
 }
 

@@ -1,6 +1,7 @@
 import { ForgeFailure, isTemporary, StaleHeadFailure } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import { errorReport } from '../gate/assess.js';
+import type { AttachedPicture } from '../gate/pictures.js';
 import type { Report } from '../gate/report-schema.js';
 import { explain, Refusal } from '../support/refusal.js';
 import { writeComment, writeStatus } from './apply.js';
@@ -15,6 +16,8 @@ export interface RunResult {
   number?: number;
   head?: string;
   report: Report;
+  /** Those of a pull request's copies, for the page. */
+  pictures?: AttachedPicture[];
   commentUrl?: string;
   /** The token may not set the status, so the job's own result is all that shows. */
   readOnly: boolean;

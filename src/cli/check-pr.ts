@@ -4,7 +4,7 @@ import { readLivePull, refusePaths } from './read-pull.js';
 
 export async function checkPr(paths: string[], options: CheckOptions): Promise<Checked> {
   refusePaths(paths);
-  const { report, pull, repositoryUrl } = await readLivePull(options);
+  const { report, snapshot, pull, repositoryUrl } = await readLivePull(options);
   const views = { terminal: terminalPullRequestView(pull.head), markdown: pullRequestView(repositoryUrl, pull.head) };
-  return { report, views };
+  return { report, snapshot, views };
 }

@@ -1,5 +1,6 @@
 import { assess, errorReport } from '../gate/assess.js';
 import { choicesByPath } from '../gate/chosen.js';
+import { picturesOf } from '../gate/pictures.js';
 import { parseFailOn, parseThreshold } from '../gate/settings.js';
 import { type Snapshot, snapshotOf } from '../gate/snapshot.js';
 import type { Document } from '../protocol/document.js';
@@ -29,11 +30,12 @@ async function checkFiles(paths: string[], options: CheckOptions): Promise<Check
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
   const failOn = parseFailOn('--fail-on', options.failOn?.join() ?? '');
   const testGapThreshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
-  const report = assess(snapshotFrom(paths, options), { failOn, testGapThreshold });
-  return { report, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
+  const snapshot = snapshotFrom(paths, options);
+  const report = assess(snapshot, { failOn, testGapThreshold });
+  return { report, snapshot, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
 }
 
-async function printed({ report, views }: Checked, format: CheckOptions['format']): Promise<string> {
+async function printed({ report, snapshot, views }: Checked, format: CheckOptions['format']): Promise<string> {
   switch (format) {
     case 'text':
       return terminalTextOf(report, views.terminal, wantsColour(process.env));
@@ -41,6 +43,10 @@ async function printed({ report, views }: Checked, format: CheckOptions['format'
       return jsonText(report);
     case 'github':
       return [...annotationsOf(report).map(workflowCommandOf), `Review rounds: ${headlineOf(report)}\n`].join('\n');
+    case 'html': {
+      const { pageOf } = await import('../report/page/page.js');
+      return pageOf(report, views.markdown, picturesOf(report, snapshot));
+    }
     case 'markdown': {
       const { COMMENT_LIMIT, markdownOf } = await import('../report/markdown.js');
       return withoutLogCommands(markdownOf(report, views.markdown, COMMENT_LIMIT));

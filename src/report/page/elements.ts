@@ -1,0 +1,68 @@
+import type { Element, ElementContent } from 'hast';
+import { h } from 'hastscript';
+import type { Html, Link, Nodes, Root, RootContent } from 'mdast';
+import { defaultHandlers, type Handlers, type State, toHast } from 'mdast-util-to-hast';
+import type { Figures } from './figures.js';
+
+/** An address can come from a file, as a receipt's does from a choice file. */
+const SAFE_ADDRESS = /^(https?:\/\/|\.\/)/;
+
+function startsWith(node: Nodes | undefined, markup: string): boolean {
+  return node?.type === 'html' && node.value.startsWith(markup);
+}
+
+/** The comment's markup is never passed through. An alert gets its label, and the rest becomes what a terminal shows. */
+function markupOf(_: State, { value, data }: Html): ElementContent {
+  const [, initial, rest] = /^\[!(\w)(\w+)\]/.exec(value) ?? [];
+  if (initial && rest) return h('strong.alert', initial + rest.toLowerCase());
+  return { type: 'text', value: data?.terminal?.text ?? '' };
+}
+
+function handlersWith(figures: Figures): Handlers {
+  return {
+    html: markupOf,
+    heading: (state, node) => h(`h${node.depth - 1}`, state.all(node)),
+    link: (state, node: Link) => (SAFE_ADDRESS.test(node.url) ? defaultHandlers.link(state, node) : state.all(node)),
+    // Drawing a diagram takes a script. The list below it says the same.
+    code: (state, node) => (node.lang === 'mermaid' ? undefined : defaultHandlers.code(state, node)),
+    paragraph: (state, node) => h(startsWith(node.children[0], '<sub>') ? 'p.small' : 'p', state.all(node)),
+    list(state, node) {
+      const list = defaultHandlers.list(state, node);
+      if (node.data?.sideBySide) list.properties.className = ['sides'];
+      return list;
+    },
+    listItem(state, node) {
+      const blocks = state.all(node);
+      return h('li', [...blocks, ...(node.data?.answer ? figures.takeFor(node.data.answer) : [])]);
+    },
+  };
+}
+
+function holdsPicture(node: ElementContent): boolean {
+  return node.type === 'element' && (node.tagName === 'img' || node.children.some(holdsPicture));
+}
+
+/** The report's tree as HTML elements, with the pictures in their rows. A fold that holds a picture starts open. */
+export function elementsOf({ children }: Root, figures: Figures): ElementContent[] {
+  const handlers = handlersWith(figures);
+  const elementOf = (node: RootContent): Element[] => {
+    const converted = toHast(node, { handlers });
+    return converted.type === 'element' ? [converted] : [];
+  };
+  const top: ElementContent[] = [];
+  const folds: Element[] = [];
+  for (const node of children) {
+    const siblings = folds.at(-1)?.children ?? top;
+    if (startsWith(node, '<details')) {
+      const fold = h('details', [h('summary', node.data?.terminal?.text)]);
+      siblings.push(fold);
+      folds.push(fold);
+    } else if (startsWith(node, '</details>')) {
+      const fold = folds.pop();
+      if (fold) fold.properties.open = holdsPicture(fold);
+    } else {
+      siblings.push(...elementOf(node));
+    }
+  }
+  return top;
+}

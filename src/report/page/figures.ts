@@ -1,0 +1,64 @@
+import type { Element } from 'hast';
+import { h } from 'hastscript';
+import type { AttachedPicture } from '../../gate/pictures.js';
+import { groupBy } from '../../support/collections.js';
+import { MIB } from '../../support/sizes.js';
+import { normalise, plural, shorten, visible } from '../../support/text.js';
+import type { ShownAnswer } from './hints.js';
+
+/** A file may hold 5 MiB of pictures, and a report any number of files. */
+const MOST_BASE64 = 64 * MIB;
+
+function isOn({ review, copy, on }: AttachedPicture, answer: ShownAnswer): boolean {
+  if (review !== answer.review || (answer.copies && !answer.copies.includes(copy))) return false;
+  // Each copy numbers its added items for itself, so only the title tells which is which.
+  if (on.kind === 'added' && on.id !== answer.id) return (answer.copies?.length ?? 0) > 0 && sameTitle(on, answer);
+  return on.id === answer.id && (on.kind === 'response' || sameTitle(on, answer));
+}
+
+function sameTitle(a: { title: string }, b: { title: string }): boolean {
+  return normalise(a.title) === normalise(b.title);
+}
+
+function figureOf({ respondent, on, type, base64 }: AttachedPicture): Element {
+  const subject = visible(shorten(on.title, 200));
+  const from = respondent ? `, from ${visible(shorten(respondent, 100))}` : '';
+  return h('figure', [
+    h('img', { src: `data:${type};base64,${base64}`, alt: `Picture on “${subject}”` }),
+    h('figcaption', `On “${subject}”${from}`),
+  ]);
+}
+
+/** Hands out each picture once: to the first row that shows its answer, or else to the end of the page. */
+export class Figures {
+  private waiting: AttachedPicture[] = [];
+  private leftOut = 0;
+
+  constructor(pictures: readonly AttachedPicture[]) {
+    let size = 0;
+    for (const picture of pictures) {
+      size += picture.base64.length;
+      if (size <= MOST_BASE64) this.waiting.push(picture);
+      else this.leftOut++;
+    }
+  }
+
+  takeFor(answer: ShownAnswer): Element[] {
+    const taken = this.waiting.filter((picture) => isOn(picture, answer));
+    this.waiting = this.waiting.filter((picture) => !taken.includes(picture));
+    return taken.map(figureOf);
+  }
+
+  /** Those that no row has taken, such as the pictures of an earlier round. */
+  rest(): Element[] {
+    const blocks: Element[] = [];
+    for (const [review, pictures] of groupBy(this.waiting, (picture) => picture.review)) {
+      blocks.push(h('h2', ['Other pictures in ', h('code', visible(review))]), h('.gallery', pictures.map(figureOf)));
+    }
+    if (this.leftOut > 0) {
+      const remedy = [h('code', 'review-rounds pictures'), ' saves those of a file.'];
+      blocks.push(h('p', [`${plural(this.leftOut, 'picture')} left out to fit. `, ...remedy]));
+    }
+    return blocks;
+  }
+}
