@@ -1,8 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { chromium } from 'playwright-core';
+import { type Browser, chromium } from 'playwright-core';
 
 const EXTENSIONS = ['table', 'strikethrough', 'autolink', 'tagfilter', 'tasklist'].flatMap((name) => ['-e', name]);
+
+/** Chromium from the PATH, or the one that CHROMIUM names. */
+export function launchChromium(): Promise<Browser> {
+  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  return chromium.launch({ executablePath, args: ['--disable-background-networking'] });
+}
 
 /** GitHub's parser, and the alerts that GitHub adds after it. */
 function htmlOf(markdown: string): string {
@@ -15,11 +21,10 @@ function htmlOf(markdown: string): string {
 
 /** Photographs comments side by side, each `width` pixels wide. It needs cmark-gfm, and Chromium on the PATH or in CHROMIUM. */
 export async function photograph(comments: string[], width: number, path: string, scale = 1): Promise<void> {
-  const executablePath = process.env.CHROMIUM ?? execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   const style = `${readFileSync('node_modules/github-markdown-css/github-markdown-light.css', 'utf8')}
     main { display: inline-flex; align-items: start; gap: 12px }
     .markdown-body { box-sizing: border-box; width: ${width}px; padding: 16px; font-size: 14px; border: 1px solid #d1d9e0; border-radius: 6px }`;
-  const browser = await chromium.launch({ executablePath, args: ['--disable-background-networking'] });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage({
       deviceScaleFactor: scale,

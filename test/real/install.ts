@@ -16,6 +16,16 @@ const PROGRAMS = [
   'pre-commit',
 ];
 
+/** conda-forge has no Chromium, so it comes from Debian. */
+function installChromium() {
+  if (process.env.CHROMIUM || !spawnSync('chromium', ['--version']).error) return;
+  if (process.getuid?.() !== 0 || spawnSync('apt-get', ['--version']).error)
+    throw new Error('These tests need Chromium. Put it on your PATH, or name it in CHROMIUM.');
+  const options = { stdio: 'inherit', env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+  execFileSync('apt-get', ['update', '-qq'], options);
+  execFileSync('apt-get', ['install', '-qq', '--no-install-recommends', 'chromium'], options);
+}
+
 export default function install(project) {
   if (spawnSync('micromamba', ['--version']).error)
     throw new Error(
@@ -40,6 +50,7 @@ export default function install(project) {
     { stdio: 'inherit' },
   );
   execFileSync('npm', ['ci', '--loglevel=error'], { cwd: 'test/real/rigs', stdio: 'inherit' });
+  installChromium();
   project.provide('bin', `${folder}/env/bin`);
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -5,8 +5,8 @@ import { APPROVAL, edited, feedback, fullReview, item, nextRound, PNG, VERDICT_S
 
 export const VIEW = pullRequestView('https://github.example/acme/shop', 'c0ffee'.padEnd(40, '0'));
 
-/** Reports in which every field that a file's author controls holds `text`: undecided, chosen, continued and invalid. */
-export function reportsWith(text) {
+/** Files in which every field that a file's author controls holds `text`: undecided, chosen, continued and invalid. */
+export function casesWith(text, data = PNG) {
   const verdictSet = edited(VERDICT_SET, ({ options }) =>
     options.map((option) => Object.assign(option, { label: text })),
   );
@@ -28,9 +28,7 @@ export function reportsWith(text) {
         requests: [{ itemId: 'limit', title: text, kind: 'explain', note: text }],
         comments: [{ id: 'comment-1', diagram: 'path', node: 'ask', label: text, note: text }],
         proposals: [{ id: 'proposal-1', diagram: 'path', op: 'rename', node: 'ask', text, label: text, why: text }],
-        pictures: [
-          { id: 'picture-1', on: 'voucher', onTitle: text, type: 'image/png', width: 1, height: 1, data: PNG },
-        ],
+        pictures: [{ id: 'picture-1', on: 'voucher', onTitle: text, type: 'image/png', width: 1, height: 1, data }],
       },
     );
   const path = `a${text}.feedback.json`;
@@ -40,18 +38,21 @@ export function reportsWith(text) {
     'b.feedback.json': answering('partly', 'card'),
   };
   const second = nextRound(asked, [item('voucher', { title: text, reply: text })], { title: text });
-  const on = (files, chosen = []) =>
+  return [
+    { files: copies, chosen: [] },
+    { files: copies, chosen: [path] },
+    { files: { ...copies, '2.review.json': second }, chosen: [path] },
+    { files: { [path]: { ...copies[path], [`x${text}`]: 1 } }, chosen: [] },
+  ];
+}
+
+export const reportsWith = (text) =>
+  casesWith(text).map(({ files, chosen }) =>
     assess(
       Object.entries(files).map(([name, content]) => ({ path: name, content: JSON.stringify(content) })),
       { chosen, now: new Date('2026-12-10') },
-    );
-  return [
-    on(copies),
-    on(copies, [path]),
-    on({ ...copies, '2.review.json': second }, [path]),
-    on({ [path]: { ...copies[path], [`x${text}`]: 1 } }),
-  ];
-}
+    ),
+  );
 
 export const commentsWith = (text) => reportsWith(text).map((report) => markdownOf(report, VIEW, COMMENT_LIMIT));
 

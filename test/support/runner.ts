@@ -54,6 +54,7 @@ export async function runAction(host, event, options = {}) {
       ...result,
       outputs,
       summary: read('summary'),
+      page: outputs.page && readFileSync(outputs.page, 'utf8'),
       report: outputs.report && JSON.parse(readFileSync(outputs.report, 'utf8')),
     };
   } finally {
