@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { type Browser, chromium } from 'playwright-core';
+import { type Browser, chromium, type Page } from 'playwright-core';
 
 const EXTENSIONS = ['table', 'strikethrough', 'autolink', 'tagfilter', 'tasklist'].flatMap((name) => ['-e', name]);
 
@@ -19,8 +19,13 @@ function htmlOf(markdown: string): string {
   );
 }
 
-/** Photographs comments side by side, each `width` pixels wide. It needs cmark-gfm, and Chromium on the PATH or in CHROMIUM. */
-export async function photograph(comments: string[], width: number, path: string, scale = 1): Promise<void> {
+/** Opens comments side by side, each `width` pixels wide. It needs cmark-gfm, and Chromium on the PATH or in CHROMIUM. */
+async function withComments<T>(
+  comments: string[],
+  width: number,
+  scale: number,
+  use: (page: Page) => Promise<T>,
+): Promise<T> {
   const style = `${readFileSync('node_modules/github-markdown-css/github-markdown-light.css', 'utf8')}
     main { display: inline-flex; align-items: start; gap: 12px }
     .markdown-body { box-sizing: border-box; width: ${width}px; padding: 16px; font-size: 14px; border: 1px solid #d1d9e0; border-radius: 6px }`;
@@ -33,8 +38,22 @@ export async function photograph(comments: string[], width: number, path: string
     await page.setContent(
       `<!doctype html><style>${style}</style><main>${comments.map((comment) => `<article class="markdown-body">${htmlOf(comment)}</article>`).join('')}</main>`,
     );
-    await page.locator('main').screenshot({ path });
+    return await use(page);
   } finally {
     await browser.close();
   }
+}
+
+export async function photograph(comments: string[], width: number, path: string, scale = 1): Promise<void> {
+  await withComments(comments, width, scale, (page) => page.locator('main').screenshot({ path }));
+}
+
+/** In pixels from the top of a comment, with its folds closed: where its last command ends, and where it ends itself. */
+export function measure(comment: string, width: number): Promise<{ commandsEnd: number; height: number }> {
+  return withComments([comment], width, 1, async (page) => {
+    const whole = await page.locator('article').boundingBox();
+    const command = await page.locator('pre', { hasText: '/rounds choose' }).last().boundingBox();
+    if (!whole || !command) throw new Error('The comment shows no choose command.');
+    return { commandsEnd: Math.ceil(command.y + command.height - whole.y), height: Math.ceil(whole.height) };
+  });
 }

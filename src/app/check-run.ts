@@ -4,14 +4,15 @@ import type { Task } from '../bot/task.js';
 import type { CheckRun } from '../forge/github/check-runs.js';
 import type { Report } from '../gate/report-schema.js';
 import { annotationsOf } from '../report/annotations.js';
+import { copyNamesOf } from '../report/copy-names.js';
 import { statusDescriptionOf } from '../report/headline.js';
 import { markdownOf, SUMMARY_LIMIT } from '../report/markdown.js';
 import { pullRequestView } from '../report/views.js';
 import { sha256 } from '../support/canonical.js';
-import { narrow } from '../support/text.js';
+import { narrow, shorten } from '../support/text.js';
 import type { Press } from './job.js';
 
-const MOST = { summaryBytes: 65_535, annotations: 50, buttons: 3, description: 40 };
+const MOST = { summaryBytes: 65_535, annotations: 50, buttons: 3, label: 20, description: 40 };
 const CODE_LENGTH = 16;
 
 /**
@@ -20,12 +21,16 @@ const CODE_LENGTH = 16;
  */
 function buttonsFor({ findings, reviews }: Report, receipts: number): CheckRun['actions'] {
   const undecided = findings.find(({ code }) => code === 'copies-agree')?.review;
-  const copies = reviews.find(({ id }) => id === undecided)?.copies.filter(({ choosable }) => choosable) ?? [];
-  return copies.slice(0, MOST.buttons).map(({ letter, code, dropped, paths: [path = ''] }) => ({
-    label: `Choose ${letter}`,
-    description: `${narrow(path)}${dropped ? ' (replaced)' : ''}`.slice(-MOST.description),
-    identifier: code + receipts.toString(36),
-  }));
+  const copies = reviews.find(({ id }) => id === undecided)?.copies ?? [];
+  const names = copyNamesOf(copies);
+  return copies
+    .filter(({ choosable }) => choosable)
+    .slice(0, MOST.buttons)
+    .map(({ letter, code, dropped, paths: [path = ''] }) => ({
+      label: shorten(narrow(`Choose ${names.isPerson(letter) ? names.of(letter) : letter}`), MOST.label),
+      description: `${narrow(path)}${dropped ? ' (replaced)' : ''}`.slice(-MOST.description),
+      identifier: code + receipts.toString(36),
+    }));
 }
 
 export function commandOf({ id, identifier, login, byBot }: Press): PostedCommand {

@@ -1,4 +1,5 @@
-import { copyReportsOf, differenceReportsOf } from '../gate/copy-report.js';
+import { copyReportsOf } from '../gate/copy-report.js';
+import { differenceReportsOf } from '../gate/differences.js';
 import type { DifferenceReport } from '../gate/report-schema.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { PARAGRAPH_MARK } from '../rounds/carrying.js';

@@ -1,16 +1,31 @@
-import { isOverruled } from '../protocol/answers.js';
+import { APPROVAL_LABELS, answersOf, UNSET } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
-import type { ComparedAnswer } from '../rounds/comparison.js';
 import { type Copy, codeOf, completes, isReplaced, letterOf } from '../rounds/copies.js';
-import { type Difference, differencesOf, type Side } from '../rounds/differences.js';
-import { quote } from '../support/text.js';
-import type { CopyReport, DifferenceReport, SideReport } from './report-schema.js';
+import { groupBy } from '../support/collections.js';
+import type { CopyReport } from './report-schema.js';
 import { keepCommand, type MayRestoreTo, restoreCommand } from './restore.js';
 
 export function respondentOf(file: FeedbackDocument | undefined): string | undefined {
   const { name, role } = file?.feedback.respondent ?? {};
   return [name, role].filter((part) => part?.trim()).join(', ') || undefined;
+}
+
+function nameOf(file: FeedbackDocument | undefined): string | undefined {
+  const { name, role } = file?.feedback.respondent ?? {};
+  return [name, role].find((part) => part?.trim()) ?? undefined;
+}
+
+function tallyOf({ feedback }: FeedbackDocument, round: Round): CopyReport['tally'] {
+  const responses = answersOf(feedback, round.questions?.review).filter(
+    ({ kind, standing }) => kind === 'response' && standing !== 'nothing',
+  );
+  const byVerdict = groupBy(responses, ({ verdict }) => verdict);
+  const order = new Set([...feedback.verdictSet.options.map(({ value }) => value), ...APPROVAL_LABELS.keys(), UNSET]);
+  return [...order].flatMap((verdict) => {
+    const same = byVerdict.get(verdict);
+    return same ? { label: same[0].label, count: same.length } : [];
+  });
 }
 
 function commandsFor(copy: Copy, round: Round, mayRestoreTo: MayRestoreTo): Pick<CopyReport, 'restore' | 'keep'> {
@@ -42,88 +57,11 @@ export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyRep
       commit: copy.origin.commit,
       blob: copy.origin.blob,
       respondent: respondentOf(copy.document),
+      name: nameOf(copy.document),
       respondedAt,
+      tally: copies.length > 1 && copy.document ? tallyOf(copy.document, round) : undefined,
       completes: completed.length ? completed.map((other) => letterOf(copies.indexOf(other))) : undefined,
       ...commandsFor(copy, round, mayRestoreTo),
     };
   });
-}
-
-type Said = Omit<SideReport, 'copies'>;
-
-/** How a kind of answer reads in the differences. */
-interface Wording {
-  /** For a copy that does not have it. */
-  absent: string;
-  /** The default is its label and note. */
-  said?: (answer: ComparedAnswer) => Said;
-  /** How a copy put the question, for the rare difference that is not in the answer. */
-  asked?: (answer: ComparedAnswer['original']) => string;
-}
-
-function labelAndNote({ original, said }: ComparedAnswer): Said {
-  return { label: original.label, note: said.note || null };
-}
-
-function verdictSaid({ kind, original: { label, standing }, said }: ComparedAnswer): Said {
-  return {
-    label: kind === 'added' && !said.verdict ? 'raised this' : label,
-    kind: standing === 'nothing' ? 'unset' : standing,
-    note: said.note || null,
-    body: said.body || undefined,
-  };
-}
-
-function pickSaid({ original: { label, pick }, said }: ComparedAnswer): Said {
-  const against = pick && isOverruled(pick) ? ', against the recommendation' : '';
-  return { label: said.verdict ? said.body + against : label, note: null };
-}
-
-function responseAsked({ approval, question }: ComparedAnswer['original']): string {
-  if (approval) return `as an approval of ${Object.values(approval).map(quote).join(', ')}`;
-  return question?.sectionKind ? 'as a doubt' : 'as an ordinary item';
-}
-
-const WORDING: Record<ComparedAnswer['kind'], Wording> = {
-  verdicts: { absent: 'none' },
-  response: { absent: 'not in this copy', said: verdictSaid, asked: responseAsked },
-  choice: {
-    absent: 'not in this copy',
-    said: pickSaid,
-    asked: ({ pick }) => `recommending ${quote(pick?.recommended?.title ?? 'nothing')}`,
-  },
-  added: { absent: 'did not raise this', said: verdictSaid },
-  layer: { absent: 'not judged', said: verdictSaid, asked: ({ question }) => `in the layer ${question?.layer}` },
-  request: { absent: 'no request' },
-  comment: { absent: 'no comment' },
-  proposal: { absent: 'no proposal', asked: ({ question }) => `as proposal ${Number(question?.position) + 1}` },
-  picture: { absent: 'no such picture' },
-};
-
-function differenceReportOf({ subject, sides, onlyIds }: Difference, all: readonly Copy[]): DifferenceReport {
-  const { absent, said = labelAndNote, asked } = WORDING[subject.kind];
-  const varies = (part: 'title' | 'asked'): boolean =>
-    new Set(sides.flatMap(({ answer }) => answer?.[part] ?? [])).size > 1;
-  const sideOf = ({ copies: group, answer }: Side): SideReport => {
-    const copies = group.map((copy) => letterOf(all.indexOf(copy)));
-    if (!answer) return { copies, label: absent, note: null };
-    const { label, ...rest } = said(answer);
-    const remarks = [
-      varies('title') && `worded ${quote(answer.title)}`,
-      varies('asked') && asked?.(answer.original),
-      onlyIds && `with the id ${answer.id}`,
-    ];
-    return { copies, label: [label, ...remarks.filter(Boolean)].join(', '), ...rest };
-  };
-  return {
-    id: subject.id,
-    title: subject.title || subject.original.title,
-    about: subject.kind,
-    sides: sides.map(sideOf),
-  };
-}
-
-export function differenceReportsOf(round: Round): DifferenceReport[] {
-  const { copies, overLimit } = round.competing();
-  return differencesOf(overLimit ? [] : copies).map((difference) => differenceReportOf(difference, copies));
 }

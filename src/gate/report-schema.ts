@@ -113,7 +113,11 @@ const copy = object({
   commit,
   blob: optional(text()),
   respondent: optional(about('A label from the file, not an identity.', text())),
+  name: optional(about("The respondent's name alone, or else their role.", text())),
   respondedAt: optional(text()),
+  tally: optional(
+    about('How many items got each verdict. Unanswered ones come last.', list(object({ label: text(), count }))),
+  ),
   completes: optional(about('The letters of the copies to which it only adds answers.', letters)),
   restore: optional(about('The shell command that brings a replaced copy back, where another copy stays.', text())),
   keep: optional(
@@ -127,11 +131,17 @@ const side = object({
   kind: optional(standing),
   note: textOrNull(),
   body: optional(text()),
+  absent: optional(about('These copies do not mention it.', Type.Boolean())),
 });
 const difference = object({
   id: text(),
   title: text(),
   about: oneOf('verdicts', 'response', 'added', 'layer', 'choice', 'request', 'comment', 'proposal', 'picture'),
+  conflict: about(
+    'Copies give different verdicts, or pick different options. Leaving it unanswered is no conflict.',
+    Type.Boolean(),
+  ),
+  ...place,
   sides: list(side),
 });
 

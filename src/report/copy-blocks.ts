@@ -1,49 +1,63 @@
 import type { BlockContent } from 'mdast';
-import type { CopyReport, DifferenceReport, ReviewReport } from '../gate/report-schema.js';
+import type { CopyReport, ReviewReport } from '../gate/report-schema.js';
 import { figure, plural, shorten } from '../support/text.js';
-import { ICONS, lettersOf } from './answer-rows.js';
+import { comparisonBlocks } from './comparison-blocks.js';
+import type { CopyNames } from './copy-names.js';
+import { copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
-import { alert, code, command, folded, type Inline, item, link, paragraph, strong } from './nodes.js';
+import { alert, code, command, dotted, folded, type Inline, joined, link, paragraph, strong } from './nodes.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-
-const ABOUT: Partial<Record<DifferenceReport['about'], string>> = {
-  added: 'added item',
-  request: 'request',
-  comment: 'comment on a diagram',
-  proposal: 'proposal on a diagram',
-};
 
 export function fileLink(layout: Layout, { paths: [path = ''], commit }: CopyReport): Inline {
   return link(layout.view.urlOf({ path, commit }), shorten(path, 300));
 }
 
-function copyDetails({ respondent, respondedAt, paths, dropped }: CopyReport): string {
+/** Who answered, and when. The path is spelt out where the name does not lead to the file or tell it from the others. */
+function introduction(layout: Layout, names: CopyNames, copy: CopyReport): Inline {
+  const { letter, respondent = '', name = '', respondedAt, paths, commit, dropped } = copy;
+  const url = names.isPerson(letter) ? layout.view.urlOf({ path: paths[0] ?? '', commit }) : undefined;
+  const role = names.of(letter) !== respondent && shorten(respondent.slice(`${name}, `.length).trim(), 60);
   const day = respondedAt && `${Number(respondedAt.slice(8, 10))} ${MONTHS[Number(respondedAt.slice(5, 7)) - 1]}`;
   const twins = paths.length > 1 && `same as ${plural(paths.length - 1, 'other file')}`;
-  const parts = [respondent, day, twins, dropped && 'overwritten or removed here'].filter(Boolean);
-  return parts.length ? ` (${parts.join(', ')})` : '';
+  const parts = [
+    strong(link(url, names.of(letter))),
+    role,
+    !url && fileLink(layout, copy),
+    day,
+    twins,
+    dropped && 'overwritten or removed here',
+  ];
+  return joined(parts.filter(Boolean));
 }
 
-function offer(layout: Layout, copy: CopyReport): BlockContent[] {
+function tallyText({ tally = [] }: CopyReport): string {
+  return tally.map(({ label, count }) => `${figure(count)} ${shorten(label.trim(), 60)}`).join(', ');
+}
+
+function offer(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
   const { choose } = layout.view;
   if (layout.detail.terse)
     return copy.choosable
-      ? [paragraph(strong(copy.letter), ' ', shorten(copy.paths[0] ?? '', 60), ' ', code(choose.command(copy)))]
+      ? [
+          paragraph(
+            strong(names.of(copy.letter)),
+            ' ',
+            shorten(copy.paths[0] ?? '', 60),
+            ' ',
+            code(choose.command(copy)),
+          ),
+        ]
       : [];
-  const named: Inline = [strong(copy.letter), ', ', fileLink(layout, copy), copyDetails(copy)];
+  const named = introduction(layout, names, copy);
   if (!copy.choosable) return [paragraph(named, ', still competes, but cannot be chosen: its content is gone.')];
   const restoring = copy.restore
     ? [
-        paragraph(
-          'Another copy stays in its place, so choosing ',
-          strong(copy.letter),
-          ' also needs its file restored and pushed:',
-        ),
+        paragraph('Another copy stays in its place, so choosing this one also needs its file restored and pushed:'),
         command(copy.restore),
       ]
     : [];
-  return [paragraph('To choose ', named, `, ${choose.verb}:`), command(choose.command(copy)), ...restoring];
+  return [paragraph(dotted(named, tallyText(copy))), command(choose.command(copy)), ...restoring];
 }
 
 function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
@@ -51,22 +65,8 @@ function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
   const replaced = copies.filter((copy) => copy.dropped);
   const hidden = new Set(layout.detail.terse ? replaced.slice(20) : []);
   layout.isCut ||= layout.detail.terse;
-  return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(layout, copy)));
-}
-
-function differences(layout: Layout, review: ReviewReport, most: number): BlockContent[] {
-  const { nodes, left } = layout.take(review.differences, most, ({ title, about, sides }): BlockContent[] => [
-    paragraph(strong(shorten(title, 600) || '(untitled)'), ABOUT[about] && ` · ${ABOUT[about]}`),
-    layout.rows(sides, Math.max(most, 2), ({ copies, kind, label, body, note }) =>
-      item(
-        paragraph(strong(lettersOf(copies)), ' ', kind && [ICONS[kind], ' '], shorten(label, 1200)),
-        layout.quoted(body, note),
-      ),
-    ),
-  ]);
-  return left
-    ? [...nodes, paragraph(`${plural(left, nodes.length ? 'more difference' : 'difference')} left out.`)]
-    : nodes;
+  const names = copyNamesOf(copies);
+  return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(layout, names, copy)));
 }
 
 function lapseOf({ lapsed }: ReviewReport): Inline {
@@ -82,24 +82,38 @@ function lapseOf({ lapsed }: ReviewReport): Inline {
   return [' ', reasons[lapsed.why]];
 }
 
-/** What a maintainer needs in order to choose: the differences, then a command for each copy. */
+function howToChoose({ view: { choose } }: Layout): Inline {
+  return [
+    `A maintainer ${choose.verb} the command for the one that counts.`,
+    choose.afterwards && [' Then run ', code(choose.afterwards), '.'],
+  ];
+}
+
+/** What a maintainer needs in order to choose: each copy with its command, then what they say. */
 export function undecidedBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
-  const { copies } = review;
-  const places = review.differences.length ? ` in ${plural(review.differences.length, 'place')}` : '';
+  const { copies, differences } = review;
+  const names = copyNamesOf(copies);
+  const conflicts = differences.filter(({ conflict }) => conflict).length;
+  const extent = differences.length > 0 && `, with ${conflicts ? plural(conflicts, 'conflict') : 'no conflict'}`;
   const fuller = copies.flatMap(({ letter, completes }) =>
     completes
-      ? [` ${letter} only completes ${lettersOf(completes)}: choose ${letter}, or remove the less complete file.`]
+      ? ` ${names.of(letter)} only completes ${names.ofAll(completes)}: choose the fuller copy, or remove the other file.`
       : [],
   );
   const remedy = copies.some(({ choosable }) => choosable)
-    ? 'choose the one that counts.'
-    : 'none can be read any more, so commit the answers again and then choose them.';
-  const lead = `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ${places}. They are never merged: ${remedy}`;
+    ? [howToChoose(layout), ' Dissent is asked again next round.']
+    : 'None can be read any more, so commit the answers again and then choose them.';
+  const lead = `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ`;
   return [
-    alert('CAUTION', lead, fuller.slice(0, 3), lapseOf(review)),
-    ...differences(layout, review, layout.detail.majorRows),
+    paragraph(lead, extent, '. ', remedy, fuller.slice(0, 3), lapseOf(review)),
     ...offers(layout, copies),
+    ...comparisonBlocks(layout, review),
   ];
+}
+
+/** Several copies compete, and no choice stands. */
+export function lacksChoice({ copies, choice }: ReviewReport): boolean {
+  return copies.length > 1 && !choice;
 }
 
 export function chosenBy({ choice }: ReviewReport): Inline {
@@ -110,7 +124,12 @@ export function chosenBy({ choice }: ReviewReport): Inline {
 export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
   const chosen = review.copies.find((copy) => copy.chosen);
   if (!chosen) return [];
-  const words = paragraph('Chosen copy: ', fileLink(layout, chosen), copyDetails(chosen), chosenBy(review), '.');
+  const words = paragraph(
+    'Chosen copy: ',
+    introduction(layout, copyNamesOf(review.copies), chosen),
+    review.choice?.by && chosenBy(review),
+    '.',
+  );
   const reason = layout.quoted(review.choice?.reason);
   const sentence = reason ? [words, reason] : [words];
   if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return sentence;
@@ -128,7 +147,8 @@ export function otherChoices(layout: Layout, review: ReviewReport): BlockContent
   const round = review.newest ? [] : [paragraph(`For round ${review.round}:`)];
   return folded('Copies, and how to choose another', review.copies.length, [
     ...round,
-    ...differences(layout, review, layout.detail.minorRows),
-    ...offers(layout, review.copies),
+    ...(lacksChoice(review)
+      ? undecidedBlocks(layout, review)
+      : [paragraph(howToChoose(layout)), ...offers(layout, review.copies)]),
   ]);
 }

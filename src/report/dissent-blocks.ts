@@ -1,22 +1,26 @@
 import type { BlockContent, ListItem } from 'mdast';
-import type { CopyReport, DissentEntry, ReviewReport } from '../gate/report-schema.js';
+import type { CopyReport, DissentEntry, Entry, ReviewReport } from '../gate/report-schema.js';
+import { isGap } from '../protocol/answers.js';
+import { groupBy } from '../support/collections.js';
 import { figure } from '../support/text.js';
-import { iconOf, saidIn, speakerOf, titled } from './answer-rows.js';
+import { iconOf, saidIn, titled } from './answer-rows.js';
 import { fileLink } from './copy-blocks.js';
+import type { CopyNames } from './copy-names.js';
+import { copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import { alert, command, dotted, folded, heading, item, paragraph } from './nodes.js';
 
 function needsToBeSeen({ kind, source }: DissentEntry): boolean {
-  return source === 'added' || kind === 'negative' || kind === 'concern';
+  return source === 'added' || source === 'choice' || isGap(kind);
 }
 
-function dissentRow(layout: Layout, entry: DissentEntry): ListItem {
-  const line = dotted(titled(layout, entry, entry.title), [speakerOf(entry), ': ', saidIn(entry)]);
+function dissentRow(layout: Layout, names: CopyNames, entry: DissentEntry): ListItem {
+  const line = dotted(titled(layout, entry, entry.title), [names.of(entry.copy), ': ', saidIn(entry)]);
   return item(paragraph(iconOf(entry), ' ', line), layout.quoted(entry.body, entry.note));
 }
 
-function leavingBlocks(layout: Layout, copy: CopyReport): BlockContent[] {
-  const whose = speakerOf({ copy: copy.letter, respondent: copy.respondent });
+function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
+  const whose = names.of(copy.letter);
   const warning = alert(
     'WARNING',
     ['This pull request overwrites or removes the answers of ', whose, ', ', fileLink(layout, copy), '. '],
@@ -26,11 +30,12 @@ function leavingBlocks(layout: Layout, copy: CopyReport): BlockContent[] {
   return copy.keep ? [warning, command(copy.keep)] : [warning];
 }
 
-/** What the copies that were not chosen say. Their gaps and added items are never folded. */
+/** What the copies that were not chosen say. Their gaps, picks and added items are never folded. */
 export function dissentBlocks(layout: Layout, { dissent, copies }: ReviewReport): BlockContent[] {
   if (dissent.length === 0) return [];
   const { majorRows, minorRows } = layout.detail;
-  const row = (entry: DissentEntry): ListItem => dissentRow(layout, entry);
+  const names = copyNamesOf(copies);
+  const row = (entry: DissentEntry): ListItem => dissentRow(layout, names, entry);
   const unfolded = dissent.filter(needsToBeSeen);
   const rest = dissent.filter((entry) => !needsToBeSeen(entry));
   const dissenting = new Set(dissent.map(({ copy }) => copy));
@@ -43,6 +48,16 @@ export function dissentBlocks(layout: Layout, { dissent, copies }: ReviewReport)
           layout.rows(rest, minorRows, row),
         ])
       : []),
-    ...layout.take(leaving, majorRows, (copy) => leavingBlocks(layout, copy)).nodes,
+    ...layout.take(leaving, majorRows, (copy) => leavingBlocks(layout, names, copy)).nodes,
   ];
+}
+
+/** The chosen copy's settled answers, each saying who dissents from it. */
+export function settledWithDissent({ settled, dissent, copies }: ReviewReport): Entry[] {
+  const names = copyNamesOf(copies);
+  const byAnswer = groupBy(dissent, ({ source, id }) => `${source} ${id}`);
+  return settled.map((entry) => {
+    const letters = new Set(byAnswer.get(`${entry.source} ${entry.id}`)?.map(({ copy }) => copy));
+    return letters.size ? { ...entry, label: `${entry.label}, with dissent from ${names.ofAll([...letters])}` } : entry;
+  });
 }

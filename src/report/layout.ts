@@ -13,8 +13,8 @@ export interface FileRef {
 /** Where a report is shown. */
 export interface View {
   urlOf: (file: FileRef) => string | undefined;
-  /** How its reader chooses a copy. */
-  choose: { verb: string; command: (copy: CopyReport) => string };
+  /** How a maintainer chooses a copy, and what its reader runs afterwards. */
+  choose: { verb: string; afterwards?: string; command: (copy: CopyReport) => string };
   /** Shown under the headline. */
   notices?: BlockContent[];
   /** The commit that was checked. */

@@ -110,7 +110,13 @@ export function alert(kind: 'CAUTION' | 'WARNING', ...parts: Inline[]): Blockquo
 }
 
 export function folded(
-  label: 'Settled' | 'Dissenting answers' | 'Other dissent' | 'Earlier rounds' | 'Copies, and how to choose another',
+  label:
+    | 'Settled'
+    | 'Dissenting answers'
+    | 'Other dissent'
+    | 'Other differences'
+    | 'Earlier rounds'
+    | 'Copies, and how to choose another',
   count: number,
   blocks: BlockContent[],
 ): BlockContent[] {

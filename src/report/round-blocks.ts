@@ -3,9 +3,9 @@ import type { ReviewReport } from '../gate/report-schema.js';
 import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
 import { rowsOf } from './answer-rows.js';
-import { chosenBy, chosenCopyBlocks, fileLink, otherChoices, undecidedBlocks } from './copy-blocks.js';
+import { chosenBy, chosenCopyBlocks, fileLink, lacksChoice, otherChoices, undecidedBlocks } from './copy-blocks.js';
 import { deferralBlocks } from './deferrals.js';
-import { dissentBlocks } from './dissent-blocks.js';
+import { dissentBlocks, settledWithDissent } from './dissent-blocks.js';
 import type { Layout } from './layout.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
 
@@ -35,6 +35,13 @@ function whyNoAnswers(review: ReviewReport): BlockContent[] {
 /** One round in full, gap-first. `asksForChoice` says whether its copies hold up this change. */
 export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice: boolean): BlockContent[] {
   const rows = rowsOf(layout, review);
+  if (asksForChoice || lacksChoice(review))
+    return [
+      roundHeading(review),
+      ...undecidedBlocks(layout, review),
+      ...deferralBlocks(layout, review),
+      ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
+    ];
   const gapLines = [
     ...groupBy(review.gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap)).values(),
   ];
@@ -42,7 +49,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
   const { settled, minorRows } = layout.detail;
   return [
     roundHeading(review),
-    ...(asksForChoice ? undecidedBlocks(layout, review) : chosenCopyBlocks(layout, review)),
+    ...chosenCopyBlocks(layout, review),
     ...whyNoAnswers(review),
     ...layout.section(
       'Gaps',
@@ -73,9 +80,11 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
     ...layout.section('Marks on diagrams', 'minorRows', review.marks, rows.answer),
     ...layout.section('Approvals, which are not permission', 'minorRows', review.approvals, rows.answer),
     ...(review.settled.length
-      ? folded('Settled', review.settled.length, [layout.rows(review.settled, settled ? minorRows : 0, rows.answer)])
+      ? folded('Settled', review.settled.length, [
+          layout.rows(settledWithDissent(review), settled ? minorRows : 0, rows.answer),
+        ])
       : []),
-    ...(asksForChoice ? [] : otherChoices(layout, review)),
+    ...otherChoices(layout, review),
   ];
 }
 

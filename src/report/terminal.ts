@@ -21,7 +21,7 @@ const inColour: Paint = (style, text) =>
   style && text ? `\u001b[${CODES[style][0]}m${text}\u001b[${CODES[style][1]}m` : text;
 const plain: Paint = (_, text) => text;
 
-/** A link's place goes to the end of its line, unless its words already name the place. */
+/** A link's place goes to the end of the first line, unless its words already name the place. */
 function words(nodes: PhrasingContent[], paint: Paint, places: string[] = []): string {
   const pieces = nodes.map((node): string => {
     if (node.data?.terminal) return paint(node.data.terminal.tint, node.data.terminal.text);
@@ -48,8 +48,8 @@ function linesOf(node: Nodes, paint: Paint): string[] {
       return [paint('bold', words(node.children, plain))];
     case 'paragraph': {
       const places: string[] = [];
-      const text = words(node.children, paint, places);
-      return [text, ...places.map((place) => paint('dim', place))].join('  ').split('\n');
+      const [first, ...others] = words(node.children, paint, places).split('\n');
+      return [[first, ...places.map((place) => paint('dim', place))].join('  '), ...others];
     }
     case 'blockquote':
       return inside(node.children).map((line) => `${paint('dim', '│')} ${line}`.trimEnd());

@@ -1,7 +1,6 @@
-import { shellWord } from '../support/shell.js';
 import type { FileRef, View } from './layout.js';
 
-const BY_COMMENT: View['choose'] = { verb: 'comment', command: ({ code }) => `/rounds choose ${code}` };
+const BY_COMMENT: View['choose'] = { verb: 'comments with', command: ({ code }) => `/rounds choose ${code}` };
 
 function encoded(path: string): string {
   const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
@@ -28,9 +27,9 @@ export const FOLDER_VIEW: View = { urlOf: (file) => `./${urlPath(file)}`, choose
 
 export const TERMINAL_VIEW: View = {
   urlOf: ({ path, line }) => (line ? `${path}:${line}` : undefined),
-  choose: { verb: 'run this again with', command: ({ paths: [path = ''] }) => `--chosen ${shellWord(path)}` },
+  choose: { ...BY_COMMENT, verb: 'comments on the pull request with', afterwards: 'review-rounds sync' },
 };
 
 export function terminalPullRequestView(head: string | undefined): View {
-  return { ...TERMINAL_VIEW, choose: { ...BY_COMMENT, verb: 'comment on the pull request' }, commit: head };
+  return { ...TERMINAL_VIEW, commit: head };
 }

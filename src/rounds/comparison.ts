@@ -17,7 +17,7 @@ export interface ComparedAnswer {
   asked: string;
   /** The reviewer's part. A field that they left alone is empty. */
   said: { verdict: string; note: string; body: string };
-  original: Pick<Answer, 'title' | 'label' | 'standing' | 'approval' | 'pick' | 'question'>;
+  original: Pick<Answer, 'title' | 'label' | 'standing' | 'approval' | 'pick' | 'question' | 'at'>;
 }
 
 function compared(answer: Answer): ComparedAnswer {
@@ -39,7 +39,7 @@ function compared(answer: Answer): ComparedAnswer {
 function verdictsOnOffer({ verdictSet }: Feedback): ComparedAnswer {
   const id = 'verdictSet';
   const tones = tonesOf(verdictSet);
-  const original = { title: 'The verdicts on offer', label: tones.join(', '), standing: 'nothing' as const };
+  const original = { title: 'The verdicts on offer', label: tones.join(', '), standing: 'nothing' as const, at: [id] };
   const said = { verdict: '', note: '', body: '' };
   return { kind: 'verdicts', key: id, id, title: '', asked: canonical(tones), said, original };
 }

@@ -10,7 +10,7 @@ export interface Side {
 
 export interface Difference {
   subject: ComparedAnswer;
-  sides: Side[];
+  sides: [Side, ...Side[]];
   /** The copies say the same here, under different ids. */
   onlyIds: boolean;
 }
@@ -26,14 +26,14 @@ export function differencesOf(copies: readonly Copy[]): Difference[] {
   );
 
   const differing = (describe: (answer: ComparedAnswer) => string, onlyIds: boolean): Difference[] =>
-    subjects.flatMap((subject) => {
+    subjects.flatMap((subject): Difference[] => {
       const answerIn = (copy: Copy): ComparedAnswer | undefined => indexes.get(copy)?.get(subject.key);
       const groups = groupBy(readable, (copy) => {
         const answer = answerIn(copy);
         return answer && describe(answer);
       });
-      const sides = [...groups.values()].map((group) => ({ copies: group, answer: answerIn(group[0]) }));
-      return sides.length > 1 ? [{ subject, sides, onlyIds }] : [];
+      const [first, ...others] = [...groups.values()].map((group) => ({ copies: group, answer: answerIn(group[0]) }));
+      return first && others.length > 0 ? [{ subject, sides: [first, ...others], onlyIds }] : [];
     });
 
   const inContent = differing(contentOf, false);

@@ -214,7 +214,7 @@ class Pull {
 
   /** The code that the report offers for the first copy whose introduction has these words. */
   codeFor(words) {
-    const offers = [...this.report.matchAll(/^To choose (.*)\n\n```\n\/rounds choose (\w{16})$/gm)];
+    const offers = [...this.report.matchAll(/^(.*)\n\n```\n\/rounds choose (\w{16})$/gm)];
     return offers.find(([, introduction]) => introduction.includes(words))[2];
   }
 

@@ -87,7 +87,7 @@ describe('a losing copy that is leaving the repository', () => {
     const { github, pull, run, report } = await chosenOver({ 'feedback.json': COPY_B });
     const [{ keep }] = report.reviews[0].copies;
     const [unfolded] = pull.report.split('<details>');
-    for (const text of ['Sam (copy A): Disagree', 'goes with them', keep]) expect(unfolded).toContain(text);
+    for (const text of ['Sam: Disagree', 'goes with them', keep]) expect(unfolded).toContain(text);
 
     const [, blob, path] = /cat-file blob (\w+) > (\S+)/.exec(keep);
     expect(await run(pull.push({ [path]: github.git.blobs.get(blob) }))).toMatchObject({

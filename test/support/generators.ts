@@ -5,7 +5,7 @@ const verdict = fc.constantFrom('agree', 'agree', 'partly', 'disagree', 'unsure'
 const note = fc.constantFrom(null, null, 'A note.', 'Another note.\nOn two lines.');
 const some = (values) => fc.subarray(values);
 
-function answersTo(asked) {
+export function answersTo(asked) {
   const { layerVerdicts, comments, proposals } = fullFeedback();
   const answerTo = ({ approval }) =>
     fc.tuple(approval ? fc.constantFrom('approve', 'decline', 'unset') : verdict, note);
