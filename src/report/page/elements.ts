@@ -1,8 +1,9 @@
 import type { Element, ElementContent } from 'hast';
 import { h } from 'hastscript';
-import type { Html, Link, Nodes, Root, RootContent } from 'mdast';
+import type { Html, Link, Nodes, Paragraph, PhrasingContent, Root, RootContent } from 'mdast';
 import { defaultHandlers, type Handlers, type State, toHast } from 'mdast-util-to-hast';
 import type { Figures } from './figures.js';
+import type { ShownAnswer } from './hints.js';
 
 /** An address can come from a file, as a receipt's does from a choice file. */
 const SAFE_ADDRESS = /^(https?:\/\/|\.\/)/;
@@ -18,6 +19,20 @@ function markupOf(_: State, { value, data }: Html): ElementContent {
   return { type: 'text', value: data?.terminal?.text ?? '' };
 }
 
+/** A paragraph that compares copies becomes its first line, and then a column for each side. */
+function paragraphOf(state: State, { children }: Paragraph, figures: Figures): Element[] {
+  const lead: PhrasingContent[] = [];
+  const sides: { answer: ShownAnswer; line: PhrasingContent[] }[] = [];
+  for (const node of children) {
+    if (node.data?.answer) sides.push({ answer: node.data.answer, line: [] });
+    else (sides.at(-1)?.line ?? lead).push(node);
+  }
+  const textOf = (line: PhrasingContent[]): Element =>
+    h(startsWith(line[0], '<sub>') ? 'p.small' : 'p', state.all({ type: 'paragraph', children: line }));
+  const columns = sides.map(({ answer, line }) => h('li', [textOf(line), ...figures.takeFor(answer)]));
+  return columns.length ? [textOf(lead), h('ul.sides', columns)] : [textOf(lead)];
+}
+
 function handlersWith(figures: Figures): Handlers {
   return {
     html: markupOf,
@@ -25,12 +40,7 @@ function handlersWith(figures: Figures): Handlers {
     link: (state, node: Link) => (SAFE_ADDRESS.test(node.url) ? defaultHandlers.link(state, node) : state.all(node)),
     // Drawing a diagram takes a script. The list below it says the same.
     code: (state, node) => (node.lang === 'mermaid' ? undefined : defaultHandlers.code(state, node)),
-    paragraph: (state, node) => h(startsWith(node.children[0], '<sub>') ? 'p.small' : 'p', state.all(node)),
-    list(state, node) {
-      const list = defaultHandlers.list(state, node);
-      if (node.data?.sideBySide) list.properties.className = ['sides'];
-      return list;
-    },
+    paragraph: (state, node) => paragraphOf(state, node, figures),
     listItem(state, node) {
       const blocks = state.all(node);
       return h('li', [...blocks, ...(node.data?.answer ? figures.takeFor(node.data.answer) : [])]);
@@ -45,9 +55,9 @@ function holdsPicture(node: ElementContent): boolean {
 /** The report's tree as HTML elements, with the pictures in their rows. A fold that holds a picture starts open. */
 export function elementsOf({ children }: Root, figures: Figures): ElementContent[] {
   const handlers = handlersWith(figures);
-  const elementOf = (node: RootContent): Element[] => {
-    const converted = toHast(node, { handlers });
-    return converted.type === 'element' ? [converted] : [];
+  const converted = (node: RootContent): Element[] => {
+    const root = toHast({ type: 'root', children: [node] }, { handlers });
+    return 'children' in root ? root.children.filter((child) => child.type === 'element') : [];
   };
   const top: ElementContent[] = [];
   const folds: Element[] = [];
@@ -61,7 +71,7 @@ export function elementsOf({ children }: Root, figures: Figures): ElementContent
       const fold = folds.pop();
       if (fold) fold.properties.open = holdsPicture(fold);
     } else {
-      siblings.push(...elementOf(node));
+      siblings.push(...converted(node));
     }
   }
   return top;

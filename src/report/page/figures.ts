@@ -11,13 +11,9 @@ const MOST_BASE64 = 64 * MIB;
 
 function isOn({ review, copy, on }: AttachedPicture, answer: ShownAnswer): boolean {
   if (review !== answer.review || (answer.copies && !answer.copies.includes(copy))) return false;
+  if (on.kind === 'response') return on.id === answer.id;
   // Each copy numbers its added items for itself, so only the title tells which is which.
-  if (on.kind === 'added' && on.id !== answer.id) return (answer.copies?.length ?? 0) > 0 && sameTitle(on, answer);
-  return on.id === answer.id && (on.kind === 'response' || sameTitle(on, answer));
-}
-
-function sameTitle(a: { title: string }, b: { title: string }): boolean {
-  return normalise(a.title) === normalise(b.title);
+  return (on.kind === 'added' || on.id === answer.id) && normalise(on.title) === normalise(answer.title);
 }
 
 function figureOf({ respondent, on, type, base64 }: AttachedPicture): Element {

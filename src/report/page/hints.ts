@@ -1,4 +1,4 @@
-import type { BlockContent, ListItem } from 'mdast';
+import type { Break, ListItem } from 'mdast';
 
 /** The answer that a row shows. Without `copies`, the row stands for every copy. */
 export interface ShownAnswer {
@@ -12,7 +12,6 @@ export interface ShownAnswer {
 declare module 'mdast' {
   interface Data {
     answer?: ShownAnswer;
-    sideBySide?: boolean;
   }
 }
 
@@ -21,7 +20,7 @@ export function withPictures(row: ListItem, answer: ShownAnswer): ListItem {
   return { ...row, data: { ...row.data, answer } };
 }
 
-/** On the page, the rows of this list stand next to each other where there is room. */
-export function sideBySide<Block extends BlockContent>(list: Block): Block {
-  return { ...list, data: { ...list.data, sideBySide: true } };
+/** The line break before what some copies say. On the page it starts a column, which gets their pictures. */
+export function sideBreak(answer: ShownAnswer): Break {
+  return { type: 'break', data: { answer } };
 }
