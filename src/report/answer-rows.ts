@@ -15,6 +15,7 @@ import { indexBy } from '../support/collections.js';
 import { plural, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
 import { code, dotted, type Inline, icon, item, link, list, paragraph, strong } from './nodes.js';
+import { withPictures } from './page/hints.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
   negative: icon('❌', '✗', 'red'),
@@ -104,6 +105,7 @@ export interface Rows {
 /** Builds the rows of one round. */
 export function rowsOf(layout: Layout, review: ReviewReport): Rows {
   const carriedById = indexBy(review.carried, ({ id }) => id);
+  const chosen = review.choice && review.copies.filter((copy) => copy.chosen).map(({ letter }) => letter);
   const readable = review.copies.filter(({ choosable }) => choosable).length;
   const onlyIn = (copies: string[] | undefined): Inline =>
     copies && copies.length < readable && `only in ${lettersOf(copies)}`;
@@ -124,11 +126,12 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
         pictures && `attached: ${pictures.join(', ')}`,
         refLink(layout, answer.ref),
       );
-      return item(
+      const row = item(
         paragraph(iconOf(answer), ' ', line),
         layout.quoted(answer.body, answer.note),
         nested([...detailRows(layout, answer), ...historyRows(layout, carried)]),
       );
+      return withPictures(row, { review: review.id, id, title, copies: answer.copies ?? chosen });
     },
 
     /** One line for a choose-one section without a pick. An option appears under it only if there is more to say about it. */

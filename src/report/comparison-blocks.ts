@@ -9,6 +9,7 @@ import { copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
 import { dotted, folded, heading, inline, item, link, paragraph, strong } from './nodes.js';
+import { sideBreak } from './page/hints.js';
 
 const ABOUT: Partial<Record<Point['about'], string>> = {
   comment: 'on a diagram',
@@ -28,7 +29,6 @@ function sideLine(layout: Layout, names: CopyNames, side: SideReport): Inline {
   const who = names.ofAll(side.copies).replace(/^(both|all \d+)$/, (all) => all.charAt(0).toUpperCase() + all.slice(1));
   const note = noteText(layout, side);
   return [
-    LINE_BREAK,
     side.kind && [ICONS[side.kind], ' '],
     strong(who),
     ' · ',
@@ -37,8 +37,8 @@ function sideLine(layout: Layout, names: CopyNames, side: SideReport): Inline {
   ];
 }
 
-function pointRow(layout: Layout, names: CopyNames, point: Point): ListItem {
-  const { title, about, since } = point;
+function pointRow(layout: Layout, names: CopyNames, review: string, point: Point): ListItem {
+  const { id = '', title, about, since } = point;
   // That a copy lacks an item of the review is news. That it lacks another's remark is not.
   const sides = point.sides.filter(({ absent }) => !absent || about === 'response' || about === 'choice');
   const shown = sides.slice(0, Math.max(layout.detail.majorRows, 2));
@@ -47,7 +47,7 @@ function pointRow(layout: Layout, names: CopyNames, point: Point): ListItem {
   return item(
     paragraph(
       dotted(titled(layout, point, title), ABOUT[about], since !== undefined && `open since round ${since}`),
-      shown.map((side) => sideLine(layout, names, side)),
+      shown.map((side) => [sideBreak({ review, id, title, copies: side.copies }), sideLine(layout, names, side)]),
       left > 0 && [LINE_BREAK, `${figure(left)} more left out`],
     ),
   );
@@ -72,7 +72,7 @@ export function comparisonBlocks(layout: Layout, review: ReviewReport): BlockCon
   const { conflicts, gaps, unanswered, rest } = comparison;
   const { settled, majorRows, minorRows } = layout.detail;
   const names = copyNamesOf(review.copies);
-  const row = (point: Point): ListItem => pointRow(layout, names, point);
+  const row = (point: Point): ListItem => pointRow(layout, names, review.id, point);
   const gapCount = gaps.length + unanswered.length;
   return [
     ...layout.section('Conflicts', 'majorRows', conflicts, row),

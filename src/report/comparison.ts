@@ -5,6 +5,7 @@ import { normalise, sameText } from '../support/text.js';
 
 /** An item, a section or a mark, with what each copy says of it. */
 export interface Point extends Place {
+  id?: string;
   title: string;
   about: DifferenceReport['about'];
   sides: SideReport[];

@@ -9,6 +9,7 @@ import type { CopyNames } from './copy-names.js';
 import { copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import { alert, command, dotted, folded, heading, item, paragraph } from './nodes.js';
+import { withPictures } from './page/hints.js';
 
 function needsToBeSeen({ kind, source }: DissentEntry): boolean {
   return source === 'added' || source === 'choice' || isGap(kind);
@@ -31,11 +32,12 @@ function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): Bloc
 }
 
 /** What the copies that were not chosen say. Their gaps, picks and added items are never folded. */
-export function dissentBlocks(layout: Layout, { dissent, copies }: ReviewReport): BlockContent[] {
+export function dissentBlocks(layout: Layout, { id: review, dissent, copies }: ReviewReport): BlockContent[] {
   if (dissent.length === 0) return [];
   const { majorRows, minorRows } = layout.detail;
   const names = copyNamesOf(copies);
-  const row = (entry: DissentEntry): ListItem => dissentRow(layout, names, entry);
+  const row = (entry: DissentEntry): ListItem =>
+    withPictures(dissentRow(layout, names, entry), { review, id: entry.id, title: entry.title, copies: [entry.copy] });
   const unfolded = dissent.filter(needsToBeSeen);
   const rest = dissent.filter((entry) => !needsToBeSeen(entry));
   const dissenting = new Set(dissent.map(({ copy }) => copy));

@@ -57,7 +57,7 @@ export function elementsOf({ children }: Root, figures: Figures): ElementContent
   const handlers = handlersWith(figures);
   const converted = (node: RootContent): Element[] => {
     const root = toHast({ type: 'root', children: [node] }, { handlers });
-    return 'children' in root ? root.children.filter((child) => child.type === 'element') : [];
+    return root.type === 'root' ? root.children.filter((child) => child.type === 'element') : [];
   };
   const top: ElementContent[] = [];
   const folds: Element[] = [];
