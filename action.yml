@@ -46,6 +46,9 @@ inputs:
   reviewers:
     description: The logins that are asked to answer. The comment names them. Separate them with commas or lines.
     default: ""
+  notify:
+    description: "How to tell people that it is their turn: request (a review), label, or both, separated by a comma."
+    default: ""
 
 outputs:
   gate:
@@ -56,6 +59,8 @@ outputs:
     description: The number of overruled recommendations in each chain's newest round, added up.
   undecided:
     description: The number of reviews that wait for a maintainer's choice.
+  turn:
+    description: "Who must act next: author, maintainer, reviewer or nobody. Empty where the gate is error."
   report:
     description: The path of the JSON report.
   page:

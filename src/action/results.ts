@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { error, notice, setOutput, summary, warning } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
 import type { Report } from '../gate/report-schema.js';
+import { turnOfReport } from '../gate/turn.js';
 import { annotationsOf, firstOfEachLevel } from '../report/annotations.js';
 import { totalsOf } from '../report/headline.js';
 import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.js';
@@ -38,6 +39,7 @@ export async function writePage(
 export function setOutputs({ report, commentUrl }: RunResult): void {
   setOutput('gate', report.gate);
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
+  setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
   setOutput('comment-url', commentUrl ?? '');
   setOutput('report', saved('report.json', `${JSON.stringify(report, null, 2)}\n`));
 }

@@ -5,7 +5,7 @@ import type { ForwardNote } from './plan/forward-notes.js';
 import type { PlannedReply } from './plan/replies.js';
 import type { ReportPlan } from './plan/report.js';
 
-// Everything that the bot writes goes through here, apart from a commit.
+// Everything that the bot writes goes through here, apart from a commit and what `notify` asks for.
 
 export interface WrittenReplies {
   posted: Comment[];

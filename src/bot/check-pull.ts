@@ -9,6 +9,7 @@ import { refuseFaultySettings } from './bot.js';
 import type { PostedCommand } from './commands/command.js';
 import type { CommitOutcome } from './commit.js';
 import { commitToPull, filesDue } from './commit.js';
+import { requestReviews, writeLabel } from './notify.js';
 import { planForwardNotes } from './plan/forward-notes.js';
 import { countingUnwritten, planReplies } from './plan/replies.js';
 import { planReport, planStatus } from './plan/report.js';
@@ -64,12 +65,14 @@ function warningsOf(
   failures: (ForgeFailure | undefined)[],
   readOnly: boolean,
   commit: CommitOutcome,
+  { stateIsDamaged }: Conversation,
 ): Pick<RunResult, 'warnings' | 'worthRetrying'> {
   const real = failures
     .filter((failure) => failure !== undefined)
     .filter((failure) => !(readOnly && failedWith(failure, 403, 404)));
   const warnings = [...new Set(real.map(({ message }) => message))];
   if (commit.warning) warnings.push(commit.warning);
+  if (stateIsDamaged) warnings.push(STATE_IS_DAMAGED);
   return { warnings, worthRetrying: commit.worthRetrying || real.some(isTemporary) };
 }
 
@@ -101,22 +104,38 @@ async function publishReport(
   const commit = await commitToPull(bot, { pull, files, receipts: [...receipts, ...earlier] }, report, status);
   if (commit.newHead) return { newHead: commit.newHead };
 
-  const plan = planReport(bot, { conversation, snapshot, report, head, earlier, unenforced, queue: task.queue });
+  const { requested, failures: unrequested } = await requestReviews(bot, number, conversation, report);
+  const plan = planReport(bot, {
+    conversation,
+    snapshot,
+    report,
+    head,
+    earlier,
+    unenforced,
+    queue: task.queue,
+    requested,
+  });
   const unwrittenNotes = await writeForwardNotes(bot, planForwardNotes(bot, number, receipts, earlier));
   // The comment goes first: it remembers the copies that a green status lets someone overwrite.
   const { comment, changed, failure } = await writeComment(bot, number, plan);
   const written = await writeStatus(bot, head, planStatus(report, comment?.url ?? bot.fullReport?.url, status));
 
   // Another run may have published between our last read and our writes. Whoever writes last looks again.
+  let after = fresh;
   if (plan.comment && (changed || written === 'written')) {
-    const after = await forge.readPull(number);
+    after = await forge.readPull(number);
     const expected = withComments(pull, comment ? [comment] : [], failure ? [] : plan.duplicates);
     if (hasMoved(expected, after, settings, snapshot)) return { moved: after };
   }
 
   const readOnly = written === 'read-only';
-  const problems = warningsOf([replies.failure, failure, ...unwrittenNotes], readOnly, commit);
-  if (conversation.stateIsDamaged) problems.warnings.push(STATE_IS_DAMAGED);
+  const unlabelled = readOnly ? [] : await writeLabel(bot, after, plan);
+  const problems = warningsOf(
+    [replies.failure, failure, ...unwrittenNotes, ...unrequested, ...unlabelled],
+    readOnly,
+    commit,
+    conversation,
+  );
   const pictures = picturesOf(report, snapshot);
   return {
     result: {

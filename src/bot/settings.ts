@@ -23,6 +23,11 @@ function parseLogins(name: string, list: string, forATeam: string): string[] {
   });
 }
 
+function parseNotify(name: string, list: string): ('request' | 'label')[] {
+  const words = wordsIn(list).filter((word) => word.toLowerCase() !== 'none');
+  return words.map((word) => oneOf(name, word, ['request', 'label']));
+}
+
 function parseStatusContext(name: string, text: string): string {
   if (text.length <= 100 && visible(text) === text) return text;
   throw new Refusal(`${name}: ${quote(text)} is not allowed. Use one line of at most 100 characters.`);
@@ -66,6 +71,11 @@ export const SETTINGS = {
     description: 'The logins that are asked to answer. The comment names them. Separate them with commas or lines.',
     default: '',
     parse: (name, text) => parseLogins(name, text, 'For a team, list its members.'),
+  },
+  notify: {
+    description: 'How to tell people that it is their turn: request (a review), label, or both, separated by a comma.',
+    default: '',
+    parse: parseNotify,
   },
   'status-context': {
     description: 'The name of the commit status. Each name has its own comment, so two set-ups can share a repository.',

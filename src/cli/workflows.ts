@@ -27,7 +27,7 @@ function main({ branch, action, canQueue, commit }: WorkflowOptions): string {
 # Add no path filter: a skipped run leaves a required status waiting for ever.
 on:
   pull_request:
-    types: [opened, synchronize, reopened, edited]
+    types: [opened, synchronize, reopened, edited, ready_for_review]
   pull_request_review:
     types: [submitted]
   issue_comment:

@@ -11,7 +11,7 @@ const ADVICE: Record<number, string> = {
 /** A request that came to nothing. `status` is missing where no reply came, and for a rate limit. */
 export class ForgeFailure extends Refusal {
   constructor(
-    what: string,
+    readonly what: string,
     readonly reason: string,
     readonly status?: number,
     advice = ADVICE[status ?? 0] ?? TRY_AGAIN,

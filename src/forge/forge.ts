@@ -47,6 +47,12 @@ export interface Forge {
   unhideComment: (nodeId: string) => Promise<void>;
   deleteComment: (id: number) => Promise<void>;
 
+  readPullDetails: (number: number) => Promise<PullDetails>;
+  requestReview: (number: number, login: string) => Promise<void>;
+  /** Creates the label if the repository lacks it. */
+  addLabel: (number: number, name: string) => Promise<void>;
+  removeLabel: (number: number, label: Label) => Promise<void>;
+
   readStatus: (commit: string, context: string) => Promise<StoredStatus | undefined>;
   /** The names under which we have set a status on this commit. */
   listOwnStatusContexts: (commit: string) => Promise<Set<string>>;
@@ -117,6 +123,20 @@ export interface Pull extends PullSummary {
   reviews: PullReview[];
   /** The account whose comments are ours. */
   botLogin: string;
+}
+
+export interface Label {
+  id: number;
+  name: string;
+}
+
+/** What only `notify` needs to know of a pull request. */
+export interface PullDetails {
+  author?: string;
+  isDraft: boolean;
+  labels: Label[];
+  /** The logins whose review is requested. */
+  requested: string[];
 }
 
 export interface ChangedPaths {

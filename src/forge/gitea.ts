@@ -3,6 +3,7 @@ import { quote } from '../support/text.js';
 import type { Branch, NewCommit, Pull } from './forge.js';
 import type { Client, Host } from './github/client.js';
 import { ClosedPull, rest } from './github/client.js';
+import { addLabel } from './github/pull-details.js';
 import { Oid } from './ids.js';
 
 // Gitea's API follows GitHub's REST API. Everything in which it differs is here.
@@ -147,10 +148,21 @@ async function createCommit(
   return (await rest(`commit to ${quote(name)}`, v.object({ commit: v.object({ sha: Oid }) }), request)).commit.sha;
 }
 
+/** It passes over a label that the repository lacks. */
+async function addOrCreateLabel(client: Client, number: number, name: string): Promise<void> {
+  const labels = await addLabel(client, number, name);
+  if (labels.some((label) => label.name === name)) return;
+  const request = client.octokit.rest.issues.createLabel({ ...client.where, name, color: '#ededed' });
+  await rest(`create the label ${quote(name)}`, v.unknown(), request);
+  await addLabel(client, number, name);
+}
+
 export const GITEA: Host = {
   graphqlUrlBeside: () => undefined,
   translateReplies,
   compareWithBase,
   listPullsOfCommit,
   createCommit,
+  addLabel: addOrCreateLabel,
+  labelInPath: ({ id }) => String(id),
 };

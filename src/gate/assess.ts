@@ -4,11 +4,12 @@ import { hasAnswers, type Round } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
+import { groupBy } from '../support/collections.js';
 import { bothSidesFindings } from './both-sides.js';
 import { choiceFindings } from './choice-findings.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
 import { answersNamedBy, failOnFindings } from './fail-on.js';
-import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
+import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 import { reusedIdFindings } from './reused-ids.js';
 import { reviewReportOf } from './review-report.js';
@@ -17,6 +18,7 @@ import { type Scope, scopeOf } from './scope.js';
 import type { FailOn, Threshold } from './settings.js';
 import type { Snapshot } from './snapshot.js';
 import { assessTestGaps } from './test-gaps.js';
+import { turnOf } from './turn.js';
 
 export interface GateSettings {
   failOn: readonly FailOn[];
@@ -47,7 +49,7 @@ function assessRounds(
   snapshot: Snapshot,
   scope: Scope,
   failOn: readonly FailOn[],
-): { review: ReviewReport; findings: ReportFinding[] }[] {
+): { review: ReviewWithoutTurn; isRemoved: boolean; findings: ReportFinding[] }[] {
   const { documents, changed } = snapshot;
   const { all, steps, decisive, shown } = scope;
   const histories = historiesOf(shown);
@@ -80,7 +82,11 @@ function assessRounds(
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
       ...failOnFindings(review),
     ];
-    return { review, findings: found.map((finding) => ({ ...finding, review: round.id })) };
+    return {
+      review,
+      isRemoved: round.documents.length === 0,
+      findings: found.map((finding) => ({ ...finding, review: round.id })),
+    };
   });
 }
 
@@ -99,7 +105,6 @@ function findingsWithoutReview({ documents, changed }: Snapshot): Finding[] {
 export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSettings): Report {
   const scope = scopeOf(snapshot);
   const rounds = assessRounds(snapshot, scope, failOn);
-  const reviews = rounds.map(({ review }) => review);
   const testGaps = assessTestGaps(snapshot, testGapThreshold);
   const findings: ReportFinding[] = [
     ...bothSidesFindings(snapshot),
@@ -109,6 +114,13 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
     ...testGaps.findings,
   ];
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
+  const findingsByReview = groupBy(findings, ({ review }) => review);
+  const reviews = rounds.map(
+    ({ review, isRemoved }): ReviewReport => ({
+      ...review,
+      turn: turnOf({ ...review, isRemoved }, findingsByReview.get(review.id) ?? []),
+    }),
+  );
   return {
     version: 1,
     gate: findings.some(isError) ? 'blocked' : 'pass',

@@ -1,7 +1,7 @@
 import type { Finding } from '../protocol/finding.js';
 import { canonical, sha256 } from '../support/canonical.js';
 import { plural, quote } from '../support/text.js';
-import type { BlockingAnswer, Place, ReviewReport } from './report-schema.js';
+import type { BlockingAnswer, Place, ReviewWithoutTurn } from './report-schema.js';
 import type { FailOn } from './settings.js';
 
 /** What the lists of a report have in common. */
@@ -16,7 +16,7 @@ interface Offender extends Place {
 }
 
 interface Condition {
-  offenders: (review: ReviewReport, file: Place) => Offender[];
+  offenders: (review: ReviewWithoutTurn, file: Place) => Offender[];
   what: (count: number) => string;
   remedy: string;
 }
@@ -64,7 +64,7 @@ function keyOf(review: string, failOn: FailOn, { id, sectionId, title, label, pi
 }
 
 /** What `fail-on` names in the newest round of a chain. `file` is one of the round's files. */
-export function answersNamedBy(failOn: readonly FailOn[], review: ReviewReport, file: Place): BlockingAnswer[] {
+export function answersNamedBy(failOn: readonly FailOn[], review: ReviewWithoutTurn, file: Place): BlockingAnswer[] {
   return failOn.flatMap((name) =>
     (name === 'uncommitted' ? [] : CONDITIONS[name].offenders(review, file)).map((offender) => {
       const { id, sectionId = '', title, path, line, commit } = offender;
@@ -73,7 +73,7 @@ export function answersNamedBy(failOn: readonly FailOn[], review: ReviewReport, 
   );
 }
 
-export function failOnFindings({ title, blocking = [] }: ReviewReport): Finding[] {
+export function failOnFindings({ title, blocking = [] }: ReviewWithoutTurn): Finding[] {
   return Object.entries(CONDITIONS).flatMap(([name, { what, remedy }]): Finding[] => {
     const found = blocking.filter(({ failOn }) => failOn === name);
     if (!found[0]) return [];

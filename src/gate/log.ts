@@ -8,7 +8,7 @@ import { type LoggedChoice, loggedChoices } from './log-choices.js';
 import { type StillOpen, stillOpenIn } from './log-open.js';
 import type { CopyReport, ReportFinding, ReviewReport } from './report-schema.js';
 import type { Snapshot } from './snapshot.js';
-import { isFault, type Turn, turnOf } from './turn.js';
+import { isFault, type Turn } from './turn.js';
 
 export interface Recommendations {
   followed: number;
@@ -49,7 +49,6 @@ export interface Log {
 interface AssessedRound {
   round: Round;
   review: ReviewReport;
-  findings: ReportFinding[];
   choiceFiles: ChoiceDocument[];
 }
 
@@ -86,7 +85,7 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
 
 function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
   const { id, title } = rounds[0].review;
-  const turns = rounds.map(({ review, findings }) => turnOf(review, findings));
+  const turns = rounds.map(({ review }) => review.turn);
   return {
     id,
     title,
@@ -108,13 +107,12 @@ function startsOf(rounds: readonly Round[]): Map<Round | undefined, Round> {
 export function logOf(snapshot: Snapshot): Log {
   const report = assess(snapshot, { failOn: [] });
   const reviews = indexBy(report.reviews, ({ id }) => id);
-  const findings = groupBy(report.findings, ({ review }) => review);
   const choiceFiles = groupBy(choiceDocumentsIn(snapshot.documents), ({ reviewId }) => reviewId);
   const rounds = roundsIn(snapshot);
   const assessed = rounds.flatMap((round): AssessedRound[] => {
     const review = reviews.get(round.id);
     if (!review) return [];
-    return [{ round, review, findings: findings.get(round.id) ?? [], choiceFiles: choiceFiles.get(round.id) ?? [] }];
+    return [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }];
   });
   const starts = startsOf(rounds);
   const chains = [...groupBy(assessed, ({ round }) => starts.get(round)).values()].map(loggedChain);

@@ -167,6 +167,7 @@ const review = object({
   title: text(),
   round: ordinal,
   state: oneOf('awaiting', 'invalid', 'undecided', 'open', 'settled'),
+  turn: about('Who must act next on this round.', oneOf('author', 'maintainer', 'reviewer', 'nobody')),
   continues: optional(text()),
   newest: about('No round continues it. fail-on and the totals look at these rounds alone.', Type.Boolean()),
   total: about('The number of items asked.', count),
@@ -220,6 +221,8 @@ export const schema = object(
 export type Report = Static<typeof schema>;
 export type ReportFinding = Static<typeof finding>;
 export type ReviewReport = Static<typeof review>;
+/** A turn depends on the findings, some of which are worked out from this. */
+export type ReviewWithoutTurn = Omit<ReviewReport, 'turn'>;
 export type Entry = Static<typeof entry>;
 export type BlockingAnswer = Static<typeof blockingAnswer>;
 export type Gap = Static<typeof gap>;

@@ -7,7 +7,7 @@ import { copyReportsOf } from './copy-report.js';
 import { differenceReportsOf } from './differences.js';
 import { dissentEntriesOf, whatEachSaid } from './dissent.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
-import type { CarriedEntry, DroppedEntry, ReviewReport } from './report-schema.js';
+import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 
 function listsOf(round: Round, history: History): Lists {
@@ -78,7 +78,7 @@ export function reviewReportOf(
   history: History,
   invalid: boolean,
   mayRestoreTo: MayRestoreTo,
-): ReviewReport {
+): ReviewWithoutTurn {
   const { chosen, copies, choice, lapse } = round.competing();
   const newest = round.later.length === 0;
   const lists = listsOf(round, history);

@@ -8,7 +8,7 @@ import { isUndecided } from '../rounds/competing-copies.js';
 import { isReplaced } from '../rounds/copies.js';
 import { canonical } from '../support/canonical.js';
 import { plural, quote, quoteAll } from '../support/text.js';
-import type { ReviewReport } from './report-schema.js';
+import type { ReviewWithoutTurn } from './report-schema.js';
 
 /** A file that cannot be used may hold the very answers that the next round must carry. */
 export function faultyFileFindings({ documents }: Round): Finding[] {
@@ -42,7 +42,7 @@ export function findingOn({ path, commit }: Origin, code: FindingCode, severity:
 }
 
 /** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
-export function copyFindings(round: Round, report: ReviewReport, changed: ReadonlySet<string>): Finding[] {
+export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: ReadonlySet<string>): Finding[] {
   const competing = round.competing();
   const { copies, chosen, overLimit } = competing;
   const staying = copies.filter((copy) => !isReplaced(copy));

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commandOf, taskOfCheckRun } from '../../src/app/check-run.js';
 import { readMarker } from '../../src/bot/stored/markers.js';
-import { TWO_COPIES } from '../support/builders.js';
+import { review, TWO_COPIES } from '../support/builders.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { ROOT } from '../support/process.js';
 
@@ -80,4 +80,13 @@ test('the fields that version 1 markers have gained open whole', () => {
     at: expect.any(String),
   });
   expect(later('report.md').state).toMatchObject({ codes: expected.copies.map(({ code }) => code), canReopen: true });
+});
+
+test('a stored review request opens whole, and is not made again', async () => {
+  const report = readFileSync(`${ROOT}test/samples/v2/notified-report.md`, 'utf8');
+  expect(readMarker(report).state).toMatchObject({ turn: 'reviewer', requested: [{ logins: ['tess', 'will'] }] });
+  const github = await startGitHub();
+  const pull = github.openPull({ 'review.json': review() });
+  await runBot(github, pull.say('github-actions[bot]', report), { notify: 'request', reviewers: 'tess, ada' });
+  expect([...pull.requested]).toEqual(['ada']);
 });

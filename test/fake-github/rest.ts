@@ -27,10 +27,16 @@ const commentOf = (world, comment) => ({
   updated_at: comment.updated,
 });
 
+const labelsOf = ({ world, labels }) => labels.map((name) => ({ id: [...world.labels].indexOf(name) + 1, name }));
+
 const pullOf = (pull) => ({
   number: pull.number,
   state: pull.state === 'open' ? 'open' : 'closed',
   merged_at: pull.state === 'merged' ? '2026-12-02T10:00:00Z' : null,
+  user: { login: pull.author },
+  draft: pull.isDraft,
+  labels: labelsOf(pull),
+  requested_reviewers: [...pull.requested].map((login) => ({ login })),
   head: { sha: pull.readHead(), ref: pull.branch, repo: { full_name: `${pull.owner}/shop` } },
   base: {
     sha: pull.baseSha,
@@ -107,6 +113,28 @@ export const REPOSITORY_ROUTES = {
       request,
     ),
   ),
+
+  'POST /pulls/{pull_number}/requested_reviewers': onPull((world, { body: { reviewers } }, pull) => {
+    if (reviewers.includes(pull.author.toLowerCase()))
+      return refuse(422, 'Review cannot be requested from pull request author.');
+    if (!reviewers.every((login) => world.roles.has(login)))
+      return refuse(422, 'Reviews may only be requested from collaborators.');
+    for (const login of reviewers) pull.requested.add(login);
+    return { status: 201, body: { number: pull.number } };
+  }),
+  'POST /issues/{issue_number}/labels': onPull((world, { body: { labels } }, pull) => {
+    if (!world.mayCreateLabels && !labels.every((name) => world.labels.has(name)))
+      return refuse(403, 'You do not have permission to create labels on this repository.');
+    for (const name of labels) world.labels.add(name);
+    pull.labels = [...new Set([...pull.labels, ...labels])];
+    return { body: labelsOf(pull) };
+  }),
+  'DELETE /issues/{issue_number}/labels/{name}': onPull((_, { parameters }, pull) => {
+    const name = parameters.at(-1);
+    if (!pull.labels.includes(name)) return refuse(404, 'Label does not exist');
+    pull.labels = pull.labels.filter((other) => other !== name);
+    return { body: labelsOf(pull) };
+  }),
 
   'GET /issues/{issue_number}/comments': onPull((world, request, pull) =>
     paged(

@@ -51,6 +51,9 @@ export class World {
   hasGraphql = true;
   /** Whether tokens have contents: write. */
   mayCommit = true;
+  labels = new Set();
+  /** Whether tokens have issues: write. */
+  mayCreateLabels = true;
   // Past 32 bits, as real comment ids are.
   #lastId = 3_000_000_000;
 
@@ -159,6 +162,11 @@ class Pull {
   state = 'open';
   locked = false;
   reviews = [];
+  author = 'will';
+  isDraft = false;
+  labels = [];
+  /** The logins whose review is requested. */
+  requested = new Set();
   /** How many of the next reads still give the head from before the last push. */
   staleReads = 0;
   previousHead = undefined;
@@ -279,6 +287,7 @@ class Pull {
     const url = `${WEB}/${REPOSITORY}/pull/${this.number}#pullrequestreview-${id}`;
     const review = { id, user: author && user(author), body, state, url, submitted, edited: null };
     this.reviews.push(review);
+    if (submitted) this.requested.delete(author);
     return { ...this.event('submitted', 'pull_request_review'), review };
   }
 

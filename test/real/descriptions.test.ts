@@ -39,8 +39,10 @@ async function tour(hasGraphql) {
   await run(github.enqueue(next, github.openPull({ 'a.feedback.json': null, 'd.feedback.json': COPY_B }))[1]);
   github.required.branches = ['main'];
   const own = github.openPull({ 'c.feedback.json': COPY_C });
-  await run(own.event());
-  await runAction(github, own.say('maya', `/rounds choose ${own.codes[0]}`), { inputs: { commit: 'true' } });
+  await runAction(github, own.event(), { inputs: { notify: 'request, label', maintainers: 'maya' } });
+  await runAction(github, own.say('maya', `/rounds choose ${own.codes[0]}`), {
+    inputs: { commit: 'true', notify: 'label' },
+  });
   return github.requests;
 }
 

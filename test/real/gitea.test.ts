@@ -84,3 +84,19 @@ test('on Gitea the bot commits the choice, and after a real merge a fresh clone 
     stdout: expect.stringMatching(/maya.*Support hears from the customers/s),
   });
 });
+
+test('on Gitea the label follows the turn, and a review is requested once', async () => {
+  const gitea = await startGitea();
+  const inputs = { notify: 'request, label', maintainers: 'stranger, will, maya' };
+  const pull = await gitea.openPull({ 'a.feedback.json': COPY_A, 'b.feedback.json': COPY_B }, inputs);
+  const told = async () => {
+    const { labels, requested_reviewers } = await gitea.call('GET', '/repos/acme/shop/pulls/1');
+    return [labels.map(({ name }) => name), requested_reviewers.map(({ login }) => login)];
+  };
+  const { report, stdout } = await pull.run();
+  expect(stdout).toMatch(/::warning::Could not request a review from stranger.*Give them access/);
+  expect(await told()).toEqual([['rounds: needs a choice'], ['maya']]);
+  expect((await pull.run()).stdout).not.toContain('::warning::Could not');
+  await pull.say('maya', `/rounds choose ${report.reviews[0].copies[0].code}`);
+  expect(await told()).toEqual([['rounds: needs work'], ['maya']]);
+});

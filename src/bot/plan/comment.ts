@@ -3,6 +3,7 @@ import type { Report } from '../../gate/report-schema.js';
 import type { View } from '../../report/layout.js';
 import { COMMENT_LIMIT, markdownOf } from '../../report/markdown.js';
 import { alert, code, type Inline, joined, link } from '../../report/nodes.js';
+import { turnLine } from '../../report/turn-line.js';
 import { pullRequestView } from '../../report/views.js';
 import { normalise, plural } from '../../support/text.js';
 import type { PlanContext } from '../bot.js';
@@ -59,6 +60,7 @@ export function commentBodyOf(bot: PlanContext, { report, state, head, unenforce
   const context = bot.settings('status-context');
   const { marker, forgotten } = markerWithin(context, state);
   const notices = [
+    turnLine(report, bot.settings('reviewers')),
     state.queue && queueNotice(bot, state.queue),
     unenforced && report.gate === 'blocked' && unenforcedNotice(unenforced, context),
     forgotten > 0 &&

@@ -6,6 +6,7 @@ import type { Conversation } from '../read/conversation.js';
 import type { Unenforced } from '../read/enforcement.js';
 import type { CommentFacts } from './comment.js';
 import { commentBodyOf, saysTheSame } from './comment.js';
+import { turnToLabel } from './labels.js';
 import type { StateFacts } from './state.js';
 import { nextState } from './state.js';
 
@@ -51,7 +52,8 @@ export function planComment(
 }
 
 export function planReport(context: PlanContext, facts: ReportFacts): ReportPlan {
-  return planComment(context, facts.conversation, { ...facts, state: nextState(facts.conversation.state, facts) });
+  const state = nextState(facts.conversation.state, { ...facts, turn: turnToLabel(context, facts.report) });
+  return planComment(context, facts.conversation, { ...facts, state });
 }
 
 const STATES: Record<Report['gate'], Status['state']> = { pass: 'success', blocked: 'failure', error: 'error' };

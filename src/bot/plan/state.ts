@@ -1,5 +1,6 @@
 import type { Report } from '../../gate/report-schema.js';
 import type { Snapshot } from '../../gate/snapshot.js';
+import type { Turn } from '../../gate/turn.js';
 import { readableAnswersOf } from '../../protocol/document.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
@@ -37,9 +38,14 @@ export interface StateFacts {
   /** The receipts of merged pull requests that the run read. */
   earlier: readonly PostedReceipt[];
   queue?: TaskOf<'pull'>['queue'];
+  requested: State['requested'];
+  turn?: Turn;
 }
 
-export function nextState(before: State, { snapshot, report, head, earlier, queue: news }: StateFacts): State {
+export function nextState(
+  before: State,
+  { snapshot, report, head, earlier, queue: news, requested, turn }: StateFacts,
+): State {
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const decided = new Set(report.reviews.filter(({ choice }) => choice).map(({ id }) => id));
   const shown = new Set(report.reviews.map(({ id }) => id));
@@ -57,5 +63,7 @@ export function nextState(before: State, { snapshot, report, head, earlier, queu
     codes: [report.deferCode ?? [], offersIn(report).map(({ copy }) => copy.code)].flat().slice(0, MOST_CODES),
     canReopen: canReopen(report) || undefined,
     queue: isStale ? undefined : queue,
+    turn,
+    requested,
   };
 }

@@ -1,4 +1,5 @@
 import type { Comment } from '../../forge/forge.js';
+import type { Turn } from '../../gate/turn.js';
 import { codesInFirstReleaseComment } from '../../rounds/first-release.js';
 import type { OtherSetUps } from '../commands/command.js';
 import type { State } from '../stored/markers.js';
@@ -32,4 +33,13 @@ export function otherSetUpsIn(comments: readonly Comment[], ownKey: string): Oth
     if (marker.kind === 'report' && marker.state !== 'damaged') addReport(others, marker.state, body);
   }
   return others;
+}
+
+/** The turns of the other set-ups that keep the label. */
+export function turnsOfOtherSetUps(comments: readonly Comment[], ownKey: string): Turn[] {
+  return comments.flatMap(({ body, ours, byBot }) => {
+    const marker = ours || byBot ? readMarker(body) : undefined;
+    if (marker?.kind !== 'report' || marker.context === ownKey || marker.state === 'damaged') return [];
+    return marker.state.turn ?? [];
+  });
 }

@@ -1,6 +1,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
 import { Oid, PullNumber } from '../../forge/ids.js';
+import { TURNS } from '../../gate/turn.js';
 import { isDateTime } from '../../support/date-time.js';
 import { MIB } from '../../support/sizes.js';
 import { QueueNote } from '../task.js';
@@ -24,6 +25,12 @@ const State = v.object({
   codes: v.optional(v.array(v.string())),
   /** Present if `/rounds reopen` would be accepted, so that another set-up does not refuse it. */
   canReopen: v.optional(v.boolean()),
+  /** With `notify: label`: whose turn it is, so that two set-ups agree on one label. */
+  turn: v.optional(v.picklist(TURNS)),
+  /** With `notify: request`: for each turn that still lasts, a key for each round that waits, and who has been asked. */
+  requested: v.optional(
+    v.array(v.object({ turn: v.picklist(TURNS), rounds: v.array(v.string()), logins: v.array(v.string()) })),
+  ),
   /** Why the merge queue turned this head commit away. */
   queue: v.optional(v.object({ head: Oid, ...QueueNote.entries })),
 });

@@ -4,7 +4,7 @@ import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
 import { shorten } from '../../support/text.js';
 import { ForgeFailure, failedWith, RateLimitFailure } from '../failure.js';
-import type { Branch, Comparison, NewCommit, Pull } from '../forge.js';
+import type { Branch, Comparison, Label, NewCommit, Pull } from '../forge.js';
 import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
@@ -21,6 +21,9 @@ export interface Host {
   compareWithBase: (client: Client, pull: Pull) => Promise<Omit<Comparison, 'commits'>>;
   /** The pull requests that brought a commit to the branch whose tip is given. */
   listPullsOfCommit: (client: Client, commit: string, tip: string) => Promise<ClosedPull[]>;
+  addLabel: (client: Client, number: number, name: string) => Promise<unknown>;
+  /** What stands for a label in a route. */
+  labelInPath: (label: Label) => string;
   /** Gives the new commit's id. */
   createCommit: (client: Client, branch: Branch, commit: NewCommit) => Promise<string>;
 }

@@ -11,6 +11,7 @@ import { readSmallFile } from './contents.js';
 import { commitFiles, createCommit, readHeadBranch } from './head-branch.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readEnforcement } from './protection.js';
+import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
 import { listOpenPulls, listPullsFrom, readPull, readRestPull } from './pulls.js';
 import { readRole } from './roles.js';
 import { readStack } from './stacks.js';
@@ -74,6 +75,13 @@ export function githubForge(client: Client, account: Account): Forge {
     unhideComment: (nodeId) => unhideComment(client, nodeId),
     deleteComment: (id) => deleteComment(client, id),
 
+    readPullDetails: (number) => readPullDetails(client, number),
+    requestReview: (number, login) => requestReview(client, number, login),
+    async addLabel(number, name) {
+      await client.host.addLabel(client, number, name);
+    },
+    removeLabel: (number, label) => removeLabel(client, number, label),
+
     readStatus: (commit, context) => readStatus(client, commit, context),
     async listOwnStatusContexts(commit) {
       const statuses = await listStatuses(client, commit);
@@ -89,4 +97,6 @@ export const GITHUB: Host = {
   compareWithBase: (client, { tip, head }) => compare(client, head, tip),
   listPullsOfCommit,
   createCommit,
+  addLabel,
+  labelInPath: ({ name }) => name,
 };
