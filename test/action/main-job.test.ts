@@ -109,7 +109,10 @@ describe('request budgets', () => {
 
 describe('bad input fails at once, with the cause and no stack trace', () => {
   test.each([
-    [{ inputs: { 'fail-on': 'gaps' } }, /fail-on: "gaps".*negative, unset, open, overruled, dropped, awaiting/],
+    [
+      { inputs: { 'fail-on': 'gaps' } },
+      /fail-on: "gaps".*negative, unset, open, overruled, dropped, dissent, awaiting, uncommitted/,
+    ],
     [{ inputs: { 'choose-role': 'read' } }, /choose-role: "read".*write, maintain, admin/],
     [{ inputs: { maintainers: 'acme/team' } }, /not a person's login/],
     [{ inputs: { 'pull-request': 'seven' } }, /pull-request: "seven"/],

@@ -100,3 +100,12 @@ test('a checkout offers no deferral', () => {
     deferCode: undefined,
   });
 });
+
+test('dissent that blocks after a choice can be deferred', async () => {
+  const { pull, run } = await blocked(TWO_COPIES, 'dissent');
+  const [{ copies }] = (await run()).reviews;
+  const chosen = await run(pull.say('maya', `/rounds choose ${copies[1].code}`));
+  expect([chosen.gate, chosen.reviews[0].dissent.length > 0]).toEqual(['blocked', true]);
+  const deferred = await run(pull.say('maya', `/rounds defer ${chosen.deferCode} Later.`));
+  expect([deferred.gate, deferred.reviews[0].dissent]).toEqual(['pass', chosen.reviews[0].dissent]);
+});

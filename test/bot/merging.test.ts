@@ -80,7 +80,10 @@ describe('a file that both sides have changed', () => {
       { 'feedback.json': noting(['voucher']) },
     );
     const [{ code }] = (await run()).reviews[0].copies.filter(({ dropped }) => !dropped);
-    expect(codesOf(await run(pull.say('maya', `/rounds choose ${code}`)))).toEqual(['changed-on-one-side-only']);
+    expect(codesOf(await run(pull.say('maya', `/rounds choose ${code}`)))).toEqual([
+      'changed-on-one-side-only',
+      'warning choice-is-committed',
+    ]);
     expect(
       (await run(pull.push({ 'mine.feedback.json': noting(['limit']), 'feedback.json': noting(['voucher']) }))).gate,
     ).toBe('pass');

@@ -130,7 +130,7 @@ describe('choosing a dropped copy', () => {
     const restore = `git fetch origin ${pull.tip} && git --literal-pathspecs checkout ${pull.tip} -- 'my feedback.json'`;
     expect(pull.report).toContain(`also needs its file restored and pushed:\n\n\`\`\`\n${restore}`);
     expect([codesOf(await choose(0)), pull.report.split('<details>')[0]]).toEqual([
-      ['chosen-copy-is-present'],
+      ['chosen-copy-is-present', 'warning choice-is-committed'],
       expect.stringContaining(restore),
     ]);
     expect(
@@ -152,7 +152,10 @@ describe('choosing a dropped copy', () => {
     const { github, pull, run, choose } = await after({}, { 'a.feedback.json': HALF, 'b.feedback.json': COPY_B });
     await choose(0);
     github.deleteComment(pull.reports[0]);
-    expect(codesOf(await run(pull.push({ 'a.feedback.json': null })))).toEqual(['chosen-copy-is-present']);
+    expect(codesOf(await run(pull.push({ 'a.feedback.json': null })))).toEqual([
+      'chosen-copy-is-present',
+      'warning choice-is-committed',
+    ]);
   });
 
   test.skipIf(process.platform === 'win32').each(["it's $(touch x) `y`.json", '-a b*.json', 'line\nbreak\u202e.json'])(
@@ -181,7 +184,7 @@ describe.each([true, false])('a maintainer chooses once (GraphQL: %s)', (hasGrap
   test('for the next round, and for the removal of the loser', async () => {
     const { later } = await mergedChoice();
     expect((await later({ '2.review.json': nextRound(review(), ['voucher']) })).report).toMatchObject({
-      findings: [],
+      findings: [{ code: 'choice-is-committed', severity: 'warning' }],
       reviews: [{ round: 2 }, { choice: { by: 'maya' } }],
     });
     expect(codesOf((await later({ '2.review.json': nextRound(review(), ['other']) })).report)).toContain(
@@ -202,7 +205,8 @@ describe.each([true, false])('a maintainer chooses once (GraphQL: %s)', (hasGrap
         'reviews/1.json': review(),
       })
     ).pull.merge();
-    expect((await later({ '2.review.json': nextRound(review(), ['voucher']) })).report.findings).toEqual([]);
+    const { report } = await later({ '2.review.json': nextRound(review(), ['voucher']) });
+    expect(codesOf(report)).toEqual(['warning choice-is-committed']);
   });
 
   test('until other answers arrive, or this pull request reopens it', async () => {
@@ -318,7 +322,10 @@ test('without GraphQL, an App still finds the copy that its comment remembers', 
 test('a chosen copy that the base branch replaces is restored beside it, since the branch still has it at its own path', async () => {
   const { github, pull, run, choose } = await after({ 'a.feedback.json': COPY_A }, { 'b.feedback.json': COPY_B });
   await choose(0);
-  expect(codesOf(await run(github.pushTo('main', { 'a.feedback.json': COPY_B })))).toEqual(['chosen-copy-is-present']);
+  expect(codesOf(await run(github.pushTo('main', { 'a.feedback.json': COPY_B })))).toEqual([
+    'chosen-copy-is-present',
+    'warning choice-is-committed',
+  ]);
   const [, blob, path] = /cat-file blob (\w+) > (\S+)/.exec(pull.report);
   expect((await run(pull.push({ [path]: github.git.blobs.get(blob) }))).gate).toBe('pass');
 });
