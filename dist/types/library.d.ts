@@ -8,7 +8,7 @@ export interface InputFile {
     content: string | Uint8Array;
 }
 export interface AssessOptions {
-    /** The paths of the answers of record, where copies differ. */
+    /** The paths of the chosen copies, where copies differ. */
     chosen?: readonly string[];
     failOn?: readonly FailOn[];
     /** Test gaps of this severity and above block. */

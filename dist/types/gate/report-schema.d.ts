@@ -1,813 +1,535 @@
-import { type Static } from '@sinclair/typebox';
-declare const place: {
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-};
-declare const finding: import("@sinclair/typebox").TObject<{
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    code: import("@sinclair/typebox").TString;
-    severity: import("@sinclair/typebox").TUnsafe<"error" | "warning">;
-    column: import("@sinclair/typebox").TInteger;
-    message: import("@sinclair/typebox").TString;
-    review: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-}>;
-declare const entry: import("@sinclair/typebox").TObject<{
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    id: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-    verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    label: import("@sinclair/typebox").TString;
-    note: import("@sinclair/typebox").TUnsafe<string | null>;
-    body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-    choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-        sectionId: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-    }>>;
-    requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-    }>>>;
-    pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-    approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-        action: import("@sinclair/typebox").TString;
-        scope: import("@sinclair/typebox").TString;
-        risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-        expiresAt: import("@sinclair/typebox").TString;
-        preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    }>>;
-    copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-    kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-}>;
-declare const gap: import("@sinclair/typebox").TObject<{
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    id: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-    verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    label: import("@sinclair/typebox").TString;
-    note: import("@sinclair/typebox").TUnsafe<string | null>;
-    body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-    choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-        sectionId: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-    }>>;
-    requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-    }>>>;
-    pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-    approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-        action: import("@sinclair/typebox").TString;
-        scope: import("@sinclair/typebox").TString;
-        risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-        expiresAt: import("@sinclair/typebox").TString;
-        preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    }>>;
-    copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-    kind: import("@sinclair/typebox").TUnsafe<"concern" | "negative" | "unset">;
-}>;
-declare const overruled: import("@sinclair/typebox").TObject<{
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    sectionId: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    picked: import("@sinclair/typebox").TString;
-    recommended: import("@sinclair/typebox").TString;
-    copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-}>;
-declare const carried: import("@sinclair/typebox").TObject<{
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    id: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    fate: import("@sinclair/typebox").TUnsafe<"asked-again" | "changed" | "raised" | "still-open">;
-    earlier: import("@sinclair/typebox").TObject<{
-        round: import("@sinclair/typebox").TInteger;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-    }>;
-    reply: import("@sinclair/typebox").TUnsafe<string | null>;
-    since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-}>;
-declare const dropped: import("@sinclair/typebox").TObject<{
-    path: import("@sinclair/typebox").TString;
-    line: import("@sinclair/typebox").TInteger;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    id: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    round: import("@sinclair/typebox").TInteger;
-    code: import("@sinclair/typebox").TString;
-    label: import("@sinclair/typebox").TString;
-    note: import("@sinclair/typebox").TUnsafe<string | null>;
-}>;
-declare const copy: import("@sinclair/typebox").TObject<{
-    letter: import("@sinclair/typebox").TString;
-    code: import("@sinclair/typebox").TString;
-    digest: import("@sinclair/typebox").TString;
-    paths: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-    chosen: import("@sinclair/typebox").TBoolean;
-    dropped: import("@sinclair/typebox").TBoolean;
-    choosable: import("@sinclair/typebox").TBoolean;
-    commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    blob: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    respondent: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    respondedAt: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    completes: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-    restore: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-}>;
-declare const side: import("@sinclair/typebox").TObject<{
-    copies: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-    label: import("@sinclair/typebox").TString;
-    kind: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">>;
-    note: import("@sinclair/typebox").TUnsafe<string | null>;
-    body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-}>;
-declare const difference: import("@sinclair/typebox").TObject<{
-    id: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    about: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "picture" | "proposal" | "request" | "response" | "verdicts">;
-    sides: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        copies: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        kind: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">>;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    }>>;
-}>;
-declare const review: import("@sinclair/typebox").TObject<{
-    id: import("@sinclair/typebox").TString;
-    title: import("@sinclair/typebox").TString;
-    round: import("@sinclair/typebox").TInteger;
-    state: import("@sinclair/typebox").TUnsafe<"awaiting" | "invalid" | "open" | "settled" | "undecided">;
-    continues: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    newest: import("@sinclair/typebox").TBoolean;
-    total: import("@sinclair/typebox").TInteger;
-    answered: import("@sinclair/typebox").TInteger;
-    gaps: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"concern" | "negative" | "unset">;
-    }>>;
-    overruled: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        sectionId: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        picked: import("@sinclair/typebox").TString;
-        recommended: import("@sinclair/typebox").TString;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-    }>>;
-    open: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-    }>>;
-    requests: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-    }>>;
-    added: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-    }>>;
-    marks: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-    }>>;
-    approvals: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-    }>>;
-    settled: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-        verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-        body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-        }>>;
-        requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>>;
-        pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            action: import("@sinclair/typebox").TString;
-            scope: import("@sinclair/typebox").TString;
-            risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-            expiresAt: import("@sinclair/typebox").TString;
-            preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-    }>>;
-    carried: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        fate: import("@sinclair/typebox").TUnsafe<"asked-again" | "changed" | "raised" | "still-open">;
-        earlier: import("@sinclair/typebox").TObject<{
-            round: import("@sinclair/typebox").TInteger;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>;
-        reply: import("@sinclair/typebox").TUnsafe<string | null>;
-        since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-    }>>;
-    dropped: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        round: import("@sinclair/typebox").TInteger;
-        code: import("@sinclair/typebox").TString;
-        label: import("@sinclair/typebox").TString;
-        note: import("@sinclair/typebox").TUnsafe<string | null>;
-    }>>;
-    copies: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        letter: import("@sinclair/typebox").TString;
-        code: import("@sinclair/typebox").TString;
-        digest: import("@sinclair/typebox").TString;
-        paths: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-        chosen: import("@sinclair/typebox").TBoolean;
-        dropped: import("@sinclair/typebox").TBoolean;
-        choosable: import("@sinclair/typebox").TBoolean;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        blob: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        respondent: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        respondedAt: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        completes: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        restore: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    }>>;
-    differences: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        about: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "picture" | "proposal" | "request" | "response" | "verdicts">;
-        sides: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            copies: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            kind: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">>;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-    }>>;
-    choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-        by: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        url: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    }>>;
-    lapsed: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-        by: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        url: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        why: import("@sinclair/typebox").TUnsafe<"chosen-copy-gone" | "edited" | "new-answers" | "reopened">;
-    }>>;
-}>;
-export declare const schema: import("@sinclair/typebox").TObject<{
-    version: import("@sinclair/typebox").TLiteral<1>;
-    gate: import("@sinclair/typebox").TUnsafe<"blocked" | "error" | "pass">;
-    error: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    findings: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TString;
-        line: import("@sinclair/typebox").TInteger;
-        commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        code: import("@sinclair/typebox").TString;
-        severity: import("@sinclair/typebox").TUnsafe<"error" | "warning">;
-        column: import("@sinclair/typebox").TInteger;
-        message: import("@sinclair/typebox").TString;
-        review: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-    }>>;
-    reviews: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        id: import("@sinclair/typebox").TString;
-        title: import("@sinclair/typebox").TString;
-        round: import("@sinclair/typebox").TInteger;
-        state: import("@sinclair/typebox").TUnsafe<"awaiting" | "invalid" | "open" | "settled" | "undecided">;
-        continues: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        newest: import("@sinclair/typebox").TBoolean;
-        total: import("@sinclair/typebox").TInteger;
-        answered: import("@sinclair/typebox").TInteger;
-        gaps: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"concern" | "negative" | "unset">;
-        }>>;
-        overruled: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            sectionId: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            picked: import("@sinclair/typebox").TString;
-            recommended: import("@sinclair/typebox").TString;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-        }>>;
-        open: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-        }>>;
-        requests: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-        }>>;
-        added: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-        }>>;
-        marks: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-        }>>;
-        approvals: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-        }>>;
-        settled: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            source: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "proposal" | "response">;
-            verdict: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-            body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            ref: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-            choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                sectionId: import("@sinclair/typebox").TString;
-                title: import("@sinclair/typebox").TString;
-            }>>;
-            requests: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                kind: import("@sinclair/typebox").TUnsafe<"example" | "explain">;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>>>;
-            pictures: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            approval: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-                action: import("@sinclair/typebox").TString;
-                scope: import("@sinclair/typebox").TString;
-                risk: import("@sinclair/typebox").TUnsafe<"high" | "low" | "medium">;
-                expiresAt: import("@sinclair/typebox").TString;
-                preview: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-            copies: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            kind: import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">;
-        }>>;
-        carried: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            fate: import("@sinclair/typebox").TUnsafe<"asked-again" | "changed" | "raised" | "still-open">;
-            earlier: import("@sinclair/typebox").TObject<{
-                round: import("@sinclair/typebox").TInteger;
-                label: import("@sinclair/typebox").TString;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-            }>;
-            reply: import("@sinclair/typebox").TUnsafe<string | null>;
-            since: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        }>>;
-        dropped: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            path: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TInteger;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            round: import("@sinclair/typebox").TInteger;
-            code: import("@sinclair/typebox").TString;
-            label: import("@sinclair/typebox").TString;
-            note: import("@sinclair/typebox").TUnsafe<string | null>;
-        }>>;
-        copies: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            letter: import("@sinclair/typebox").TString;
-            code: import("@sinclair/typebox").TString;
-            digest: import("@sinclair/typebox").TString;
-            paths: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-            chosen: import("@sinclair/typebox").TBoolean;
-            dropped: import("@sinclair/typebox").TBoolean;
-            choosable: import("@sinclair/typebox").TBoolean;
-            commit: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            blob: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            respondent: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            respondedAt: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            completes: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>>;
-            restore: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        differences: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            id: import("@sinclair/typebox").TString;
-            title: import("@sinclair/typebox").TString;
-            about: import("@sinclair/typebox").TUnsafe<"added" | "choice" | "comment" | "layer" | "picture" | "proposal" | "request" | "response" | "verdicts">;
-            sides: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-                copies: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-                label: import("@sinclair/typebox").TString;
-                kind: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TUnsafe<"approval" | "concern" | "negative" | "open" | "settled" | "unset">>;
-                note: import("@sinclair/typebox").TUnsafe<string | null>;
-                body: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            }>>;
-        }>>;
-        choice: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            by: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            url: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        }>>;
-        lapsed: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TObject<{
-            by: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            url: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-            why: import("@sinclair/typebox").TUnsafe<"chosen-copy-gone" | "edited" | "new-answers" | "reopened">;
-        }>>;
-    }>>;
-    testGaps: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-        path: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TString>;
-        stack: import("@sinclair/typebox").TUnsafe<"android" | "ios" | "node" | "python" | "unknown">;
-        totals: import("@sinclair/typebox").TObject<{
-            sourcesScanned: import("@sinclair/typebox").TInteger;
-            testsScanned: import("@sinclair/typebox").TInteger;
-            gapCount: import("@sinclair/typebox").TInteger;
-            gapBySeverity: import("@sinclair/typebox").TObject<{
-                blocking: import("@sinclair/typebox").TInteger;
-                important: import("@sinclair/typebox").TInteger;
-                suggestion: import("@sinclair/typebox").TInteger;
-            }>;
-        }>;
-        gaps: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TObject<{
-            sourcePath: import("@sinclair/typebox").TString;
-            symbol: import("@sinclair/typebox").TString;
-            kind: import("@sinclair/typebox").TString;
-            severity: import("@sinclair/typebox").TUnsafe<"blocking" | "important" | "suggestion">;
-            expectedTestPaths: import("@sinclair/typebox").TArray<import("@sinclair/typebox").TString>;
-            hint: import("@sinclair/typebox").TString;
-            line: import("@sinclair/typebox").TOptional<import("@sinclair/typebox").TInteger>;
-        }>>;
-    }>>>;
-}>;
-export type Report = Static<typeof schema>;
-export type ReportFinding = Static<typeof finding>;
-export type ReviewReport = Static<typeof review>;
-export type Entry = Static<typeof entry>;
-export type Gap = Static<typeof gap>;
-export type Overruled = Static<typeof overruled>;
-export type CarriedEntry = Static<typeof carried>;
-export type DroppedEntry = Static<typeof dropped>;
-export type CopyReport = Static<typeof copy>;
-export type DifferenceReport = Static<typeof difference>;
-export type SideReport = Static<typeof side>;
-export type Place = Pick<Entry, keyof typeof place>;
-export {};
+export type Report = {
+  version: 1;
+  gate: "pass" | "blocked" | "error";
+  /**
+   * With the gate "error": why the run could not judge.
+   */
+  error?: string;
+  /**
+   * Errors first.
+   */
+  findings: ReportFinding[];
+  /**
+   * Every round of the chains in scope, each chain from its newest round back.
+   */
+  reviews: ReviewReport[];
+  /**
+   * In a pull request that fail-on blocks: the argument of "/rounds defer".
+   */
+  deferCode?: string;
+  /**
+   * One entry for each test-gap report read and each stack scanned. Missing where neither is in use.
+   */
+  testGaps?: {
+    /**
+     * The report that was read. Missing for a scan.
+     */
+    path?: string;
+    stack: "ios" | "android" | "python" | "node" | "unknown";
+    totals: {
+      sourcesScanned: number;
+      testsScanned: number;
+      gapCount: number;
+      gapBySeverity: {
+        blocking: number;
+        important: number;
+        suggestion: number;
+      };
+    };
+    /**
+     * Most severe first.
+     */
+    gaps: {
+      sourcePath: string;
+      symbol: string;
+      kind: string;
+      severity: "blocking" | "important" | "suggestion";
+      /**
+       * @minItems 1
+       */
+      expectedTestPaths: string[];
+      hint: string;
+      line?: number;
+    }[];
+  }[];
+}
+export type ReportFinding = {
+  /**
+   * Listed in docs/findings.md. A later release may add codes.
+   */
+  code: string;
+  /**
+   * Any error blocks.
+   */
+  severity: "error" | "warning";
+  path: string;
+  line: number;
+  /**
+   * In a pull request: a commit at which the file can be viewed.
+   */
+  commit?: string;
+  column: number;
+  /**
+   * What is wrong and what to do, in one line.
+   */
+  message: string;
+  /**
+   * The id of the review that it belongs to, where that is known.
+   */
+  review?: string;
+}
+export type ReviewReport = {
+  id: string;
+  title: string;
+  round: number;
+  state: "awaiting" | "invalid" | "undecided" | "open" | "settled";
+  /**
+   * Who must act next on this round.
+   */
+  turn: "author" | "maintainer" | "reviewer" | "nobody";
+  continues?: string;
+  /**
+   * No round continues it. fail-on and the totals look at these rounds alone.
+   */
+  newest: boolean;
+  /**
+   * The number of items asked.
+   */
+  total: number;
+  /**
+   * Those that are not left unset. A pick answers all the options of its section.
+   */
+  answered: number;
+  /**
+   * Negative answers, then real concerns, then unanswered items.
+   */
+  gaps: Gap[];
+  overruled: Overruled[];
+  /**
+   * Answers that are no gap and settle nothing. Each entry is in one list only.
+   */
+  open: Entry[];
+  /**
+   * Otherwise settled items on which the reviewer asks for an example or an explanation.
+   */
+  requests: Entry[];
+  /**
+   * Added items that are neither gaps nor open.
+   */
+  added: Entry[];
+  /**
+   * Comments and proposals on diagrams.
+   */
+  marks: Entry[];
+  /**
+   * Approved or declined. Never permission.
+   */
+  approvals: Entry[];
+  settled: Entry[];
+  /**
+   * What the copies that were not chosen say and the chosen one does not. Gaps first.
+   */
+  dissent: {
+    id: string;
+    title: string;
+    source: "response" | "added" | "layer" | "choice" | "comment" | "proposal";
+    verdict?: string;
+    /**
+     * What was answered, in the review's own words.
+     */
+    label: string;
+    /**
+     * Word for word. Null if there is none, or if undecided copies have different notes: see differences.
+     */
+    note: string | null;
+    body?: string;
+    ref?: string;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+    /**
+     * The round since which it has been open, if that is an earlier one.
+     */
+    since?: number;
+    /**
+     * The choose-one section without a pick that this unset option belongs to.
+     */
+    choice?: {
+      sectionId: string;
+      title: string;
+    };
+    requests?: {
+      kind: "example" | "explain";
+      note: string | null;
+    }[];
+    /**
+     * The ids of the pictures attached to it.
+     */
+    pictures?: string[];
+    approval?: {
+      action: string;
+      scope: string;
+      risk: "low" | "medium" | "high";
+      /**
+       * a time in UTC, ending in Z
+       */
+      expiresAt: string;
+      preview?: string;
+    };
+    /**
+     * While copies are undecided: the letters of those that say so.
+     */
+    copies?: string[];
+    kind: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+    /**
+     * The letter of the copy that says so.
+     */
+    copy: string;
+    /**
+     * A label from the file, not an identity.
+     */
+    respondent?: string;
+  }[];
+  /**
+   * The items that take up something from an earlier round. Any other item is new.
+   */
+  carried: {
+    id: string;
+    title: string;
+    fate: "raised" | "still-open" | "changed" | "asked-again";
+    earlier: {
+      round: number;
+      label: string;
+      note: string | null;
+    };
+    /**
+     * Where it takes up dissent: what each reviewer had said on that point.
+     */
+    said?: {
+      round: number;
+      /**
+       * The letter of the copy that says so.
+       */
+      copy: string;
+      /**
+       * A label from the file, not an identity.
+       */
+      respondent?: string;
+      chosen: boolean;
+      label: string;
+      note: string | null;
+    }[];
+    reply: string | null;
+    /**
+     * The round since which it has been open. Missing if it was settled.
+     */
+    since?: number;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+  }[];
+  /**
+   * On a newest round: what earlier rounds left open and no later one has carried.
+   */
+  dropped: {
+    id: string;
+    title: string;
+    round: number;
+    code: string;
+    /**
+     * It never blocks: a losing copy's comment or proposal, or dissent that is leaving the repository.
+     */
+    optional?: boolean;
+    label: string;
+    note: string | null;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+  }[];
+  /**
+   * The answers that fail-on blocks on.
+   */
+  blocking?: {
+    /**
+     * The word in fail-on that names it.
+     */
+    failOn: string;
+    id: string;
+    title: string;
+    /**
+     * Stands for this answer, word for word, in the receipt of a deferral.
+     */
+    key: string;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+  }[];
+  /**
+   * Those that would block, had a maintainer not deferred them. They stay in their lists.
+   */
+  deferred?: {
+    by: string;
+    reason: string;
+    at: string;
+    url?: string;
+    answers: {
+      /**
+       * The word in fail-on that names it.
+       */
+      failOn: string;
+      id: string;
+      title: string;
+      /**
+       * Stands for this answer, word for word, in the receipt of a deferral.
+       */
+      key: string;
+      path: string;
+      line: number;
+      /**
+       * In a pull request: a commit at which the file can be viewed.
+       */
+      commit?: string;
+    }[];
+  }[];
+  copies: CopyReport[];
+  differences: DifferenceReport[];
+  /**
+   * The choice that stands.
+   */
+  choice?: {
+    by?: string;
+    url?: string;
+    at?: string;
+    reason?: string;
+  };
+  /**
+   * Why an earlier choice does not.
+   */
+  lapsed?: {
+    by?: string;
+    url?: string;
+    why: "new-answers" | "chosen-copy-gone" | "reopened" | "edited";
+  };
+}
+export type Gap = {
+  id: string;
+  title: string;
+  source: "response" | "added" | "layer" | "choice" | "comment" | "proposal";
+  verdict?: string;
+  /**
+   * What was answered, in the review's own words.
+   */
+  label: string;
+  /**
+   * Word for word. Null if there is none, or if undecided copies have different notes: see differences.
+   */
+  note: string | null;
+  body?: string;
+  ref?: string;
+  path: string;
+  line: number;
+  /**
+   * In a pull request: a commit at which the file can be viewed.
+   */
+  commit?: string;
+  /**
+   * The round since which it has been open, if that is an earlier one.
+   */
+  since?: number;
+  /**
+   * The choose-one section without a pick that this unset option belongs to.
+   */
+  choice?: {
+    sectionId: string;
+    title: string;
+  };
+  requests?: {
+    kind: "example" | "explain";
+    note: string | null;
+  }[];
+  /**
+   * The ids of the pictures attached to it.
+   */
+  pictures?: string[];
+  approval?: {
+    action: string;
+    scope: string;
+    risk: "low" | "medium" | "high";
+    /**
+     * a time in UTC, ending in Z
+     */
+    expiresAt: string;
+    preview?: string;
+  };
+  /**
+   * While copies are undecided: the letters of those that say so.
+   */
+  copies?: string[];
+  kind: "negative" | "concern" | "unset";
+}
+export type Overruled = {
+  sectionId: string;
+  title: string;
+  picked: string;
+  recommended: string;
+  path: string;
+  line: number;
+  /**
+   * In a pull request: a commit at which the file can be viewed.
+   */
+  commit?: string;
+  /**
+   * While copies are undecided: the letters of those that say so.
+   */
+  copies?: string[];
+}
+export type Entry = {
+  id: string;
+  title: string;
+  source: "response" | "added" | "layer" | "choice" | "comment" | "proposal";
+  verdict?: string;
+  /**
+   * What was answered, in the review's own words.
+   */
+  label: string;
+  /**
+   * Word for word. Null if there is none, or if undecided copies have different notes: see differences.
+   */
+  note: string | null;
+  body?: string;
+  ref?: string;
+  path: string;
+  line: number;
+  /**
+   * In a pull request: a commit at which the file can be viewed.
+   */
+  commit?: string;
+  /**
+   * The round since which it has been open, if that is an earlier one.
+   */
+  since?: number;
+  /**
+   * The choose-one section without a pick that this unset option belongs to.
+   */
+  choice?: {
+    sectionId: string;
+    title: string;
+  };
+  requests?: {
+    kind: "example" | "explain";
+    note: string | null;
+  }[];
+  /**
+   * The ids of the pictures attached to it.
+   */
+  pictures?: string[];
+  approval?: {
+    action: string;
+    scope: string;
+    risk: "low" | "medium" | "high";
+    /**
+     * a time in UTC, ending in Z
+     */
+    expiresAt: string;
+    preview?: string;
+  };
+  /**
+   * While copies are undecided: the letters of those that say so.
+   */
+  copies?: string[];
+  kind: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+}
+export type CopyReport = {
+  letter: string;
+  /**
+   * The argument of "/rounds choose".
+   */
+  code: string;
+  digest: string;
+  /**
+   * The files that hold it. For a replaced copy, where it was.
+   *
+   * @minItems 1
+   */
+  paths: string[];
+  chosen: boolean;
+  /**
+   * It is overwritten or removed by this pull request.
+   */
+  dropped: boolean;
+  /**
+   * False where its content is gone, or the review has too many copies.
+   */
+  choosable: boolean;
+  /**
+   * In a pull request: a commit at which the file can be viewed.
+   */
+  commit?: string;
+  blob?: string;
+  /**
+   * A label from the file, not an identity.
+   */
+  respondent?: string;
+  /**
+   * The respondent's name alone, or else their role.
+   */
+  name?: string;
+  respondedAt?: string;
+  /**
+   * How many items got each verdict. Unanswered ones come last.
+   */
+  tally?: {
+    label: string;
+    count: number;
+  }[];
+  /**
+   * The letters of the copies to which it only adds answers.
+   */
+  completes?: string[];
+  /**
+   * The shell command that brings a replaced copy back, where another copy stays.
+   */
+  restore?: string;
+  /**
+   * For a replaced copy that was not chosen: the shell command that keeps it beside the others.
+   */
+  keep?: string;
+}
+export type DifferenceReport = {
+  id: string;
+  title: string;
+  about: "verdicts" | "response" | "added" | "layer" | "choice" | "request" | "comment" | "proposal" | "picture";
+  /**
+   * Copies give different verdicts, or pick different options. Leaving it unanswered is no conflict.
+   */
+  conflict: boolean;
+  path: string;
+  line: number;
+  /**
+   * In a pull request: a commit at which the file can be viewed.
+   */
+  commit?: string;
+  sides: {
+    copies: string[];
+    label: string;
+    kind?: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+    note: string | null;
+    body?: string;
+    /**
+     * These copies do not mention it.
+     */
+    absent?: boolean;
+  }[];
+}
