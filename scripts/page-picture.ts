@@ -9,7 +9,7 @@ const SCREEN = `<div style="width: 300px; padding: 12px 16px; font: 14px/1.8 san
 
 const browser = await launchChromium();
 try {
-  const tab = await browser.newPage({ viewport: { width: 900, height: 900 } });
+  const tab = await browser.newPage({ viewport: { width: 900, height: 840 } });
   await tab.setContent(SCREEN);
   const screenshot = (await tab.locator('div').screenshot()).toString('base64');
 
