@@ -7,6 +7,7 @@ import { groupBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise } from '../support/text.js';
 import type { Entry, Gap, Place, ReviewReport } from './report-schema.js';
+import { sectionsInFeedback, sectionsInReview } from './sections.js';
 
 export type Lists = Pick<
   ReviewReport,
@@ -46,6 +47,7 @@ interface Sorting {
   requests: ReadonlyMap<string, Answer[]>;
   pictures: ReadonlyMap<string, Answer[]>;
   refs: ReadonlyMap<string, string | undefined>;
+  sections: ReadonlyMap<string, string>;
   carried?: ReadonlyMap<string, Carried>;
   /** The ids that have an entry of their own, or need none. */
   listed: Set<string>;
@@ -65,15 +67,15 @@ function verdictEntry(source: Entry['source'], answer: Answer, sorting: Sorting)
   const { id, title, verdict, label, standing, note, body, ref, approval, pick, at } = answer;
   const { path, line, commit } = placeIn(sorting.file, at);
   const kind = standing === 'nothing' ? 'settled' : standing;
-  const asOption = pick?.itemId === id ? 'picked' : 'not picked';
   // One literal, not spreads: this runs for every item, and spread objects are slow to build and to read.
   return {
     id,
     title,
+    section: source === 'response' ? sorting.sections.get(id) : undefined,
     kind,
     source,
     verdict,
-    label: standing === 'nothing' ? asOption : label,
+    label,
     note: note || null,
     body: body || undefined,
     ref: ref ?? sorting.refs.get(id),
@@ -128,10 +130,10 @@ function listRequest({ id, title }: Answer, sorting: Sorting): void {
   });
 }
 
-function listMark(source: Entry['source'], { id, title, label, note, at }: Answer, sorting: Sorting): void {
+function listMark(source: Entry['source'], { id, title, label, note, diagram, at }: Answer, sorting: Sorting): void {
   const pictures = source === 'comment' ? picturesOn(id, sorting) : undefined;
   const place = placeIn(sorting.file, at);
-  sorting.lists.marks.push({ id, title, source, kind: 'open', label, note: note || null, ...place, pictures });
+  sorting.lists.marks.push({ id, title, source, kind: 'open', label, note: note || null, ...place, pictures, diagram });
 }
 
 const LIST_BY_KIND: Record<AnswerKind, (answer: Answer, sorting: Sorting) => void> = {
@@ -165,6 +167,7 @@ export function entriesOf(
     requests: byItem('request'),
     pictures: byItem('picture'),
     refs: new Map(review?.items.map(({ id, ref }) => [id, ref])),
+    sections: review ? sectionsInReview(review) : sectionsInFeedback(file.feedback),
     carried,
     listed: new Set(),
     listedAsOptions: new Set(),

@@ -26,9 +26,15 @@ const finding = object({
   review: optional(about('The id of the review that it belongs to, where that is known.', text())),
 });
 
+const section = optional(
+  about('The label of its section, where there are several and its title is unclear alone.', text()),
+);
+
 const entryFields = {
   id: text(),
   title: text(),
+  section,
+  diagram: optional(about('The id of the diagram that a mark is on.', text())),
   source: oneOf('response', 'added', 'layer', 'choice', 'comment', 'proposal'),
   verdict: optional(text()),
   label: about("What was answered, in the review's own words.", text()),
@@ -73,6 +79,8 @@ const overruled = object({
 const carried = object({
   id: text(),
   title: text(),
+  section,
+  kind: optional(about('The worst of the earlier answers that it takes up. Missing if they were settled.', standing)),
   fate: oneOf('raised', 'still-open', 'changed', 'asked-again'),
   earlier: object({ round: ordinal, label: text(), note: textOrNull() }),
   said: optional(
@@ -145,6 +153,14 @@ const difference = object({
   sides: list(side),
 });
 
+const drawn = { label: optional(text()), marks: about('The ids of the marks on it.', list(text())) };
+const markedDiagram = object({
+  id: text(),
+  title: text(),
+  boxes: list(object({ id: text(), kind: text(), ...drawn })),
+  arrows: list(object({ from: text(), to: text(), ...drawn })),
+});
+
 const receipt = { by: optional(text()), url: optional(text()) };
 
 const blockingAnswer = object({
@@ -178,6 +194,7 @@ const review = object({
   requests: about('Otherwise settled items on which the reviewer asks for an example or an explanation.', list(entry)),
   added: about('Added items that are neither gaps nor open.', list(entry)),
   marks: about('Comments and proposals on diagrams.', list(entry)),
+  diagrams: optional(about('The diagrams that have marks, as the review draws them.', list(markedDiagram))),
   approvals: about('Approved or declined. Never permission.', list(entry)),
   settled: list(entry),
   dissent: about('What the copies that were not chosen say and the chosen one does not. Gaps first.', list(dissent)),
@@ -225,6 +242,7 @@ export type ReviewReport = Static<typeof review>;
 export type ReviewWithoutTurn = Omit<ReviewReport, 'turn'>;
 export type Entry = Static<typeof entry>;
 export type BlockingAnswer = Static<typeof blockingAnswer>;
+export type MarkedDiagram = Static<typeof markedDiagram>;
 export type Gap = Static<typeof gap>;
 export type DissentEntry = Static<typeof dissent>;
 export type Overruled = Static<typeof overruled>;

@@ -8,7 +8,9 @@ import { differenceReportsOf } from './differences.js';
 import { dissentEntriesOf, whatEachSaid } from './dissent.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
+import { markedDiagramsOf } from './marked-diagrams.js';
 import type { MayRestoreTo } from './restore.js';
+import { sectionsInReview } from './sections.js';
 
 function listsOf(round: Round, history: History): Lists {
   const { chosen, copies, overLimit } = round.competing();
@@ -22,15 +24,21 @@ function listsOf(round: Round, history: History): Lists {
   );
 }
 
+const WORST_FIRST = ['negative', 'concern', 'unset', 'open'] as const;
+
 function carriedOf({ questions }: Round, { carried }: History): CarriedEntry[] {
-  return (questions?.review.items ?? []).flatMap(({ id, title, reply }, n) => {
+  if (!questions || carried.size === 0) return [];
+  const sections = sectionsInReview(questions.review);
+  return questions.review.items.flatMap(({ id, title, reply }, n) => {
     const found = carried.get(id);
-    if (!found || !questions) return [];
+    if (!found) return [];
     const { status: fate, earlier, since, carries } = found;
     return [
       {
         id,
         title,
+        section: sections.get(id),
+        kind: WORST_FIRST.find((kind) => carries.some(({ standing }) => standing === kind)),
         fate,
         earlier: { ...earlier, note: earlier.note || null },
         said: whatEachSaid(carries),
@@ -101,6 +109,7 @@ export function reviewReportOf(
     total,
     answered: feedback ? total - unanswered : 0,
     ...lists,
+    diagrams: feedback && round.questions && markedDiagramsOf(round.questions.review, feedback),
     dissent,
     carried: carriedOf(round, history),
     dropped,

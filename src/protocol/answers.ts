@@ -93,7 +93,8 @@ function meaningOfResponse(feedback: BareFeedback, response: Response, pick?: Se
   const decided = response.approval && APPROVAL_LABELS.get(response.verdict);
   if (decided) return { label: decided, standing: 'approval' };
   const { label, standing } = meaningOf(feedback, response.verdict, response.sectionKind === 'challenge');
-  return { label, standing: standing === 'unset' && pick && pick.itemId !== null ? 'nothing' : standing };
+  if (standing !== 'unset' || !pick || pick.itemId === null) return { label, standing };
+  return { label: pick.itemId === response.itemId ? 'picked' : 'not picked', standing: 'nothing' };
 }
 
 /**

@@ -1,8 +1,8 @@
 import type { ListItem } from 'mdast';
 import type {
   CarriedEntry,
-  DissentEntry,
   DroppedEntry,
+  EarlierAnswer,
   Entry,
   Gap,
   Overruled,
@@ -12,9 +12,22 @@ import type {
 } from '../gate/report-schema.js';
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import { indexBy } from '../support/collections.js';
-import { plural, shorten } from '../support/text.js';
+import { figure, plural, sameText, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
-import { code, dotted, type Inline, icon, item, link, list, paragraph, strong } from './nodes.js';
+import {
+  code,
+  dotted,
+  type Inline,
+  icon,
+  inline,
+  item,
+  joined,
+  link,
+  list,
+  paragraph,
+  separator,
+  strong,
+} from './nodes.js';
 import { withPictures } from './page/hints.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
@@ -34,8 +47,18 @@ const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
-export function titled(layout: Layout, place: Place, title: string): Inline {
-  return strong(link(layout.view.urlOf(place), shorten(title.trim(), 600) || '(untitled)'));
+type Placed = Place & Pick<Entry, 'section'>;
+
+function titleLink(layout: Layout, place: Place, title: string): Inline {
+  return link(layout.view.urlOf(place), shorten(title.trim(), 600) || '(untitled)');
+}
+
+function sectionOf({ section }: Placed): Inline {
+  return section && ` (${shorten(section.trim(), 120)})`;
+}
+
+export function titled(layout: Layout, place: Placed, title: string): Inline {
+  return [strong(titleLink(layout, place, title)), sectionOf(place)];
 }
 
 function refLink(layout: Layout, ref: string | undefined): Inline {
@@ -49,8 +72,13 @@ export function lettersOf(letters: readonly string[]): string {
   return letters.length > 1 ? `${letters.slice(0, -1).join(', ')} and ${letters.at(-1)}` : letters.join('');
 }
 
-export function speakerOf({ copy, respondent }: Pick<DissentEntry, 'copy' | 'respondent'>): string {
-  return respondent ? `${shorten(respondent, 100)} (copy ${copy})` : `copy ${copy}`;
+/** The letter is added only where the name does not tell the copies apart. */
+function speakerOf({ copy, respondent, round }: EarlierAnswer, all: readonly EarlierAnswer[]): string {
+  if (!respondent) return `copy ${copy}`;
+  const isShared = all.some(
+    (other) => other.round === round && other.copy !== copy && sameText(other.respondent, respondent),
+  );
+  return `${shorten(respondent, 100)}${isShared ? ` (copy ${copy})` : ''}`;
 }
 
 function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListItem[] {
@@ -61,7 +89,7 @@ function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListIte
   const isAmongSaid = said.some(({ label, note }) => label === earlier.label && note === earlier.note);
   return [
     ...(isAmongSaid ? [] : [row(`Round ${earlier.round}`, earlier)]),
-    ...said.map((each) => row(`Round ${each.round}, ${speakerOf(each)}${each.chosen ? ', chosen' : ''}`, each)),
+    ...said.map((each) => row(`Round ${each.round}, ${speakerOf(each, said)}${each.chosen ? ', chosen' : ''}`, each)),
     ...(reply?.trim() ? [item(paragraph('Reply:'), layout.quoted(reply))] : []),
   ];
 }
@@ -94,8 +122,16 @@ export function iconOf({ source, kind, requests }: Entry): Inline {
   return isTalk ? SPEECH : ICONS[kind];
 }
 
+function carriedIcon({ kind, fate, since }: CarriedEntry): Inline {
+  if (!since) return ICONS.settled;
+  return !kind || (fate === 'raised' && kind !== 'negative') ? SPEECH : ICONS[kind];
+}
+
 export interface Rows {
   answer: (answer: Entry) => ListItem;
+  /** Whether there is no more to say of it than that it is unanswered. */
+  isBare: (gap: Gap) => boolean;
+  unanswered: (gaps: Gap[]) => ListItem;
   unpicked: (options: [Gap, ...Gap[]]) => ListItem;
   overruled: (pick: Overruled) => ListItem;
   carried: (carried: CarriedEntry) => ListItem;
@@ -134,11 +170,32 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
       return withPictures(row, { review: review.id, id, title, copies: answer.copies ?? chosen });
     },
 
+    isBare({ id, kind, source, choice, note, requests, pictures, approval }: Gap): boolean {
+      if (kind !== 'unset' || source !== 'response') return false;
+      const carried = carriedById.get(id);
+      const hasHistory = carried && (carried.reply || carried.said || carried.earlier.note || carried.kind !== 'unset');
+      return !(choice || note?.trim() || requests || pictures || approval || hasHistory);
+    },
+
+    unanswered(gaps: Gap[]): ListItem {
+      const { nodes, left } = layout.take(gaps, layout.detail.majorRows, (gap) => {
+        const remarks = [onlyIn(gap.copies), since(gap.since)].filter(Boolean);
+        const lead = separator(gap === gaps[0] ? ' ' : ' · ');
+        return inline(
+          lead,
+          titleLink(layout, gap, gap.title),
+          sectionOf(gap),
+          remarks.length > 0 && [' (', joined(remarks), ')'],
+        );
+      });
+      return item(paragraph(ICONS.unset, ' Not answered:', nodes, left > 0 && ` · ${figure(left)} more left out`));
+    },
+
     /** One line for a choose-one section without a pick. An option appears under it only if there is more to say about it. */
     unpicked([first, ...others]: [Gap, ...Gap[]]): ListItem {
       const options = [first, ...others];
       const line = dotted(
-        titled(layout, first, first.choice?.title ?? first.title),
+        strong(titleLink(layout, first, first.choice?.title ?? first.title)),
         `no option picked, ${plural(options.length, 'option')} not answered`,
         onlyIn(first.copies),
         since(first.since),
@@ -165,7 +222,11 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
 
     carried(carried: CarriedEntry): ListItem {
       return item(
-        paragraph(dotted(titled(layout, carried, carried.title), FATES[carried.fate], since(carried.since))),
+        paragraph(
+          carriedIcon(carried),
+          ' ',
+          dotted(titled(layout, carried, carried.title), FATES[carried.fate], since(carried.since)),
+        ),
         list(historyRows(layout, carried)),
       );
     },

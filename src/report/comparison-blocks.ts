@@ -8,7 +8,7 @@ import type { CopyNames } from './copy-names.js';
 import { copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import { dotted, folded, heading, inline, item, link, paragraph, strong } from './nodes.js';
+import { dotted, folded, heading, inline, item, link, paragraph, separator, strong } from './nodes.js';
 import { sideBreak } from './page/hints.js';
 
 const ABOUT: Partial<Record<Point['about'], string>> = {
@@ -57,13 +57,13 @@ function unansweredBlocks(layout: Layout, names: CopyNames, { unanswered }: Comp
   if (unanswered.length === 0) return [];
   const { nodes, left } = layout.take(unanswered, layout.detail.majorRows, (gap) =>
     inline(
-      gap !== unanswered[0] && ', ',
+      separator(gap === unanswered[0] ? ' ' : ' · '),
       link(layout.view.urlOf(gap), shorten(gap.title.trim(), 600) || '(untitled)'),
       ` (${names.ofAll(gap.copies)})`,
     ),
   );
-  const more = left > 0 && `${nodes.length ? ', and ' : ''}${figure(left)} left out`;
-  return [paragraph(ICONS.unset, ' Not answered: ', nodes, more)];
+  const more = left > 0 && `${nodes.length ? ', and' : ''} ${figure(left)} left out`;
+  return [paragraph(ICONS.unset, ' Not answered:', nodes, more)];
 }
 
 /** Undecided copies: their conflicts, then every other gap, then the differences that change nothing, folded. */

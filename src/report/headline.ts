@@ -1,5 +1,6 @@
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
+import { groupBy } from '../support/collections.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
 import { testGapsOf } from './test-gaps.js';
 
@@ -77,6 +78,27 @@ function whatIsOpen(report: Report): string[] {
   ];
 }
 
+const BLOCKING_NAMES: ReadonlyMap<string, [one: string, many?: string]> = new Map([
+  ['negative', ['negative answer']],
+  ['unset', ['unanswered item']],
+  ['open', ['open answer']],
+  ['overruled', ['overruled recommendation']],
+  ['dropped', ['dropped answer']],
+  ['dissent', ['dissenting answer']],
+  ['awaiting', ['round that awaits answers', 'rounds that await answers']],
+]);
+
+/** The answers that `fail-on` blocks on, by kind. */
+function blockingAnswers({ reviews }: Report): string {
+  const byKind = groupBy(
+    reviews.flatMap(({ blocking = [] }) => blocking),
+    ({ failOn }) => failOn,
+  );
+  const counts = [...byKind].map(([kind, { length }]) => plural(length, ...(BLOCKING_NAMES.get(kind) ?? ['answer'])));
+  const last = counts.pop() ?? '';
+  return counts.length ? `${counts.join(', ')} and ${last}` : last;
+}
+
 function whatBlocks(errors: ReportFinding[], report: Report): string {
   const count = (code: string): number => errors.filter((finding) => finding.code === code).length;
   const [undecided, missing, failOn] = [count('copies-agree'), count('chosen-copy-is-present'), count('fail-on')];
@@ -88,9 +110,9 @@ function whatBlocks(errors: ReportFinding[], report: Report): string {
     missing > 0 && 'the chosen copy is restored',
     untested > 0 && 'test gaps are closed',
   ].filter(Boolean);
-  return conditions.length
-    ? `blocked until ${conditions.join(' and ')}`
-    : `blocked by fail-on: ${whatIsOpen(report).join(', ')}`;
+  const answers = blockingAnswers(report);
+  if (conditions.length === 0) return `blocked by ${answers}`;
+  return `blocked until ${conditions.join(' and ')}${answers && `, and by ${answers}`}`;
 }
 
 /** Whether the change can merge, and what is open. It holds no text from any file. */

@@ -1,4 +1,4 @@
-import type { BlockContent, Blockquote, ListItem, Nodes } from 'mdast';
+import type { BlockContent, Blockquote, List, ListItem, Nodes } from 'mdast';
 import type { CopyReport } from '../gate/report-schema.js';
 import { figure, shorten } from '../support/text.js';
 import { inertLines } from './inert.js';
@@ -25,6 +25,7 @@ export interface View {
 
 /** How much of a report is shown. */
 export interface Detail {
+  diagrams: boolean;
   settled: boolean;
   noteLength: number;
   /** Rows in each list that leads: errors, differences, gaps, overruled recommendations, dropped answers. */
@@ -36,6 +37,7 @@ export interface Detail {
 }
 
 export const EVERYTHING: Detail = {
+  diagrams: true,
   settled: true,
   noteLength: Infinity,
   majorRows: Infinity,
@@ -84,7 +86,7 @@ export class Layout {
     return { nodes, left };
   }
 
-  rows<T>(values: readonly T[], most: number, build: (value: T) => ListItem): BlockContent {
+  rows<T>(values: readonly T[], most: number, build: (value: T) => ListItem): List {
     const { nodes, left } = this.take(values, most, (value) => [build(value)]);
     return list(left ? [...nodes, item(paragraph(`${figure(left)} ${nodes.length ? 'more ' : ''}left out`))] : nodes);
   }

@@ -27,9 +27,10 @@ export function markdownOfBlocks(children: BlockContent[]): string {
 }
 
 /** Ever less detail, giving up the least important first. */
-function* levelsOfDetail(): Iterable<Detail> {
+function* levelsOfDetail({ reviews }: Report): Iterable<Detail> {
   const steps: Partial<Detail>[] = [
     {},
+    ...(reviews.some(({ diagrams }) => diagrams) ? [{ diagrams: false }] : []),
     { settled: false },
     ...[1000, 200].map((noteLength) => ({ noteLength })),
     ...[200, 20, 3].map((minorRows) => ({ minorRows })),
@@ -65,7 +66,7 @@ function rowsUnder({ settled, majorRows, minorRows, chains }: Detail, { reviews 
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
 export function markdownOf(report: Report, view: View, { size, measure }: Limit): string {
   let text = '';
-  for (const detail of levelsOfDetail()) {
+  for (const detail of levelsOfDetail(report)) {
     if (rowsUnder(detail, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
     const layout = new Layout(view, detail, size);
     const tree = treeOf(report, layout);

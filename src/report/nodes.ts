@@ -70,6 +70,11 @@ export function icon(emoji: string, text: string, tint?: Tint): Text {
   return { type: 'text', value: emoji, data: { terminal: { text, tint } } };
 }
 
+/** Stands between the parts of a list on one line. A terminal gives each part a line of its own. */
+export function separator(value: string): Text {
+  return { type: 'text', value, data: { terminal: { text: '\n' } } };
+}
+
 /** Our own markup. Never pass it anything from a file. */
 function markup(value: string, text = '', tint?: Tint): Html {
   return { type: 'html', value, data: { terminal: { text, tint } } };

@@ -1,12 +1,14 @@
-import type { BlockContent } from 'mdast';
-import type { ReviewReport } from '../gate/report-schema.js';
+import type { BlockContent, ListItem } from 'mdast';
+import type { CarriedEntry, Gap, ReviewReport } from '../gate/report-schema.js';
 import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
+import type { Rows } from './answer-rows.js';
 import { rowsOf } from './answer-rows.js';
 import { chosenBy, chosenCopyBlocks, fileLink, lacksChoice, otherChoices, undecidedBlocks } from './copy-blocks.js';
 import { deferralBlocks } from './deferrals.js';
 import { dissentBlocks, settledWithDissent } from './dissent-blocks.js';
 import type { Layout } from './layout.js';
+import { markBlocks } from './mark-blocks.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
 
 function hasChosenCopy({ copies, choice }: ReviewReport): boolean {
@@ -32,6 +34,29 @@ function whyNoAnswers(review: ReviewReport): BlockContent[] {
   return [paragraph(`Nobody has answered its ${plural(review.total, 'item')} yet.`)];
 }
 
+/** The options of a section without a pick share a row. So do all the items that are unanswered and no more. */
+function gapBlocks(layout: Layout, { gaps }: ReviewReport, rows: Rows): BlockContent[] {
+  const rowKey = (gap: Gap): Gap | string => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap);
+  const bare = gaps.filter(rows.isBare);
+  const groups: Gap[][] = [
+    ...groupBy(
+      gaps.filter((gap) => !rows.isBare(gap)),
+      rowKey,
+    ).values(),
+  ];
+  const row = (group: Gap[]): ListItem => {
+    const [first, ...others] = group;
+    if (!first || group === bare) return rows.unanswered(group);
+    return first.choice ? rows.unpicked([first, ...others]) : rows.answer(first);
+  };
+  return layout.section('Gaps', 'majorRows', bare.length ? [...groups, bare] : groups, row, gaps.length);
+}
+
+function worstFirst(carried: readonly CarriedEntry[]): CarriedEntry[] {
+  const rank = ({ kind }: CarriedEntry): number => ['negative', 'concern', 'unset', 'open', undefined].indexOf(kind);
+  return carried.toSorted((a, b) => rank(a) - rank(b));
+}
+
 /** One round in full, gap-first. `asksForChoice` says whether its copies hold up this change. */
 export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice: boolean): BlockContent[] {
   const rows = rowsOf(layout, review);
@@ -42,22 +67,13 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
       ...deferralBlocks(layout, review),
       ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
     ];
-  const gapLines = [
-    ...groupBy(review.gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap)).values(),
-  ];
-  const waiting = review.copies.length === 0 ? review.carried : [];
+  const waiting = review.copies.length === 0 ? worstFirst(review.carried) : [];
   const { settled, minorRows } = layout.detail;
   return [
     roundHeading(review),
     ...chosenCopyBlocks(layout, review),
     ...whyNoAnswers(review),
-    ...layout.section(
-      'Gaps',
-      'majorRows',
-      gapLines,
-      (gaps) => (gaps[0].choice ? rows.unpicked(gaps) : rows.answer(gaps[0])),
-      review.gaps.length,
-    ),
+    ...gapBlocks(layout, review, rows),
     ...layout.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
     ...deferralBlocks(layout, review),
     ...dissentBlocks(layout, review),
@@ -77,7 +93,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
     ...layout.section('Open answers', 'minorRows', review.open, rows.answer),
     ...layout.section('Requests', 'minorRows', review.requests, rows.answer),
     ...layout.section('Added by the reviewer', 'minorRows', review.added, rows.answer),
-    ...layout.section('Marks on diagrams', 'minorRows', review.marks, rows.answer),
+    ...markBlocks(layout, review, rows.answer),
     ...layout.section('Approvals, which are not permission', 'minorRows', review.approvals, rows.answer),
     ...(review.settled.length
       ? folded('Settled', review.settled.length, [

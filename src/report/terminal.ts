@@ -1,4 +1,4 @@
-import type { Nodes, PhrasingContent, Table } from 'mdast';
+import type { Nodes, Paragraph, PhrasingContent, Table } from 'mdast';
 import type { Report } from '../gate/report-schema.js';
 import { visible } from '../support/text.js';
 import { withoutLogCommands } from './annotations.js';
@@ -34,6 +34,19 @@ function words(nodes: PhrasingContent[], paint: Paint, places: string[] = []): s
   return pieces.join('');
 }
 
+function paragraphLines({ children }: Paragraph, paint: Paint): string[] {
+  const parts: PhrasingContent[][] = [[]];
+  for (const child of children) {
+    if (child.data?.terminal?.text === '\n') parts.push([]);
+    else parts.at(-1)?.push(child);
+  }
+  return parts.flatMap((part) => {
+    const places: string[] = [];
+    const [first, ...others] = words(part, paint, places).split('\n');
+    return [[first, ...places.map((place) => paint('dim', place))].join('  '), ...others];
+  });
+}
+
 function tableLines({ children }: Table): string[] {
   const rows = children.map((row) => row.children.map((cell) => words(cell.children, plain)));
   const widthOf = (column: number): number => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0);
@@ -46,11 +59,8 @@ function linesOf(node: Nodes, paint: Paint): string[] {
   switch (node.type) {
     case 'heading':
       return [paint('bold', words(node.children, plain))];
-    case 'paragraph': {
-      const places: string[] = [];
-      const [first, ...others] = words(node.children, paint, places).split('\n');
-      return [[first, ...places.map((place) => paint('dim', place))].join('  '), ...others];
-    }
+    case 'paragraph':
+      return paragraphLines(node, paint);
     case 'blockquote':
       return inside(node.children).map((line) => `${paint('dim', '│')} ${line}`.trimEnd());
     case 'list':
@@ -84,6 +94,6 @@ export function terminalTextOfBlocks(nodes: Nodes[], colour: boolean, tint?: Tin
 
 /** The report for a terminal, in the comment's order. */
 export function terminalTextOf(report: Report, view: View, colour: boolean): string {
-  const { children } = treeOf(report, new Layout(view, EVERYTHING));
+  const { children } = treeOf(report, new Layout(view, { ...EVERYTHING, diagrams: false }));
   return terminalTextOfBlocks(children, colour, report.gate === 'pass' ? 'green' : 'red');
 }

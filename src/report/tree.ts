@@ -1,10 +1,11 @@
 import type { BlockContent, Root } from 'mdast';
+import { remediesFor } from '../gate/fail-on.js';
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
-import { plural, shorten } from '../support/text.js';
+import { plural, quoteAll, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
 import { otherChoices } from './copy-blocks.js';
-import { deferOffer } from './deferrals.js';
+import { deferOffer, titlesOf } from './deferrals.js';
 import { headlineOf } from './headline.js';
 import type { Layout } from './layout.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
@@ -60,12 +61,21 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
     : nodes;
 }
 
-/** Findings that a round's own blocks say better are not listed as well. */
+/** Which answers `fail-on` blocks on, and what to do. Their rows follow with their rounds. */
+function failOnBlocks({ reviews }: Report): BlockContent[] {
+  const answers = reviews.flatMap(({ blocking = [] }) => blocking);
+  if (answers.length === 0) return [];
+  const names = quoteAll([...new Set(answers.map(({ failOn }) => failOn))]);
+  const remedy = `${remediesFor(answers).join('. ')}, or take ${names} out of fail-on.`;
+  return [alert('CAUTION', 'Blocked by ', titlesOf(answers, 5), '. ', remedy)];
+}
+
+/** Findings that other blocks say better are not listed as well. */
 function listedFindings({ findings, reviews }: Report): ReportFinding[] {
   const shownAsDropped = new Set(reviews.flatMap(({ dropped }) => dropped.map(({ code }) => code)));
   return findings.filter((finding) =>
     isError(finding)
-      ? !['copies-agree', 'chosen-copy-is-present'].includes(finding.code)
+      ? !['copies-agree', 'chosen-copy-is-present', 'fail-on'].includes(finding.code)
       : !shownAsDropped.has(finding.code),
   );
 }
@@ -80,6 +90,7 @@ export function treeOf(report: Report, layout: Layout): Root {
     ...(report.error ? [alert('CAUTION', shorten(report.error, 2000))] : []),
     ...notices,
     ...layout.section('To fix', 'majorRows', findings.filter(isError), row),
+    ...failOnBlocks(report),
     ...deferOffer(report),
     ...chainBlocks(layout, report),
     ...testGapBlocks(layout, report),

@@ -64,7 +64,7 @@ test('only a ref inside the repository becomes a link', () => {
         'r',
         refs.map((ref, n) => item(`i${n}`, { ref })),
       ),
-      {},
+      { '*': 'disagree' },
     ),
   });
   expect(comment.match(/\[`[^`]*`\]\((?!.*feedback).*\)/g)).toEqual([
