@@ -2,7 +2,7 @@ name: Review rounds
 
 on:
   pull_request:
-    types: [opened, synchronize, reopened, edited]
+    types: [opened, synchronize, reopened, edited, ready_for_review]
   pull_request_review:
     types: [submitted]
   issue_comment:

@@ -7,8 +7,8 @@ import { copyReportsOf } from './copy-report.js';
 import { differenceReportsOf } from './differences.js';
 import { dissentEntriesOf, whatEachSaid } from './dissent.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
-import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
 import { markedDiagramsOf } from './marked-diagrams.js';
+import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 import { sectionsInReview } from './sections.js';
 
