@@ -108,7 +108,7 @@ describe('which files it reads', () => {
 describe('what cannot run exits 2 with its cause', () => {
   test.each([
     [['check', 'missing.json'], /"missing.json" does not exist/],
-    [['check', '--format', 'xml'], /text, markdown, json, github/],
+    [['check', '--format', 'xml'], /text, markdown, html, json, github/],
     [['check', '--fail-on', 'all'], /negative, unset/],
     [['check', '--chosen', 'review.json'], /not a valid feedback file/],
     [['check', '--chosen', '.'], /not a valid feedback file/],

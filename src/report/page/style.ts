@@ -7,7 +7,7 @@ export const STYLE = `
 * { box-sizing: border-box }
 body { margin: 0; color: var(--text); background: var(--back); font: 1rem/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
 main { max-width: 60rem; margin: auto; padding: 1rem }
-h1 { font-size: 1.5rem; line-height: 1.25 }
+h1 { font-size: clamp(1.2rem, 5vw, 1.5rem); line-height: 1.25 }
 h2 { font-size: 1.25rem; margin-top: 2rem; border-bottom: 1px solid var(--line) }
 h3 { font-size: 1.05rem; margin: 1.75rem 0 .5rem }
 a { color: var(--link); text-underline-offset: .15em }
