@@ -85,7 +85,7 @@ test('on Gitea the bot commits the choice, and after a real merge a fresh clone 
   });
 });
 
-test('on Gitea the label follows the turn, and a review is requested once', async () => {
+test('on Gitea the label follows the turn, and an unknown login is warned of once and stops no other request', async () => {
   const gitea = await startGitea();
   const inputs = { notify: 'request, label', maintainers: 'stranger, will, maya' };
   const pull = await gitea.openPull({ 'a.feedback.json': COPY_A, 'b.feedback.json': COPY_B }, inputs);
