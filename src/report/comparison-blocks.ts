@@ -12,6 +12,7 @@ import { dotted, folded, heading, inline, item, link, paragraph, separator, stro
 import { sideBreak } from './page/hints.js';
 
 const ABOUT: Partial<Record<Point['about'], string>> = {
+  added: 'added item',
   comment: 'on a diagram',
   proposal: 'on a diagram',
 };

@@ -1,6 +1,6 @@
 import type { BlockContent, ListItem } from 'mdast';
 import type { CopyReport, DissentEntry, Entry, ReviewReport } from '../gate/report-schema.js';
-import { isGap } from '../protocol/answers.js';
+import { isGap, UNSET } from '../protocol/answers.js';
 import { groupBy } from '../support/collections.js';
 import { figure } from '../support/text.js';
 import { iconOf, saidIn, titled } from './answer-rows.js';
@@ -16,7 +16,12 @@ function needsToBeSeen({ kind, source }: DissentEntry): boolean {
 }
 
 function dissentRow(layout: Layout, names: CopyNames, entry: DissentEntry): ListItem {
-  const line = dotted(titled(layout, entry, entry.title), [names.of(entry.copy), ': ', saidIn(entry)]);
+  const name = names.of(entry.copy);
+  const said =
+    entry.source === 'added'
+      ? dotted(entry.verdict !== UNSET && entry.label, `raised by ${name}`)
+      : [name, ': ', saidIn(entry)];
+  const line = dotted(titled(layout, entry, entry.title), said);
   return item(paragraph(iconOf(entry), ' ', line), layout.quoted(entry.body, entry.note));
 }
 
