@@ -7,12 +7,11 @@ import { hostileText } from '../support/generators.js';
 import { asShown, casesWith } from '../support/hostile.js';
 import { pageOn, picture } from '../support/pages.js';
 
-let browser;
+const browser = await launchChromium();
 /** Base64 by type, of pictures that are far wider than a phone. */
 const drawn = {};
 
 beforeAll(async () => {
-  browser = await launchChromium();
   const tab = await browser.newPage();
   for (const type of ['png', 'jpeg', 'webp']) {
     const draw = (type) =>

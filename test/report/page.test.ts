@@ -1,7 +1,17 @@
 import { expect, test } from 'vitest';
 import { pageOf } from '../../src/report/page/page.js';
 import { FOLDER_VIEW } from '../../src/report/views.js';
-import { COPY_A, feedback, item, nextRound, PNG, review, TWO_COPIES } from '../support/builders.js';
+import {
+  COPY_A,
+  feedback,
+  fullFeedback,
+  fullReview,
+  item,
+  nextRound,
+  PNG,
+  review,
+  TWO_COPIES,
+} from '../support/builders.js';
 import { folderWith, reportOn, startGitHub } from '../support/harness.js';
 import { pageOn, picture } from '../support/pages.js';
 import { cli } from '../support/process.js';
@@ -50,7 +60,7 @@ test("added items that share an id keep their own copy's picture", () => {
       pictures: [picture(1, 'added-1', title, data)],
     });
   const html = pageOn({ 'a.feedback.json': raising('Gift cards', FIRST), 'b.feedback.json': raising('Rates', SECOND) });
-  expect(html.match(new RegExp(`>Gift cards<|>Rates<|Other pictures|<img`, 'g')).slice(0, 4)).toEqual([
+  expect(html.match(/>Gift cards<|>Rates<|Other pictures|<img/g).slice(0, 4)).toEqual([
     '>Gift cards<',
     '<img',
     '>Rates<',
@@ -85,4 +95,10 @@ test('printed in a workflow, the page gives the runner no command', () => {
   const html = pageOn({ 'a.feedback.json': feedback(review(), { '*': ['disagree', 'a\n::error::b ##[error]c'] }) });
   expect(html).toContain('error]c');
   expect(html).not.toMatch(/^\s*::|##\[/m);
+});
+
+test('a marked diagram is left to its numbered list', () => {
+  const html = pageOn({ 'review.json': fullReview(), 'feedback.json': fullFeedback() });
+  expect(html).toMatch(/<ol>[\s\S]*Who checks\?/);
+  expect(html).not.toMatch(/mermaid|flowchart/);
 });
