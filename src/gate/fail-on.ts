@@ -82,9 +82,3 @@ export function failOnFindings({ title, blocking = [] }: ReviewWithoutTurn): Fin
     return [{ code: 'fail-on', severity: 'error', path, line, column: 1, commit, message }];
   });
 }
-
-/** What the author can do about these answers, each remedy once. */
-export function remediesFor(answers: readonly BlockingAnswer[]): string[] {
-  const names = new Set(answers.map(({ failOn }) => failOn));
-  return [...new Set(Object.entries(CONDITIONS).flatMap(([name, { remedy }]) => (names.has(name) ? [remedy] : [])))];
-}

@@ -225,7 +225,11 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
         paragraph(
           carriedIcon(carried),
           ' ',
-          dotted(titled(layout, carried, carried.title), FATES[carried.fate], since(carried.since)),
+          dotted(
+            titled(layout, carried, carried.title),
+            !(carried.since && carried.fate === 'still-open') && FATES[carried.fate],
+            since(carried.since),
+          ),
         ),
         list(historyRows(layout, carried)),
       );

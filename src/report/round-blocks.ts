@@ -19,19 +19,18 @@ function roundHeading(review: ReviewReport): BlockContent {
   const { title, round, answered, total, state, copies } = review;
   const named = new RegExp(`\\bround ${round}$`, 'i').test(title.trim());
   const removed = copies.length > 0 && copies.every(({ dropped }) => dropped);
-  const progress = hasChosenCopy(review)
-    ? `${figure(answered)} of ${figure(total)} answered`
-    : state === 'awaiting' && !removed && 'awaits answers';
+  const progress =
+    (hasChosenCopy(review) || (state === 'awaiting' && !removed)) && `${figure(answered)} of ${figure(total)} answered`;
   return heading(
     3,
     dotted(shorten(title.trim(), 200), !named && `round ${round}`, progress, removed && 'answers removed'),
   );
 }
 
-function whyNoAnswers(review: ReviewReport): BlockContent[] {
-  if (review.copies.length > 0) return [];
-  if (review.state === 'invalid') return [paragraph('Its answers are shown once its files are valid.')];
-  return [paragraph(`Nobody has answered its ${plural(review.total, 'item')} yet.`)];
+function whyNoAnswers({ copies, state }: ReviewReport): BlockContent[] {
+  return copies.length === 0 && state === 'invalid'
+    ? [paragraph('Its answers are shown once its files are valid.')]
+    : [];
 }
 
 /** The options of a section without a pick share a row. So do all the items that are unanswered and no more. */
@@ -77,13 +76,13 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
     ...layout.section('Overruled recommendations', 'majorRows', review.overruled, rows.overruled),
     ...deferralBlocks(layout, review),
     ...dissentBlocks(layout, review),
-    ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
     ...layout.section(
       'Still open from before',
       'majorRows',
       waiting.filter(({ since }) => since),
       rows.carried,
     ),
+    ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
     ...layout.section(
       'Settled before, asked again',
       'minorRows',

@@ -1,5 +1,4 @@
 import type { BlockContent, Root } from 'mdast';
-import { remediesFor } from '../gate/fail-on.js';
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
 import { plural, quoteAll, shorten } from '../support/text.js';
@@ -66,8 +65,9 @@ function failOnBlocks({ reviews }: Report): BlockContent[] {
   const answers = reviews.flatMap(({ blocking = [] }) => blocking);
   if (answers.length === 0) return [];
   const names = quoteAll([...new Set(answers.map(({ failOn }) => failOn))]);
-  const remedy = `${remediesFor(answers).join('. ')}, or take ${names} out of fail-on.`;
-  return [alert('CAUTION', 'Blocked by ', titlesOf(answers, 5), '. ', remedy)];
+  const isAwaited = answers.every(({ failOn }) => failOn === 'awaiting');
+  const remedy = isAwaited ? 'Commit the answers' : 'Commit a next round that takes this up';
+  return [alert('CAUTION', 'Blocked by ', titlesOf(answers, 5), `. ${remedy}, or take ${names} out of fail-on.`)];
 }
 
 /** Findings that other blocks say better are not listed as well. */

@@ -13,6 +13,14 @@ function namesOf(logins: readonly string[]): Inline {
   return [joined(names), left > 0 && ` and ${figure(left)} more`];
 }
 
+/** Errors come with their own remedies, just below. */
+function authorsTask({ gate, findings }: Report): Inline {
+  if (gate !== 'pass') return undefined;
+  if (findings.some(({ code }) => code === 'choice-is-committed'))
+    return [' Commit the choice: ', code('review-rounds sync'), ' writes its file.'];
+  return [' Take up what is open in a next round: ', code('review-rounds next'), ' drafts it.'];
+}
+
 /** Whose turn it is, in one line. There is none where the headline says it, so that the choose commands stay high up. */
 export function turnLine(report: Report, reviewers: readonly string[]): Paragraph | undefined {
   const turn = turnOfReport(report);
@@ -20,7 +28,7 @@ export function turnLine(report: Report, reviewers: readonly string[]): Paragrap
   const awaited: Inline = isNamed && [' Answers are awaited from ', namesOf(reviewers), '.'];
   switch (turn) {
     case 'author':
-      return paragraph(strong("The author's turn."), awaited);
+      return paragraph(strong("The author's turn."), authorsTask(report), awaited);
     case 'maintainer':
       if (report.findings.some(({ code }) => code === 'copies-agree')) return undefined;
       return paragraph(strong("A maintainer's turn."), awaited);

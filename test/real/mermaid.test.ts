@@ -9,8 +9,9 @@ import { reportOn } from '../support/harness.js';
 import { asShown, VIEW } from '../support/hostile.js';
 import { PACKAGES } from './rigs.js';
 
-const { JSDOM } = createRequire(`${PACKAGES}/`)('jsdom');
-const { window } = new JSDOM();
+const { JSDOM, VirtualConsole } = createRequire(`${PACKAGES}/`)('jsdom');
+// Mermaid asks for a canvas, and does without. A console of its own keeps jsdom from saying so each time.
+const { window } = new JSDOM('', { virtualConsole: new VirtualConsole() });
 const { default: mermaid13 } = await import(`${PACKAGES}/mermaid/dist/index.js`);
 Object.assign(globalThis, { window, document: window.document });
 const { default: mermaid11 } = await import(`${PACKAGES}/mermaid-11/dist/mermaid.core.mjs`);

@@ -10,7 +10,8 @@ export function casesWith(text, data = PNG) {
   const verdictSet = edited(VERDICT_SET, ({ options }) =>
     options.map((option) => Object.assign(option, { label: text })),
   );
-  const asked = edited({ ...fullReview(), title: text, verdictSet }, ({ items, sections }) => {
+  const asked = edited({ ...fullReview(), title: text, verdictSet }, ({ items, sections, diagrams }) => {
+    diagrams[0].title = text;
     for (const each of items)
       Object.assign(each, { title: text, approval: each.approval && { ...APPROVAL, action: text, scope: text } });
     for (const each of sections) each.label = text;
