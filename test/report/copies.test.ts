@@ -124,6 +124,30 @@ test('after a choice, a settled item names who dissents, and each note is shown 
   expect(comment.match(/Customers lose the rest/g)).toHaveLength(1);
 });
 
+function expectInSight(copy, comment) {
+  const rows = unfolded(comment).split(/\n(?=- |⬜)/);
+  const who = `(${copy.respondent.name}|[Bb]oth|[Aa]ll \\d)`;
+  const isShown = (title, said) =>
+    rows.some((row) => row.startsWith(`- **${title}**`) && new RegExp(`${who}.*· ${said}`).test(row));
+  const isListed = (title) => rows.some((row) => new RegExp(`^⬜.*${title} \\([^)]*${who}`).test(row));
+  for (const id of copy.gaps) {
+    const gap = [...copy.responses, ...copy.addedItems, ...copy.layerVerdicts].find(
+      (each) => (each.itemId ?? each.id) === id,
+    );
+    const title = gap.title ?? `${gap.stepTitle}: ${gap.entry}`;
+    const label = { agree: 'Agree', disagree: 'Disagree', unset: '(not answered|raised this)' }[gap.verdict];
+    const section = gap.sectionId === 'payout' && 'How refunds are paid';
+    const isBare = gap.verdict === 'unset' && !gap.note;
+    const isCompact = isBare && (isListed(title) || (section && isListed(section)));
+    expect(
+      isCompact || isShown(title, `${label}${gap.note ? `: ${gap.note}` : ''}`),
+      `${copy.respondent.name} on ${id}\n${comment}`,
+    ).toBe(true);
+  }
+  if (copy.choices[0].followedRecommendation === false)
+    expect(isShown('How refunds are paid', 'About credit, against the recommendation'), comment).toBe(true);
+}
+
 test('no gap or overruled recommendation of any copy is folded or left out, and no note appears twice', () => {
   const asked = fullReview();
   const NAMES = ['Ada', 'Ben', 'Cy', 'Dee'];
@@ -143,31 +167,9 @@ test('no gap or overruled recommendation of any copy is folded or left out, and 
   const holds = (generated) => {
     const copies = generated.map(signed);
     const comment = commentOn({ 'review.json': asked, ...filesOf(copies) });
-    const rows = unfolded(comment).split(/\n(?=- |⬜)/);
     const notes = comment.match(/«.*?»/g) ?? [];
     expect(notes).toEqual([...new Set(notes)]);
-    for (const [n, copy] of copies.entries()) {
-      const who = `(${NAMES[n]}|[Bb]oth|[Aa]ll \\d)`;
-      const isShown = (title, said) =>
-        rows.some((row) => row.startsWith(`- **${title}**`) && new RegExp(`${who}.*· ${said}`).test(row));
-      const isListed = (title) => rows.some((row) => new RegExp(`^⬜.*${title} \\([^)]*${who}`).test(row));
-      for (const id of copy.gaps) {
-        const gap = [...copy.responses, ...copy.addedItems, ...copy.layerVerdicts].find(
-          (each) => (each.itemId ?? each.id) === id,
-        );
-        const title = gap.title ?? `${gap.stepTitle}: ${gap.entry}`;
-        const label = { agree: 'Agree', disagree: 'Disagree', unset: '(not answered|raised this)' }[gap.verdict];
-        const section = gap.sectionId === 'payout' && 'How refunds are paid';
-        const isBare = gap.verdict === 'unset' && !gap.note;
-        const isCompact = isBare && (isListed(title) || (section && isListed(section)));
-        expect(
-          isCompact || isShown(title, `${label}${gap.note ? `: ${gap.note}` : ''}`),
-          `${NAMES[n]} on ${id}\n${comment}`,
-        ).toBe(true);
-      }
-      if (copy.choices[0].followedRecommendation === false)
-        expect(isShown('How refunds are paid', 'About credit, against the recommendation'), comment).toBe(true);
-    }
+    for (const copy of copies) expectInSight(copy, comment);
   };
   fc.assert(fc.property(fc.array(answersTo(asked), { minLength: 2, maxLength: 4 }), holds), { seed: 13, numRuns: 150 });
 });

@@ -1,0 +1,15 @@
+import { expect, test } from 'vitest';
+import { checkRunOf } from '../../src/app/check-run.js';
+import { COPY_A, COPY_B, COPY_C } from '../support/builders.js';
+import { reportOn } from '../support/harness.js';
+
+test("a button names its copy's reviewer within GitHub's 20 characters, or else its letter", () => {
+  const report = reportOn({
+    'a.feedback.json': { ...COPY_A, respondent: { name: 'Sam' } },
+    'b.feedback.json': { ...COPY_B, respondent: { name: 'Alexandra Papadopoulou' } },
+    'c.feedback.json': COPY_C,
+  });
+  const task = { kind: 'pull', number: 1 };
+  const { actions } = checkRunOf({ report, number: 1 }, 'c0ffee', task, 'review-rounds', 'https://github.example/a/b');
+  expect(actions.map(({ label }) => label)).toEqual(['Choose Sam', 'Choose Alexandra Pa…', 'Choose C']);
+});
