@@ -14,20 +14,7 @@ import { REQUEST_LABELS } from '../protocol/answers.js';
 import { indexBy } from '../support/collections.js';
 import { figure, plural, sameText, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
-import {
-  code,
-  dotted,
-  type Inline,
-  icon,
-  inline,
-  item,
-  joined,
-  link,
-  list,
-  paragraph,
-  separator,
-  strong,
-} from './nodes.js';
+import { code, dotted, type Inline, icon, inline, item, link, list, paragraph, separator, strong } from './nodes.js';
 import { withPictures } from './page/hints.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
@@ -142,9 +129,6 @@ export interface Rows {
 export function rowsOf(layout: Layout, review: ReviewReport): Rows {
   const carriedById = indexBy(review.carried, ({ id }) => id);
   const chosen = review.choice && review.copies.filter((copy) => copy.chosen).map(({ letter }) => letter);
-  const readable = review.copies.filter(({ choosable }) => choosable).length;
-  const onlyIn = (copies: string[] | undefined): Inline =>
-    copies && copies.length < readable && `only in ${lettersOf(copies)}`;
   const since = (round: number | undefined): Inline => round !== undefined && `open since round ${round}`;
   const nested = (rows: ListItem[]): ReturnType<typeof list> | undefined => (rows.length ? list(rows) : undefined);
 
@@ -156,7 +140,6 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
       const line = dotted(
         titled(layout, answer, title),
         saidIn(answer),
-        onlyIn(answer.copies),
         since(answer.since),
         !(answer.since && carried?.fate === 'still-open') && fate,
         pictures && `attached: ${pictures.join(', ')}`,
@@ -167,7 +150,7 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
         layout.quoted(answer.body, answer.note),
         nested([...detailRows(layout, answer), ...historyRows(layout, carried)]),
       );
-      return withPictures(row, { review: review.id, id, title, copies: answer.copies ?? chosen });
+      return withPictures(row, { review: review.id, id, title, copies: chosen });
     },
 
     isBare({ id, kind, source, choice, note, requests, pictures, approval }: Gap): boolean {
@@ -179,13 +162,12 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
 
     unanswered(gaps: Gap[]): ListItem {
       const { nodes, left } = layout.take(gaps, layout.detail.majorRows, (gap) => {
-        const remarks = [onlyIn(gap.copies), since(gap.since)].filter(Boolean);
         const lead = separator(gap === gaps[0] ? ' ' : ' · ');
         return inline(
           lead,
           titleLink(layout, gap, gap.title),
           sectionOf(gap),
-          remarks.length > 0 && [' (', joined(remarks), ')'],
+          gap.since !== undefined && [' (', since(gap.since), ')'],
         );
       });
       return item(paragraph(ICONS.unset, ' Not answered:', nodes, left > 0 && ` · ${figure(left)} more left out`));
@@ -197,7 +179,6 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
       const line = dotted(
         strong(titleLink(layout, first, first.choice?.title ?? first.title)),
         `no option picked, ${plural(options.length, 'option')} not answered`,
-        onlyIn(first.copies),
         since(first.since),
       );
       const remarked = options.filter(
@@ -217,7 +198,7 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
         ', not the recommended ',
         strong(shorten(pick.recommended.trim(), 300)),
       ];
-      return item(paragraph(dotted(picks, onlyIn(pick.copies))));
+      return item(paragraph(picks));
     },
 
     carried(carried: CarriedEntry): ListItem {

@@ -26,7 +26,8 @@ const WORST_FIRST = ['negative', 'concern', 'unset'];
 
 /** The index of its worst gap in that order. An overruled recommendation comes after them all. */
 function rankOf({ sides }: Point): number {
-  const rank = WORST_FIRST.findIndex((kind) => sides.some((side) => side.kind === kind));
+  const kinds = new Set<string | undefined>(sides.map(({ kind }) => kind));
+  const rank = WORST_FIRST.findIndex((kind) => kinds.has(kind));
   return rank === -1 ? WORST_FIRST.length : rank;
 }
 

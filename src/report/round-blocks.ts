@@ -35,7 +35,7 @@ function whyNoAnswers({ copies, state }: ReviewReport): BlockContent[] {
 
 /** The options of a section without a pick share a row. So do all the items that are unanswered and no more. */
 function gapBlocks(layout: Layout, { gaps }: ReviewReport, rows: Rows): BlockContent[] {
-  const rowKey = (gap: Gap): Gap | string => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap);
+  const rowKey = (gap: Gap): Gap | string => gap.choice?.sectionId ?? gap;
   const bare = gaps.filter(rows.isBare);
   const groups: Gap[][] = [
     ...groupBy(
