@@ -1,7 +1,7 @@
 import { COMMENT_PREFIX } from '../../forge/forge.js';
+import type { OwnLine } from '../../support/own-lines.js';
+import { ownLinesOf } from '../../support/own-lines.js';
 import type { Command } from './command.js';
-import type { OwnLine } from './own-lines.js';
-import { ownLinesOf } from './own-lines.js';
 import { rowOf } from './table.js';
 
 const START = /^\/rounds(?:\s+([^\s`~]+)|(?=\s|$))/i;
