@@ -3,6 +3,7 @@ import { pathsThatDiffer } from '../forge/tree.js';
 import type { Report } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
 import { shorten } from '../support/text.js';
+import { hasAnswerReceipts } from './answer-receipts.js';
 import { writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
@@ -103,6 +104,7 @@ export async function checkGroup(
       pulls: pulls.map(({ number }) => number),
       mergeBase: async () => mergeBase,
       seen,
+      hasCommentAnswers: hasAnswerReceipts(receipts),
       chosen: chosenCopies(receipts),
     });
     const report = group.reportUnder(receipts, await group.readEarlierReceipts());

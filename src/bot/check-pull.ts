@@ -2,16 +2,18 @@ import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import { picturesOf } from '../gate/pictures.js';
 import type { Report } from '../gate/report-schema.js';
+import { hasAnswerReceipts } from './answer-receipts.js';
 import type { WrittenReplies } from './apply.js';
 import { writeComment, writeForwardNotes, writeReplies, writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
 import type { PostedCommand } from './commands/command.js';
+import { rowOf } from './commands/table.js';
 import type { CommitOutcome } from './commit.js';
 import { commitToPull, filesDue } from './commit.js';
 import { requestReviews, writeLabel } from './notify.js';
 import { planForwardNotes } from './plan/forward-notes.js';
-import { countingUnwritten, planReplies } from './plan/replies.js';
+import { countingUnwritten, planReplies, planRepliesOnClosedPull } from './plan/replies.js';
 import { planReport, planStatus } from './plan/report.js';
 import type { ReadChange } from './read/change.js';
 import { changeOf, readChange } from './read/change.js';
@@ -19,13 +21,14 @@ import type { Conversation } from './read/conversation.js';
 import { conversationOf } from './read/conversation.js';
 import { readUnenforced } from './read/enforcement.js';
 import { hasMoved, withComments } from './read/moved.js';
+import { commandsIn } from './read/posted-commands.js';
 import { readRoles } from './read/roles.js';
 import { isInvolved, readSnapshot } from './read/snapshot.js';
 import type { PostedReceipt } from './receipts.js';
-import { snapshotUnder } from './receipts.js';
 import type { RunResult } from './run-result.js';
 import { failedPullResult } from './run-result.js';
 import type { TaskOf } from './task.js';
+import { snapshotUnder } from './under-receipts.js';
 
 const MOST_ATTEMPTS = 6;
 
@@ -52,13 +55,26 @@ async function replyToCommands(
     ...(task.commands ?? []).filter(({ id }) => !conversation.replied.has(id)),
   ];
   if (commands.length === 0) return { posted: [], unwritten: [] };
-  const [earlier, roles] = await Promise.all([change.readEarlierReceipts(), readRoles(bot, commands)]);
+  const [earlier, roles] = await Promise.all([change.readEarlierReceipts(), readRoles(bot, pull, commands)]);
   const reportUnder = (receipts: readonly PostedReceipt[]): Report => change.reportUnder(receipts, earlier);
-  return writeReplies(
-    bot,
-    pull.number,
-    planReplies(bot, { pull, conversation, commands, roles, earlier, reportUnder }),
-  );
+  const replies = planReplies(bot, {
+    pull,
+    conversation,
+    commands,
+    roles,
+    earlier,
+    reportUnder,
+    snapshotUnder: (receipts) => snapshotUnder(change.snapshot, receipts, earlier),
+  });
+  const planned = replies.flatMap(({ receipt }) => receipt ?? []);
+  // Nobody is told that their answers are recorded while a merge could still lose them.
+  if (hasAnswerReceipts(planned))
+    await writeStatus(
+      bot,
+      pull.head,
+      planStatus(reportUnder([...conversation.receipts, ...planned]), conversation.report?.url),
+    );
+  return writeReplies(bot, pull.number, replies);
 }
 
 function warningsOf(
@@ -162,6 +178,11 @@ async function attempt(bot: Bot, task: PullTask, pull: Pull): Promise<Attempt> {
   return publishReport(bot, task, withComments(pull, replies.posted), change, replies);
 }
 
+async function refuseLateCommands(bot: Bot, pull: Pull): Promise<void> {
+  const hasAny = commandsIn(pull.comments, pull.reviews).some(({ command }) => rowOf(command)?.tooLate);
+  if (hasAny) await writeReplies(bot, pull.number, planRepliesOnClosedPull(bot, conversationOf(pull, bot.settings)));
+}
+
 /**
  * Recomputes one pull request from the host's present state, replies to its commands, and publishes the result.
  * It never throws. The result is undefined for a pull request that is closed, or was to be left alone.
@@ -182,6 +203,7 @@ export async function checkPull(bot: Bot, task: PullTask): Promise<RunResult | u
         pull = await bot.forge.readPull(task.number, expected);
       }
     }
+    await refuseLateCommands(bot, pull);
     return undefined;
   } catch (thrown) {
     return failedPullResult(bot, task, thrown, pull);

@@ -4,8 +4,8 @@ import type { Snapshot } from '../gate/snapshot.js';
 import type { Bot } from './bot.js';
 import { changeOf, readChange } from './read/change.js';
 import { conversationOf } from './read/conversation.js';
-import { snapshotUnder } from './receipts.js';
 import { keyOf, readMarker } from './stored/markers.js';
+import { snapshotUnder } from './under-receipts.js';
 
 export interface Inspection {
   report: Report;

@@ -1,13 +1,8 @@
-import { assess } from '../gate/assess.js';
-import type { Deferral } from '../gate/deferrals.js';
-import type { Report } from '../gate/report-schema.js';
-import type { Snapshot } from '../gate/snapshot.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import { choiceFileOf } from '../rounds/choice-file.js';
 import type { Decision } from '../rounds/competing-copies.js';
 import type { SeenCopy } from '../rounds/copies.js';
 import { dateTimeOf } from '../support/date-time.js';
-import type { Settings } from './settings.js';
 import type { Receipt } from './stored/markers.js';
 
 export interface PostedReceipt {
@@ -50,7 +45,7 @@ function decisionOf({ receipt, edited, url, postedAt }: PostedReceipt): Decision
 }
 
 /** What a choice file may say: each valid receipt of a choice, even one that has been overruled since. */
-function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
+export function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
   return receipts.flatMap((posted) => {
     const [{ receipt }, decision] = [posted, decisionOf(posted)];
     if (receipt === 'damaged' || receipt.kind !== 'choose' || decision.kind !== 'chosen') return [];
@@ -59,29 +54,11 @@ function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
 }
 
 /** A pull request's own receipts come before those of others. */
-function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
+export function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
   const latest = [...latestReceipts(own, latestReceipts(earlier))];
   return new Map(
     latest.map(([review, posted]) => [review, { ...decisionOf(posted), isInherited: !own.includes(posted) }]),
   );
-}
-
-/** A reopen takes back the deferrals before it in its pull request. So does a receipt that may have been one. */
-function deferralsIn(receipts: readonly PostedReceipt[]): Deferral[] {
-  const reopens = receipts.filter(({ receipt }) => receipt === 'damaged' || receipt.kind === 'reopen');
-  return receipts.flatMap(({ receipt, edited, url, order, pull }) => {
-    if (edited || receipt === 'damaged' || receipt.kind !== 'defer') return [];
-    return reopens.some((reopen) => reopen.pull === pull && reopen.order > order) ? [] : [{ ...receipt, url }];
-  });
-}
-
-export function snapshotUnder(
-  snapshot: Snapshot,
-  own: readonly PostedReceipt[],
-  earlier: readonly PostedReceipt[],
-): Snapshot {
-  const proof = { trusted: snapshot.proof?.trusted ?? [], receipted: receiptedChoices([...own, ...earlier]) };
-  return { ...snapshot, decisions: decisionsOf(own, earlier), deferrals: deferralsIn(own), proof };
 }
 
 /** The copies that the receipts choose. They are remembered even if the report comment is deleted. */
@@ -91,19 +68,4 @@ export function chosenCopies(receipts: readonly PostedReceipt[]): SeenCopy[] {
     const { review, chosen: digest, path, blob, commit } = receipt;
     return [{ review, digest, path, blob, commit }];
   });
-}
-
-/** The report on one snapshot, under a pull request's own receipts and those of merged ones. */
-export type ReportUnder = (own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]) => Report;
-
-/** It assesses again only when the decisions differ from the last call's. */
-export function reporterFor(snapshot: Snapshot, settings: Settings): ReportUnder {
-  const gateSettings = { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
-  let last: { key: string; report: Report } | undefined;
-  return (own, earlier) => {
-    const decided = snapshotUnder(snapshot, own, earlier);
-    const key = JSON.stringify([[...decided.decisions], decided.proof, decided.deferrals]);
-    if (last?.key !== key) last = { key, report: assess(decided, gateSettings) };
-    return last.report;
-  };
 }

@@ -1,8 +1,8 @@
 import { ForgeFailure, orFailure } from '../forge/failure.js';
+import { mayCount } from '../gate/candidates.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
-import { mayCount } from './read/candidates.js';
 import type { RunResult } from './run-result.js';
 import type { Task, TaskOf } from './task.js';
 

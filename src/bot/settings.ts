@@ -1,4 +1,5 @@
 import type { Role } from '../forge/forge.js';
+import { ROLES } from '../forge/forge.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from '../gate/globs.js';
 import { FAIL_ON, oneOf, parseFailOn, parseThreshold, wordsIn } from '../gate/settings.js';
 import { Refusal } from '../support/refusal.js';
@@ -76,6 +77,12 @@ export const SETTINGS = {
     description: 'How to tell people that it is their turn: request (a review), label, or both, separated by a comma.',
     default: '',
     parse: parseNotify,
+  },
+  'answer-role': {
+    description:
+      'The lowest role that may answer by comment, besides those in reviewers: none, read, triage, write, maintain or admin. By default none where reviewers is set, and otherwise read in a private repository and triage in a public one.',
+    default: '',
+    parse: (name, text): Role | undefined => (text ? oneOf(name, text, ROLES) : undefined),
   },
   'status-context': {
     description: 'The name of the commit status. Each name has its own comment, so two set-ups can share a repository.',

@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import type { FileChange } from '../draft/files-to-commit.js';
 import { filesToCommit } from '../draft/files-to-commit.js';
 import { faultOfChoiceFile } from '../gate/choice-findings.js';
+import { isOutdated } from '../gate/comment-answers.js';
 import { choiceDocumentsIn } from '../gate/decisions.js';
 import type { Snapshot } from '../gate/snapshot.js';
 import type { ChoiceDocument, Document } from '../protocol/document.js';
@@ -53,8 +54,20 @@ function choiceIn(path: string, content: Uint8Array): ChoiceFile | undefined {
   return document?.kind === 'choice' ? document.choice : undefined;
 }
 
+/** The files in the checkout that hold what someone has since amended or withdrawn, pushed or not. */
+function outdatedAnswersIn(
+  root: string,
+  documents: readonly Document[],
+  { commentAnswers = [] }: Snapshot,
+): Set<string> {
+  const outdated = documents.filter(
+    (file) => file.kind === 'feedback' && commentAnswers.some((each) => isOutdated(each, file)),
+  );
+  return new Set(outdated.map(({ origin }) => slashed(relative(root, origin.path))));
+}
+
 /** Whether the checkout does not have a change yet. What is in its way must be the branch's file, or an earlier run's. */
-function isNeeded(root: string, { path, content, replaces }: FileChange): boolean {
+function isNeeded(root: string, { path, content, replaces }: FileChange, outdated: ReadonlySet<string>): boolean {
   const place = pathInside(root, path);
   const stats = onDisk(place, (at) => statSync(at, { throwIfNoEntry: false }));
   if (!stats) return content !== null;
@@ -64,20 +77,19 @@ function isNeeded(root: string, { path, content, replaces }: FileChange): boolea
   if (!stats.isFile() || stats.size > sizeLimitOf(path)) throw inTheWay;
   const present = onDisk(place, (at) => readFileSync(at));
   if (present.toString().replaceAll('\r\n', '\n') === content) return false;
-  if (blobAt(root, path) === replaces) return true;
+  if (outdated.has(path) || blobAt(root, path) === replaces) return true;
   const review = choiceIn(path, present)?.review;
   if (review !== undefined && content !== null && review === choiceIn(path, Buffer.from(content))?.review) return true;
   throw inTheWay;
 }
 
-/** Removes what an earlier run wrote for a choice that was overturned before the file was pushed. */
-function leftoversIn(root: string, { pull, snapshot }: LivePull, options: SyncOptions): FileChange[] {
+/** What an earlier run wrote for a choice that was overturned before the file was pushed. */
+function overturnedChoicesIn(root: string, documents: readonly Document[], { pull, snapshot }: LivePull): string[] {
   const isFromThisPull = ({ choice }: ChoiceDocument): boolean => choice.receipt.includes(`/${pull.number}#`);
-  return choiceDocumentsIn(readDocuments([root], options, Date.now()))
+  return choiceDocumentsIn(documents)
     .filter((file) => isFromThisPull(file) && snapshot.decisions.has(file.reviewId))
     .filter((file) => faultOfChoiceFile(file, { ...snapshot, changed: new Set([file.origin.path]) }))
-    .map(({ origin }) => slashed(relative(root, origin.path)))
-    .map((path) => ({ path, content: null, replaces: blobAt(root, path) }));
+    .map(({ origin }) => slashed(relative(root, origin.path)));
 }
 
 /** A leftover stays where it is to be renewed, or where a pull would bring the right file over it. */
@@ -104,9 +116,16 @@ export async function sync(options: SyncOptions): Promise<void> {
   const wanted = filesToCommit(live.snapshot);
   refuseOtherCheckout(root, live, wanted);
 
-  const changes = withLeftovers(wanted, leftoversIn(root, live, options), live.snapshot)
-    .filter((change) => isNeeded(root, change))
-    .map(({ path, content }): Change => ({ path: shownPath(join(root, path)), content }));
+  const documents = readDocuments([root], options, Date.now());
+  const outdated = outdatedAnswersIn(root, documents, live.snapshot);
+  const leftovers = [...overturnedChoicesIn(root, documents, live), ...outdated].map(
+    (path): FileChange => ({ path, content: null, replaces: blobAt(root, path) }),
+  );
+  const changes = withLeftovers(wanted, leftovers, live.snapshot)
+    .filter((change) => isNeeded(root, change, outdated))
+    .map(
+      ({ path, content }): Change => ({ path: shownPath(join(root, path)), content, isOutdated: outdated.has(path) }),
+    );
   const lines = changes.map((change) => `${logLine(`${verbFor(change)} ${change.path}`)}\n`);
   changeFiles(changes);
   process.stdout.write(lines.join(''));

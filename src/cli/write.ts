@@ -106,14 +106,22 @@ export function writeFiles(files: readonly NewFile[], force: boolean | undefined
   for (const { path, write } of steps) writing(path, write);
 }
 
-/** Null removes the file. */
-export type Change = NewFile | { path: string; content: null };
+export interface Change {
+  path: string;
+  /** Null removes the file. */
+  content: string | null;
+  /** The answers that are there have been amended or withdrawn by the person who gave them. */
+  isOutdated?: boolean;
+}
 
-function prepareChange(change: Change): () => void {
-  const { path } = change;
-  if (change.content !== null) return prepare(change, true);
-  refuseToLoseAnswers({ path, content: '' }, statSync(path).size);
-  return () => rmSync(path);
+function prepareChange({ path, content, isOutdated }: Change): () => void {
+  if (content === null) {
+    if (!isOutdated) refuseToLoseAnswers({ path, content: '' }, statSync(path).size);
+    return () => rmSync(path);
+  }
+  if (!isOutdated) return prepare({ path, content }, true);
+  const { mode } = statSync(path);
+  return () => replace(path, content, mode);
 }
 
 /** The step that puts a path back as it is now. */
@@ -124,7 +132,7 @@ function prepareUndo(path: string): () => void {
   return () => writeFileSync(path, content, { mode: present.mode });
 }
 
-/** Writes, overwrites and removes files that hold no answers. If one change fails, those before it are undone. */
+/** Writes, overwrites and removes files that hold no answers but outdated ones. If one change fails, those before it are undone. */
 export function changeFiles(changes: readonly Change[]): void {
   const steps = changes.map((change) =>
     writing(change.path, () => ({ path: change.path, make: prepareChange(change), undo: prepareUndo(change.path) })),

@@ -1,6 +1,7 @@
 import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/choice-findings.js';
 import { scopeOf } from '../gate/scope.js';
-import type { Snapshot } from '../gate/snapshot.js';
+import type { CommentAnswers, Snapshot } from '../gate/snapshot.js';
+import { freePathBeside } from '../gate/snapshot.js';
 import type { Document } from '../protocol/document.js';
 import { isChoiceRole } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
@@ -22,15 +23,6 @@ export function fileText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-/** `<stem>.<ending>` beside a file, with a number if that name is taken. */
-export function freePathBeside({ lookAt }: Snapshot, beside: string, stem: string, ending: string): string {
-  const folder = beside.slice(0, beside.lastIndexOf('/') + 1);
-  for (let n = 1; ; n++) {
-    const path = `${folder}${stem}${n > 1 ? `.${n}` : ''}.${ending}`;
-    if (!lookAt?.(path).isTaken) return path;
-  }
-}
-
 function choiceChanges(round: Round, files: readonly Document[], snapshot: Snapshot): Omit<FileChange, 'replaces'>[] {
   if (files.some((file) => file.kind === 'faulty' && file.isOfLaterVersion)) return [];
   const removal = ({ origin }: Document): FileChange => ({ path: origin.path, content: null });
@@ -45,11 +37,19 @@ function choiceChanges(round: Round, files: readonly Document[], snapshot: Snaps
   return [{ path, content: fileText(wanted) }, ...outdated.slice(1).map(removal)];
 }
 
+function answerChanges({ state, path, file, outdated }: CommentAnswers): Omit<FileChange, 'replaces'>[] {
+  const written = state === 'uncommitted' && file !== undefined ? [{ path, content: file }] : [];
+  const removed = outdated.map(({ origin }) => origin.path).filter((old) => old !== written[0]?.path);
+  return [...written, ...removed.map((old) => ({ path: old, content: null }))];
+}
+
 /** What to write, renew or remove so that a checkout tells the same story as the pull request. */
 export function filesToCommit(snapshot: Snapshot): FileChange[] {
   const choiceFiles = groupBy(snapshot.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
-  return roundsWithChoiceInScope(scopeOf(snapshot), snapshot)
-    .flatMap((round) => choiceChanges(round, choiceFiles.get(round.id) ?? [], snapshot))
+  const choices = roundsWithChoiceInScope(scopeOf(snapshot), snapshot).flatMap((round) =>
+    choiceChanges(round, choiceFiles.get(round.id) ?? [], snapshot),
+  );
+  return [...(snapshot.commentAnswers ?? []).flatMap(answerChanges), ...choices]
     .map((change) => ({ ...change, replaces: snapshot.lookAt?.(change.path).blob }))
     .filter(({ content, replaces }) => content !== null || replaces !== undefined);
 }

@@ -118,6 +118,9 @@ export interface Pull extends PullSummary {
   directlyBelow?: PullSummary[];
   /** A person owns the repository, so nobody else has a role above write. */
   inPersonalRepository: boolean;
+  inPrivateRepository: boolean;
+  /** It is in the merge queue. Only GraphQL can tell. */
+  isQueued: boolean;
   /** Oldest first. */
   comments: Comment[];
   reviews: PullReview[];
@@ -180,7 +183,7 @@ export interface WantedBlob {
 }
 
 /** Lowest first. */
-export const ROLES = ['none', 'write', 'maintain', 'admin'] as const;
+export const ROLES = ['none', 'read', 'triage', 'write', 'maintain', 'admin'] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Status {

@@ -7,6 +7,7 @@ import { stepFindings } from '../rounds/step.js';
 import { groupBy } from '../support/collections.js';
 import { bothSidesFindings } from './both-sides.js';
 import { choiceFindings } from './choice-findings.js';
+import { commentAnswerFindings, uncommittedAnswersOf } from './comment-answer-findings.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
 import { answersNamedBy, failOnFindings } from './fail-on.js';
 import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
@@ -111,6 +112,7 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
     ...findingsWithoutReview(snapshot),
     ...rounds.flatMap((round) => round.findings),
     ...choiceFindings(snapshot, scope, failOn),
+    ...commentAnswerFindings(snapshot),
     ...testGaps.findings,
   ];
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
@@ -126,6 +128,7 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
     gate: findings.some(isError) ? 'blocked' : 'pass',
     findings,
     reviews,
+    uncommitted: uncommittedAnswersOf(snapshot),
     deferCode: snapshot.deferrals && deferCodeOf(reviews),
     ...(testGaps.sections && { testGaps: testGaps.sections }),
   };

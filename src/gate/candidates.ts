@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import { isPagePath, LIMITS, sizeLimitOf } from '../protocol/limits.js';
+import { hasChatFileName } from '../protocol/reading/chat-file.js';
 import { hasChoiceName } from '../protocol/reading/check-choice.js';
 import { isMarkdownExport } from '../protocol/reading/ownership.js';
 import { groupBy, memoise } from '../support/collections.js';
@@ -12,14 +13,14 @@ type PathTest = (path: string) => boolean;
 export interface PathTests {
   /** `include` matches it or it is named like a choice file, and `exclude` does not. */
   isCandidate: PathTest;
-  /** It is a page or a Markdown export that `exclude` does not match, so it counts if it lies in the right place. */
+  /** It is a page, a Markdown export or a file of answers by comment that `exclude` does not match, so it counts if it lies in the right place. */
   mayBeNearby: PathTest;
 }
 
 export function pathTestsOf(included: PathTest, excluded: PathTest): PathTests {
   return {
     isCandidate: memoise((path: string) => (included(path) || hasChoiceName(path)) && !excluded(path)),
-    mayBeNearby: (path) => (isPagePath(path) || isMarkdownExport(path)) && !excluded(path),
+    mayBeNearby: (path) => (isPagePath(path) || isMarkdownExport(path) || hasChatFileName(path)) && !excluded(path),
   };
 }
 
@@ -33,7 +34,7 @@ export function asJsonPath(path: string): string {
 
 /**
  * Reviewers send pages back under any name. So one that `include` does not match is still looked at where it lies beside
- * a candidate among `paths`, or where it would be a candidate as JSON.
+ * a candidate among `paths`, or where it would be a candidate as JSON. Answers by comment lie beside their review.
  */
 export function nearbyTest({ isCandidate, mayBeNearby }: PathTests, paths: readonly string[]): PathTest {
   const folders = new Set(paths.filter(isCandidate).map((path) => dirname(path)));
@@ -61,4 +62,9 @@ export function withinNearbyLimits<File extends { path: string; size: number }>(
     bytes += file.size;
   }
   return taken;
+}
+
+/** Whether a path may hold a file of ours, as far as can be told without the trees. */
+export function mayCount({ isCandidate, mayBeNearby }: PathTests, path: string): boolean {
+  return isCandidate(path) || mayBeNearby(path);
 }

@@ -204,6 +204,12 @@ const review = object({
   deferred: optional(
     about('Those that would block, had a maintainer not deferred them. They stay in their lists.', list(deferral)),
   ),
+  answerCode: optional(
+    about(
+      'The argument of "/rounds answer". Missing once a later round continues it.',
+      Type.String({ pattern: '^[0-9a-f]{16}$' }),
+    ),
+  ),
   copies: list(copy),
   differences: list(difference),
   choice: optional(
@@ -224,6 +230,12 @@ export const schema = object(
     error: optional(about('With the gate "error": why the run could not judge.', text())),
     findings: about('Errors first.', list(finding)),
     reviews: about('Every round of the chains in scope, each chain from its newest round back.', list(review)),
+    uncommitted: optional(
+      about(
+        'Answers by comment whose file is not in the branch. `url` is their receipt.',
+        list(object({ review: text(), by: text(), path: text(), url: optional(text()) })),
+      ),
+    ),
     deferCode: optional(about('In a pull request that fail-on blocks: the argument of "/rounds defer".', text())),
     testGaps: optional(
       about(

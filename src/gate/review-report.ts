@@ -1,3 +1,4 @@
+import { answerCodeOf } from '../protocol/questions.js';
 import { hasAnswers, type Round, titleOf } from '../rounds/chain.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import { letterOf } from '../rounds/copies.js';
@@ -113,6 +114,7 @@ export function reviewReportOf(
     dissent,
     carried: carriedOf(round, history),
     dropped,
+    answerCode: newest && round.questions ? answerCodeOf(round.questions.review) : undefined,
     copies: copyReportsOf(round, mayRestoreTo),
     differences: differenceReportsOf(round),
     choice: choice && { by: choice.by, url: choice.url, at: choice.at, reason: choice.reason },

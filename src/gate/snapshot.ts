@@ -1,4 +1,4 @@
-import type { Document, Origin } from '../protocol/document.js';
+import type { Document, FeedbackDocument, Origin } from '../protocol/document.js';
 import { readableAnswersOf } from '../protocol/document.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
@@ -23,6 +23,33 @@ export interface ChoiceProof {
   receipted: readonly ChoiceFile[];
 }
 
+/** What the receipts of a pull request say of one person's answers to one review. */
+export interface GivenAnswers {
+  review: string;
+  /** In lower case. */
+  by: string;
+  /** The code of the review as they answered it. */
+  code: string;
+  digest: string;
+  /** Their feedback file. Missing where the receipt was edited or deleted. */
+  file?: string;
+  isWithdrawn: boolean;
+  /** The digests of all that they have given, amended and withdrawn answers included. */
+  digests: readonly string[];
+  url?: string;
+}
+
+/** The same, held against the pull request's files. */
+export interface CommentAnswers extends GivenAnswers {
+  /** Where their file is, or is to be written. */
+  path: string;
+  state: 'committed' | 'uncommitted' | 'withdrawn' | 'receipt-lost' | 'review-changed';
+  /** Files on the branch that hold answers which they have amended or withdrawn. */
+  outdated: FeedbackDocument[];
+  /** The answers that count, and that an amendment starts from. */
+  document?: FeedbackDocument;
+}
+
 /** Everything that the gate judges: the repository as it would be after the merge. */
 export interface Snapshot {
   documents: readonly Document[];
@@ -36,6 +63,11 @@ export interface Snapshot {
   changedOnBothSides?: readonly ChangedOnBothSides[];
   /** The latest receipt for each review, or the copy named with `--chosen`, by review id. */
   decisions: ReadonlyMap<string, Decision>;
+  /** What people have answered by comment. Answers that are not committed yet are among the documents too. */
+  commentAnswers?: readonly CommentAnswers[];
+  /** In a pull request: its head commit, and the time at which its files were read. */
+  head?: string;
+  readAt?: number;
   /** Missing in a checkout, where nothing can be deferred. */
   deferrals?: readonly Deferral[];
   /** Missing in a checkout, where every choice file counts as it is. */
@@ -71,4 +103,20 @@ export function replacedFilesOf({ documents, replaced, seen }: Snapshot): Replac
   return files.filter(
     (file) => !('document' in file && file.document.isSalvaged && stillThere.has(copyOf(file.document).digest)),
   );
+}
+
+/** `<stem>.<ending>` beside a file, with a number if another file than `ownBlob` has that name. */
+export function freePathBeside(
+  { lookAt }: Snapshot,
+  beside: string,
+  stem: string,
+  ending: string,
+  ownBlob?: string,
+): string {
+  const folder = beside.slice(0, beside.lastIndexOf('/') + 1);
+  for (let n = 1; ; n++) {
+    const path = `${folder}${stem}${n > 1 ? `.${n}` : ''}.${ending}`;
+    const present = lookAt?.(path);
+    if (!present?.isTaken || (ownBlob && present.blob === ownBlob)) return path;
+  }
 }

@@ -35,6 +35,8 @@ export const FINDING_CODES = [
   'choice-is-committed',
   'choice-files-agree',
   'choice-names-a-review',
+  'answers-are-committed',
+  'answered-review-is-unchanged',
   'answers-removed',
   'changed-on-one-side-only',
   'each-round-continues-the-one-before',

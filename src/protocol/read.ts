@@ -5,6 +5,7 @@ import { MIB } from '../support/sizes.js';
 import type { Document, FaultyDocument, Origin, SourceFile } from './document.js';
 import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, sizeLimitOf } from './limits.js';
+import { hasChatFileName, isChatFile } from './reading/chat-file.js';
 import { CHOICE_PROTOCOL, checkChoice, faultyChoice, hasChoiceName, isChoice } from './reading/check-choice.js';
 import { checkPage } from './reading/check-page.js';
 import { checkValue, identityOf, roleOf, salvageText } from './reading/check-value.js';
@@ -167,7 +168,8 @@ export function readDocument(file: SourceFile, now: number, besideOurs = false):
   const isPage = isPagePath(origin.path)
     ? !/^\s*\{\s*"/.test(decoded.text)
     : /^\s*<(!doctype|html)/i.test(decoded.text) && readPage(decoded.text).state === 'answered';
-  return isPage ? readPageFile(decoded, reading) : readJsonFile(decoded, reading);
+  const document = isPage ? readPageFile(decoded, reading) : readJsonFile(decoded, reading);
+  return nearby && hasChatFileName(origin.path) && !isChatFile(document) ? undefined : document;
 }
 
 /** Reads files together, because one that cannot be read is judged by its company. `load` is called as each is needed. */

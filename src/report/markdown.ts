@@ -6,6 +6,7 @@ import { unified } from 'unified';
 import type { Report } from '../gate/report-schema.js';
 import { type Detail, EVERYTHING, Layout, type View } from './layout.js';
 import { treeOf } from './tree.js';
+import { withLinksToReceipts } from './views.js';
 
 export interface Limit {
   size: number;
@@ -68,7 +69,7 @@ export function markdownOf(report: Report, view: View, { size, measure }: Limit)
   let text = '';
   for (const detail of levelsOfDetail(report)) {
     if (rowsUnder(detail, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
-    const layout = new Layout(view, detail, size);
+    const layout = new Layout(withLinksToReceipts(view, report), detail, size);
     const tree = treeOf(report, layout);
     if (layout.overflows) continue;
     text = write(tree);

@@ -92,6 +92,11 @@ export function command(value: string): Code {
   return { type: 'code', value: visible(value) };
 }
 
+/** Someone's own lines, kept whole so that they can be copied. */
+export function codeBlock(lines: string): Code {
+  return { type: 'code', value: lines.split('\n').map(visible).join('\n') };
+}
+
 export function item(...blocks: (BlockContent | undefined)[]): ListItem {
   return { type: 'listItem', spread: false, children: blocks.filter((block) => block !== undefined) };
 }

@@ -5,6 +5,7 @@ import { withoutLogCommands } from './annotations.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import type { Tint } from './nodes.js';
 import { treeOf } from './tree.js';
+import { withLinksToReceipts } from './views.js';
 
 type Style = Tint | 'bold';
 type Paint = (style: Style | undefined, text: string) => string;
@@ -94,6 +95,9 @@ export function terminalTextOfBlocks(nodes: Nodes[], colour: boolean, tint?: Tin
 
 /** The report for a terminal, in the comment's order. */
 export function terminalTextOf(report: Report, view: View, colour: boolean): string {
-  const { children } = treeOf(report, new Layout(view, { ...EVERYTHING, diagrams: false }));
+  const { children } = treeOf(
+    report,
+    new Layout(withLinksToReceipts(view, report), { ...EVERYTHING, diagrams: false }),
+  );
   return terminalTextOfBlocks(children, colour, report.gate === 'pass' ? 'green' : 'red');
 }

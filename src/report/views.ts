@@ -1,3 +1,4 @@
+import type { Report } from '../gate/report-schema.js';
 import type { FileRef, View } from './layout.js';
 
 const BY_COMMENT: View['choose'] = { verb: 'comments with', command: ({ code }) => `/rounds choose ${code}` };
@@ -32,4 +33,11 @@ export const TERMINAL_VIEW: View = {
 
 export function terminalPullRequestView(head: string | undefined): View {
   return { ...TERMINAL_VIEW, commit: head };
+}
+
+/** Answers by comment have no file to link to until they are committed. */
+export function withLinksToReceipts(view: View, { uncommitted }: Report): View {
+  if (!uncommitted) return view;
+  const receipts = new Map(uncommitted.map(({ path, url }) => [path, url]));
+  return { ...view, urlOf: (file) => (receipts.has(file.path) ? receipts.get(file.path) : view.urlOf(file)) };
 }

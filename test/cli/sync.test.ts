@@ -160,3 +160,31 @@ describe.skipIf(!hasGit)('next', () => {
     });
   });
 });
+
+describe.skipIf(!hasGit)('sync of answers by comment', () => {
+  const FILE = 'reviews/refunds.tess.feedback.json';
+
+  test.each([true, false])('writes, amends and removes the file (pushed: %s)', async (isPushed) => {
+    const { github, pull, cwd, run } = await chosenCheckout();
+    const say = (body) => runBot(github, pull.say('tess', body));
+    const { answerCode } = (await say('/rounds check')).report.reviews[0];
+    await say(`/rounds answer ${answerCode}\n1 partly: First thoughts.`);
+    expect((await run(['sync'])).stdout).toBe(`Wrote ${FILE}\n`);
+    if (isPushed) await runBot(github, pull.push(await filesToSync(github, pull)));
+    await say(`/rounds answer ${answerCode}\n1 partly: Second thoughts.`);
+    expect((await run(['sync'])).stdout).toBe(`Renewed ${FILE}\n`);
+    expect(readFileSync(`${cwd}/${FILE}`, 'utf8')).toContain('Second thoughts.');
+    await say('/rounds withdraw');
+    expect((await run(['sync'])).stdout).toContain(`Removed ${FILE}\n`);
+    expect(existsSync(`${cwd}/${FILE}`)).toBe(false);
+  });
+
+  test('never replaces other answers at that name', async () => {
+    const { github, pull, cwd, run } = await chosenCheckout();
+    const { answerCode } = (await runBot(github, pull.event())).report.reviews[0];
+    await runBot(github, pull.say('tess', `/rounds answer ${answerCode}\n1 partly`));
+    writeFiles(cwd, { [FILE]: { ...COPY_C, respondent: { name: 'tess' } } });
+    expect(await run(['sync'])).toMatchObject(refusal(/Move it away/));
+    expect(JSON.parse(readFileSync(`${cwd}/${FILE}`, 'utf8')).responses).toEqual(COPY_C.responses);
+  });
+});

@@ -19,7 +19,7 @@ const schema = buildSchema(`
   interface Actor { login: String! }
   type User implements Actor { login: String! }
   type Bot implements Actor { login: String! }
-  type Repository { nameWithOwner: String!, isInOrganization: Boolean!, defaultBranchRef: Ref, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID): GitObject }
+  type Repository { nameWithOwner: String!, isInOrganization: Boolean!, isPrivate: Boolean!, defaultBranchRef: Ref, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID): GitObject }
   interface GitObject { oid: GitObjectID! }
   type Blob implements GitObject { oid: GitObjectID!, text: String, byteSize: Int! }
   type Commit implements GitObject { oid: GitObjectID!, history(first: Int, path: String): Commits!, associatedPullRequests(first: Int): PullRequests }
@@ -28,7 +28,7 @@ const schema = buildSchema(`
   enum PullRequestState { OPEN }
   type Ref { name: String!, target: GitObject, associatedPullRequests(states: [PullRequestState!], first: Int): PullRequests! }
   type PullRequest {
-    number: Int!, state: String!, merged: Boolean!, changedFiles: Int!, repository: Repository!
+    number: Int!, state: String!, merged: Boolean!, isInMergeQueue: Boolean!, changedFiles: Int!, repository: Repository!
     headRefOid: GitObjectID!, baseRefOid: GitObjectID!, baseRefName: String!, baseRef: Ref, headRef: Ref, isCrossRepository: Boolean!
     comments(first: Int!, after: String): Comments!
     reviews(first: Int!, after: String): Reviews
@@ -104,6 +104,7 @@ function rootOf(world, viewer) {
     number: pull.number,
     state: pull.state.toUpperCase(),
     merged: pull.state === 'merged',
+    isInMergeQueue: pull.isQueued,
     changedFiles: () => pull.listedFiles.length,
     repository,
     headRefOid: () => pull.readHead(),
@@ -134,6 +135,7 @@ function rootOf(world, viewer) {
   const repository = {
     nameWithOwner: REPOSITORY,
     isInOrganization: !world.isPersonal,
+    isPrivate: world.isPrivate,
     defaultBranchRef: { name: 'main' },
     pullRequest: ({ number }) =>
       world.pulls.has(number)

@@ -44,6 +44,7 @@ const pullOf = (pull) => ({
     repo: {
       full_name: REPOSITORY,
       default_branch: 'main',
+      private: pull.world.isPrivate,
       owner: { type: pull.world.isPersonal ? 'User' : 'Organization' },
     },
   },

@@ -46,6 +46,7 @@ export class World {
   /** By route: how many of its next requests answer 503. */
   outages = new Map();
   isPersonal = false;
+  isPrivate = false;
   /** A private repository on the free plan has no branch rules. */
   isOnFreePlan = false;
   hasGraphql = true;
@@ -164,6 +165,7 @@ class Pull {
   reviews = [];
   author = 'will';
   isDraft = false;
+  isQueued = false;
   labels = [];
   /** The logins whose review is requested. */
   requested = new Set();

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+
 import { expect, test } from 'vitest';
 import { COPY_A, COPY_B, COPY_C, feedback, nextRound, review } from '../support/builders.js';
 import { git } from '../support/checkout.js';
@@ -99,4 +101,31 @@ test('on Gitea the label follows the turn, and an unknown login is warned of onc
   expect((await pull.run()).stdout).not.toContain('::warning::Could not');
   await pull.say('maya', `/rounds choose ${report.reviews[0].copies[0].code}`);
   expect(await told()).toEqual([['rounds: needs work'], ['maya']]);
+});
+
+test('on Gitea a reviewer who cannot write answers by comment, and the merge waits until the file is in the branch', async () => {
+  const gitea = await startGitea();
+  const pull = await gitea.openPull({ 'reviews/review.json': review() }, { reviewers: 'rita' });
+  const { answerCode } = (await pull.run()).report.reviews[0];
+  const { report } = await pull.say(
+    'rita',
+    `/rounds answer ${answerCode}\n1 disagree: Customers lose the rest.\n2-3 agree`,
+  );
+  expect(report.findings).toMatchObject([{ code: 'answers-are-committed' }]);
+  expect(await pull.merge()).toEqual(REFUSED);
+
+  const cwd = gitea.clone();
+  git(cwd, 'switch', pull.branch);
+  const env = { GITHUB_API_URL: `${gitea.origin}/api/v1`, GITHUB_TOKEN: gitea.tokens.will };
+  const path = 'reviews/refunds.rita.feedback.json';
+  expect(await cli(['sync', '--pr', `acme/shop#${pull.number}`, '--bot', 'rounds'], { cwd, env })).toMatchObject({
+    code: 0,
+    stdout: `Wrote ${path}\n`,
+  });
+  expect((await pull.push(path, readFileSync(`${cwd}/${path}`))).report.findings).toEqual([]);
+  expect((await pull.merge()).status).toBe(200);
+  expect(await cli(['check'], { cwd: gitea.clone() })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Customers lose the rest.'),
+  });
 });

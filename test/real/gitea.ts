@@ -45,7 +45,7 @@ export async function startGitea() {
 
   admin('migrate');
   const tokens = {};
-  for (const name of ['acme', 'rounds', 'maya', 'will']) {
+  for (const name of ['acme', 'rounds', 'maya', 'will', 'rita']) {
     const created = admin(
       'admin',
       'user',
@@ -85,6 +85,7 @@ export async function startGitea() {
     ['rounds', 'admin'],
     ['maya', 'admin'],
     ['will', 'write'],
+    ['rita', 'read'],
   ])
     await call('acme', 'PUT', `${REPO}/collaborators/${name}`, { permission });
   await call('acme', 'POST', `${REPO}/branch_protections`, {
@@ -121,6 +122,15 @@ export async function startGitea() {
       });
     return {
       run,
+      async push(path, content) {
+        await call('will', 'POST', `${REPO}/contents/${path}`, {
+          branch,
+          content: bytesOf(content).toString('base64'),
+        });
+        return run();
+      },
+      number,
+      branch,
       comments: () => call('will', 'GET', `${REPO}/issues/${number}/comments`),
       async say(who, body) {
         await call(who, 'POST', `${REPO}/issues/${number}/comments`, { body });
@@ -145,5 +155,5 @@ export async function startGitea() {
     execFileSync(program('git'), ['clone', '--quiet', `${origin}/acme/shop.git`, folder], { env: { HOME: folder } });
     return folder;
   }
-  return { openPull, clone, call: (...request) => call('acme', ...request) };
+  return { origin, tokens, openPull, clone, call: (...request) => call('acme', ...request) };
 }

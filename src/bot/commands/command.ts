@@ -1,5 +1,6 @@
 import type { BlockContent } from 'mdast';
 import type { Report } from '../../gate/report-schema.js';
+import type { Snapshot } from '../../gate/snapshot.js';
 import type { Layout } from '../../report/layout.js';
 import type { Inline } from '../../report/nodes.js';
 import { shorten } from '../../support/text.js';
@@ -41,6 +42,8 @@ export interface OtherSetUps {
   codes: ReadonlySet<string>;
   /** One of them would accept `/rounds reopen`. */
   canReopen: boolean;
+  /** The logins of those whose answers they have accepted. */
+  answeredBy: ReadonlySet<string>;
   /** The ids of the commands that they have accepted. */
   accepted: ReadonlySet<string>;
 }
@@ -48,6 +51,8 @@ export interface OtherSetUps {
 /** The pull request as the commands before this one have left it. */
 export interface CommandContext {
   report: Report;
+  /** What the report was made from. */
+  snapshot: () => Snapshot;
   layout: Layout;
   settings: Settings;
   /** The login of whoever gave the command. */
@@ -61,13 +66,20 @@ export type CommandResult =
   /** It counts only if its author may give the command. */
   { blocks: BlockContent[]; receipt?: Receipt } | { refusal: Inline; hints?: BlockContent[] } | 'for-another-set-up';
 
+/** `people` is anyone who is no bot. */
+export type Who = 'anyone' | 'people' | 'reviewers' | 'choosers';
+
 /** A row of the table of commands. */
 export interface CommandRow {
   verb: string;
-  who: 'anyone' | 'choosers';
+  who: Who | ((argument: string, by: string) => Who);
   /** What follows the verb, for the help. */
   usage: string;
   help: string;
+  /** What a refusal adds, whatever its cause, so that nobody has to type it all again. */
+  giveBack?: (argument: string) => BlockContent[];
+  /** What to do where it is refused on a pull request that is closed or queued. Other commands get no reply on a closed one. */
+  tooLate?: string;
   /** Parses what follows the verb, and decides. */
   run: (argument: string, context: CommandContext) => CommandResult;
 }

@@ -2,12 +2,14 @@ import type { BlockContent } from 'mdast';
 import type { Inline } from '../../report/nodes.js';
 import { code, item, list, paragraph } from '../../report/nodes.js';
 import type { Settings } from '../settings.js';
+import { answer } from './answer.js';
 import { check } from './check.js';
 import { choose } from './choose.js';
-import type { Command, CommandRow } from './command.js';
+import type { Command, CommandRow, PostedCommand, Who } from './command.js';
 import { defer } from './defer.js';
 import { whoMayChoose } from './permission.js';
 import { reopen } from './reopen.js';
+import { withdraw } from './withdraw.js';
 
 const help: CommandRow = {
   verb: 'help',
@@ -17,10 +19,15 @@ const help: CommandRow = {
   run: (_, { settings }) => ({ blocks: helpBlocks(settings, 'The commands are:') }),
 };
 
-export const COMMANDS: readonly CommandRow[] = [choose, defer, reopen, check, help];
+export const COMMANDS: readonly CommandRow[] = [answer, withdraw, choose, defer, reopen, check, help];
 
 export function rowOf({ verb }: Command): CommandRow | undefined {
   return COMMANDS.find((row) => row.verb === verb);
+}
+
+export function whoMayGive({ command, author = '' }: PostedCommand): Who {
+  const who = rowOf(command)?.who ?? 'anyone';
+  return typeof who === 'function' ? who(command.argument, author) : who;
 }
 
 export function helpBlocks(settings: Settings, lead: Inline): BlockContent[] {

@@ -1,5 +1,6 @@
 import type { FileChange } from '../../draft/files-to-commit.js';
 import type { HeadBranch, NewCommit, Pull } from '../../forge/forge.js';
+import { mayCount } from '../../gate/candidates.js';
 import { sha256 } from '../../support/canonical.js';
 import { quote } from '../../support/text.js';
 import type { PlanContext } from '../bot.js';
@@ -33,7 +34,7 @@ export function planCommit(
   // A token that may bypass the protection must not be used to.
   if (branch.isProtected) return { obstacle: `the branch ${quote(branch.name)} is protected` };
   if (branch.name === pull.defaultBranch) return { obstacle: `${quote(branch.name)} is the default branch` };
-  const unread = files.find(({ path, replaces }) => !replaces && !context.isCandidate(path));
+  const unread = files.find(({ path, replaces }) => !replaces && !mayCount(context, path));
   if (unread) return { obstacle: `"include" and "exclude" leave out ${quote(unread.path)}` };
 
   const trailer = trailerOf(context, receipts);

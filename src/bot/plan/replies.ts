@@ -1,17 +1,19 @@
 import type { BlockContent } from 'mdast';
 import type { Pull } from '../../forge/forge.js';
 import type { Report } from '../../gate/report-schema.js';
+import type { Snapshot } from '../../gate/snapshot.js';
 import { EVERYTHING, Layout } from '../../report/layout.js';
 import { markdownOfBlocks } from '../../report/markdown.js';
 import type { Inline } from '../../report/nodes.js';
 import { code, link, paragraph } from '../../report/nodes.js';
-import { pullRequestView } from '../../report/views.js';
+import { pullRequestView, withLinksToReceipts } from '../../report/views.js';
+import { lazy } from '../../support/collections.js';
 import { dateTimeOf } from '../../support/date-time.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
 import type { Roles } from '../commands/permission.js';
-import { mayChoose, whoMayChoose } from '../commands/permission.js';
-import { helpBlocks, rowOf } from '../commands/table.js';
+import { hasRight, lackOfRight, rightOf, whoMayChoose } from '../commands/permission.js';
+import { helpBlocks, rowOf, whoMayGive } from '../commands/table.js';
 import type { Conversation } from '../read/conversation.js';
 import type { PostedReceipt } from '../receipts.js';
 import { latestReceipts, reviewsOf } from '../receipts.js';
@@ -34,15 +36,16 @@ export interface ReplyFacts {
   /** The receipts of merged pull requests. */
   earlier: readonly PostedReceipt[];
   reportUnder: (receipts: readonly PostedReceipt[]) => Report;
+  snapshotUnder: (receipts: readonly PostedReceipt[]) => Snapshot;
 }
 
 /** Why a command cannot count, whatever it says. */
 function objectionTo(
   { command, author, byBot, edited, receiptsSeen }: PostedCommand,
   receipts: number,
-  choosers: string,
+  choosers: string | undefined,
 ): string | undefined {
-  if (byBot || !author) return `Only a person can ${command.verb}. Ask ${choosers}.`;
+  if (byBot || !author) return `Only a person can ${command.verb}.${choosers ? ` Ask ${choosers}.` : ''}`;
   if (edited === 'unknown')
     return "This server does not say whether a review's text was edited. Post the command as a comment.";
   if (edited)
@@ -64,13 +67,17 @@ function resultOf(
     };
   const row = rowOf(posted.command);
   if (!row) return { blocks: helpBlocks(settings, [link(posted.url, 'That'), ' is not a command. The commands are:']) };
-  const result = row.run(posted.command.argument, context);
-  if (row.who === 'anyone' || result === 'for-another-set-up') return result;
-  const choosers = whoMayChoose(settings, pull.inPersonalRepository);
-  const objection = objectionTo(posted, receipts, choosers);
+  const [result, who] = [row.run(posted.command.argument, context), whoMayGive(posted)];
+  if (who === 'anyone' || result === 'for-another-set-up') return result;
+  if (row.tooLate && pull.isQueued) return { refusal: `This pull request is in the merge queue. ${row.tooLate}` };
+  const objection = objectionTo(
+    posted,
+    receipts,
+    who === 'choosers' ? whoMayChoose(settings, pull.inPersonalRepository) : undefined,
+  );
   if (objection) return { refusal: objection };
-  if ('refusal' in result || mayChoose(settings, roles, by)) return result;
-  return { refusal: `To ${row.verb} takes ${choosers}. Ask one of them.` };
+  if ('refusal' in result || hasRight(rightOf(who, settings, pull), roles, by)) return result;
+  return { refusal: lackOfRight(row.verb, who, settings, pull) };
 }
 
 /** Whether later commands have decided all that this receipt would, as when an earlier release passed its comment over. */
@@ -102,25 +109,30 @@ function isOurs({ command }: PostedCommand, context: CommandContext): boolean {
 }
 
 function refusalBlocks(
-  { url, author, receiptsSeen }: PostedCommand,
+  { url, author, receiptsSeen, command }: PostedCommand,
   why: Inline,
   hints: BlockContent[] = [],
 ): BlockContent[] {
   const what = link(url, receiptsSeen === undefined ? 'The command' : 'The button press');
-  return [paragraph(what, author && [' from ', code(author)], ' was not accepted. ', why), ...hints];
+  return [
+    paragraph(what, author && [' from ', code(author)], ' was not accepted. ', why),
+    ...hints,
+    ...(rowOf(command)?.giveBack?.(command.argument) ?? []),
+  ];
 }
 
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
 export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts: ReplyFacts): PlannedReply[] {
   const { pull, conversation, commands, reportUnder } = facts;
-  const layout = new Layout(pullRequestView(repositoryUrl, pull.head), EVERYTHING);
+  const view = pullRequestView(repositoryUrl, pull.head);
   const receipts = [...conversation.receipts];
   const replies: PlannedReply[] = [];
   let plainReplies = 0;
   for (const posted of commands) {
     const context = {
       report: reportUnder(receipts),
-      layout,
+      snapshot: lazy(() => facts.snapshotUnder(receipts)),
+      layout: new Layout(withLinksToReceipts(view, reportUnder(receipts)), EVERYTHING),
       settings,
       by: posted.author ?? '',
       at: dateTimeOf(posted.postedAt ?? now),
@@ -146,4 +158,15 @@ export function countingUnwritten(unwritten: readonly PlannedReply[]): PostedRec
   return unwritten.flatMap(({ receipt: posted }) =>
     posted && posted.receipt !== 'damaged' && posted.receipt.kind === 'reopen' ? [posted] : [],
   );
+}
+
+/** Nobody's answers go unheard without a word, even where they come after the merge. */
+export function planRepliesOnClosedPull({ settings }: PlanContext, { pending }: Conversation): PlannedReply[] {
+  const replies = pending.flatMap((posted) => {
+    const remedy = rowOf(posted.command)?.tooLate;
+    return remedy ? [{ posted, remedy }] : [];
+  });
+  return replies.slice(0, MOST_PLAIN_REPLIES).map(({ posted, remedy }) => ({
+    body: `${replyMarker(settings('status-context'), posted.id)}\n${markdownOfBlocks(refusalBlocks(posted, `This pull request is closed. ${remedy}`))}`,
+  }));
 }

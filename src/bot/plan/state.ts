@@ -60,7 +60,13 @@ export function nextState(
     seen: seenAfter(snapshot, before.seen),
     answered: before.answered,
     inherits: inherits.length ? inherits : undefined,
-    codes: [report.deferCode ?? [], offersIn(report).map(({ copy }) => copy.code)].flat().slice(0, MOST_CODES),
+    codes: [
+      report.deferCode ?? [],
+      report.reviews.flatMap(({ answerCode }) => answerCode ?? []),
+      offersIn(report).map(({ copy }) => copy.code),
+    ]
+      .flat()
+      .slice(0, MOST_CODES),
     canReopen: canReopen(report) || undefined,
     queue: isStale ? undefined : queue,
     turn,

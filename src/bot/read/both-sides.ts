@@ -1,10 +1,10 @@
 import { filesDiffer } from '../../forge/tree.js';
+import { mayCount } from '../../gate/candidates.js';
 import type { ChangedOnBothSides } from '../../gate/snapshot.js';
 import type { Document } from '../../protocol/document.js';
 import { refuseTooLarge } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
 import type { Bot } from '../bot.js';
-import { mayCount } from './candidates.js';
 import type { Change, ListedFile } from './listed-files.js';
 import { contentOfListed, isReadable, listedIn } from './listed-files.js';
 

@@ -8,11 +8,6 @@ export function listed(tree: Tree, commit: string, wanted: (path: string) => boo
   return [...tree].flatMap(([path, file]) => (wanted(path) ? [{ path, commit, ...file }] : []));
 }
 
-/** Whether a path may hold a file of ours, as far as can be told without the trees. */
-export function mayCount({ isCandidate, mayBeNearby }: PathTests, path: string): boolean {
-  return isCandidate(path) || mayBeNearby(path);
-}
-
 export interface Candidates {
   /** Whether a file at this path is looked at. */
   counts: (path: string) => boolean;

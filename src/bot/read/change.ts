@@ -1,9 +1,12 @@
 import type { Pull } from '../../forge/forge.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import { lazy } from '../../support/collections.js';
+import { hasAnswerReceipts } from '../answer-receipts.js';
 import type { Bot } from '../bot.js';
-import type { PostedReceipt, ReportUnder } from '../receipts.js';
-import { chosenCopies, reporterFor } from '../receipts.js';
+import type { PostedReceipt } from '../receipts.js';
+import { chosenCopies } from '../receipts.js';
+import type { ReportUnder } from '../under-receipts.js';
+import { reporterFor } from '../under-receipts.js';
 import type { Conversation } from './conversation.js';
 import { leadsToEarlierReceipts, readEarlierReceipts } from './earlier-receipts.js';
 import type { Change } from './listed-files.js';
@@ -34,6 +37,7 @@ export async function changeOf(bot: Bot, pull: Pull, { state, receipts }: Conver
     readStack: lazy(() => forge.readStack(pull)),
     pulls: [pull.number],
     checkedByOthers: pathsOfOtherSetUps(bot, pull),
+    hasCommentAnswers: hasAnswerReceipts(receipts),
     seen: state.seen,
     chosen: chosenCopies(receipts),
   };

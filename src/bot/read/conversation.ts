@@ -3,14 +3,14 @@ import { seenKeyOf } from '../../rounds/copies.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import type { OtherSetUps, PostedCommand } from '../commands/command.js';
-import { rowOf } from '../commands/table.js';
 import type { PostedReceipt } from '../receipts.js';
-import { reviewsOf } from '../receipts.js';
 import type { Settings } from '../settings.js';
 import type { Marker, State } from '../stored/markers.js';
 import { keyOf, readMarker } from '../stored/markers.js';
 import { otherSetUpsIn } from './other-set-ups-comments.js';
 import { commandsIn } from './posted-commands.js';
+import type { OrderedReply } from './remembered-replies.js';
+import { receiptsIn, rememberedReplies } from './remembered-replies.js';
 
 /** What a pull request's comments say. Only a comment of ours with our marker at its start is trusted. */
 export interface Conversation {
@@ -29,7 +29,6 @@ export interface Conversation {
 type Marked = Marker & { comment: Comment };
 type MarkedReport = Extract<Marked, { kind: 'report' }>;
 type MarkedReply = Extract<Marked, { kind: 'reply' }>;
-type OrderedReply = MarkedReply & { order: number };
 
 function mergedState(reports: MarkedReport[]): State {
   const states = reports.flatMap(({ state }) => (state === 'damaged' ? [] : [state]));
@@ -52,39 +51,6 @@ function withOrder(replies: MarkedReply[], stored: State, commands: PostedComman
     ...reply,
     order: Number(reply.command) || Math.min(orders.get(reply.command) ?? Infinity, reply.comment.id),
   }));
-}
-
-const MOST_REMEMBERED = 100;
-
-/** The latest receipts, and the latest refusals. */
-function rememberedReplies(stored: State, replies: OrderedReply[], commands: PostedCommand[]): State['answered'] {
-  const restricted = new Set(commands.filter(({ command }) => rowOf(command)?.who === 'choosers').map(({ id }) => id));
-  const present = replies.flatMap(({ comment, command, receipt, order }) => {
-    const reviews = receipt && receipt !== 'damaged' ? reviewsOf(receipt) : undefined;
-    const isWorthKeeping = !comment.edited && (reviews || restricted.has(command));
-    return isWorthKeeping ? [{ command, order, reviews }] : [];
-  });
-  const all = uniqueBy([...(stored.answered ?? []), ...present], ({ command }) => command).sort(
-    (a, b) => a.order - b.order,
-  );
-  const kept = [true, false].flatMap((isReceipt) =>
-    all.filter(({ reviews }) => Boolean(reviews) === isReceipt).slice(-MOST_REMEMBERED),
-  );
-  return kept.length ? kept : undefined;
-}
-
-/** The report remembers each receipt, so that editing or deleting one leaves its reviews undecided. */
-function receiptsIn(pull: number, replies: OrderedReply[], stored: State): PostedReceipt[] {
-  const present = replies.flatMap(({ comment: { edited, url, createdAt }, order, receipt }): PostedReceipt[] =>
-    receipt ? [{ order, receipt, edited, url, pull, postedAt: createdAt }] : [],
-  );
-  const byCommand = groupBy(replies, ({ command }) => command);
-  const lost = (stored.answered ?? []).flatMap(({ command, order, reviews }): PostedReceipt[] => {
-    const found = byCommand.get(command);
-    if (!reviews || found?.some(({ comment }) => !comment.edited)) return [];
-    return [{ order, receipt: { kind: 'reopen', reviews, by: '' }, edited: true, url: found?.[0].comment.url, pull }];
-  });
-  return [...present, ...lost];
 }
 
 export function conversationOf(

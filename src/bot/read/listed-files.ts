@@ -13,6 +13,8 @@ export interface Change extends ChangedPaths {
   readStack: () => Promise<Stack>;
   /** The pull requests that it is made of. Their receipts are its own. */
   pulls: readonly number[];
+  /** Someone has answered by comment, so their review matters even if the change touches none of our files. */
+  hasCommentAnswers: boolean;
   seen: readonly SeenCopy[];
   chosen: readonly SeenCopy[];
   /** Paths that another set-up in the repository is known to check. */

@@ -7,13 +7,14 @@ import { isInvolved } from './snapshot.js';
 /** All that a result rests on, apart from git objects. Other people's talk is not part of it. */
 function fingerprintOf(pull: Pull, settings: Settings, dependsOnBase: boolean): string {
   const { report, receipts, duplicates, pending } = conversationOf(pull, settings);
-  const { open, head, base, tip, botLogin } = pull;
+  const { open, head, base, tip, botLogin, isQueued } = pull;
   return JSON.stringify([
     open,
     head,
     base,
     dependsOnBase && tip,
     botLogin,
+    isQueued,
     report?.body.trim(),
     receipts,
     duplicates.map(({ id }) => id),

@@ -5,12 +5,12 @@ import type { OtherSetUps } from '../commands/command.js';
 import type { State } from '../stored/markers.js';
 import { readMarker } from '../stored/markers.js';
 
-function hasReceipt({ reviews }: NonNullable<State['answered']>[number]): boolean {
-  return reviews !== undefined;
+function hasReceipt({ reviews, answer }: NonNullable<State['answered']>[number]): boolean {
+  return reviews !== undefined || answer !== undefined;
 }
 
 function addReport(
-  others: { codes: Set<string>; accepted: Set<string>; canReopen: boolean },
+  others: { codes: Set<string>; accepted: Set<string>; answeredBy: Set<string>; canReopen: boolean },
   state: State,
   body: string,
 ): void {
@@ -18,6 +18,7 @@ function addReport(
   const receipts = (state.answered ?? []).filter(hasReceipt);
   for (const code of codes) others.codes.add(code);
   for (const { command } of receipts) others.accepted.add(command);
+  for (const { answer } of receipts) if (answer) others.answeredBy.add(answer.by);
   // The first release stored neither `codes` nor `canReopen`.
   const mayHaveAChoice = !state.codes && (receipts.length > 0 || state.inherits !== undefined);
   others.canReopen ||= state.canReopen === true || codes.length > 0 || mayHaveAChoice;
@@ -25,7 +26,12 @@ function addReport(
 
 /** Another set-up may run under another bot's account. Its word can only spare a refusal, and never decides a review. */
 export function otherSetUpsIn(comments: readonly Comment[], ownKey: string): OtherSetUps {
-  const others = { codes: new Set<string>(), accepted: new Set<string>(), canReopen: false };
+  const others = {
+    codes: new Set<string>(),
+    accepted: new Set<string>(),
+    answeredBy: new Set<string>(),
+    canReopen: false,
+  };
   for (const { body, ours, byBot } of comments) {
     const marker = (ours || byBot) && readMarker(body);
     if (!marker || marker.context === ownKey) continue;

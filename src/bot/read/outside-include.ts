@@ -5,6 +5,7 @@ import { choiceDocumentsIn } from '../../gate/decisions.js';
 import type { Document } from '../../protocol/document.js';
 import { FILE_START } from '../../protocol/finding.js';
 import { readDocument } from '../../protocol/read.js';
+import { hasChatFileName, isChatFile } from '../../protocol/reading/chat-file.js';
 import type { Bot } from '../bot.js';
 import { keyOf, readMarker } from '../stored/markers.js';
 import type { ListedFile } from './listed-files.js';
@@ -15,6 +16,17 @@ const NOT_INCLUDED =
 /** Whether the default settings would look at a path, be it only as a page in a folder of reviews. */
 export function countsByDefault({ isDefaultCandidate, mayBeNearby }: Bot, path: string): boolean {
   return isDefaultCandidate(path) || (mayBeNearby(path) && isDefaultCandidate(asJsonPath(path)));
+}
+
+export function isChatFileOutsideInclude({ isCandidate }: Bot, path: string): boolean {
+  return hasChatFileName(path) && !isCandidate(path);
+}
+
+/** Answers by comment count whatever `include` says, unless their review is not among ours: another set-up has it. */
+export function ownAnswersTest(bot: Bot, documents: readonly Document[]): (document: Document) => boolean {
+  const isOutside = ({ origin }: Document): boolean => isChatFileOutsideInclude(bot, origin.path);
+  const reviews = new Set(documents.filter((document) => !isOutside(document)).map(({ reviewId }) => reviewId));
+  return (document) => !isOutside(document) || reviews.has(document.reviewId);
 }
 
 /** The copies that the comments of other set-ups on this pull request say they have checked. */
@@ -47,7 +59,9 @@ export async function readAnswersOutsideInclude(
     return (content && readDocument({ path, blob, commit, content }, bot.now)) ?? [];
   });
   const choices = choiceDocumentsIn(read);
-  const answers = read.filter(holdsFeedback).map(({ origin }) => origin);
+  const answers = read
+    .filter((document) => holdsFeedback(document) && !isChatFile(document))
+    .map(({ origin }) => origin);
   if (answers.length === 0) return choices;
   const isTheirs = await (await import('./other-set-ups.js')).readOtherSetUps(bot, baseTree);
   const warnings = answers

@@ -1,3 +1,4 @@
+import { mayCount } from '../../gate/candidates.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import type { SourceFile } from '../../protocol/document.js';
 import { isChoiceRole, readableAnswersOf } from '../../protocol/document.js';
@@ -6,10 +7,15 @@ import { readDocument, readTogether } from '../../protocol/read.js';
 import { copyOf, type ReplacedFile, type SeenCopy } from '../../rounds/copies.js';
 import type { Bot } from '../bot.js';
 import { readChangedOnBothSides, readPathsChangedOnBase } from './both-sides.js';
-import { candidatesOf, listed, mayCount } from './candidates.js';
+import { candidatesOf, listed } from './candidates.js';
 import type { Change, ListedFile } from './listed-files.js';
 import { contentOfListed, isReadable } from './listed-files.js';
-import { countsByDefault, readAnswersOutsideInclude } from './outside-include.js';
+import {
+  countsByDefault,
+  isChatFileOutsideInclude,
+  ownAnswersTest,
+  readAnswersOutsideInclude,
+} from './outside-include.js';
 import { withoutOthersChoices } from './trusted-choices.js';
 
 const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], seen: [], decisions: new Map() };
@@ -29,7 +35,12 @@ async function isAnyOurs({ forge, now }: Bot, nearby: readonly ListedFile[]): Pr
 export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> {
   const { tip, head, paths, seen, chosen, checkedByOthers = [] } = change;
   const mayMatter = (path: string): boolean => mayCount(bot, path) || bot.isDefaultCandidate(path);
-  if (!paths.some(mayMatter) && ![...seen, ...chosen].some(({ path }) => mayCount(bot, path))) return NOTHING;
+  if (
+    !change.hasCommentAnswers &&
+    !paths.some(mayMatter) &&
+    ![...seen, ...chosen].some(({ path }) => mayCount(bot, path))
+  )
+    return NOTHING;
 
   const [baseTree, headTree, changedOnBase] = await Promise.all([
     bot.forge.readTree(tip),
@@ -38,8 +49,9 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
   ]);
   const { counts, changed, after, replaced } = candidatesOf(bot, change, baseTree, headTree);
   const remembered = [...seen, ...chosen].filter(({ path }) => counts(path));
+  const countsByName = (path: string): boolean => counts(path) && !isChatFileOutsideInclude(bot, path);
   const outside = new Set(
-    paths.filter((path) => !counts(path) && countsByDefault(bot, path) && !checkedByOthers.includes(path)),
+    paths.filter((path) => !countsByName(path) && countsByDefault(bot, path) && !checkedByOthers.includes(path)),
   );
   const missed = await readAnswersOutsideInclude(
     bot,
@@ -49,6 +61,7 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
   const changedOrMissed = new Set([...changed, ...missed.map(({ origin }) => origin.path)]);
   const touched = [...after.filter(({ path }) => changed.has(path)), ...replaced];
   const mayTouchOurs =
+    change.hasCommentAnswers ||
     remembered.length > 0 ||
     missed.some(isChoiceRole) ||
     paths.some(bot.isCandidate) ||
@@ -64,7 +77,9 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
   const blobs = await bot.forge.readBlobs([...files, ...past.map(({ blob }) => ({ blob }))]);
 
   const load = (file: ListedFile): SourceFile => sourceOf(file, blobs);
-  const documents = [...readTogether(after, load, bot.now), ...missed];
+  const present = readTogether(after, load, bot.now);
+  const isOurs = ownAnswersTest(bot, present);
+  const documents = [...present.filter(isOurs), ...missed];
   const byPath = new Map(documents.map((document) => [document.origin.path, document]));
   const recall = ({ review: reviewId, digest, ...origin }: SeenCopy): ReplacedFile => {
     const [current, content] = [byPath.get(origin.path), blobs.get(origin.blob)];
@@ -78,11 +93,13 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
     ...NOTHING,
     documents,
     changed: changedOrMissed,
-    replaced: readTogether(replaced, load, bot.now),
+    replaced: readTogether(replaced, load, bot.now).filter(isOurs),
     seen: past.map(recall),
     changedOnBothSides: await readChangedOnBothSides(bot, change, changedOnBase, counts),
     // What the branch already has is no change, even where the base has since replaced it.
     wouldCount: (path, blob) => counts(path) && headTree.get(path)?.blob !== blob,
+    head,
+    readAt: bot.now,
     lookAt: (path) => ({ blob: headTree.get(path)?.blob, isTaken: headTree.has(path) || baseTree.has(path) }),
   });
 }

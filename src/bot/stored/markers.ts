@@ -13,13 +13,23 @@ const LATEST_VERSION = 2;
 const Digest = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 const located = { review: v.string(), path: v.string(), blob: Oid, commit: Oid };
 
+/** `code` is that of the review as it was answered. */
+const AnswerSummary = v.object({ review: v.string(), by: v.string(), code: v.string(), digest: Digest });
+
 const State = v.object({
   seen: v.array(v.object({ ...located, digest: Digest })),
   /** The merged pull requests whose receipts this one relies on. */
   inherits: v.optional(v.array(PullNumber)),
-  /** The commands to choose or reopen that got a reply, with the reviews of those that got a receipt. */
+  /** The commands that got a reply. A receipt has the `reviews` that it decides, or the `answer` that it holds. */
   answered: v.optional(
-    v.array(v.object({ command: v.string(), order: v.number(), reviews: v.optional(v.array(v.string())) })),
+    v.array(
+      v.object({
+        command: v.string(),
+        order: v.number(),
+        reviews: v.optional(v.array(v.string())),
+        answer: v.optional(AnswerSummary),
+      }),
+    ),
   ),
   /** The codes on offer, by which another set-up knows a command that is not for it. The first release stored none. */
   codes: v.optional(v.array(v.string())),
@@ -56,10 +66,12 @@ const Receipt = v.variant('kind', [
     at: DateTime,
     reason: v.string(),
   }),
+  v.object({ kind: v.literal('answer'), ...AnswerSummary.entries, at: DateTime, file: v.string() }),
+  v.object({ kind: v.literal('withdraw'), whose: v.string(), by: v.string(), at: DateTime }),
 ]);
 
 /** A marker has the first version that knows its content, so an earlier release reads what it can and asks for an upgrade otherwise. */
-const RECEIPT_VERSIONS: Record<Receipt['kind'], number> = { choose: 1, reopen: 1, defer: 2 };
+const RECEIPT_VERSIONS: Record<Receipt['kind'], number> = { choose: 1, reopen: 1, defer: 2, answer: 2, withdraw: 2 };
 
 export type State = v.InferOutput<typeof State>;
 export type Receipt = v.InferOutput<typeof Receipt>;

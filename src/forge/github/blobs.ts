@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import * as v from 'valibot';
 import { LIMITS } from '../../protocol/limits.js';
 import { uniqueBy } from '../../support/collections.js';
+import { blobIdOf } from '../../support/git-blob.js';
 import { MIB } from '../../support/sizes.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Forge, WantedBlob } from '../forge.js';
@@ -12,12 +12,7 @@ import { type Client, graphql, rest } from './client.js';
 const BATCH = { blobs: 100, blobsAfterTimeout: 10, bytes: 4 * MIB, largest: MIB / 2 };
 
 function isBlob(id: string, bytes: Uint8Array): boolean {
-  return (
-    createHash(id.length === 40 ? 'sha1' : 'sha256')
-      .update(`blob ${bytes.length}\0`)
-      .update(bytes)
-      .digest('hex') === id
-  );
+  return blobIdOf(bytes, id.length) === id;
 }
 
 async function readThroughRest(client: Client, { blob, size }: WantedBlob): Promise<Uint8Array | undefined> {

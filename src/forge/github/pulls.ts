@@ -15,9 +15,9 @@ export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostCom
 const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $name) {
-    isInOrganization defaultBranchRef { name }
+    isInOrganization isPrivate defaultBranchRef { name }
     pullRequest(number: $number) {
-      state changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
+      state isInMergeQueue changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
       baseRef {
         target { oid }
         associatedPullRequests(states: OPEN, first: 10) { nodes { number headRefOid baseRefName isCrossRepository } }
@@ -46,9 +46,11 @@ const PullReply = v.object({
   viewer: v.object({ login: v.string() }),
   repository: v.object({
     isInOrganization: v.boolean(),
+    isPrivate: v.boolean(),
     defaultBranchRef: v.nullable(v.object({ name: v.string() })),
     pullRequest: v.object({
       state: v.string(),
+      isInMergeQueue: v.boolean(),
       headRefOid: Oid,
       baseRefName: v.string(),
       baseRefOid: Oid,
@@ -63,6 +65,7 @@ const PullReply = v.object({
 const RestRepository = v.object({
   full_name: v.optional(v.string()),
   default_branch: v.optional(v.string()),
+  private: v.optional(v.boolean()),
   owner: v.nullish(v.object({ type: v.optional(v.string()) })),
 });
 
@@ -100,6 +103,8 @@ async function readPullThroughRest(client: Client, number: number): Promise<Host
     changedFiles: changed_files ?? undefined,
     defaultBranch: base.repo?.default_branch,
     inPersonalRepository: base.repo?.owner?.type === 'User',
+    inPrivateRepository: base.repo?.private === true,
+    isQueued: false,
     comments,
     reviews,
   };
@@ -132,6 +137,8 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     defaultBranch: reply.repository.defaultBranchRef?.name,
     directlyBelow: baseRef?.associatedPullRequests,
     inPersonalRepository: !reply.repository.isInOrganization,
+    inPrivateRepository: reply.repository.isPrivate,
+    isQueued: reply.repository.pullRequest.isInMergeQueue,
     viewer: reply.viewer.login,
     comments: await readComments(client, number, comments),
     reviews: await readReviews(client, number, reply.repository.pullRequest.reviews),

@@ -8,15 +8,17 @@ const flag = v.optional(v.boolean(), false);
 const Permission = v.object({
   permission: v.string(),
   role_name: v.nullish(v.string()),
-  user: v.nullish(v.object({ permissions: v.optional(v.object({ admin: flag, maintain: flag, push: flag })) })),
+  user: v.nullish(
+    v.object({ permissions: v.optional(v.object({ admin: flag, maintain: flag, push: flag, triage: flag })) }),
+  ),
 });
 
 const NAMED: ReadonlyMap<unknown, Role> = new Map<string, Role>([
   ['admin', 'admin'],
   ['maintain', 'maintain'],
   ['write', 'write'],
-  ['triage', 'none'],
-  ['read', 'none'],
+  ['triage', 'triage'],
+  ['read', 'read'],
 ]);
 
 /** `permission` shows maintain as write. `role_name` has the real role, unless that is a custom one. */
@@ -28,11 +30,9 @@ export async function readRole(client: Client, login: string): Promise<Role> {
       Permission,
       client.octokit.rest.repos.getCollaboratorPermissionLevel({ ...client.where, username: login }),
     );
-    const { admin, maintain, push } = user?.permissions ?? {};
-    return (
-      NAMED.get(role_name) ??
-      ((admin && 'admin') || (maintain && 'maintain') || (push && 'write') || (NAMED.get(permission) ?? 'none'))
-    );
+    const { admin, maintain, push, triage } = user?.permissions ?? {};
+    const highest = (admin && 'admin') || (maintain && 'maintain') || (push && 'write') || (triage && 'triage');
+    return NAMED.get(role_name) ?? (highest || NAMED.get(permission)) ?? 'none';
   } catch (thrown) {
     if (failedWith(thrown, 404)) return 'none';
     if (!failedWith(thrown, 403)) throw thrown;
@@ -40,7 +40,7 @@ export async function readRole(client: Client, login: string): Promise<Role> {
       what,
       'the token may not ask',
       403,
-      'Use a token that may, list them under "maintainers", or delete their command.',
+      'Use a token that may, list them under "maintainers" or "reviewers", or delete their command.',
     );
   }
 }

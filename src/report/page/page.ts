@@ -6,6 +6,7 @@ import type { Report } from '../../gate/report-schema.js';
 import { headlineOf } from '../headline.js';
 import { EVERYTHING, Layout, type View } from '../layout.js';
 import { treeOf } from '../tree.js';
+import { withLinksToReceipts } from '../views.js';
 import { elementsOf } from './elements.js';
 import { Figures } from './figures.js';
 import { STYLE } from './style.js';
@@ -27,7 +28,7 @@ function withCommandsEncoded(html: string): string {
 /** The whole report as one HTML file, in the comment's order, with the pictures that a comment cannot show. */
 export function pageOf(report: Report, view: View, pictures: readonly AttachedPicture[]): string {
   const figures = new Figures(pictures);
-  const blocks = elementsOf(treeOf(report, new Layout(view, EVERYTHING)), figures);
+  const blocks = elementsOf(treeOf(report, new Layout(withLinksToReceipts(view, report), EVERYTHING)), figures);
   const head = h('head', [
     h('meta', { charSet: 'utf-8' }),
     h('meta', { httpEquiv: 'Content-Security-Policy', content: POLICY }),

@@ -1,0 +1,110 @@
+import type { BlockContent } from 'mdast';
+import { answerByLines } from '../../draft/answers/answer-by-lines.js';
+import type { LineFault } from '../../draft/answers/read-lines.js';
+import { fileText } from '../../draft/files-to-commit.js';
+import { roundsIn } from '../../gate/decisions.js';
+import { answerCodeOf } from '../../protocol/questions.js';
+import { code, codeBlock, item, list, paragraph } from '../../report/nodes.js';
+import { readBackBlocks } from '../../report/read-back.js';
+import type { Round } from '../../rounds/chain.js';
+import { comparedAnswersOf, digestOf } from '../../rounds/comparison.js';
+import { figure, shorten } from '../../support/text.js';
+import type { Receipt } from '../stored/markers.js';
+import { replyMarker } from '../stored/markers.js';
+import type { CommandContext, CommandResult, CommandRow } from './command.js';
+import { splitCode } from './command.js';
+
+/** A receipt's share of a comment. The rest is for reading the answers back. */
+const LONGEST_RECEIPT = 45_000;
+const LONGEST_GIVEN_BACK = 50_000;
+
+function roundWithCode(code: string, { report, snapshot }: CommandContext): Round | undefined {
+  const shown = new Set(report.reviews.map(({ id }) => id));
+  return roundsIn(snapshot()).find(
+    ({ id, questions }) => shown.has(id) && questions && answerCodeOf(questions.review) === code,
+  );
+}
+
+function unknownCode({ report }: CommandContext): CommandResult {
+  if (!report.reviews.some(({ answerCode }) => answerCode))
+    return {
+      refusal: 'This pull request has no review that can be answered now. The report says if anything else is needed.',
+    };
+  return {
+    refusal:
+      'Its code is not that of the questions as they are now: it is missing or mistyped, or the review has changed since. Read the questions in the report again, since their numbers may differ, and copy the block from there.',
+  };
+}
+
+function faultyLines(faults: readonly LineFault[]): CommandResult {
+  const rows = faults
+    .slice(0, 50)
+    .map(({ text, message }) =>
+      item(paragraph(text !== undefined && [code(shorten(text, 120)), ' '], shorten(message, 500))),
+    );
+  const more = faults.length > rows.length ? [item(paragraph(`And ${figure(faults.length - rows.length)} more.`))] : [];
+  return {
+    refusal: 'Nothing was recorded. Put this right, and post the whole block again as a new comment:',
+    hints: [list([...rows, ...more])],
+  };
+}
+
+function decide(argument: string, context: CommandContext): CommandResult {
+  const { given } = splitCode(argument);
+  const [code, by] = [given.toLowerCase(), context.by.toLowerCase()];
+  const round = roundWithCode(code, context);
+  if (!round?.questions) return context.otherSetUps.codes.has(code) ? 'for-another-set-up' : unknownCode(context);
+  if (round.later.length)
+    return {
+      refusal:
+        'A later round continues that review, so its answers can no longer change. Answer the newest round, whose questions are in the report.',
+    };
+
+  const { review } = round.questions;
+  const earlier = context.snapshot().commentAnswers?.find((each) => each.review === round.id && each.by === by)
+    ?.document?.feedback;
+  const answered = answerByLines(review, linesOf(argument), { name: by, at: context.at, earlier });
+  if ('faults' in answered) return faultyLines(answered.faults);
+
+  const { feedback, hasOtherTalk } = answered;
+  const digest = digestOf(comparedAnswersOf(feedback));
+  const receipt: Receipt = {
+    kind: 'answer',
+    review: round.id,
+    by,
+    code,
+    digest,
+    at: context.at,
+    file: fileText(feedback),
+  };
+  if (replyMarker('', '', receipt).length > LONGEST_RECEIPT)
+    return {
+      refusal:
+        'With these notes the answers are too long for a comment to hold. Shorten the notes, or use "review-rounds answer" in a terminal.',
+    };
+  return {
+    receipt,
+    blocks: readBackBlocks({ review, feedback, by: context.by, isAmendment: earlier !== undefined, hasOtherTalk }),
+  };
+}
+
+/** What follows the code. */
+function linesOf(argument: string): string {
+  return argument.replace(/^\S*[^\S\n]*\n?/, '');
+}
+
+function giveBack(argument: string): BlockContent[] {
+  const own = argument.replace(/^(`{3,}|~{3,})\s*$[\s\S]*/m, '').trimEnd();
+  return [codeBlock(shorten(`/rounds answer ${own}`, LONGEST_GIVEN_BACK))];
+}
+
+export const answer: CommandRow = {
+  verb: 'answer',
+  who: 'reviewers',
+  usage: '<code>',
+  help: 'gives your answers, one on each line below it, or changes them. The report has a block to copy.',
+  tooLate:
+    'Your answers were not recorded. Give them on an open pull request that has this review, or ask the author for a next round.',
+  giveBack,
+  run: decide,
+};

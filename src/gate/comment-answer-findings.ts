@@ -1,0 +1,45 @@
+import type { Finding } from '../protocol/finding.js';
+import type { Report, ReportFinding } from './report-schema.js';
+import { findingOn } from './round-findings.js';
+import type { CommentAnswers, Snapshot } from './snapshot.js';
+
+const SYNC = 'Run "review-rounds sync", then commit and push.';
+
+function faultOf({ state, by, outdated }: CommentAnswers): Pick<Finding, 'code' | 'message'> | undefined {
+  const orWithdraw = `or comment "/rounds withdraw". A maintainer can comment "/rounds withdraw ${by}".`;
+  if (state === 'review-changed')
+    return {
+      code: 'answered-review-is-unchanged',
+      message: `The review has changed or gone since ${by} answered it. Restore it, and make the change in the next round. Otherwise ${by} must answer afresh, ${orWithdraw}`,
+    };
+  if (state === 'receipt-lost')
+    return {
+      code: 'answers-are-committed',
+      message: `The receipt for the answers of ${by} was edited or deleted, and they are not in the branch. ${by} must give them again, ${orWithdraw}`,
+    };
+  if (state === 'uncommitted')
+    return {
+      code: 'answers-are-committed',
+      message: `The answers of ${by} are only in a comment, and a merge would lose them. ${SYNC}`,
+    };
+  if (outdated.length === 0) return undefined;
+  const what = state === 'withdrawn' ? 'withdrawn' : 'amended';
+  return { code: 'answers-are-committed', message: `This file holds answers that ${by} has ${what}. ${SYNC}` };
+}
+
+/** No answer that was accepted is lost to a merge, or lands on questions other than those it was given to. */
+export function commentAnswerFindings({ commentAnswers = [], head }: Snapshot): ReportFinding[] {
+  return commentAnswers.flatMap((answers) => {
+    const fault = faultOf(answers);
+    const path = answers.outdated[0]?.origin.path ?? answers.path;
+    return fault
+      ? [{ ...findingOn({ path, commit: head }, fault.code, 'error', fault.message), review: answers.review }]
+      : [];
+  });
+}
+
+/** The answers by comment that are not in the branch, so that a link can lead to the receipt and not to a missing file. */
+export function uncommittedAnswersOf({ commentAnswers = [] }: Snapshot): Report['uncommitted'] {
+  const uncommitted = commentAnswers.filter(({ state }) => state !== 'committed' && state !== 'withdrawn');
+  return uncommitted.length ? uncommitted.map(({ review, by, path, url }) => ({ review, by, path, url })) : undefined;
+}
