@@ -49,6 +49,9 @@ inputs:
   notify:
     description: "How to tell people that it is their turn: request (a review), label, or both, separated by a comma."
     default: ""
+  answer-role:
+    description: "The lowest role that may answer by comment, besides those in reviewers: none, read, triage, write, maintain or admin. By default none where reviewers is set, and otherwise read in a private repository and triage in a public one."
+    default: ""
 
 outputs:
   gate:

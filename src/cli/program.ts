@@ -5,6 +5,7 @@ import { check } from './check.js';
 import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
 import type { LogOptions } from './log.js';
+import type { NewOptions } from './new.js';
 import type { NextOptions } from './next.js';
 import type { PicturesOptions } from './pictures.js';
 import { collect, withSettingFlags } from './setting-flags.js';
@@ -76,6 +77,12 @@ export function program(): Command {
   readingPull(withSettingFlags(root.command('sync')), 'whose receipts to follow')
     .description("write the files that a pull request's receipts call for, and commit nothing")
     .action(async (options: SyncOptions) => (await import('./sync.js')).sync(options));
+
+  writing(root.command('new'))
+    .description('make a review from a Markdown outline')
+    .argument('<outline.md>', '"#" is the title, "##" a section, and each list entry an item')
+    .requiredOption('--id <id>', "the review's id, such as refunds")
+    .action(async (outline: string, options: NewOptions) => (await import('./new.js')).newReview(outline, options));
 
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')
