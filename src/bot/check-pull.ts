@@ -67,13 +67,9 @@ async function replyToCommands(
     snapshotUnder: (receipts) => snapshotUnder(change.snapshot, receipts, earlier),
   });
   const planned = replies.flatMap(({ receipt }) => receipt ?? []);
+  const report = hasAnswerReceipts(planned) ? reportUnder([...conversation.receipts, ...planned]) : undefined;
   // Nobody is told that their answers are recorded while a merge could still lose them.
-  if (hasAnswerReceipts(planned))
-    await writeStatus(
-      bot,
-      pull.head,
-      planStatus(reportUnder([...conversation.receipts, ...planned]), conversation.report?.url),
-    );
+  if (report?.gate === 'blocked') await writeStatus(bot, pull.head, planStatus(report, conversation.report?.url));
   return writeReplies(bot, pull.number, replies);
 }
 

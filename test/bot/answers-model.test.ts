@@ -123,9 +123,9 @@ class Scene {
     const [{ code, message }] = this.report.findings;
     const [, person] = /"\/rounds withdraw (\w+)"/.exec(message) ?? [];
     if (person) return this.moves.withdraw({ who: person });
-    if (message.includes('review-rounds sync')) return this.moves.sync();
-    expect(['copies-agree', 'chosen-copy-is-present']).toContain(code);
-    return this.moves.choose({ number: 0 });
+    if (code === 'copies-agree' || code === 'chosen-copy-is-present') return this.moves.choose({ number: 0 });
+    expect(message).toContain('review-rounds sync');
+    return this.moves.sync();
   }
 }
 
