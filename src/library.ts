@@ -5,6 +5,7 @@ import { type FailOn, parseFailOn, parseThreshold, type Threshold } from './gate
 import { snapshotOf } from './gate/snapshot.js';
 import type { SourceFile } from './protocol/document.js';
 import { readTogether } from './protocol/read.js';
+import { withSecretsMasked } from './support/secrets.js';
 
 export type {
   CopyReport,
@@ -48,8 +49,9 @@ export function assess(
   });
   const documents = readTogether(files, load, now.getTime());
   const snapshot = snapshotOf(documents, choicesByPath(documents, chosen));
-  return assessSnapshot(snapshot, {
+  const report = assessSnapshot(snapshot, {
     failOn: parseFailOn('failOn', failOn.join()),
     testGapThreshold: parseThreshold('testGapThreshold', testGapThreshold),
   });
+  return withSecretsMasked(report);
 }

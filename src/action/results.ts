@@ -10,6 +10,7 @@ import { totalsOf } from '../report/headline.js';
 import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.js';
 import { heading, link } from '../report/nodes.js';
 import { pullRequestView } from '../report/views.js';
+import { withSecretsMasked } from '../support/secrets.js';
 
 const MOST_SUMMARIES = 20;
 
@@ -41,7 +42,7 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
   setOutput('comment-url', commentUrl ?? '');
-  setOutput('report', saved('report.json', `${JSON.stringify(report, null, 2)}\n`));
+  setOutput('report', saved('report.json', `${JSON.stringify(withSecretsMasked(report), null, 2)}\n`));
 }
 
 export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {

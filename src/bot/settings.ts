@@ -3,7 +3,7 @@ import { ROLES } from '../forge/forge.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from '../gate/globs.js';
 import { FAIL_ON, oneOf, parseFailOn, parseThreshold, wordsIn } from '../gate/settings.js';
 import { Refusal } from '../support/refusal.js';
-import { quote, visible } from '../support/text.js';
+import { hasInvisible, quote } from '../support/text.js';
 
 export interface Setting<T> {
   description: string;
@@ -30,7 +30,7 @@ function parseNotify(name: string, list: string): ('request' | 'label')[] {
 }
 
 function parseStatusContext(name: string, text: string): string {
-  if (text.length <= 100 && visible(text) === text) return text;
+  if (text.length <= 100 && !hasInvisible(text)) return text;
   throw new Refusal(`${name}: ${quote(text)} is not allowed. Use one line of at most 100 characters.`);
 }
 

@@ -9,6 +9,7 @@ import { headlineOf } from '../report/headline.js';
 import { terminalTextOf } from '../report/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../report/views.js';
 import { explain, Refusal } from '../support/refusal.js';
+import { withSecretsMasked } from '../support/secrets.js';
 import type { Checked, CheckOptions } from './check-options.js';
 import { readDocuments, readWithSiblings, shownPath } from './files.js';
 import { EXIT, jsonText, tell, wantsColour } from './output.js';
@@ -40,7 +41,7 @@ async function printed({ report, snapshot, views }: Checked, format: CheckOption
     case 'text':
       return terminalTextOf(report, views.terminal, wantsColour(process.env));
     case 'json':
-      return jsonText(report);
+      return jsonText(withSecretsMasked(report));
     case 'github':
       return [...annotationsOf(report).map(workflowCommandOf), `Review rounds: ${headlineOf(report)}\n`].join('\n');
     case 'html': {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Refusal } from '../support/refusal.js';
 import { shellWord } from '../support/shell.js';
-import { quote, quoteAll, sameText, visible } from '../support/text.js';
+import { hasInvisible, quote, quoteAll, sameText, visible } from '../support/text.js';
 import { repositoryOfPackage } from './action-address.js';
 import { shownPath } from './files.js';
 import { askGit } from './git.js';
@@ -81,7 +81,7 @@ function stepsLeft(branch: string): string {
 export function init({ branch: given, action = defaultAction(), force, commit }: InitOptions): void {
   const root = repositoryRootOf(resolve('.')) ?? resolve('.');
   const branch = given ?? defaultBranchOf(root);
-  if (!/^[^\s~^:?*[\\]+$/.test(branch) || visible(branch) !== branch)
+  if (!/^[^\s~^:?*[\\]+$/.test(branch) || hasInvisible(branch))
     throw new Refusal(`--branch: ${quote(branch)} is not the name of a branch. Give one such as main.`);
   if (!/^(\.\/[\w./-]*|[\w.-]+\/[\w./-]+@[\w./-]+)$/.test(action))
     throw new Refusal(`--action: ${quote(action)} is not an Action. Give owner/repo@ref.`);

@@ -4,6 +4,7 @@ import { withoutLogCommands } from '../report/annotations.js';
 import { logBlocks } from '../report/log.js';
 import { terminalTextOfBlocks } from '../report/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../report/views.js';
+import { withSecretsMasked } from '../support/secrets.js';
 import { type FileOptions, readDocuments } from './files.js';
 import { jsonText, tell, wantsColour } from './output.js';
 
@@ -16,7 +17,7 @@ async function printed(log: Log, format: LogOptions['format']): Promise<string> 
     case 'text':
       return terminalTextOfBlocks(logBlocks(log, TERMINAL_VIEW), wantsColour(process.env));
     case 'json':
-      return jsonText(log);
+      return jsonText(withSecretsMasked(log));
     case 'markdown': {
       const { markdownOfBlocks } = await import('../report/markdown.js');
       return withoutLogCommands(markdownOfBlocks(logBlocks(log, FOLDER_VIEW)));

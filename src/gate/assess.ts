@@ -5,6 +5,7 @@ import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
 import { groupBy } from '../support/collections.js';
+import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './both-sides.js';
 import { choiceFindings } from './choice-findings.js';
 import { commentAnswerFindings, uncommittedAnswersOf } from './comment-answer-findings.js';
@@ -135,5 +136,5 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
 }
 
 export function errorReport(error: string): Report {
-  return { version: 1, gate: 'error', error, findings: [], reviews: [] };
+  return { version: 1, gate: 'error', error: maskSecrets(error), findings: [], reviews: [] };
 }

@@ -1,4 +1,5 @@
 import type { PhrasingContent } from 'mdast';
+import { maskSecrets } from '../support/secrets.js';
 import { visible } from '../support/text.js';
 
 // GitHub acts on these after it has parsed the Markdown, so no backslash stops them. Only a code span does.
@@ -53,7 +54,9 @@ export function inert(untrusted: string): PhrasingContent[] {
 
 /** The same for a note, whose line breaks are kept. */
 export function inertLines(untrusted: string): PhrasingContent[] {
-  const lines = untrusted.trim().split(/\r\n?|\n/);
+  const lines = maskSecrets(untrusted)
+    .trim()
+    .split(/\r\n?|\n/);
   return lines.flatMap((line, n): PhrasingContent[] => [
     ...(n ? [{ type: 'break' as const }] : []),
     ...inert(line.trimEnd()),

@@ -12,6 +12,7 @@ import type {
   Table,
   Text,
 } from 'mdast';
+import { maskSecrets } from '../support/secrets.js';
 import { visible } from '../support/text.js';
 import { inert } from './inert.js';
 
@@ -63,7 +64,7 @@ export function code(value: string): InlineCode {
 }
 
 export function link(url: string | undefined, ...parts: Inline[]): Inline {
-  return url ? { type: 'link', url, children: inline(...parts) } : parts;
+  return url && maskSecrets(url) === url ? { type: 'link', url, children: inline(...parts) } : parts;
 }
 
 export function icon(emoji: string, text: string, tint?: Tint): Text {
@@ -94,7 +95,7 @@ export function command(value: string): Code {
 
 /** Someone's own lines, kept whole so that they can be copied. */
 export function codeBlock(lines: string): Code {
-  return { type: 'code', value: lines.split('\n').map(visible).join('\n') };
+  return { type: 'code', value: maskSecrets(lines).split('\n').map(visible).join('\n') };
 }
 
 export function item(...blocks: (BlockContent | undefined)[]): ListItem {

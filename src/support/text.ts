@@ -1,3 +1,5 @@
+import { maskSecrets } from './secrets.js';
+
 /** Text as it is compared: line ends, Unicode normal form, surrounding space and absence make no difference. */
 export function normalise(text: string | null | undefined): string {
   return text ? text.replace(/\r\n?/g, '\n').normalize('NFC').trim() : '';
@@ -14,9 +16,16 @@ export function escaped(character: string): string {
 // Controls, line separators, bidirectional marks and lone surrogates. Joiners stay: emoji and Persian need them.
 const INVISIBLE = /[\p{Cc}\p{Cs}\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/gu;
 
-/** One line in which every character shows, and none can steer a terminal or reorder its neighbours. */
+export function hasInvisible(text: string): boolean {
+  return text.search(INVISIBLE) !== -1;
+}
+
+/**
+ * One line in which every character shows, none can steer a terminal or reorder its neighbours, and secrets are
+ * masked. All text that a person is shown passes through here.
+ */
 export function visible(text: string): string {
-  return text.replace(INVISIBLE, (character) => {
+  return maskSecrets(text).replace(INVISIBLE, (character) => {
     if (character === '\t') return ' ';
     return character === '\n' ? '\\n' : escaped(character);
   });
@@ -27,9 +36,12 @@ export function narrow(text: string): string {
   return visible(text).replace(/[\u{10000}-\u{10ffff}]/gu, '?');
 }
 
+/** Secrets are masked before a cut, since half of one would no longer be recognised. */
 export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${text.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+  const masked = maskSecrets(text);
+  if (masked.length <= length) return masked;
+  return `${masked.slice(0, Math.max(0, length - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 /** Someone's text inside one of our messages. */

@@ -3,6 +3,7 @@ import { shape as reviewShape } from '../../generated/review.js';
 import type { Unreadable } from '../../support/decode.js';
 import type { JsonPath } from '../../support/json.js';
 import { isRecord, valueAt } from '../../support/json.js';
+import { shorten } from '../../support/text.js';
 import type { FeedbackDocument } from '../document.js';
 import { type Document, type FaultyDocument, findingsIn, type Origin } from '../document.js';
 import { error, FILE_START, isError, type Problem } from '../finding.js';
@@ -35,7 +36,7 @@ export function roleOf(value: unknown): Role | undefined {
 export function identityOf(value: unknown, role: Role): Pick<FaultyDocument, 'role' | 'reviewId' | 'title'> {
   const text = (key: string): string | undefined => {
     const found = valueAt(value, role === 'feedback' ? ['review', key] : [key]);
-    return typeof found === 'string' && found.trim() ? found.slice(0, 200) : undefined;
+    return typeof found === 'string' && found.trim() ? shorten(found, 200) : undefined;
   };
   return { role, reviewId: text('id'), title: text('title') };
 }

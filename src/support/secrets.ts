@@ -1,0 +1,62 @@
+const MASK = '[masked]';
+
+interface SecretKind {
+  name: string;
+  candidates: RegExp;
+  /** Which candidates are secrets, where not all are. */
+  only?: RegExp;
+}
+
+// To take linear time, a pattern never fails after a long run in which it could start again: it takes the whole run,
+// and `only` decides. A repeat is written `x{10}x*`, because `x{10,}` overflows the stack on a very long run.
+const KINDS: readonly SecretKind[] = [
+  {
+    name: 'a private key',
+    candidates: /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END [A-Z0-9 ]{1,50}-----|$)/gs,
+  },
+  // A port that a query follows is no password.
+  { name: 'a URL with a password', candidates: /(?<=\w:\/\/)[^\s/:?#]*:(?!\d{1,5}[?#])[^\s/]+(?=@)/g },
+  {
+    name: 'a JSON Web Token',
+    candidates: /eyJ[\w-]*(?:\.[\w-]{10}[\w-]*\.[\w-]{10}[\w-]*)?/g,
+    only: /^[\w-]{10}[\w-]*\./,
+  },
+  { name: 'a GitHub token', candidates: /gh[pousr]_[A-Za-z0-9]{36}[A-Za-z0-9]*|github_pat_\w{36}\w*/g },
+  { name: 'a Slack token', candidates: /xox[abpr]-[A-Za-z0-9-]{10}[A-Za-z0-9-]*/g },
+  // Short words in lower case, as in "sk-checkout-in-slovak", make a name.
+  { name: 'an API key', candidates: /(?<![A-Za-z0-9])sk-[\w-]{20}[\w-]*/g, only: /[A-Z]|[a-z0-9]{16}/ },
+  { name: 'an AWS key id', candidates: /AKIA[A-Z0-9]{16}/g },
+];
+
+/** Nearly every text is cleared by this one search. */
+const OPENINGS = /-----BEGIN |:\/\/|eyJ|gh[pousr]_|github_pat_|xox|sk-|AKIA/;
+
+function maskKind(text: string, { candidates, only }: SecretKind): string {
+  return text.replace(candidates, (match) => (only && !only.test(match) ? match : MASK));
+}
+
+/** The text with a mask in place of whatever looks like a secret. Mask a text before cutting or splitting it. */
+export function maskSecrets(text: string): string {
+  return OPENINGS.test(text) ? KINDS.reduce(maskKind, text) : text;
+}
+
+/** Names the kinds of secret in a text, such as "a GitHub token". */
+export function secretKindsIn(text: string): string[] {
+  return OPENINGS.test(text) ? KINDS.filter((kind) => maskKind(text, kind) !== text).map(({ name }) => name) : [];
+}
+
+function maskInPlace(holder: object): void {
+  for (const [key, member] of Object.entries(holder)) {
+    if (typeof member === 'object' && member) maskInPlace(member);
+    const shownKey = maskSecrets(key);
+    if (shownKey !== key) Reflect.deleteProperty(holder, key);
+    Reflect.set(holder, shownKey, typeof member === 'string' ? maskSecrets(member) : member);
+  }
+}
+
+/** A copy of plain data for others to read, with every text and key masked. */
+export function withSecretsMasked<T extends object>(data: T): T {
+  const copy = structuredClone(data);
+  maskInPlace(copy);
+  return copy;
+}
