@@ -3,7 +3,7 @@ import { error, FILE_START, type Finding, type FindingCode, type Severity } from
 import { LIMITS } from '../protocol/limits.js';
 import { fitProblems } from '../protocol/rules/fit.js';
 import { pageProblems } from '../protocol/rules/page.js';
-import { earlierItemsOf, feedbackFilesOf, type Round, reviewFilesOf } from '../rounds/chain.js';
+import { earlierItemsOf, feedbackFilesOf, hasAnswers, type Round, reviewFilesOf } from '../rounds/chain.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import { isReplaced } from '../rounds/copies.js';
 import { canonical } from '../support/canonical.js';
@@ -17,7 +17,11 @@ export function faultyFileFindings({ documents }: Round): Finding[] {
 
 /** The faults of a round's own files: each alone, and the answers against their review. */
 export function fileFindings(round: Round): Finding[] {
-  const own = round.documents.flatMap(({ findings }) => findings);
+  // Once a round is answered or continued, its review must stay as it is, and `approvals-still-valid` takes over.
+  const isAwaited = !hasAnswers(round) && round.later.length === 0;
+  const own = round.documents
+    .flatMap(({ findings }) => findings)
+    .filter(({ code }) => isAwaited || code !== 'approval-already-expired');
   const [first, ...others] = reviewFilesOf(round);
   const clashing = others.filter(({ review }) => canonical(review) !== canonical(first?.review));
   if (first && clashing.length) {

@@ -130,7 +130,11 @@ describe('answers that do not fit their review', () => {
     ['added-items-permitted', /does not allow/, (r) => Object.assign(r, { allowAddedItems: false })],
   ])('%s: %s', (code, message, change) => {
     const severity = code === 'added-items-permitted' ? 'warning' : 'error';
-    expect(pairAfter(change).findings).toMatchObject([
+    // A change to the review may also earn it a warning of its own.
+    const findings = pairAfter(change).findings.filter(
+      (each) => each.path !== 'review.json' || each.severity === 'error',
+    );
+    expect(findings).toMatchObject([
       { code, severity, path: 'feedback.json', message: expect.stringMatching(message) },
     ]);
   });

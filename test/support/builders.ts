@@ -133,7 +133,7 @@ export function fullReview() {
   };
   const items = [
     item('voucher', { ref: 'src/refund.ts:88', summary: 'The rest stays on the voucher.' }),
-    item('limit'),
+    item('limit', { step: { outcomes: [] } }),
     item('invoice'),
     item('pay', { step }),
     item('card', { sectionId: 'payout' }),

@@ -9,6 +9,8 @@ import { type Document, type FaultyDocument, findingsIn, type Origin } from '../
 import { error, FILE_START, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
+import { textWarnings } from '../rules/review-texts.js';
+import { reviewWarnings } from '../rules/review-warnings.js';
 import type { Feedback } from '../schemas/feedback.js';
 import { conform } from './conform.js';
 import { parseLeniently } from './json.js';
@@ -65,8 +67,9 @@ export function checkValue(value: unknown, role: Role, place: Place, now: number
 
   if (role === 'review') {
     const { value: review, problems } = conform(value, reviewShape, REVIEW_RULES);
-    if (!review || problems.some(isError)) return faulty(problems);
-    return { kind: 'review', ...place, reviewId: review.id, review, findings: findingsIn(place, problems) };
+    if (!review || problems.some(isError)) return faulty([...problems, ...textWarnings(value)]);
+    const findings = findingsIn(place, [...problems, ...reviewWarnings(review, now)]);
+    return { kind: 'review', ...place, reviewId: review.id, review, findings };
   }
   const { value: feedback, problems, typed } = conform(value, feedbackShape, feedbackRules(now));
   if (!feedback || problems.some(isError))

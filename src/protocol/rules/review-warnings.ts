@@ -1,0 +1,95 @@
+import { groupBy } from '../../support/collections.js';
+import { timeOf } from '../../support/date-time.js';
+import { isRecord } from '../../support/json.js';
+import { quote } from '../../support/text.js';
+import type { FindingCode, Problem } from '../finding.js';
+import { warning } from '../finding.js';
+import { nameOf } from '../reading/schema-messages.js';
+import type { Review } from '../schemas/review.js';
+import { keysAreSpeltRight, recommendationsSayWhy, textsFitTheirLimits } from './review-keys.js';
+import { diagramsResolve, flowPartsResolve, flowResolves, focusResolves, highlightsResolve } from './review-links.js';
+import type { Part } from './review-parts.js';
+import { hasTextAt, idsAt, partsAt } from './review-parts.js';
+import { textWarnings } from './review-texts.js';
+
+function* itemFieldsAreDeclared(review: Part): Iterable<Problem> {
+  const declared = idsAt(review, 'fields.*.key');
+  for (const { value, at } of partsAt(review, 'items.*.fields')) {
+    for (const key of isRecord(value) ? Object.keys(value) : []) {
+      if (declared.has(key)) continue;
+      const message = `${nameOf(at)} has ${quote(key)}, which the review's "fields" do not declare. Declare it, or remove it.`;
+      yield warning('item-fields-declared', [...at, key], message);
+    }
+  }
+}
+
+function* examplesAreHonest(review: Part): Iterable<Problem> {
+  const code = 'examples-are-honest';
+  for (const example of [...partsAt(review, 'items.*.examples.*'), ...partsAt(review, 'brief.examples.*')]) {
+    if (!hasTextAt(example, 'name') || !hasTextAt(example, 'what'))
+      yield warning(code, example.at, `${nameOf(example.at)} is incomplete. Give it a "name" and a "what".`);
+    for (const { value, at } of partsAt(example, 'source')) {
+      if (typeof value !== 'string' || !/^https?:\/\/\S/i.test(value))
+        yield warning(code, at, `${nameOf(at)} is no http or https address. Give one, or leave it out.`);
+    }
+  }
+}
+
+function* choicesAreWellFormed({ sections = [], items }: Review): Iterable<Problem> {
+  const code = 'choices-well-formed';
+  const options = groupBy(items, ({ sectionId }) => sectionId);
+  for (const [n, { id, mode, recommended }] of sections.entries()) {
+    if (mode === 'choose-one' && (options.get(id)?.length ?? 0) < 2) {
+      const message = `Section ${quote(id)} is a choice with fewer than two options. Add one, or remove its "mode".`;
+      yield warning(code, ['sections', n, 'mode'], message);
+    }
+    if (mode !== 'choose-one' && recommended) {
+      const message = `Section ${quote(id)} recommends an option, but is no choice. Set its "mode" to "choose-one", or remove "recommended".`;
+      yield warning(code, ['sections', n, 'recommended'], message);
+    }
+  }
+}
+
+function* approvalsCanBeGiven({ items, createdAt }: Review, now: number): Iterable<Problem> {
+  for (const [n, { id, approval }] of items.entries()) {
+    if (!approval) continue;
+    const fault = (key: string, words: string, code: FindingCode = 'approvals-well-formed'): Problem =>
+      warning(code, ['items', n, 'approval', key], `The approval ${quote(id)} ${words}`);
+    for (const key of (['action', 'scope'] as const).filter((each) => !approval[each].trim()))
+      yield fault(key, `has a blank "${key}". Fill it in.`);
+    const expiry = timeOf(approval.expiresAt);
+    if (!approval.expiresAt.endsWith('Z'))
+      yield fault('expiresAt', 'has an expiry that does not end in Z. Write Z as its zone.');
+    if (createdAt && expiry <= timeOf(createdAt))
+      yield fault('expiresAt', 'has run out by the review\'s "createdAt". Give it a later "expiresAt".');
+    else if (expiry <= now)
+      yield fault(
+        'expiresAt',
+        'has expired, so nobody can give it. Give it a later "expiresAt".',
+        'approval-already-expired',
+      );
+  }
+}
+
+const ON_UNCHECKED_PARTS = [
+  keysAreSpeltRight,
+  textsFitTheirLimits,
+  recommendationsSayWhy,
+  itemFieldsAreDeclared,
+  diagramsResolve,
+  flowResolves,
+  flowPartsResolve,
+  focusResolves,
+  highlightsResolve,
+  examplesAreHonest,
+];
+
+/** What the protocol's own tools would refuse in a review that we can use. None of it blocks. */
+export function reviewWarnings(review: Review, now: number): Problem[] {
+  return [
+    ...textWarnings(review),
+    ...choicesAreWellFormed(review),
+    ...approvalsCanBeGiven(review, now),
+    ...ON_UNCHECKED_PARTS.flatMap((check) => [...check({ value: review, at: [] })]),
+  ];
+}
