@@ -9,7 +9,7 @@ import { publishedSchema } from './report-schema.js';
 import { writeTypes } from './types.js';
 
 /**
- * Both @actions packages import undici, which is larger than all the rest, for a fetch that we never call: our requests
+ * @actions/core imports undici, which is larger than all the rest, for a fetch that we never call: our requests
  * go through node:http, proxies included (src/forge/github/http.ts).
  */
 const withoutUndici: Plugin = {

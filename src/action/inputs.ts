@@ -1,4 +1,6 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { getInput } from '@actions/core';
+import { Octokit } from '@octokit/core';
 import { type Bot, createBot } from '../bot/bot.js';
 import { taskOf } from '../bot/events.js';
 import { settingsFrom } from '../bot/settings.js';
@@ -16,8 +18,16 @@ function pullNumberFrom(input: string): number | undefined {
   throw new Refusal(`pull-request: ${quote(input)} is not allowed. Give the number of a pull request, such as 12.`);
 }
 
+function readEvent(path: string | undefined): unknown {
+  try {
+    return path && existsSync(path) ? JSON.parse(readFileSync(path, 'utf8')) : {};
+  } catch (thrown) {
+    throw new Refusal(`The runner's event cannot be read: ${messageOf(thrown)}. Check GITHUB_EVENT_PATH.`);
+  }
+}
+
 /** Turns the inputs and the runner's environment into what the bot needs, or refuses before any request is made. */
-export async function readInputs(): Promise<{ bot: Bot; task: Task }> {
+export function readInputs(env: NodeJS.ProcessEnv): { bot: Bot; task: Task } {
   const settings = settingsFrom((name) => getInput(name));
   const number = pullNumberFrom(getInput('pull-request'));
   const token = getInput('token');
@@ -25,34 +35,29 @@ export async function readInputs(): Promise<{ bot: Bot; task: Task }> {
     throw new Refusal(
       "token: it is empty or not one word. Leave the input out to use the workflow's token, or check that the secret exists.",
     );
-  if (!/^[^/\s]+\/[^/\s]+$/.test(process.env.GITHUB_REPOSITORY ?? '')) {
+  const [, owner, repo] = /^([^/\s]+)\/([^/\s]+)$/.exec(env.GITHUB_REPOSITORY ?? '') ?? [];
+  if (!owner || !repo) {
     throw new Refusal(
       'GITHUB_REPOSITORY is not set to owner/name. This is the Action: in a terminal, run "review-rounds check".',
     );
   }
-  const apiUrl = baseUrlOf('GITHUB_API_URL', process.env.GITHUB_API_URL ?? 'https://api.github.com');
-  // The package reads the event's file as it loads, so a damaged file fails here.
-  const { context, getOctokit } = await import('@actions/github').catch((thrown: unknown) => {
-    throw new Refusal(
-      `The runner's event or proxy settings cannot be read: ${messageOf(thrown)}. Check GITHUB_EVENT_PATH and https_proxy.`,
-    );
-  });
-  const task = taskOf(context.eventName ?? '', context.payload, number);
+  const apiUrl = baseUrlOf('GITHUB_API_URL', env.GITHUB_API_URL ?? 'https://api.github.com');
+  const task = taskOf(env.GITHUB_EVENT_NAME ?? '', readEvent(env.GITHUB_EVENT_PATH), number);
 
-  // `context.graphqlUrl` falls back to github.com, where an Enterprise Server's token must never go.
-  const retryPolicy = retryPolicyFrom(process.env);
-  const octokit = getOctokit(token, octokitOptions({ apiUrl, retryPolicy }));
+  const retryPolicy = retryPolicyFrom(env);
+  const octokit = new Octokit({ ...octokitOptions({ apiUrl, retryPolicy }), auth: token });
   const forge = openForge({
-    where: context.repo,
+    where: { owner, repo },
     octokit,
     apiUrl,
     retryPolicy,
-    graphqlUrl: process.env.GITHUB_GRAPHQL_URL,
+    graphqlUrl: env.GITHUB_GRAPHQL_URL,
   });
-  const repositoryUrl = `${baseUrlOf('GITHUB_SERVER_URL', context.serverUrl)}/${context.repo.owner}/${context.repo.repo}`;
+  const repositoryUrl = `${baseUrlOf('GITHUB_SERVER_URL', env.GITHUB_SERVER_URL ?? 'https://github.com')}/${owner}/${repo}`;
+  const runId = Number.parseInt(env.GITHUB_RUN_ID ?? '', 10);
   const fullReport = {
     label: 'the job summary',
-    url: context.runId ? `${repositoryUrl}/actions/runs/${context.runId}` : undefined,
+    url: runId ? `${repositoryUrl}/actions/runs/${runId}` : undefined,
   };
   return { task, bot: createBot({ forge, settings, repositoryUrl, now: Date.now(), fullReport }) };
 }

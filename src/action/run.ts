@@ -16,7 +16,7 @@ const WORST_FIRST: Report['gate'][] = ['error', 'blocked', 'pass'];
 
 async function judge(): Promise<{ results: RunResult[]; repositoryUrl: string }> {
   try {
-    const { bot, task } = await readInputs();
+    const { bot, task } = readInputs(process.env);
     const results = await runTask(bot, task);
     if (results.length === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
     return { results, repositoryUrl: bot.repositoryUrl };

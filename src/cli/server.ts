@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { Octokit } from '@octokit/rest';
+import { Octokit } from '@octokit/core';
 import { octokitOptions } from '../forge/github/client.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
 import type { ForgeOptions } from '../forge/open.js';

@@ -72,7 +72,7 @@ function translateReplies(octokit: Client['octokit']): void {
 
 /** Its comparison names no merge base, but its pull request does. */
 async function compareWithBase({ octokit, where }: Client, { number }: Pull): Promise<{ mergeBase: string }> {
-  const request = octokit.rest.pulls.get({ ...where, pull_number: number });
+  const request = octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...where, pull_number: number });
   const pull = await rest(`read pull request ${number}`, v.object({ merge_base: Oid }), request);
   return { mergeBase: pull.merge_base };
 }
@@ -84,7 +84,7 @@ const MOST_HISTORY_PAGES = 20;
 async function findMerge({ octokit, where }: Client, commit: string, tip: string): Promise<string | undefined> {
   const parents = new Map<string, string[]>();
   for (let page = 1; !parents.has(commit); page++) {
-    const request = octokit.rest.repos.listCommits({
+    const request = octokit.request('GET /repos/{owner}/{repo}/commits', {
       ...where,
       sha: tip,
       per_page: 50,
@@ -152,7 +152,11 @@ async function createCommit(
 async function addOrCreateLabel(client: Client, number: number, name: string): Promise<void> {
   const labels = await addLabel(client, number, name);
   if (labels.some((label) => label.name === name)) return;
-  const request = client.octokit.rest.issues.createLabel({ ...client.where, name, color: '#ededed' });
+  const request = client.octokit.request('POST /repos/{owner}/{repo}/labels', {
+    ...client.where,
+    name,
+    color: '#ededed',
+  });
   await rest(`create the label ${quote(name)}`, v.unknown(), request);
   await addLabel(client, number, name);
 }

@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Octokit } from '@octokit/rest';
+import { Octokit } from '@octokit/core';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';

@@ -58,7 +58,7 @@ export class Account {
     if (viewer) return viewer;
     const User = v.object({ login: v.string() });
     const user = await unlessStatus(
-      rest('find out whose token this is', User, client.octokit.rest.users.getAuthenticated()),
+      rest('find out whose token this is', User, client.octokit.request('GET /user')),
       403,
     );
     this.isGuess = !user;

@@ -1,5 +1,5 @@
 import { App } from '@octokit/app';
-import { Octokit } from '@octokit/rest';
+import { Octokit } from '@octokit/core';
 import * as v from 'valibot';
 import type { Forge } from '../forge.js';
 import { clientFor } from '../open.js';

@@ -20,7 +20,7 @@ async function readThroughRest(client: Client, { blob, size }: WantedBlob): Prom
   const request = rest(
     what,
     v.object({ content: v.nullable(v.string(), '') }),
-    client.octokit.rest.git.getBlob({ ...client.where, file_sha: blob }),
+    client.octokit.request('GET /repos/{owner}/{repo}/git/blobs/{file_sha}', { ...client.where, file_sha: blob }),
   );
   const reply = await (size === undefined ? unlessStatus(request, 400, 404, 422) : request);
   if (!reply) return undefined;

@@ -28,7 +28,11 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
   const listFiles = (number: number): Promise<ChangedFile[] | undefined> =>
     unlessStatus(
       allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
-        client.octokit.rest.pulls.listFiles({ ...client.where, pull_number: number, ...page }),
+        client.octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', {
+          ...client.where,
+          pull_number: number,
+          ...page,
+        }),
       ),
       422,
     );

@@ -33,7 +33,12 @@ export async function readCheckRunId(
   const { check_runs } = await rest(
     'read the check runs',
     Runs,
-    client.octokit.rest.checks.listForRef({ ...client.where, ref: commit, check_name: name, app_id: appId }),
+    client.octokit.request('GET /repos/{owner}/{repo}/commits/{ref}/check-runs', {
+      ...client.where,
+      ref: commit,
+      check_name: name,
+      app_id: appId,
+    }),
   );
   return check_runs.sort((a, b) => b.id - a.id)[0]?.external_id ?? undefined;
 }
@@ -43,6 +48,6 @@ export async function createCheckRun(client: Client, run: CheckRun): Promise<voi
   await rest(
     'write the check run',
     v.unknown(),
-    client.octokit.rest.checks.create({ ...client.where, ...run, status: 'completed' }),
+    client.octokit.request('POST /repos/{owner}/{repo}/check-runs', { ...client.where, ...run, status: 'completed' }),
   );
 }

@@ -1,4 +1,4 @@
-import type { Octokit } from '@octokit/rest';
+import type { Octokit } from '@octokit/core';
 import * as v from 'valibot';
 import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
@@ -31,7 +31,7 @@ export interface Host {
 /** The way to one repository's API. */
 export interface Client {
   where: { owner: string; repo: string };
-  octokit: Pick<Octokit, 'rest' | 'request' | 'graphql' | 'hook'>;
+  octokit: Pick<Octokit, 'request' | 'graphql' | 'hook'>;
   host: Host;
   /** The first pause before something is read again. */
   retryDelayMs: number;

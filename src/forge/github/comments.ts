@@ -84,7 +84,11 @@ export async function readComments(
     const reply = await graphql(client, what, MoreComments, MORE_COMMENTS, { number, after: info?.endCursor });
     if (!reply)
       return allPages(what, RestComment, (page) =>
-        client.octokit.rest.issues.listComments({ ...client.where, issue_number: number, ...page }),
+        client.octokit.request('GET /repos/{owner}/{repo}/issues/{issue_number}/comments', {
+          ...client.where,
+          issue_number: number,
+          ...page,
+        }),
       );
     const { nodes, pageInfo } = reply.repository.pullRequest.comments;
     if (pageInfo.hasNextPage && pageInfo.endCursor === info?.endCursor)
@@ -106,7 +110,11 @@ export async function createComment(
 ): Promise<HostComment> {
   for (let attempt = 1; ; attempt++) {
     try {
-      const request = client.octokit.rest.issues.createComment({ ...client.where, issue_number: number, body });
+      const request = client.octokit.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', {
+        ...client.where,
+        issue_number: number,
+        body,
+      });
       return { ...(await rest('write a comment', RestComment, request)), edited: false };
     } catch (thrown) {
       if (!(thrown instanceof ForgeFailure) || (thrown.status ?? 500) < 500) throw thrown;
@@ -124,7 +132,11 @@ export function updateComment(client: Client, id: number, body: string): Promise
     rest(
       'update the comment',
       RestComment,
-      client.octokit.rest.issues.updateComment({ ...client.where, comment_id: id, body }),
+      client.octokit.request('PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}', {
+        ...client.where,
+        comment_id: id,
+        body,
+      }),
     ),
     404,
   );
@@ -141,7 +153,10 @@ export async function deleteComment(client: Client, id: number): Promise<void> {
     rest(
       'remove a duplicate comment',
       v.unknown(),
-      client.octokit.rest.issues.deleteComment({ ...client.where, comment_id: id }),
+      client.octokit.request('DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}', {
+        ...client.where,
+        comment_id: id,
+      }),
     ),
     404,
   );

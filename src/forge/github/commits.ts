@@ -27,7 +27,7 @@ export async function compare(client: Client, base: string, head: string): Promi
     rest(
       'compare two commits',
       Reply,
-      client.octokit.rest.repos.compareCommitsWithBasehead({
+      client.octokit.request('GET /repos/{owner}/{repo}/compare/{basehead}', {
         ...client.where,
         basehead: `${base}...${head}`,
         ...paging,
@@ -50,7 +50,10 @@ export async function listBranchesUnder(client: Client, prefix: string): Promise
     rest(
       'list the merge queue',
       Refs,
-      client.octokit.rest.git.listMatchingRefs({ ...client.where, ref: `heads/${prefix}` }),
+      client.octokit.request('GET /repos/{owner}/{repo}/git/matching-refs/{ref}', {
+        ...client.where,
+        ref: `heads/${prefix}`,
+      }),
     ),
     404,
   );
@@ -58,7 +61,7 @@ export async function listBranchesUnder(client: Client, prefix: string): Promise
 }
 
 export async function readTip(client: Client, branch: string): Promise<string> {
-  const request = client.octokit.rest.repos.getBranch({ ...client.where, branch });
+  const request = client.octokit.request('GET /repos/{owner}/{repo}/branches/{branch}', { ...client.where, branch });
   const { commit } = await rest(
     `read the branch ${quote(branch)}`,
     v.object({ commit: v.object({ sha: Oid }) }),

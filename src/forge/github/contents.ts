@@ -12,7 +12,7 @@ export async function readSmallFile(
     rest(
       `read ${path}`,
       v.union([v.array(v.unknown()), v.looseObject({ type: v.string() })]),
-      client.octokit.rest.repos.getContent({ ...client.where, path, ref }),
+      client.octokit.request('GET /repos/{owner}/{repo}/contents/{path}', { ...client.where, path, ref }),
     ),
     404,
   );

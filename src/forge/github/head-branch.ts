@@ -17,7 +17,10 @@ export async function readHeadBranch(client: Client, number: number): Promise<He
   const isHere = head.repo?.full_name !== undefined && head.repo.full_name === base.repo?.full_name;
   // Gitea gives a ref of its own for a pull request without a branch.
   if (!isHere || !head.ref || head.ref.startsWith('refs/')) return undefined;
-  const request = client.octokit.rest.repos.getBranch({ ...client.where, branch: head.ref });
+  const request = client.octokit.request('GET /repos/{owner}/{repo}/branches/{branch}', {
+    ...client.where,
+    branch: head.ref,
+  });
   const { commit, protected: isProtected } = await rest(`read the branch ${quote(head.ref)}`, BranchReply, request);
   return { name: head.ref, commit: commit.sha, message: commit.commit.message, isProtected };
 }

@@ -61,14 +61,18 @@ async function throughGraphql(
 
 export function listPullsOfCommit({ octokit, where }: Client, commit: string): Promise<ClosedPull[]> {
   return allPages(WHAT, ClosedPull, (page) =>
-    octokit.rest.repos.listPullRequestsAssociatedWithCommit({ ...where, commit_sha: commit, ...page }),
+    octokit.request('GET /repos/{owner}/{repo}/commits/{commit_sha}/pulls', { ...where, commit_sha: commit, ...page }),
   );
 }
 
 async function throughRest(client: Client, tip: string, path: string): Promise<number[]> {
   const { octokit, where, host } = client;
   const Commits = v.array(v.object({ sha: Oid }));
-  const [last] = await rest(WHAT, Commits, octokit.rest.repos.listCommits({ ...where, sha: tip, path, per_page: 1 }));
+  const [last] = await rest(
+    WHAT,
+    Commits,
+    octokit.request('GET /repos/{owner}/{repo}/commits', { ...where, sha: tip, path, per_page: 1 }),
+  );
   const pulls = last && (await unlessStatus(host.listPullsOfCommit(client, last.sha, tip), 404));
   const name = `${where.owner}/${where.repo}`.toLowerCase();
   return (pulls ?? [])

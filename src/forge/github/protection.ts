@@ -25,10 +25,14 @@ export async function readEnforcement(client: Client, branch: string, context: s
       rest(
         "read the branch's protection",
         Protection,
-        client.octokit.rest.repos.getBranch({ ...client.where, branch }),
+        client.octokit.request('GET /repos/{owner}/{repo}/branches/{branch}', { ...client.where, branch }),
       ),
       allPages("read the branch's rules", Rule, (page) =>
-        client.octokit.rest.repos.getBranchRules({ ...client.where, branch, ...page }),
+        client.octokit.request('GET /repos/{owner}/{repo}/rules/branches/{branch}', {
+          ...client.where,
+          branch,
+          ...page,
+        }),
       ),
     ]);
     if (isProtected && !protection) return 'unknown';

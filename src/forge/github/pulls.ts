@@ -82,7 +82,7 @@ export function readRestPull(client: Client, number: number): Promise<v.InferOut
   return rest(
     `read pull request ${number}`,
     RestPull,
-    client.octokit.rest.pulls.get({ ...client.where, pull_number: number }),
+    client.octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...client.where, pull_number: number }),
   );
 }
 
@@ -151,7 +151,13 @@ type PullFilter = { base?: string; head?: string };
 /** Gitea ignores the filter, so the caller checks what it needs. */
 function listRestPulls(client: Client, filter: PullFilter): Promise<v.InferOutput<typeof RestPull>[]> {
   return allPages('list the open pull requests', RestPull, (page) =>
-    client.octokit.rest.pulls.list({ ...client.where, state: 'open', direction: 'asc', ...filter, ...page }),
+    client.octokit.request('GET /repos/{owner}/{repo}/pulls', {
+      ...client.where,
+      state: 'open',
+      direction: 'asc',
+      ...filter,
+      ...page,
+    }),
   );
 }
 

@@ -55,7 +55,11 @@ function submittedIn({ nodes }: ReviewPage): PullReview[] {
 
 async function readThroughRest({ octokit, where }: Client, number: number, what: string): Promise<PullReview[]> {
   const reviews = await allPages(what, RestReview, (page) =>
-    octokit.rest.pulls.listReviews({ ...where, pull_number: number, ...page }),
+    octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews', {
+      ...where,
+      pull_number: number,
+      ...page,
+    }),
   );
   return reviews.flatMap(({ id, body, html_url: url, state, submitted_at, updated_at, user }): PullReview[] => {
     if (state === 'PENDING' || !submitted_at) return [];

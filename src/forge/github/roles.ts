@@ -28,7 +28,10 @@ export async function readRole(client: Client, login: string): Promise<Role> {
     const { permission, role_name, user } = await rest(
       what,
       Permission,
-      client.octokit.rest.repos.getCollaboratorPermissionLevel({ ...client.where, username: login }),
+      client.octokit.request('GET /repos/{owner}/{repo}/collaborators/{username}/permission', {
+        ...client.where,
+        username: login,
+      }),
     );
     const { admin, maintain, push, triage } = user?.permissions ?? {};
     const highest = (admin && 'admin') || (maintain && 'maintain') || (push && 'write') || (triage && 'triage');

@@ -25,7 +25,11 @@ export async function readStatus(client: Client, commit: string, context: string
   const { statuses } = await rest(
     'read the status',
     Combined,
-    client.octokit.rest.repos.getCombinedStatusForRef({ ...client.where, ref: commit, per_page: 100 }),
+    client.octokit.request('GET /repos/{owner}/{repo}/commits/{ref}/status', {
+      ...client.where,
+      ref: commit,
+      per_page: 100,
+    }),
   );
   const latest = latestOf(statuses, context);
   return latest && { state: latest.state, description: latest.description, url: latest.target_url || undefined };
@@ -33,7 +37,11 @@ export async function readStatus(client: Client, commit: string, context: string
 
 export function listStatuses(client: Client, commit: string): Promise<Stored[]> {
   return allPages('read the status', Stored, (page) =>
-    client.octokit.rest.repos.listCommitStatusesForRef({ ...client.where, ref: commit, ...page }),
+    client.octokit.request('GET /repos/{owner}/{repo}/commits/{ref}/statuses', {
+      ...client.where,
+      ref: commit,
+      ...page,
+    }),
   );
 }
 
@@ -50,7 +58,7 @@ export async function writeStatus(
   await rest(
     'set the status',
     v.unknown(),
-    client.octokit.rest.repos.createCommitStatus({
+    client.octokit.request('POST /repos/{owner}/{repo}/statuses/{sha}', {
       ...client.where,
       sha: commit,
       context,

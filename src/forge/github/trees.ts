@@ -22,7 +22,7 @@ const WHAT = 'list the files of a commit';
 
 /** Undefined where the listing is cut. */
 async function list(client: Client, sha: string, recursive: boolean): Promise<TreeEntry[] | undefined> {
-  const request = client.octokit.rest.git.getTree({
+  const request = client.octokit.request('GET /repos/{owner}/{repo}/git/trees/{tree_sha}', {
     ...client.where,
     tree_sha: sha,
     ...(recursive && { recursive: 'true' }),
