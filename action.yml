@@ -67,7 +67,7 @@ outputs:
   report:
     description: The path of the JSON report.
   page:
-    description: The path of the report as an HTML page, with its pictures. Empty where the answers have no pictures.
+    description: The path of the report as an HTML page, with its pictures. Empty where there is no review and no finding.
   comment-url:
     description: The address of the comment, if there is one.
 

@@ -27,12 +27,12 @@ function saved(name: string, content: string): string {
   return path;
 }
 
-/** Without pictures the job summary shows all that a page would, so none is written and its code is not loaded. */
+/** Most pull requests touch no review. They get no page, and its code is not loaded. */
 export async function writePage(
   { report, head = 'HEAD', pictures = [] }: RunResult,
   repositoryUrl: string,
 ): Promise<void> {
-  if (pictures.length === 0) return;
+  if (report.reviews.length === 0 && report.findings.length === 0) return;
   const { pageOf } = await import('../report/page/page.js');
   setOutput('page', saved('review-rounds.html', pageOf(report, pullRequestView(repositoryUrl, head), pictures)));
 }

@@ -33,9 +33,10 @@ test('check --format html prints the page, and no other format holds the data', 
   }
 });
 
-test("the Action writes a page only where there are pictures, a replaced copy's included", async () => {
+test("the Action writes a page wherever there is a review, with a replaced copy's pictures too", async () => {
   const github = await startGitHub();
-  expect((await runAction(github, github.openPull(TWO_COPIES).event())).outputs).not.toHaveProperty('page');
+  expect((await runAction(github, github.openPull({ 'a.txt': 'A' }).event())).outputs).not.toHaveProperty('page');
+  expect((await runAction(github, github.openPull(TWO_COPIES).event())).outputs).toHaveProperty('page');
 
   github.pushTo('main', { 'a.feedback.json': withPicture(COPY_A) });
   const pull = github.openPull({ 'a.feedback.json': withPicture(TWO_COPIES['b.feedback.json'], SECOND) });
