@@ -1,41 +1,133 @@
-// Runs the built Action against a fake GitHub on loopback: blocked, a writer refused, a maintainer's choice, green.
+// Plays two whole rounds with the built Action and command line, against a fake GitHub on loopback.
 
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { FakeGitHub } from '../test/fake-github/server.js';
-import { exampleFiles } from '../test/support/examples.js';
+import { REPOSITORY } from '../test/fake-github/world.js';
+import { cli, ROOT } from '../test/support/process.js';
 import { runAction } from '../test/support/runner.js';
 
-/** A comment without its marker and the addresses of its links, which lead nowhere here. */
-function readable(body: string): string {
-  return body
-    .replace(/^<!--.*\n/, '')
-    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
-    .replace(/^/gm, '  │ ');
+const github = await FakeGitHub.start();
+const checkout = mkdtempSync(join(tmpdir(), 'review-rounds-demo-'));
+const hasGit = spawnSync('git', ['init', '--quiet'], { cwd: checkout }).status === 0;
+let steps = 0;
+
+function announce(title: string): void {
+  console.log(`\n━━ ${++steps}. ${title}\n`);
 }
 
-const github = await FakeGitHub.start();
-const pull = github.openPull(exampleFiles('two-copies'));
+/** Shows a text without what a browser would hide: the marker, the insides of folds and the addresses of links. */
+function show(label: string, text: string): void {
+  const readable = text
+    .replace(/^<!--.*\n/, '')
+    .replace(/<details><summary>Questions(.*?)<\/summary>[\s\S]*?How to answer[\s\S]*?<\/details>/g, '▸ Questions$1')
+    .replace(/<details><summary>(.*?)<\/summary>[\s\S]*?<\/details>/g, '▸ $1')
+    .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
+    .replace(/<\/?sub>|\*\*|\\$/gm, '');
+  console.log(`  ${label}\n${readable.trim().replace(/^/gm, '  │ ')}\n`);
+}
 
-async function step(title: string, event: object, expected: string): Promise<void> {
-  const before = { report: readable(pull.report ?? ''), replies: pull.replies.length };
-  const { stdout } = await runAction(github, event);
-  console.log(`\n━━ ${title}\n`);
-  for (const { body } of pull.replies.slice(before.replies)) console.log(`  The bot answers:\n${readable(body)}\n`);
-  console.log(
-    readable(pull.report) === before.report
-      ? '  The comment is unchanged.\n'
-      : `  The comment:\n${readable(pull.report)}\n`,
-  );
-  console.log(`  Status: ${pull.status?.state} · ${pull.status?.description}`);
+async function inTerminal(command: string): Promise<void> {
+  const env = { GITHUB_API_URL: github.apiUrl, GITHUB_TOKEN: 'maya-token' };
+  const { code, stdout, stderr } = await cli(command.split(' '), { cwd: checkout, env });
+  show(`$ review-rounds ${command}`, stdout + stderr);
+  if (code !== 0) throw new Error(`review-rounds ${command} failed.`);
+}
+
+function filesInCheckout(): Record<string, Buffer> {
+  const names = readdirSync(checkout).filter((name) => name.endsWith('.json'));
+  return Object.fromEntries(names.map((name) => [name, readFileSync(join(checkout, name))]));
+}
+
+/** Runs the Action on an event, and stops the demo unless the status is as expected. */
+async function handle(pull, event: object, expected: 'success' | 'failure', inputs = {}): Promise<void> {
+  const replies = pull.replies.length;
+  const { stdout } = await runAction(github, event, { inputs: { reviewers: 'sam, noor', ...inputs } });
+  for (const { body } of pull.replies.slice(replies)) show('The bot replies:', body);
+  console.log(`  Status: ${pull.status?.state} · ${pull.status?.description}\n`);
   if (pull.status?.state !== expected)
     throw new Error(`The status should be ${expected}. The Action printed:\n${stdout}`);
 }
 
+async function comment(pull, login: string, text: string): Promise<void> {
+  show(`${login} comments:`, text);
+  await handle(pull, pull.say(login, text), 'failure');
+}
+
+/** Fills in the block that the comment offers. */
+function answer(pull, login: string, ...lines: string[]): Promise<void> {
+  const command = /^\/rounds answer \w+$/m.exec(pull.report)?.[0];
+  return comment(pull, login, [command, ...lines].join('\n'));
+}
+
+async function commitTheFiles(pull): Promise<void> {
+  if (hasGit) {
+    await inTerminal(`sync --pr ${REPOSITORY}#${pull.number}`);
+    await handle(pull, pull.push(filesInCheckout()), 'success');
+    return;
+  }
+  console.log('  "review-rounds sync" needs git, which is not here. With "commit: true" the bot commits the files.\n');
+  await handle(pull, pull.event(), 'success', { commit: 'true' });
+  for (const [name, { sha }] of github.git.files(pull.head))
+    if (name.endsWith('.json')) writeFileSync(join(checkout, name), github.git.blobs.get(sha));
+}
+
+/** The author's part of a next round: a reply to each answer that the draft carries. */
+function writeReplies(name: string, replies: [title: string, reply: string][]): void {
+  const review = JSON.parse(readFileSync(join(checkout, name), 'utf8'));
+  for (const [title, reply] of replies) review.items.find((item) => item.title.includes(title)).reply = reply;
+  writeFileSync(join(checkout, name), JSON.stringify(review, null, 2));
+}
+
+async function firstRound() {
+  announce('The author writes an outline, and makes a review of it');
+  cpSync(`${ROOT}examples/outline`, checkout, { recursive: true });
+  show('refunds.md', readFileSync(join(checkout, 'refunds.md'), 'utf8'));
+  await inTerminal('new refunds.md --id refunds --out refunds.review.json');
+
+  announce('The pull request asks the questions');
+  const pull = github.openPull(filesInCheckout());
+  await handle(pull, pull.event('opened'), 'success');
+  show('The comment:', pull.report);
+
+  announce('Two people answer by comment, and differ');
+  await answer(pull, 'sam', '1 disagree: Customers lose the rest of the voucher.', '2-3 agree', '4 a', '5 disagree');
+  await answer(pull, 'noor', '1 agree', '2 partly agree: The auditors asked for 250.', '3 agree', '4 a', '5 disagree');
+  show('The comment:', pull.report);
+
+  announce('A maintainer chooses the copy that counts');
+  await comment(pull, 'maya', `/rounds choose ${pull.codeFor('sam')} Support hears from the customers.`);
+
+  announce('The answers and the choice are committed');
+  await commitTheFiles(pull);
+  return pull;
+}
+
+async function secondRound(pull): Promise<void> {
+  announce('The author drafts round 2 from what is open, and replies to it');
+  await inTerminal('next refunds --out refunds-r2.review.json');
+  writeReplies('refunds-r2.review.json', [
+    ['voucher', 'What is left of the voucher is now given back.'],
+    ['second approval', 'The limit is now 250.'],
+  ]);
+  await handle(pull, pull.push(filesInCheckout()), 'success');
+  show('The comment:', pull.report);
+
+  announce('Both agree, so there is nothing to choose');
+  await answer(pull, 'sam', '1-2 agree');
+  await answer(pull, 'noor', '1-2 agree');
+
+  announce('Their answers are committed, and all is settled');
+  await commitTheFiles(pull);
+  show('The comment:', pull.report);
+}
+
 try {
-  console.log('The built Action runs against a fake GitHub on loopback, on the files in examples/two-copies.');
-  await step('1. A pull request brings two copies of the answers', pull.event('opened'), 'failure');
-  const command = `/rounds choose ${pull.codeFor('support.feedback.json')} Support hears from the customers.`;
-  await step(`2. will, a writer, comments: ${command}`, pull.say('will', command), 'failure');
-  await step(`3. maya, a maintainer, comments: ${command}`, pull.say('maya', command), 'success');
+  console.log('The built Action and command line run against a fake GitHub on loopback. The people are examples.');
+  await secondRound(await firstRound());
 } finally {
   github.stop();
+  rmSync(checkout, { recursive: true, force: true });
 }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FINDING_CODES } from '../src/protocol/finding.js';
-import { cli, ROOT } from './support/process.js';
+import { cli, ROOT, runProgram } from './support/process.js';
 import { ACTION } from './support/runner.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -63,3 +63,11 @@ test("the address that registers the App asks for the manifest's permissions and
   );
   expect(searchParams.getAll('events[]')).toEqual(default_events);
 });
+
+test('the demo plays two rounds and ends settled', async () => {
+  const { code, stdout, stderr } = await runProgram(process.execPath, ['--import', 'tsx', 'scripts/demo.ts'], {
+    cwd: ROOT,
+  });
+  expect(code, stderr).toBe(0);
+  expect(stdout).toMatch(/round 1 awaiting.*chooses a copy.*round 2 awaiting.*Can merge, all settled/s);
+}, 180_000);

@@ -118,10 +118,11 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
   ];
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
   const findingsByReview = groupBy(findings, ({ review }) => review);
+  const uncommitted = uncommittedAnswersOf(snapshot);
   const reviews = rounds.map(
     ({ review, isRemoved }): ReviewReport => ({
       ...review,
-      turn: turnOf({ ...review, isRemoved }, findingsByReview.get(review.id) ?? []),
+      turn: turnOf({ ...review, isRemoved, uncommitted }, findingsByReview.get(review.id) ?? []),
     }),
   );
   return {
@@ -129,7 +130,7 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
     gate: findings.some(isError) ? 'blocked' : 'pass',
     findings,
     reviews,
-    uncommitted: uncommittedAnswersOf(snapshot),
+    uncommitted,
     deferCode: snapshot.deferrals && deferCodeOf(reviews),
     ...(testGaps.sections && { testGaps: testGaps.sections }),
   };

@@ -40,6 +40,17 @@ export function commentAnswerFindings({ commentAnswers = [], head }: Snapshot): 
 
 /** The answers by comment that are not in the branch, so that a link can lead to the receipt and not to a missing file. */
 export function uncommittedAnswersOf({ commentAnswers = [] }: Snapshot): Report['uncommitted'] {
-  const uncommitted = commentAnswers.filter(({ state }) => state !== 'committed' && state !== 'withdrawn');
-  return uncommitted.length ? uncommitted.map(({ review, by, path, url }) => ({ review, by, path, url })) : undefined;
+  const uncommitted = commentAnswers.flatMap(({ review, by, path, url, state }) =>
+    state === 'committed' || state === 'withdrawn' ? [] : { review, by, path, url, state },
+  );
+  return uncommitted.length ? uncommitted : undefined;
+}
+
+/** What a finding of `answers-are-committed` waits for. Undefined for every other finding. */
+export function remedyFor(
+  { code, path }: ReportFinding,
+  uncommitted: Report['uncommitted'],
+): 'sync' | 'answer-again' | undefined {
+  if (code !== 'answers-are-committed') return undefined;
+  return uncommitted?.some((each) => each.path === path && each.state === 'receipt-lost') ? 'answer-again' : 'sync';
 }

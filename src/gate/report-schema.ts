@@ -178,6 +178,36 @@ const deferral = object({
   answers: list(blockingAnswer),
 });
 
+const wording = {
+  id: text(),
+  title: text(),
+  summary: optional(text()),
+  details: optional(about('Its body, fields and examples, a text for each.', list(text()))),
+  approval: optional(object(approval.properties)),
+};
+const option = object({
+  letter: text(),
+  ...wording,
+  recommended: optional(about('It is the recommended option.', object({ why: optional(text()) }))),
+});
+const question = object({
+  number: about('What a line of "/rounds answer" starts with.', ordinal),
+  ...wording,
+  sectionId: optional(text()),
+  options: optional(about('For a choose-one section, whose id and label the question has.', list(option))),
+});
+const questionnaire = object({
+  ...place,
+  ask: optional(text()),
+  intro: optional(text()),
+  afterwards: optional(text()),
+  verdicts: list(object({ value: text(), label: text(), tone: text() })),
+  allowAddedItems: Type.Boolean(),
+  hasDrawings: about('The review has screens or diagrams, which only its page shows.', Type.Boolean()),
+  sections: list(object({ id: text(), label: text(), description: optional(text()), doubts: Type.Boolean() })),
+  questions: list(question),
+});
+
 const review = object({
   id: text(),
   title: text(),
@@ -210,6 +240,7 @@ const review = object({
       Type.String({ pattern: '^[0-9a-f]{16}$' }),
     ),
   ),
+  questionnaire: optional(about('What a reviewer is asked. It comes with answerCode.', questionnaire)),
   copies: list(copy),
   differences: list(difference),
   choice: optional(
@@ -233,7 +264,15 @@ export const schema = object(
     uncommitted: optional(
       about(
         'Answers by comment whose file is not in the branch. `url` is their receipt.',
-        list(object({ review: text(), by: text(), path: text(), url: optional(text()) })),
+        list(
+          object({
+            review: text(),
+            by: text(),
+            path: text(),
+            url: optional(text()),
+            state: oneOf('uncommitted', 'receipt-lost', 'review-changed'),
+          }),
+        ),
       ),
     ),
     deferCode: optional(about('In a pull request that fail-on blocks: the argument of "/rounds defer".', text())),
@@ -252,6 +291,10 @@ export type ReportFinding = Static<typeof finding>;
 export type ReviewReport = Static<typeof review>;
 /** A turn depends on the findings, some of which are worked out from this. */
 export type ReviewWithoutTurn = Omit<ReviewReport, 'turn'>;
+export type Questionnaire = Static<typeof questionnaire>;
+export type QuestionReport = Static<typeof question>;
+export type OptionReport = Static<typeof option>;
+export type Wording = Pick<QuestionReport, keyof typeof wording>;
 export type Entry = Static<typeof entry>;
 export type BlockingAnswer = Static<typeof blockingAnswer>;
 export type MarkedDiagram = Static<typeof markedDiagram>;

@@ -9,6 +9,7 @@ import { differenceReportsOf } from './differences.js';
 import { dissentEntriesOf, whatEachSaid } from './dissent.js';
 import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
 import { markedDiagramsOf } from './marked-diagrams.js';
+import { questionnaireOf } from './questionnaire.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 import { sectionsInReview } from './sections.js';
@@ -115,6 +116,7 @@ export function reviewReportOf(
     carried: carriedOf(round, history),
     dropped,
     answerCode: newest && round.questions ? answerCodeOf(round.questions.review) : undefined,
+    questionnaire: newest && round.questions ? questionnaireOf(round.questions) : undefined,
     copies: copyReportsOf(round, mayRestoreTo),
     differences: differenceReportsOf(round),
     choice: choice && { by: choice.by, url: choice.url, at: choice.at, reason: choice.reason },

@@ -1,4 +1,5 @@
 import { isError } from '../protocol/finding.js';
+import { remedyFor } from './comment-answer-findings.js';
 import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
 
 export type Turn = ReviewReport['turn'];
@@ -11,18 +12,27 @@ export function isFault(finding: ReportFinding): boolean {
   return isError(finding) && finding.code !== 'copies-agree' && finding.code !== 'fail-on';
 }
 
+/** Answers by comment are committed after a choice between them, so that one `sync` writes every file. */
+function comesBeforeChoice(finding: ReportFinding): boolean {
+  return isFault(finding) && finding.code !== 'answers-are-committed';
+}
+
 interface RoundFacts extends Pick<ReviewReport, 'state' | 'newest' | 'blocking'> {
   /** The change deletes all of its files. */
   isRemoved?: boolean;
+  uncommitted?: Report['uncommitted'];
 }
 
 /** Who must act next on a round, given that round's findings. What it leaves open passes to the round that continues it. */
 export function turnOf(
-  { state, newest, blocking = [], isRemoved }: RoundFacts,
+  { state, newest, blocking = [], isRemoved, uncommitted }: RoundFacts,
   findings: readonly ReportFinding[],
 ): Turn {
-  if (state === 'invalid' || findings.some(isFault)) return 'author';
+  if (state === 'invalid' || findings.some(comesBeforeChoice)) return 'author';
   if (state === 'undecided') return 'maintainer';
+  const remedies = findings.map((finding) => remedyFor(finding, uncommitted));
+  if (remedies.includes('sync')) return 'author';
+  if (remedies.includes('answer-again')) return 'reviewer';
   if (findings.some(({ code }) => code === 'choice-is-committed')) return 'author';
   if (blocking.some(({ failOn }) => failOn !== 'awaiting')) return 'author';
   if (!newest || isRemoved || state === 'settled') return 'nobody';
@@ -34,8 +44,9 @@ export function mostUrgent(turns: readonly Turn[]): Turn {
 }
 
 /** Who must act next on the whole change. A fault comes first, and then a choice that blocks, ahead of any open answers. */
-export function turnOfReport({ findings, reviews }: Report): Turn {
-  if (findings.some(isFault)) return 'author';
+export function turnOfReport({ findings, reviews, uncommitted }: Report): Turn {
+  if (findings.some(comesBeforeChoice)) return 'author';
   if (findings.some(({ code }) => code === 'copies-agree')) return 'maintainer';
+  if (findings.some((finding) => remedyFor(finding, uncommitted) === 'sync')) return 'author';
   return mostUrgent(reviews.map(({ turn }) => turn));
 }

@@ -25,9 +25,9 @@ export const ICONS: Record<Entry['kind'], Inline> = {
   approval: icon('📝', '•'),
   settled: icon('✅', '✓', 'green'),
 };
-const SPEECH = icon('💬', '»', 'yellow');
+export const SPEECH = icon('💬', '»', 'yellow');
 
-const FATES: Record<CarriedEntry['fate'], string> = {
+export const FATES: Record<CarriedEntry['fate'], string> = {
   raised: 'raised by the reviewer',
   'still-open': 'still open',
   changed: 'changed',
@@ -68,7 +68,7 @@ function speakerOf({ copy, respondent, round }: EarlierAnswer, all: readonly Ear
   return `${shorten(respondent, 100)}${isShared ? ` (copy ${copy})` : ''}`;
 }
 
-function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListItem[] {
+export function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListItem[] {
   if (!carried) return [];
   const { earlier, said = [], reply } = carried;
   const row = (lead: string, { label, note }: CarriedEntry['earlier']): ListItem =>
@@ -121,7 +121,8 @@ export interface Rows {
   unanswered: (gaps: Gap[]) => ListItem;
   unpicked: (options: [Gap, ...Gap[]]) => ListItem;
   overruled: (pick: Overruled) => ListItem;
-  carried: (carried: CarriedEntry) => ListItem;
+  /** With the number of a question that is shown, it leaves the earlier answers to that question. */
+  carried: (carried: CarriedEntry, question?: string) => ListItem;
   dropped: (dropped: DroppedEntry) => ListItem;
 }
 
@@ -201,7 +202,11 @@ export function rowsOf(layout: Layout, review: ReviewReport): Rows {
       return item(paragraph(picks));
     },
 
-    carried(carried: CarriedEntry): ListItem {
+    carried(carried: CarriedEntry, question?: string): ListItem {
+      if (question) {
+        const line = dotted(titled(layout, carried, carried.title), since(carried.since), `question ${question}`);
+        return item(paragraph(carriedIcon(carried), ' ', line));
+      }
       return item(
         paragraph(
           carriedIcon(carried),

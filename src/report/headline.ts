@@ -1,3 +1,4 @@
+import { remedyFor } from '../gate/comment-answer-findings.js';
 import type { Report, ReportFinding, ReviewReport } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
 import { groupBy } from '../support/collections.js';
@@ -103,11 +104,16 @@ function whatBlocks(errors: ReportFinding[], report: Report): string {
   const count = (code: string): number => errors.filter((finding) => finding.code === code).length;
   const [undecided, missing, failOn] = [count('copies-agree'), count('chosen-copy-is-present'), count('fail-on')];
   const untested = count('test-gap-threshold');
-  const faults = errors.length - undecided - missing - failOn - untested;
+  const changed = count('answered-review-is-unchanged');
+  const remedies = errors.flatMap((error) => remedyFor(error, report.uncommitted) ?? []);
+  const faults = errors.length - undecided - missing - failOn - untested - changed - remedies.length;
   const conditions = [
     faults > 0 && `${plural(faults, 'error')} ${faults === 1 ? 'is' : 'are'} fixed`,
     undecided > 0 && `a maintainer chooses a copy${undecided > 1 ? ` for ${figure(undecided)} reviews` : ''}`,
     missing > 0 && 'the chosen copy is restored',
+    changed > 0 && 'the changed review is restored or answered afresh',
+    remedies.includes('answer-again') && 'lost answers are given again',
+    remedies.includes('sync') && 'the answers are committed',
     untested > 0 && 'test gaps are closed',
   ].filter(Boolean);
   const answers = blockingAnswers(report);

@@ -15,6 +15,8 @@ export interface View {
   urlOf: (file: FileRef) => string | undefined;
   /** How a maintainer chooses a copy, and what its reader runs afterwards. */
   choose: { verb: string; afterwards?: string; command: (copy: CopyReport) => string };
+  /** Its readers can answer by comment, so it shows the questions. */
+  asksQuestions?: boolean;
   /** Shown under the headline. */
   notices?: BlockContent[];
   /** The commit that was checked. */
@@ -26,9 +28,13 @@ export interface View {
 /** How much of a report is shown. */
 export interface Detail {
   diagrams: boolean;
+  /** Of each text in a question's fold. */
+  bodyLength: number;
+  /** The questions of a round that has answers. */
+  foldedQuestions: boolean;
   settled: boolean;
   noteLength: number;
-  /** Rows in each list that leads: errors, differences, gaps, overruled recommendations, dropped answers. */
+  /** Rows in each list that leads: errors, differences, gaps, overruled recommendations, dropped answers, questions. */
   majorRows: number;
   minorRows: number;
   /** Copies are offered by their commands alone. */
@@ -38,6 +44,8 @@ export interface Detail {
 
 export const EVERYTHING: Detail = {
   diagrams: true,
+  bodyLength: Infinity,
+  foldedQuestions: true,
   settled: true,
   noteLength: Infinity,
   majorRows: Infinity,
@@ -105,9 +113,13 @@ export class Layout {
   }
 
   quoted(...notes: (string | null | undefined)[]): Blockquote | undefined {
-    const written = notes.flatMap((note) => note?.trim() || []);
-    this.isCut ||= written.some((note) => note.length > this.detail.noteLength);
-    const children = written.map((note) => paragraph(inertLines(shorten(note, this.detail.noteLength))));
+    return this.quotedWithin(this.detail.noteLength, notes);
+  }
+
+  quotedWithin(length: number, texts: readonly (string | null | undefined)[]): Blockquote | undefined {
+    const written = texts.flatMap((text) => text?.trim() || []);
+    this.isCut ||= written.some((text) => text.length > length);
+    const children = written.map((text) => paragraph(inertLines(shorten(text, length))));
     return children.length ? { type: 'blockquote', children } : undefined;
   }
 }

@@ -5,6 +5,7 @@ import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
 import type { Report } from '../gate/report-schema.js';
 import { type Detail, EVERYTHING, Layout, type View } from './layout.js';
+import { questionsShown } from './question-blocks.js';
 import { treeOf } from './tree.js';
 import { withLinksToReceipts } from './views.js';
 
@@ -29,9 +30,13 @@ export function markdownOfBlocks(children: BlockContent[]): string {
 
 /** Ever less detail, giving up the least important first. */
 function* levelsOfDetail({ reviews }: Report): Iterable<Detail> {
+  const questions = reviews.flatMap(({ questionnaire }) => questionnaire?.questions ?? []);
+  const hasDetails = questions.some(({ details, options }) => details || options);
   const steps: Partial<Detail>[] = [
     {},
     ...(reviews.some(({ diagrams }) => diagrams) ? [{ diagrams: false }] : []),
+    ...(hasDetails ? [1000, 300, 0].map((bodyLength) => ({ bodyLength })) : []),
+    ...(questions.length ? [{ foldedQuestions: false }] : []),
     { settled: false },
     ...[1000, 200].map((noteLength) => ({ noteLength })),
     ...[200, 20, 3].map((minorRows) => ({ minorRows })),
@@ -53,9 +58,11 @@ const MOST_ROWS = 2000;
 const SHORTEST_ROW = 20;
 
 /** The rows in the lists of the rounds that are shown in full, counted without laying anything out. */
-function rowsUnder({ settled, majorRows, minorRows, chains }: Detail, { reviews }: Report): number {
+function rowsUnder(detail: Detail, { reviews }: Report): number {
+  const { settled, majorRows, minorRows, chains } = detail;
   const shown = reviews.filter(({ newest }) => newest);
   const rows = shown.flatMap((review) => [
+    questionsShown(review, detail),
     ...[review.gaps, review.overruled, review.dropped].map(({ length }) => Math.min(length, majorRows)),
     ...[review.open, review.requests, review.added, review.marks, review.approvals, settled ? review.settled : []].map(
       ({ length }) => Math.min(length, minorRows),

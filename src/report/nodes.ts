@@ -123,6 +123,7 @@ export function alert(kind: 'CAUTION' | 'WARNING', ...parts: Inline[]): Blockquo
 export function folded(
   label:
     | 'Settled'
+    | 'Questions, and how to answer'
     | 'Dissenting answers'
     | 'Other dissent'
     | 'Other differences'
@@ -131,7 +132,14 @@ export function folded(
   count: number,
   blocks: BlockContent[],
 ): BlockContent[] {
-  const summary = `${label} (${count})`;
+  return fold(`${label} (${count})`, blocks);
+}
+
+export function foldedDetails(blocks: BlockContent[]): BlockContent[] {
+  return blocks.length ? fold('Details', blocks) : [];
+}
+
+function fold(summary: string, blocks: BlockContent[]): BlockContent[] {
   return [markup(`<details><summary>${summary}</summary>`, summary), ...blocks, markup('</details>')];
 }
 

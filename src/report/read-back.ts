@@ -1,12 +1,14 @@
-import type { BlockContent } from 'mdast';
+import type { BlockContent, ListItem } from 'mdast';
 import type { Answer, Standing } from '../protocol/answers.js';
 import { answersOf, isOverruled, UNSET } from '../protocol/answers.js';
+import { answerCodeOf, itemsOf, questionsOf } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { shorten } from '../support/text.js';
-import { ICONS } from './answer-rows.js';
+import { ICONS, SPEECH } from './answer-rows.js';
 import { EVERYTHING, Layout } from './layout.js';
 import { markdownOfBlocks } from './markdown.js';
+import type { Inline } from './nodes.js';
 import { code, item, paragraph, strong } from './nodes.js';
 import { TERMINAL_VIEW } from './views.js';
 
@@ -36,6 +38,7 @@ function rankOf({ standing, pick, kind }: Answer): number {
 function labelOf({ kind, label, pick, standing }: Answer): string {
   if (kind === 'added') return 'added';
   if (kind === 'pick' && pick && isOverruled(pick)) return `${label}, against the recommendation`;
+  if (standing === 'concern') return `${label}: the concern is real`;
   return standing === 'approval' ? `${label}, which is not permission` : label;
 }
 
@@ -44,37 +47,74 @@ function isWorthALine({ kind, pick, verdict, note }: Answer): boolean {
   return kind !== 'response' || !pick || verdict !== UNSET || Boolean(note);
 }
 
-function rowsWithin(answers: readonly Answer[], layout: Layout, most: number): BlockContent {
-  return layout.rows(answers, most, (answer) => {
-    const icon = answer.kind === 'added' || answer.standing === 'nothing' ? ICONS.open : ICONS[answer.standing];
-    const words = answer.kind === 'added' ? answer.body : undefined;
-    return item(
-      paragraph(icon, ' ', strong(shorten(answer.title.trim(), 200)), ' · ', labelOf(answer)),
-      layout.quoted(words, answer.note),
-    );
-  });
+/** The number of each item's question, and of each choice, which is what an amendment starts with. */
+function numbersIn(review: Review): (answer: Answer) => number | undefined {
+  const byItem = new Map(
+    questionsOf(review).flatMap((question) => itemsOf(question).map(({ id }) => [id, question.number] as const)),
+  );
+  const bySection = new Map(review.items.map(({ id, sectionId }) => [sectionId, byItem.get(id)]));
+  return ({ kind, id, itemId }) => {
+    if (kind === 'added') return undefined;
+    return kind === 'pick' ? bySection.get(id) : byItem.get(itemId ?? id);
+  };
+}
+
+function iconFor(answer: Answer): Inline {
+  if (answer.kind === 'added' || answer.kind === 'request' || answer.standing === 'nothing') return SPEECH;
+  if (answer.kind === 'pick' && answer.pick && isOverruled(answer.pick)) return ICONS.open;
+  return ICONS[answer.standing];
+}
+
+function rowOf(answer: Answer, number: number | undefined, layout: Layout): ListItem {
+  const title = strong(number !== undefined && `${number}. `, shorten(answer.title.trim(), 200));
+  const words = answer.kind === 'added' ? answer.body : undefined;
+  return item(paragraph(iconFor(answer), ' ', title, ' · ', labelOf(answer)), layout.quoted(words, answer.note));
+}
+
+/** There is no more to say of it than its number. */
+function isLeftEmpty({ kind, standing, note, pick }: Answer): boolean {
+  return kind === 'pick' ? pick?.itemId === null : kind === 'response' && standing === 'unset' && !note;
+}
+
+/** The questions that were left empty share one row, which stands where the first of them would. */
+function rowsOfCopy(
+  answers: readonly Answer[],
+  numberOf: ReturnType<typeof numbersIn>,
+  layout: Layout,
+  most: number,
+): BlockContent {
+  const empty = answers.filter(isLeftEmpty);
+  const numbers = empty.flatMap((answer) => numberOf(answer) ?? []).sort((a, b) => a - b);
+  const shown = answers.filter((answer) => answer === empty[0] || !isLeftEmpty(answer));
+  return layout.rows(shown, most, (answer) =>
+    answer === empty[0]
+      ? item(paragraph(ICONS.unset, ' Not answered: ', shorten(numbers.join(', '), 1000)))
+      : rowOf(answer, numberOf(answer), layout),
+  );
 }
 
 /** Reads a person's whole copy back to them, gaps first, so that they can see that they were understood. */
 export function readBackBlocks({ review, feedback, by, isAmendment, hasOtherTalk }: ReadBack): BlockContent[] {
+  const numberOf = numbersIn(review);
   const answers = answersOf(feedback, review)
     .filter(isWorthALine)
-    .sort((a, b) => rankOf(a) - rankOf(b));
+    .sort((a, b) => rankOf(a) - rankOf(b) || (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
   const lead = paragraph(
     code(by),
     isAmendment ? ' amended their answers to ' : ' answered ',
     strong(review.title.trim()),
-    '. They now stand as:',
+    '. This is recorded:',
   );
   const closing = paragraph(
     hasOtherTalk && 'The text after the answers was not recorded. ',
     'To change any, post ',
-    code('/rounds answer'),
-    ' again with the code and only those lines.',
+    code(`/rounds answer ${answerCodeOf(review)}`),
+    ' again, with only those lines below it.',
   );
   const view = { ...TERMINAL_VIEW, urlOf: () => undefined };
   for (const { noteLength, rows } of SIZES) {
-    const blocks = [lead, rowsWithin(answers, new Layout(view, { ...EVERYTHING, noteLength }), rows), closing];
+    const layout = new Layout(view, { ...EVERYTHING, noteLength });
+    const blocks = [lead, rowsOfCopy(answers, numberOf, layout, rows), closing];
     if (markdownOfBlocks(blocks).length <= ROOM) return blocks;
   }
   return [lead, closing];

@@ -10,17 +10,25 @@ import { dissentBlocks, settledWithDissent } from './dissent-blocks.js';
 import type { Layout } from './layout.js';
 import { markBlocks } from './mark-blocks.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
+import { askBlocks, awaitsAnswers, questionBlocks, questionNumbers } from './question-blocks.js';
 
 function hasChosenCopy({ copies, choice }: ReviewReport): boolean {
   return copies.length === 1 ? copies.some(({ choosable }) => choosable) : choice !== undefined;
 }
 
-function roundHeading(review: ReviewReport): BlockContent {
-  const { title, round, answered, total, state, copies } = review;
+function progressOf({ view }: Layout, review: ReviewReport): string {
+  const { questionnaire, answered, total } = review;
+  // A choice is one question but several items, so a count of items would not match the numbers below.
+  if (view.asksQuestions && questionnaire && awaitsAnswers(review))
+    return plural(questionnaire.questions.length, 'question');
+  return `${figure(answered)} of ${figure(total)} answered`;
+}
+
+function roundHeading(layout: Layout, review: ReviewReport): BlockContent {
+  const { title, round, state, copies } = review;
   const named = new RegExp(`\\bround ${round}$`, 'i').test(title.trim());
   const removed = copies.length > 0 && copies.every(({ dropped }) => dropped);
-  const progress =
-    (hasChosenCopy(review) || (state === 'awaiting' && !removed)) && `${figure(answered)} of ${figure(total)} answered`;
+  const progress = (hasChosenCopy(review) || (state === 'awaiting' && !removed)) && progressOf(layout, review);
   return heading(
     3,
     dotted(shorten(title.trim(), 200), !named && `round ${round}`, progress, removed && 'answers removed'),
@@ -61,15 +69,18 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
   const rows = rowsOf(layout, review);
   if (asksForChoice || lacksChoice(review))
     return [
-      roundHeading(review),
+      roundHeading(layout, review),
       ...undecidedBlocks(layout, review),
       ...deferralBlocks(layout, review),
       ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
+      ...questionBlocks(layout, review),
     ];
   const waiting = review.copies.length === 0 ? worstFirst(review.carried) : [];
+  const numbers = questionNumbers(layout, review);
   const { settled, minorRows } = layout.detail;
   return [
-    roundHeading(review),
+    roundHeading(layout, review),
+    ...(awaitsAnswers(review) ? askBlocks(layout, review) : []),
     ...chosenCopyBlocks(layout, review),
     ...whyNoAnswers(review),
     ...gapBlocks(layout, review, rows),
@@ -80,14 +91,14 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
       'Still open from before',
       'majorRows',
       waiting.filter(({ since }) => since),
-      rows.carried,
+      (carried) => rows.carried(carried, numbers.get(carried.id)),
     ),
     ...layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped),
     ...layout.section(
       'Settled before, asked again',
       'minorRows',
-      waiting.filter(({ since }) => !since),
-      rows.carried,
+      waiting.filter(({ id, since }) => !since && !numbers.has(id)),
+      (carried) => rows.carried(carried),
     ),
     ...layout.section('Open answers', 'minorRows', review.open, rows.answer),
     ...layout.section('Requests', 'minorRows', review.requests, rows.answer),
@@ -99,6 +110,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
           layout.rows(settledWithDissent(review), settled ? minorRows : 0, rows.answer),
         ])
       : []),
+    ...questionBlocks(layout, review),
     ...otherChoices(layout, review),
   ];
 }

@@ -10,6 +10,7 @@ import type { Layout } from './layout.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
 import { earlierRounds, roundBlocks } from './round-blocks.js';
 import { testGapBlocks } from './test-gaps.js';
+import { namesOf } from './turn-line.js';
 
 type Chain = [newest: ReviewReport, ...earlier: ReviewReport[]];
 
@@ -70,14 +71,36 @@ function failOnBlocks({ reviews }: Report): BlockContent[] {
   return [alert('CAUTION', 'Blocked by ', titlesOf(answers, 5), `. ${remedy}, or take ${names} out of fail-on.`)];
 }
 
+function answersToSync({ uncommitted = [] }: Report): NonNullable<Report['uncommitted']> {
+  return uncommitted.filter(({ state }) => state === 'uncommitted');
+}
+
+/** Answers that wait to be committed are the next step, and no fault. */
+function syncBlocks(report: Report, afterChoice: boolean): BlockContent[] {
+  const logins = [...new Set(answersToSync(report).map(({ by }) => by))];
+  if (logins.length === 0) return [];
+  return [
+    paragraph(
+      ['The answers of ', namesOf(logins), ' are only in comments, and a merge would lose them. '],
+      afterChoice ? 'After the choice, the author runs ' : 'Run ',
+      code('review-rounds sync'),
+      afterChoice ? ', commits and pushes.' : ', then commit and push.',
+    ),
+  ];
+}
+
 /** Findings that other blocks say better are not listed as well. */
-function listedFindings({ findings, reviews }: Report): ReportFinding[] {
+function listedFindings(report: Report): ReportFinding[] {
+  const { findings, reviews } = report;
+  const toSync = new Set(answersToSync(report).map(({ path }) => path));
   const shownAsDropped = new Set(reviews.flatMap(({ dropped }) => dropped.map(({ code }) => code)));
-  return findings.filter((finding) =>
-    isError(finding)
-      ? !['copies-agree', 'chosen-copy-is-present', 'fail-on'].includes(finding.code)
-      : !shownAsDropped.has(finding.code),
-  );
+  return findings
+    .filter(({ code, path }) => code !== 'answers-are-committed' || !toSync.has(path))
+    .filter((finding) =>
+      isError(finding)
+        ? !['copies-agree', 'chosen-copy-is-present', 'fail-on'].includes(finding.code)
+        : !shownAsDropped.has(finding.code),
+    );
 }
 
 /** The report as a tree, gap-first. Markdown and terminal text are both written from it. */
@@ -85,14 +108,18 @@ export function treeOf(report: Report, layout: Layout): Root {
   const { notices = [], commit, whole } = layout.view;
   const findings = listedFindings(report);
   const row = (finding: ReportFinding): ReturnType<typeof findingRow> => findingRow(layout, finding);
+  const needsChoice = reviewsWith(report, 'copies-agree').size > 0;
+  const sync = syncBlocks(report, needsChoice);
   const body = [
     heading(2, `Review rounds: ${headlineOf(report)}`),
     ...(report.error ? [alert('CAUTION', shorten(report.error, 2000))] : []),
     ...notices,
+    ...(needsChoice ? [] : sync),
     ...layout.section('To fix', 'majorRows', findings.filter(isError), row),
     ...failOnBlocks(report),
     ...deferOffer(report),
     ...chainBlocks(layout, report),
+    ...(needsChoice ? sync : []),
     ...testGapBlocks(layout, report),
     ...layout.section(
       'Warnings',

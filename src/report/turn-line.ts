@@ -6,7 +6,7 @@ import { code, type Inline, joined, paragraph, strong } from './nodes.js';
 
 const MOST_NAMES = 5;
 
-function namesOf(logins: readonly string[]): Inline {
+export function namesOf(logins: readonly string[]): Inline {
   const left = logins.length - MOST_NAMES;
   // In a code span, a login notifies nobody.
   const names = logins.slice(0, MOST_NAMES).map((login) => code(shorten(login, 40)));

@@ -19,12 +19,13 @@ export function pullRequestView(repositoryUrl: string, head: string): View {
   return {
     urlOf: (file) => `${repositoryUrl}/blob/${encodeURIComponent(file.commit ?? head)}/${urlPath(file)}`,
     choose: BY_COMMENT,
+    asksQuestions: true,
     commit: head,
   };
 }
 
 /** Markdown that is read beside the files. */
-export const FOLDER_VIEW: View = { urlOf: (file) => `./${urlPath(file)}`, choose: BY_COMMENT };
+export const FOLDER_VIEW: View = { urlOf: (file) => `./${urlPath(file)}`, choose: BY_COMMENT, asksQuestions: true };
 
 export const TERMINAL_VIEW: View = {
   urlOf: ({ path, line }) => (line ? `${path}:${line}` : undefined),

@@ -18,7 +18,7 @@ const copyBy = (respondent, n) =>
 
 test('commands come first, then conflicts, then the other gaps, and the rest is folded', () => {
   const comment = commentOn(exampleFiles('two-reviewers'));
-  expect(comment.match(/^(\/rounds choose|#### .*|<details>.*)/gm)).toEqual([
+  expect(comment.split('<details><summary>Questions')[0].match(/^(\/rounds choose|#### .*|<details>.*)/gm)).toEqual([
     '/rounds choose',
     '/rounds choose',
     '#### Conflicts (3)',

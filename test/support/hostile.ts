@@ -10,13 +10,22 @@ export function casesWith(text, data = PNG) {
   const verdictSet = edited(VERDICT_SET, ({ options }) =>
     options.map((option) => Object.assign(option, { label: text })),
   );
-  const asked = edited({ ...fullReview(), title: text, verdictSet }, ({ items, sections, diagrams }) => {
-    diagrams[0].title = text;
-    for (const each of items)
-      Object.assign(each, { title: text, approval: each.approval && { ...APPROVAL, action: text, scope: text } });
-    for (const each of sections) each.label = text;
-    items[0].ref = text.replaceAll(':', '');
-  });
+  const asked = edited(
+    { ...fullReview(), title: text, ask: text, intro: text, afterwards: text, verdictSet },
+    ({ items, sections, diagrams }) => {
+      diagrams[0].title = text;
+      for (const each of items)
+        Object.assign(each, {
+          title: text,
+          summary: text,
+          body: text,
+          approval: each.approval && { ...APPROVAL, action: text, scope: text, preview: text },
+        });
+      for (const each of sections) Object.assign(each, { label: text, description: text });
+      sections[0].recommended.why = text;
+      items[0].ref = text.replaceAll(':', '');
+    },
+  );
   asked.items[0].ref = `x${asked.items[0].ref}`;
   const answering = (verdict, pick) =>
     feedback(

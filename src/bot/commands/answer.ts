@@ -1,13 +1,14 @@
-import type { BlockContent } from 'mdast';
+import type { BlockContent, ListItem } from 'mdast';
 import { answerByLines } from '../../draft/answers/answer-by-lines.js';
 import type { LineFault } from '../../draft/answers/read-lines.js';
 import { fileText } from '../../draft/files-to-commit.js';
 import { roundsIn } from '../../gate/decisions.js';
 import { answerCodeOf } from '../../protocol/questions.js';
-import { code, codeBlock, item, list, paragraph } from '../../report/nodes.js';
+import { code, codeBlock, item, joined, list, paragraph } from '../../report/nodes.js';
 import { readBackBlocks } from '../../report/read-back.js';
 import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/comparison.js';
+import { groupBy } from '../../support/collections.js';
 import { figure, shorten } from '../../support/text.js';
 import type { Receipt } from '../stored/markers.js';
 import { replyMarker } from '../stored/markers.js';
@@ -16,6 +17,7 @@ import { splitCode } from './command.js';
 
 /** A receipt's share of a comment. The rest is for reading the answers back. */
 const LONGEST_RECEIPT = 45_000;
+const MOST_FAULTS = 50;
 const LONGEST_GIVEN_BACK = 50_000;
 
 function roundWithCode(code: string, { report, snapshot }: CommandContext): Round | undefined {
@@ -36,13 +38,19 @@ function unknownCode({ report }: CommandContext): CommandResult {
   };
 }
 
+/** Lines that need the same correction share a row. */
+function faultRows(faults: readonly LineFault[]): ListItem[] {
+  const alike = groupBy(faults, ({ message }) => message.replace(/^Question \d+ takes/, 'Each of these takes'));
+  return [...alike].map(([shared, same]) => {
+    const lines = same.flatMap(({ text }) => (text === undefined ? [] : code(shorten(text, 120))));
+    const message = same.length > 1 ? shared : same[0].message;
+    return item(paragraph(joined(lines), lines.length > 0 && ' ', shorten(message, 500)));
+  });
+}
+
 function faultyLines(faults: readonly LineFault[]): CommandResult {
-  const rows = faults
-    .slice(0, 50)
-    .map(({ text, message }) =>
-      item(paragraph(text !== undefined && [code(shorten(text, 120)), ' '], shorten(message, 500))),
-    );
-  const more = faults.length > rows.length ? [item(paragraph(`And ${figure(faults.length - rows.length)} more.`))] : [];
+  const rows = faultRows(faults.slice(0, MOST_FAULTS));
+  const more = faults.length > MOST_FAULTS ? [item(paragraph(`And ${figure(faults.length - MOST_FAULTS)} more.`))] : [];
   return {
     refusal: 'Nothing was recorded. Put this right, and post the whole block again as a new comment:',
     hints: [list([...rows, ...more])],

@@ -28,7 +28,8 @@ function withCommandsEncoded(html: string): string {
 /** The whole report as one HTML file, in the comment's order, with the pictures that a comment cannot show. */
 export function pageOf(report: Report, view: View, pictures: readonly AttachedPicture[]): string {
   const figures = new Figures(pictures);
-  const blocks = elementsOf(treeOf(report, new Layout(withLinksToReceipts(view, report), EVERYTHING)), figures);
+  const layout = new Layout({ ...withLinksToReceipts(view, report), asksQuestions: false }, EVERYTHING);
+  const blocks = elementsOf(treeOf(report, layout), figures);
   const head = h('head', [
     h('meta', { charSet: 'utf-8' }),
     h('meta', { httpEquiv: 'Content-Security-Policy', content: POLICY }),
