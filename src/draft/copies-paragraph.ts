@@ -4,6 +4,7 @@ import type { DifferenceReport } from '../gate/report-schema.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { PARAGRAPH_MARK } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
+import { copiedWords } from '../rounds/copied-words.js';
 import { groupBy } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 
@@ -43,7 +44,7 @@ export function copiesDescriber(round: Round): (answer: AnswerToCarry) => string
 export function withCopiesParagraph(body: string, quoted: readonly string[]): string | undefined {
   const opening = `${PARAGRAPH_MARK}The copies of the earlier answers differ here.`;
   const closing = `So it is asked again.${PARAGRAPH_MARK}`;
-  const sentences = quoted.map((sentence) => sentence.replaceAll(PARAGRAPH_MARK, ''));
+  const sentences = quoted.map((sentence) => copiedWords(sentence.replaceAll(PARAGRAPH_MARK, '')));
   const lead = `${body ? `${body}\n\n` : ''}${opening}`;
   const whole = [lead, ...sentences, closing].join(' ');
   if (whole.length <= LONGEST_BODY) return whole;

@@ -1,17 +1,20 @@
-import { UNSET } from '../protocol/answers.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { carryingOf } from '../rounds/carrying.js';
-import { type Round, roundsBefore } from '../rounds/chain.js';
+import type { Round } from '../rounds/chain.js';
+import { roundsBefore } from '../rounds/chain.js';
+import { copiedWords } from '../rounds/copied-words.js';
 import { historiesOf } from '../rounds/history.js';
+import type { QuoteCheck } from '../rounds/quotes.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { memoise } from '../support/collections.js';
-import { timeOf } from '../support/date-time.js';
-import { quote, shorten } from '../support/text.js';
+import { valueAt } from '../support/json.js';
+import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
-import { type Drafted, draftItems, freeId } from './items.js';
-import { partsNeededBy } from './needed-parts.js';
+import type { Drafted } from './items.js';
+import { draftItems, freeId } from './items.js';
+import { diagramsFor, fieldsFor, flowFor, sectionsFor, stepFits } from './needed-parts.js';
 import { reviewEchoedBy } from './source.js';
+import { expectedTasks, hasExpired, requiredTasks } from './tasks.js';
 
 export interface Draft {
   review: Review;
@@ -21,17 +24,58 @@ export interface Draft {
   expected: string[];
 }
 
-function expectedOf({ item, carries }: Drafted, earlierId: string, now: number): string[] {
-  const answered = carries.some(({ kind, verdict }) => kind === 'added' || (kind !== 'pick' && verdict !== UNSET));
-  const proposals = carries.filter(({ code, round }) => code === 'proposals-answered' && round.id === earlierId);
-  return [
-    answered && 'a "reply" that says what was done about the answer',
-    ...proposals.map(
-      ({ id }) =>
-        `the outcome of ${id}: in "answers", {"review": "${earlierId}", "id": "${id}", "outcome": …, "why": …}`,
-    ),
-    item.approval && timeOf(item.approval.expiresAt) <= now && 'a later "expiresAt", since its approval has expired',
-  ].flatMap((task) => (task ? [`${item.id}: ${task}`] : []));
+/** What holds for every round. `intro`, `subtitle`, `brief`, `createdBy` and `usage` describe only their own. */
+const KEPT_FIELDS = ['ask', 'afterwards', 'audience', 'addNoun', 'allowAddedItems', 'focus'];
+
+/** A round that is not in the repository still has its id. */
+function idAfter(round: Round, all: readonly Round[]): string {
+  const ending = `-r${round.number + 1}`;
+  const taken = all.flatMap(({ id, questions }) => [id, questions?.review.continues ?? id]);
+  return freeId(round.id.replace(/-r\d+(-\d+)?$/, '').slice(0, 64 - ending.length) + ending, new Set(taken));
+}
+
+function titleAfter(round: Round, { title }: Review): string {
+  const ending = ` · round ${round.number + 1}`;
+  return shorten(title.replace(/ · round \d+$/i, ''), 200 - ending.length) + ending;
+}
+
+function trueQuotesOf({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {
+  const kept = affects.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error');
+  return kept.length ? kept : undefined;
+}
+
+/** The items as the draft has them, and a task for whatever one of them had no place for. */
+function finishItems(
+  drafted: readonly Drafted[],
+  latest: Review,
+  flow: Review['flow'],
+  all: readonly Round[],
+): { items: Item[]; tasks: string[] } {
+  const checkQuote = quoteCheck(all);
+  const describerOf = memoise(copiesDescriber);
+  const told = new Set<unknown>();
+  const tasks: string[] = [];
+  const items = drafted.map(({ item, carries, source }): Item => {
+    // Every option of a section carries its pick, but the copies' picks are told once.
+    const sentences = [
+      ...new Set(carries.filter((answer) => !told.has(answer)).flatMap((answer) => describerOf(answer.round)(answer))),
+    ];
+    for (const answer of carries) told.add(answer);
+    const body = sentences.length ? withCopiesParagraph(item.body ?? '', sentences) : item.body;
+    if (sentences.length && !body)
+      tasks.push(
+        `${item.id}: what each copy answered, for which its body has no room: ${shorten(copiedWords(sentences.join(' ')), 1000)}`,
+      );
+    const losesStep = item.step && source !== latest && source.flow !== flow && !stepFits(item.step, flow);
+    if (losesStep) tasks.push(`${item.id}: a new "step", since its old one does not fit the flow any more`);
+    return {
+      ...item,
+      body: body ?? item.body,
+      step: losesStep ? undefined : item.step,
+      affects: trueQuotesOf(item, checkQuote),
+    };
+  });
+  return { items, tasks };
 }
 
 /** The round after `round`, whose chosen copy is `chosen`. Undefined where nothing is left open. It invents no words of the author's. */
@@ -41,52 +85,29 @@ export function draftNextRound(round: Round, chosen: Feedback, all: readonly Rou
   const drafted = draftItems(round, toCarry);
   if (drafted.length === 0) return undefined;
 
-  const checkQuote = quoteCheck(all);
-  const describerOf = memoise(copiesDescriber);
-  const told = new Set<unknown>();
-  const expected = drafted.flatMap((entry) => expectedOf(entry, round.id, now));
-  const items = drafted.map(({ item, carries }): Item => {
-    // Every option of a section carries its pick, but the copies' picks are told once.
-    const sentences = [
-      ...new Set(carries.filter((answer) => !told.has(answer)).flatMap((answer) => describerOf(answer.round)(answer))),
-    ];
-    for (const answer of carries) told.add(answer);
-    const body = sentences.length ? withCopiesParagraph(item.body ?? '', sentences) : item.body;
-    if (sentences.length && !body)
-      expected.push(
-        `${item.id}: what each copy answered, for which its body has no room: ${shorten(sentences.join(' '), 1000)}`,
-      );
-    const affects = item.affects?.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error');
-    return { ...item, body: body ?? item.body, affects: affects?.length ? affects : undefined };
-  });
-
   const latest = round.questions?.review ?? reviewEchoedBy(chosen);
-  const [idEnding, titleEnding] = [`-r${round.number + 1}`, ` · round ${round.number + 1}`];
+  const flow = flowFor(drafted, latest);
+  const { items, tasks } = finishItems(drafted, latest, flow, all);
+  // The protocol refuses an approval that expired before its review was created. Without a date, it only warns.
+  const isDated = !items.some((item) => hasExpired(item, now));
   const review: Review = {
     protocol: latest.protocol,
     schemaVersion: 1,
-    id: freeId(
-      round.id.replace(/-r\d+(-\d+)?$/, '').slice(0, 64 - idEnding.length) + idEnding,
-      new Set(all.map(({ id }) => id)),
-    ),
+    id: idAfter(round, all),
     continues: round.id,
-    title: shorten(latest.title.replace(/ · round \d+$/i, ''), 200 - titleEnding.length) + titleEnding,
-    createdAt: new Date(now).toISOString().replace(/\.\d+/, ''),
-    audience: latest.audience,
-    addNoun: latest.addNoun,
-    allowAddedItems: latest.allowAddedItems,
+    title: titleAfter(round, latest),
+    createdAt: isDated ? new Date(now).toISOString().replace(/\.\d+/, '') : undefined,
+    ...Object.fromEntries(KEPT_FIELDS.map((key) => [key, valueAt(latest, [key])])),
     verdictSet: latest.verdictSet,
-    ...partsNeededBy(drafted, latest),
+    fields: fieldsFor(drafted, latest),
+    sections: sectionsFor(drafted),
+    flow,
+    diagrams: diagramsFor(drafted, latest, flow),
     items,
   };
-
-  const { isCarried, carriersOf } = carryingOf(review, round);
-  const required = toCarry
-    .filter((answer) => answer.request && !isCarried(answer))
-    .map((answer) => {
-      const missing = answer.request === 'example' ? '"examples"' : 'a "summary" or "body" in other words';
-      const note = answer.note ? ` (${quote(answer.note)})` : '';
-      return `${carriersOf(answer)[0]?.id ?? answer.id}: ${missing}, since the reviewer ${answer.label}${note}`;
-    });
-  return { review, required: [...new Set(required)], expected };
+  return {
+    review,
+    required: requiredTasks(review, round, toCarry),
+    expected: [...expectedTasks(review, drafted, round, chosen, now), ...tasks],
+  };
 }

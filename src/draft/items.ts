@@ -2,9 +2,12 @@ import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { carryingOf, ownBody } from '../rounds/carrying.js';
 import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
+import { copiedWords } from '../rounds/copied-words.js';
 import { groupBy, indexBy, memoise } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 import { reviewEchoedBy } from './source.js';
+
+const OTHER_UTC_ENDINGS = /(z|[+-]00(:?00)?)$/;
 
 /** An item of the draft, with where it comes from and what it carries. */
 export interface Drafted {
@@ -32,13 +35,36 @@ export function freeId(base: string, taken: ReadonlySet<string>): string {
 
 /** The same question again. What was said in reply to an older round stays with that round. */
 function askedAgain(item: Item, id: string): Item {
-  return { ...item, id, body: ownBody(item) || undefined, reply: undefined, answers: undefined };
+  const approval = item.approval && {
+    ...item.approval,
+    expiresAt: item.approval.expiresAt.replace(OTHER_UTC_ENDINGS, 'Z'),
+  };
+  return { ...item, id, body: ownBody(item) || undefined, approval, reply: undefined, answers: undefined };
 }
 
-/** A losing copy's comment or proposal is carried by its words, so the body has them all. A label may shorten them. */
-function dissentingMarkBody({ label, body = '', note }: AnswerToCarry): string {
-  const lead = `From a copy of the earlier answers that was not chosen, a ${label}.`;
-  return shorten([lead, !label.includes(body) && body, note].filter(Boolean).join('\n\n'), 4000);
+/** An item in a reviewer's words. */
+function raisedItem(id: string, title: string, body = ''): Item {
+  return { id, title: shorten(copiedWords(title), 300), body: shorten(copiedWords(body), 4000) || undefined };
+}
+
+/** A comment or proposal that `answers` cannot name is carried by its words, so the body has them all. A label may shorten them. */
+function markBody({ label, body = '', note }: AnswerToCarry, lead: string): string {
+  const paragraphs = [lead, label.includes(body) ? '' : body, note ?? ''];
+  return paragraphs.filter(Boolean).map(copiedWords).join('\n\n');
+}
+
+/** The item for a comment or proposal. `answers` names only those of the chosen copy of `latest`. */
+function markItem(id: string, answer: AnswerToCarry, latest: Round): Item {
+  const { subject, title, label, kind, round } = answer;
+  if (subject.type === 'words')
+    return raisedItem(
+      id,
+      title,
+      markBody(answer, `From a copy of the earlier answers that was not chosen, a ${label}.`),
+    );
+  if (round !== latest) return raisedItem(id, title, markBody(answer, `From round ${round.number}, a ${label}.`));
+  const lead = kind === 'proposal' ? `The reviewer's ${label}.` : '';
+  return { ...raisedItem(id, title, markBody(answer, lead)), answers: [subject.id] };
 }
 
 /** One item for each thing that is left open after `round`, in the order in which they were asked. */
@@ -106,31 +132,16 @@ export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Dra
       case 'added': {
         const key = `added ${from.id} ${subject.ownsId ? subject.id : ''} ${normalise(title)}`;
         return [
-          add(key, answer, subject.ownsId && !idReused ? subject.id : undefined, 'raised', (id) => ({
-            id,
-            title,
-            body: answer.body || undefined,
-          })),
+          add(key, answer, subject.ownsId && !idReused ? subject.id : undefined, 'raised', (id) =>
+            raisedItem(id, title, answer.body),
+          ),
         ];
       }
-      case 'words': {
-        const body = dissentingMarkBody(answer);
-        const make = (id: string): Item => ({ id, title: shorten(title, 300), body });
-        return [add(`words ${from.id} ${title} ${body}`, answer, undefined, `on-${subject.id}`, make)];
-      }
+      case 'words':
       case 'mark': {
-        const body = shorten(
-          [answer.kind === 'proposal' && `The reviewer's ${answer.label}.`, answer.note].filter(Boolean).join('\n\n'),
-          4000,
-        );
-        return [
-          add(`mark ${from.id} ${subject.id}`, answer, undefined, `on-${subject.id}`, (id) => ({
-            id,
-            title: shorten(title, 300),
-            body,
-            answers: idReused ? undefined : [subject.id],
-          })),
-        ];
+        const same = subject.type === 'mark' ? subject.id : `${title} ${markBody(answer, answer.label)}`;
+        const make = (id: string): Item => markItem(id, answer, round);
+        return [add(`${subject.type} ${from.id} ${same}`, answer, undefined, `on-${subject.id}`, make)];
       }
     }
   }

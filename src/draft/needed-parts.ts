@@ -1,59 +1,102 @@
 import { USER_FLOW } from '../protocol/diagrams.js';
-import type { Diagram, Review, Section } from '../protocol/schemas/review.js';
-import { groupBy, uniqueBy } from '../support/collections.js';
-import { valueAt } from '../support/json.js';
+import type { Diagram, Item, Review, Section } from '../protocol/schemas/review.js';
+import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import type { JsonPath } from '../support/json.js';
+import { isRecord, valueAt } from '../support/json.js';
+import { shorten } from '../support/text.js';
 import type { Drafted } from './items.js';
 
+export const MOST_FIELDS = 8;
+
 /** A pick that was made is not asked for again for the sake of one option: its section goes on as an ordinary one. */
-function sectionsFor(drafted: readonly Drafted[]): Section[] {
-  const inSections = groupBy(drafted, ({ section }) => section?.id);
-  return [...inSections.values()].flatMap((members): Section[] => {
-    const reopened = members.find(({ carries }) => carries.some(({ subject }) => subject.type === 'pick'));
-    const { section } = reopened ?? members[0];
-    if (!section) return [];
-    const recommended = members.some(({ item }) => item.id === section.recommended?.itemId)
-      ? section.recommended
-      : undefined;
-    return [
-      section.mode === 'choose-one' && !reopened
-        ? { ...section, mode: undefined, recommended: undefined }
-        : { ...section, recommended },
-    ];
-  });
+function sectionOf(members: readonly [Drafted, ...Drafted[]]): Section | undefined {
+  const reopened = members.find(({ carries }) => carries.some(({ subject }) => subject.type === 'pick'));
+  const { section } = reopened ?? members[0];
+  if (!section) return undefined;
+  // The protocol no longer takes a section's Mermaid source.
+  const kept = { ...section, diagram: undefined };
+  if (section.mode !== 'choose-one') return { ...kept, recommended: undefined };
+  if (!reopened || members.length < 2) return { ...kept, mode: undefined, recommended: undefined };
+  const { itemId = '', why } = section.recommended ?? {};
+  const isAnOption = members.some(({ item }) => item.id === itemId);
+  return { ...kept, recommended: why && isAnOption ? { itemId, why: shorten(why, 600) } : undefined };
 }
 
-/** The sections, fields, flow and diagrams that the drafted items need. */
-export function partsNeededBy(
-  drafted: readonly Drafted[],
-  latest: Review,
-): Pick<Review, 'fields' | 'sections' | 'flow' | 'diagrams'> {
-  const sources = [...new Set([latest, ...drafted.map(({ source }) => source)])];
-  const ids = new Set<unknown>(drafted.map(({ item }) => item.id));
-  const marked = new Set(drafted.flatMap(({ carries }) => carries.flatMap(({ diagram }) => diagram ?? [])));
-  const diagrams = uniqueBy(
-    sources.flatMap((source) => source.diagrams ?? []),
-    ({ id }) => id,
-  )
-    .filter(({ id, nodes }) => marked.has(id) || nodes.some(({ step }) => ids.has(step)))
-    .map(
-      (diagram): Diagram => ({
-        ...diagram,
-        nodes: diagram.nodes.map((node) => (ids.has(node.step) ? node : { ...node, step: undefined })),
-      }),
-    );
-  const needsFlow =
-    marked.has(USER_FLOW) ||
-    drafted.some(({ item }) => item.step) ||
-    diagrams.some(({ nodes }) => nodes.some((node) => 'part' in node));
-  const fields = uniqueBy(
-    sources.flatMap(({ fields }): unknown[] => (Array.isArray(fields) ? fields : [])),
-    (field) => valueAt(field, ['key']) ?? field,
+export function sectionsFor(drafted: readonly Drafted[]): Section[] | undefined {
+  const inSections = groupBy(drafted, ({ section }) => section?.id);
+  const sections = [...inSections.values()].flatMap((members) => sectionOf(members) ?? []);
+  return sections.length ? sections : undefined;
+}
+
+function keyOf(field: unknown): unknown {
+  return valueAt(field, ['key']);
+}
+
+/** The latest round's fields, and those of older rounds that an item fills. Where they are too many, the unused ones go. */
+export function fieldsFor(drafted: readonly Drafted[], latest: Review): unknown[] | undefined {
+  const used = new Set<unknown>(drafted.flatMap(({ item }) => (isRecord(item.fields) ? Object.keys(item.fields) : [])));
+  const isUsed = (field: unknown): boolean => used.has(keyOf(field));
+  const sources = [...new Set(drafted.map(({ source }) => source))];
+  const older = sources.flatMap((source) => listAt(source, ['fields'])).filter(isUsed);
+  const fields = uniqueBy([...listAt(latest, ['fields']), ...older], keyOf);
+  if (fields.length === 0) return undefined;
+  return fields.length > MOST_FIELDS ? fields.filter(isUsed) : fields;
+}
+
+function idsAt(flow: Review['flow'], list: 'screens' | 'parts'): Set<unknown> {
+  return new Set(listAt(flow, [list]).map((entry) => valueAt(entry, ['id'])));
+}
+
+/** The latest round's flow, whole. Failing that, the one that an older round's item comes with. */
+export function flowFor(drafted: readonly Drafted[], latest: Review): Review['flow'] {
+  const isInFlow = ({ item, carries, source }: Drafted): boolean =>
+    source.flow !== undefined && (item.step !== undefined || carries.some(({ diagram }) => diagram === USER_FLOW));
+  return latest.flow ?? drafted.find(isInFlow)?.source.flow;
+}
+
+/** An older round's step may name screens or a part that `flow` no longer has. */
+export function stepFits(step: Item['step'], flow: Review['flow']): boolean {
+  const [screens, parts] = [idsAt(flow, 'screens'), idsAt(flow, 'parts')];
+  const ends = [valueAt(step, ['from']), ...listAt(step, ['outcomes']).map((outcome) => valueAt(outcome, ['to']))];
+  const part = valueAt(step, ['part']);
+  return ends.every((end) => screens.has(end)) && (parts.has(part) || (parts.size === 0 && part === undefined));
+}
+
+/** The diagrams of older rounds that the items are on, with those that their subflows lead to. */
+function olderDiagrams(drafted: readonly Drafted[], latest: Review): Diagram[] {
+  const sources = [...new Set(drafted.map(({ source }) => source))];
+  const byId = indexBy(
+    sources.flatMap(({ diagrams = [] }) => diagrams),
+    ({ id }): unknown => id,
   );
-  const sections = sectionsFor(drafted);
-  return {
-    fields: fields.length ? fields : latest.fields,
-    sections: sections.length ? sections : undefined,
-    flow: needsFlow ? sources.find(({ flow }) => flow)?.flow : undefined,
-    diagrams: diagrams.length ? diagrams : undefined,
-  };
+  for (const { id } of latest.diagrams ?? []) byId.delete(id);
+  const ids = new Set<unknown>(drafted.map(({ item }) => item.id));
+  const marked = new Set(drafted.flatMap(({ carries }) => carries.map(({ diagram }) => diagram)));
+  const needed = new Set(
+    [...byId.values()].filter(({ id, nodes }) => marked.has(id) || nodes.some(({ step }) => ids.has(step))),
+  );
+  for (const { nodes } of needed)
+    for (const linked of nodes.flatMap((node) => byId.get(valueAt(node, ['subflow'])) ?? [])) needed.add(linked);
+  return [...needed];
+}
+
+/** All of the latest round's diagrams, and the older ones that are needed. Those lose their links to parts that are gone. */
+export function diagramsFor(drafted: readonly Drafted[], latest: Review, flow: Review['flow']): Diagram[] | undefined {
+  const [kept, older] = [latest.diagrams ?? [], olderDiagrams(drafted, latest)];
+  const parts = idsAt(flow, 'parts');
+  const subflows = new Set([...parts, ...[...kept, ...older].map(({ id }) => id)]);
+  const relinked = older.map((diagram) => ({
+    ...diagram,
+    nodes: diagram.nodes.map((node) => ({
+      ...node,
+      ...(!parts.has(valueAt(node, ['part'])) && { part: undefined }),
+      ...(!subflows.has(valueAt(node, ['subflow'])) && { subflow: undefined }),
+    })),
+  }));
+  return kept.length + older.length > 0 ? [...kept, ...relinked] : undefined;
+}
+
+function listAt(root: unknown, at: JsonPath): unknown[] {
+  const value = valueAt(root, at);
+  return Array.isArray(value) ? value : [];
 }

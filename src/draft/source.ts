@@ -3,25 +3,20 @@ import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import { indexBy, uniqueBy } from '../support/collections.js';
 
-/** As much of a review as its answers echo, for a round whose review file is missing. */
+/** As much of a review as its answers echo, for a round whose review file is missing. They lack a recommendation's reason. */
 export function reviewEchoedBy(feedback: Feedback): Review {
   const answerTo = indexBy(
     answersOf(feedback).filter(({ kind }) => kind === 'response'),
     ({ id }) => id,
   );
   const chooseOne = (feedback.choices ?? []).map(
-    ({ sectionId: id, sectionLabel: label, recommended }): Section => ({
-      id,
-      label,
-      mode: 'choose-one',
-      recommended: recommended && { itemId: recommended.itemId },
-    }),
+    ({ sectionId: id, sectionLabel: label }): Section => ({ id, label, mode: 'choose-one' }),
   );
   const others: Section[] = [];
   const items = feedback.responses.map(
     ({ itemId: id, title, ref, approval, affects, sectionId: echoed, sectionKind: kind, sectionLabel }): Item => {
       const sectionId = answerTo.get(id)?.pick?.sectionId ?? echoed ?? (kind && 'doubts');
-      if (sectionId) others.push({ id: sectionId, label: sectionLabel ?? sectionId, kind });
+      if (sectionId) others.push({ id: sectionId, label: sectionLabel || sectionId, kind });
       return { id, title, sectionId, ref, approval, affects };
     },
   );

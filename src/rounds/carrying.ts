@@ -1,9 +1,10 @@
 import { answersOf } from '../protocol/answers.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, lazy, memoise } from '../support/collections.js';
-import { normalise, sameText } from '../support/text.js';
+import { normalise, sameText, shorten } from '../support/text.js';
 import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
 import { type Round, roundsBefore } from './chain.js';
+import { copiedWords } from './copied-words.js';
 import { withoutFirstReleaseParagraph } from './first-release.js';
 
 /** INVISIBLE SEPARATOR. A pair encloses the paragraph in which a draft says what each copy answered: a stored format. */
@@ -21,7 +22,14 @@ function wording(item: Item | undefined): string {
 }
 
 function searchable(...texts: (string | null | undefined)[]): string {
-  return normalise(texts.join(' ')).replace(/\s+/g, ' ').toLowerCase();
+  return copiedWords(normalise(texts.join(' ')))
+    .replace(/\s+/g, ' ')
+    .toLowerCase();
+}
+
+/** A title as a draft would give it, so that one with a masked secret is still known. */
+function titleKey(title: string): string {
+  return shorten(copiedWords(normalise(title)), 300);
 }
 
 /** What an item must repeat of a comment or proposal. A few words could be anywhere, so they need the name of their box too. */
@@ -50,7 +58,7 @@ function ownIdsOf(round: Round): string[] {
 export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: Round): Carrying {
   const byId = groupBy(review.items, (item) => item.id);
   const bySection = lazy(() => groupBy(review.items, (item) => item.sectionId));
-  const byTitle = lazy(() => groupBy(review.items, (item) => normalise(item.title)));
+  const byTitle = lazy(() => groupBy(review.items, (item) => titleKey(item.title)));
   const quotes = review.items.flatMap((item) => (item.affects ?? []).map(({ decision }) => ({ item, decision })));
   const quotesOf = groupBy(quotes, ({ decision }) => `${decision.review} ${decision.itemId}`);
   const listings = review.items.flatMap((item) =>
@@ -69,7 +77,7 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
     round !== earlier && (lastUsedIn().get(subject.id) ?? 0) > round.number;
 
   const quoting = (round: Round, id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
-  const titled = (title: string): Item[] => byTitle().get(normalise(title)) ?? [];
+  const titled = (title: string): Item[] => byTitle().get(titleKey(title)) ?? [];
 
   function carriersOfAdded(answer: AnswerToCarry, { id, ownsId, otherTitles }: AddedSubject): Item[] {
     const { round, title, code } = answer;
@@ -79,7 +87,7 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
       sameText(decision.title, title),
     );
     return [
-      ...withId.filter((item) => !otherTitles.includes(normalise(item.title))),
+      ...withId.filter((item) => !otherTitles.map(titleKey).includes(titleKey(item.title))),
       ...quoted.map(({ item }) => item),
       ...(code === 'differences-asked-again' || round !== earlier ? titled(title) : []),
     ];
@@ -93,6 +101,14 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
     return texts().flatMap(({ item, text }) => (words.every((part) => text.includes(part)) ? [item] : []));
   });
 
+  /** `answers` is meant for the round before, so an older round's mark may go by its words instead. */
+  function carriersOfMark(answer: AnswerToCarry): Item[] {
+    const listing = (listingsOf.get(answer.subject.id) ?? []).map(({ item }) => item);
+    if (answer.round === earlier) return listing;
+    const named = isIdReused(answer) ? titled(answer.title) : listing;
+    return named.length ? named : repeating(answer);
+  }
+
   function carriersOf(answer: AnswerToCarry): Item[] {
     const { round, subject, title } = answer;
     const quotingItems = (id: string): Item[] => quoting(round, id).map(({ item }) => item);
@@ -103,7 +119,7 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
       case 'pick':
         return [...subject.options.flatMap(asking), ...(bySection().get(subject.id) ?? [])];
       case 'mark':
-        return isIdReused(answer) ? titled(title) : (listingsOf.get(subject.id) ?? []).map(({ item }) => item);
+        return carriersOfMark(answer);
       case 'words':
         return repeating(answer);
       case 'added':

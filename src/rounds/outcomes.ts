@@ -79,7 +79,10 @@ function faultOf({ id, outcome }: Outcome, review: Review, earlier: Round | unde
   const proposals = lists.find((list) => list.some((each) => each.id === id)) ?? [];
   const proposal = proposals.find((each) => each.id === id);
   if (!proposal)
-    return chosen?.document && 'is for a proposal that the earlier answers do not make. Correct the id, or remove it.';
+    return (
+      chosen?.document &&
+      'is for a proposal that the earlier answers do not make. Correct the id. A comment is listed by its bare id.'
+    );
   const drawn = isDrawn(proposal, proposals, earlier?.questions?.review, review);
   if (outcome === 'drawn' && drawn === false)
     return 'is "drawn", but the diagram does not show it. Draw it, or change the outcome and say why.';

@@ -1,4 +1,4 @@
-import { isVerdict } from '../protocol/answers.js';
+import { answersOf, isVerdict } from '../protocol/answers.js';
 import { error, type Problem, warning } from '../protocol/finding.js';
 import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
@@ -15,6 +15,10 @@ export function quoteCheck(rounds: readonly Round[]): QuoteCheck {
   const answersTo = memoise((review: string) =>
     groupBy(answersInAllCopies(byId.get(review)).filter(isVerdict), ({ id }) => id),
   );
+  const chosenAnswersTo = memoise((review: string) => {
+    const chosen = byId.get(review)?.competing().chosen?.document?.feedback;
+    return chosen && groupBy(answersOf(chosen).filter(isVerdict), ({ id }) => id);
+  });
   return ({ decision: { review, itemId, title, verdict } }, at) => {
     const answers = answersTo(review);
     if (answers.size === 0) {
@@ -26,14 +30,12 @@ export function quoteCheck(rounds: readonly Round[]): QuoteCheck {
     }
     const given = answers.get(itemId);
     if (given?.some((answer) => sameText(answer.title, title) && answer.verdict === verdict)) return undefined;
-    const truth = given
-      ? `${quote(itemId)} as ${quote(given[0].title)} with the verdict ${quote(given[0].verdict)}`
-      : `no item ${quote(itemId)}`;
-    return error(
-      'earlier-decisions-quoted-truthfully',
-      at,
-      `The answers to ${quote(review)} have ${truth}. Quote the decision as it stands there.`,
-    );
+    // A quote of any copy passes here, but the protocol's own checker knows only the chosen one.
+    const [quotable] = (chosenAnswersTo(review) ?? answers).get(itemId) ?? [];
+    const truth = quotable
+      ? `${quote(itemId)} as ${quote(quotable.title)} with the verdict ${quote(quotable.verdict)}. Quote the decision as it stands there.`
+      : `no item ${quote(itemId)}${given ? ' in the chosen copy' : ''}. Quote a decision that stands there, or remove the quote.`;
+    return error('earlier-decisions-quoted-truthfully', at, `The answers to ${quote(review)} have ${truth}`);
   };
 }
 
@@ -66,7 +68,7 @@ export function* repliesAnswerSomething(
       yield error(
         'replies-answer-something',
         ['items', n, 'reply'],
-        `Item ${quote(id)} has a reply, but carries nothing from ${quote(earlier.id)}. Give it the earlier item's id, or remove the reply.`,
+        `Item ${quote(id)} has a reply, but carries nothing from ${quote(earlier.id)}. Give it the earlier item's id, or move the words to its "summary" or "body".`,
       );
     }
   }

@@ -46,11 +46,12 @@ function remedyFor(answer: AnswerToCarry, carrying: Carrying): string {
     const carry = carrying.carriersOf(answer).length
       ? 'Give the item'
       : `Add an item with the id ${quote(subject.id)}, and give it`;
-    return `${carry} ${request === 'example' ? '"examples"' : 'a summary or body in other words'}.`;
+    return `${carry} ${request === 'example' ? '"examples", each with "name" and "what"' : 'a summary or body in other words'}.`;
   }
   if (subject.type === 'mark') return `List ${quote(subject.id)} in some item's "answers".`;
   if (subject.type === 'words') return 'Add an item that names its box or arrow and repeats its words.';
-  if (subject.type === 'pick') return `Ask again in a section with the id ${quote(subject.id)}.`;
+  if (subject.type === 'pick')
+    return `Ask again in a section with the id ${quote(subject.id)}, with the options ${quoteAll([...new Set(subject.options)])}.`;
   return subject.type === 'added' && (!subject.ownsId || subject.otherTitles.length > 0)
     ? 'Add an item with that title.'
     : `Add an item with the id ${quote(subject.id)}.`;

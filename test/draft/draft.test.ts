@@ -2,11 +2,6 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { jsonText } from '../../src/cli/output.js';
-import { draftNextRound } from '../../src/draft/draft.js';
-import { choicesByPath } from '../../src/gate/chosen.js';
-import { readDocument } from '../../src/protocol/read.js';
-import { roundsOf } from '../../src/rounds/chain.js';
-import { bytesOf } from '../fake-github/git.js';
 import {
   COPY_A,
   COPY_B,
@@ -19,18 +14,9 @@ import {
   review,
 } from '../support/builders.js';
 import { answeredRound } from '../support/generators.js';
-import { idsOf, NOW, reportOn } from '../support/harness.js';
+import { idsOf, reportOn } from '../support/harness.js';
 import { ROOT } from '../support/process.js';
-
-function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
-  const documents = Object.entries(files).map(([path, content]) =>
-    readDocument({ path, content: bytesOf(content) }, NOW.getTime()),
-  );
-  const rounds = roundsOf(documents, [], choicesByPath(documents, chosen));
-  const round = rounds.find((each) => each.id === id);
-  const draft = draftNextRound(round, round.competing().chosen.document.feedback, rounds, NOW.getTime());
-  return draft && JSON.parse(JSON.stringify(draft));
-}
+import { draftOf } from './draft-of.js';
 
 const errorsOf = (files, next, chosen = []) =>
   reportOn({ ...files, 'next.review.json': next }, { chosen }).findings.filter(({ severity }) => severity === 'error');
