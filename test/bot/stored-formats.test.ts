@@ -90,3 +90,18 @@ test('a stored review request opens whole, and is not made again', async () => {
   await runBot(github, pull.say('github-actions[bot]', report), { notify: 'request', reviewers: 'tess, ada' });
   expect([...pull.requested]).toEqual(['ada']);
 });
+
+test('a version 2 answer opens whole and still fits its review, a withdrawal still takes it back, and a lost receipt is still missed', async () => {
+  const later = (name) => readFileSync(`${ROOT}test/samples/v2/${name}`, 'utf8');
+  const github = await startGitHub();
+  const after = async (pull, name) => (await runBot(github, pull.say('github-actions[bot]', later(name)))).report;
+  const [pull, another] = [1, 2].map(() => github.openPull({ 'review.json': later('answered.review.json') }));
+  expect(await after(pull, 'answer.md')).toMatchObject({
+    findings: [{ code: 'answers-are-committed', path: 'refunds.tess.feedback.json' }],
+    reviews: [{ gaps: [{ note: 'Customers lose the rest.' }, { id: 'invoice' }, { title: 'Gift cards' }] }],
+  });
+  expect((await after(pull, 'withdraw.md')).gate).toBe('pass');
+  expect((await after(another, 'answered-report.md')).findings).toMatchObject([
+    { message: expect.stringContaining('edited or deleted') },
+  ]);
+});
