@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import type { SettingName } from '../bot/settings.js';
 import { VERSION } from '../generated/version.js';
+import type { AnswerOptions } from './answer.js';
 import { check } from './check.js';
 import { type CheckOptions, FORMATS } from './check-options.js';
 import type { InitOptions } from './init.js';
@@ -83,6 +84,13 @@ export function program(): Command {
     .argument('<outline.md>', '"#" is the title, "##" a section, and each list entry an item')
     .requiredOption('--id <id>', "the review's id, such as refunds")
     .action(async (outline: string, options: NewOptions) => (await import('./new.js')).newReview(outline, options));
+
+  writing(root.command('answer'))
+    .description('answer a review: one question at a time in a terminal, or as lines on standard input')
+    .argument('<review file>', 'the questions')
+    .requiredOption('--name <name>', 'who is answering')
+    .option('--role <role>', 'what they do, such as Support')
+    .action(async (file: string, options: AnswerOptions) => (await import('./answer.js')).answer(file, options));
 
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')

@@ -106,6 +106,14 @@ export function writeFiles(files: readonly NewFile[], force: boolean | undefined
   for (const { path, write } of steps) writing(path, write);
 }
 
+/** Refuses now what writing a new file there would refuse later. */
+export function refuseUnwritable(path: string, force: boolean | undefined): void {
+  writing(path, () => {
+    prepare({ path, content: '' }, force);
+    if (!statSync(path, { throwIfNoEntry: false })) accessSync(dirname(targetOf(path)), constants.W_OK);
+  });
+}
+
 export interface Change {
   path: string;
   /** Null removes the file. */

@@ -1,5 +1,6 @@
 import { canonical, sha256 } from '../support/canonical.js';
 import { groupBy } from '../support/collections.js';
+import { timeOf } from '../support/date-time.js';
 import { APPROVAL_LABELS } from './answers.js';
 import type { Item, Review, Section } from './schemas/review.js';
 
@@ -45,6 +46,11 @@ const APPROVAL_VERDICTS = [...APPROVAL_LABELS].map(([value, label]) => ({ value,
 /** The verdicts that an item takes. */
 export function verdictsFor({ verdictSet }: Review, { approval }: Item): readonly { value: string; label: string }[] {
   return approval ? APPROVAL_VERDICTS : verdictSet.options;
+}
+
+/** Whether it is too late to approve it. */
+export function hasExpired({ approval }: Item, now: number): boolean {
+  return approval !== undefined && now >= timeOf(approval.expiresAt);
 }
 
 const codes = new WeakMap<Review, string>();

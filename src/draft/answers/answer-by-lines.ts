@@ -10,7 +10,7 @@ import type { Seed } from '../../protocol/schemas/seed.js';
 import { groupBy, indexBy } from '../../support/collections.js';
 import { normalise, quote } from '../../support/text.js';
 import type { Added, LineFault, ReadLines, Said } from './read-lines.js';
-import { readLines } from './read-lines.js';
+import { joinedNotes, readLines } from './read-lines.js';
 
 export interface Answering {
   name: string;
@@ -21,7 +21,7 @@ export interface Answering {
   earlier?: Feedback;
 }
 
-type Answers = Pick<ReadLines, 'said' | 'added'>;
+export type Answers = Pick<ReadLines, 'said' | 'added'>;
 
 /** What a file says of each question, as its lines would have. */
 function answersIn(
@@ -58,10 +58,6 @@ function amended(review: Review, earlier: Feedback, { said, added }: Answers): A
     said: new Map([...kept.said, ...said]),
     added: [...kept.added.filter((each) => !titles.has(keyOf(each))), ...added],
   };
-}
-
-function joinedNotes(said: readonly Said[]): string {
-  return [...new Set(said.map(({ note }) => note))].filter(Boolean).join('\n');
 }
 
 /** The answers in the shape that a review page keeps them in. */
@@ -114,7 +110,7 @@ export function feedbackOf(
   return { faults: document.findings.filter(isError).map(({ message }) => ({ message })) };
 }
 
-function saysNothing({ said, added }: Answers, isAmendment: boolean): boolean {
+export function saysNothing({ said, added }: Answers, isAmendment: boolean): boolean {
   const counts = ({ act, note }: Said): boolean => isAmendment || act.kind !== 'unset' || note !== '';
   return added.length === 0 && ![...said.values()].some((all) => all.some(counts));
 }
@@ -126,7 +122,7 @@ export function answerByLines(
   answering: Answering,
 ): { feedback: Feedback; hasOtherTalk: boolean } | { faults: LineFault[] } {
   const { earlier } = answering;
-  const { faults, hasOtherTalk, ...answers } = readLines(review, text);
+  const { faults, hasOtherTalk, ...answers } = readLines(review, text, Date.parse(answering.at));
   if (faults.length) return { faults };
   if (saysNothing(answers, earlier !== undefined)) {
     const example = `1 ${review.verdictSet.options[0]?.label}`;

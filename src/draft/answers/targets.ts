@@ -70,7 +70,9 @@ function readOne(text: string, index: QuestionIndex): Read | undefined {
 export function readTargets(line: string, index: QuestionIndex): Read {
   const targets: Target[] = [];
   for (let rest = line; ; ) {
-    const read = readOne(rest, index) ?? { fault: `Start with a question's number, as in "1" or "3-5, 7".` };
+    const read = readOne(rest, index) ?? {
+      fault: `Start with a question's number or exact id, without formatting, as in "1" or "3-5, 7".`,
+    };
     if ('fault' in read) return read;
     for (const target of read.targets) targets.push(target);
     if (targets.length > index.byId.size) return { fault: 'It names the same question more than once.' };

@@ -1,6 +1,6 @@
 import { UNSET } from '../../protocol/answers.js';
 import type { Option } from '../../protocol/questions.js';
-import { verdictsFor } from '../../protocol/questions.js';
+import { hasExpired, verdictsFor } from '../../protocol/questions.js';
 import type { Request } from '../../protocol/schemas/feedback.js';
 import type { Item, Review } from '../../protocol/schemas/review.js';
 import { quoteAll } from '../../support/text.js';
@@ -13,6 +13,10 @@ export type Act =
   | { kind: 'request'; item: Item; request: Request['kind'] }
   | { kind: 'note'; item: Item }
   | { kind: 'unset' };
+
+export function isLateApproval(act: Act, now: number): boolean {
+  return act.kind === 'verdict' && act.verdict === 'approve' && hasExpired(act.item, now);
+}
 
 type Read = { act: Act; note: string } | { fault: string };
 
@@ -71,14 +75,24 @@ function whatWouldDo(review: Review, target: Target): string {
     return `Question ${question.number} takes one of ${quoteAll([...verdicts, 'explain', 'example', UNSET], 12)}. A note goes after a colon.`;
   }
   const last = question.kind === 'choice' ? question.options.at(-1)?.letter : 'a';
-  return `Question ${question.number} is a choice: give one letter from a to ${last}, as in "${question.number} a: your note". If no option will do, add a line "+ A title: what you want".`;
+  const otherwise =
+    review.allowAddedItems === false ? '' : ' If no option will do, add a line "+ A title: what you want".';
+  return `Question ${question.number} is a choice: give one letter from a to ${last}, as in "${question.number} a: your note".${otherwise}`;
+}
+
+/** A verdict's value, or its label where the value is another verdict's label. */
+function clearNameOf(review: Review, item: Item, verdict: string): string {
+  if (actsOnItem(review, item, verdict).length === 1) return verdict;
+  return verdictsFor(review, item).find(({ value }) => value === verdict)?.label ?? verdict;
 }
 
 function onlyReading(readings: { act: Act; note: string }[], review: Review, target: Target): Read {
   const [first, second] = readings;
   if (!first) return { fault: whatWouldDo(review, target) };
   if (!second) return first;
-  const values = readings.flatMap(({ act }) => (act.kind === 'verdict' ? [act.verdict] : []));
+  const values = readings.flatMap(({ act }) =>
+    act.kind === 'verdict' ? [clearNameOf(review, act.item, act.verdict)] : [],
+  );
   return { fault: `That can mean more than one verdict. Write the one that you mean as ${quoteAll(values)}.` };
 }
 
