@@ -4,13 +4,14 @@ import { hasAnswers, type Round } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
-import { groupBy } from '../support/collections.js';
+import { groupBy, indexBy } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './both-sides.js';
 import { choiceFindings } from './choice-findings.js';
 import { commentAnswerFindings, uncommittedAnswersOf } from './comment-answer-findings.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
 import { answersNamedBy, failOnFindings } from './fail-on.js';
+import { pageHistoryOf } from './page-history.js';
 import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
 import type { MayRestoreTo } from './restore.js';
 import { reusedIdFindings } from './reused-ids.js';
@@ -59,6 +60,7 @@ function assessRounds(
     shown.flatMap((round) => (round.later.length ? [] : (histories.get(round)?.dropped ?? []))),
   );
   const stepContext = { histories, stillDropped, checkQuote: quoteCheck(all) };
+  const byId = indexBy(all, ({ id }) => id);
   const reused = reusedIdFindings(snapshot, all);
   const occupied = new Set(documents.map(({ origin }) => origin.path));
   const mayRestoreTo: MayRestoreTo = (path, blob, overRival) =>
@@ -76,7 +78,11 @@ function assessRounds(
     const named = isJudged
       ? answersNamedBy(conditionsFor(round, failOn), answered, { ...file.origin, ...FILE_START })
       : [];
-    const review = { ...answered, ...applyDeferrals(named, snapshot.deferrals ?? []) };
+    const review = {
+      ...answered,
+      history: pageHistoryOf(round, byId),
+      ...applyDeferrals(named, snapshot.deferrals ?? []),
+    };
     const found: Finding[] = [
       ...inFiles,
       ...onCopies,

@@ -18,6 +18,10 @@ export function noEntries(): Lists {
   return { gaps: [], overruled: [], open: [], requests: [], added: [], marks: [], approvals: [], settled: [] };
 }
 
+export function unansweredIn({ gaps }: Lists): number {
+  return gaps.filter(({ source, kind }) => source === 'response' && kind === 'unset').length;
+}
+
 export function placeIn({ origin, locate }: Pick<Questions, 'origin' | 'locate'>, at: JsonPath): Place {
   return { path: origin.path, line: locate(at).line, commit: origin.commit };
 }

@@ -1,12 +1,12 @@
 import { isOverruled } from '../protocol/answers.js';
 import type { ChoiceDocument } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
-import { groupBy, indexBy } from '../support/collections.js';
+import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import { assess } from './assess.js';
 import { choiceDocumentsIn, roundsIn } from './decisions.js';
 import { type LoggedChoice, loggedChoices } from './log-choices.js';
 import { type StillOpen, stillOpenIn } from './log-open.js';
-import type { CopyReport, ReportFinding, ReviewReport } from './report-schema.js';
+import type { CopyReport, HistoryRound, ReportFinding, ReviewReport } from './report-schema.js';
 import type { Snapshot } from './snapshot.js';
 import { isFault, type Turn } from './turn.js';
 
@@ -28,11 +28,13 @@ export interface LoggedRound
 }
 
 export interface LoggedChain {
-  /** Those of its first round. */
+  /** Those of its first committed round. */
   id: string;
   title: string;
   turn: Turn;
   rounds: LoggedRound[];
+  /** The rounds whose answers are only in a page, oldest first. */
+  history?: HistoryRound[];
   open: StillOpen[];
 }
 
@@ -85,6 +87,10 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
 
 function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
   const { id, title } = rounds[0].review;
+  const inPages = uniqueBy(
+    rounds.flatMap(({ review }) => review.history ?? []),
+    (round) => round.id,
+  );
   const turns = rounds.map(({ review }) => review.turn);
   return {
     id,
@@ -92,6 +98,7 @@ function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
     // What holds up an earlier round comes first, since the later ones build on it.
     turn: turns.find((turn) => turn !== 'nobody') ?? 'nobody',
     rounds: rounds.map(loggedRound),
+    history: inPages.length ? inPages.sort((a, b) => a.round - b.round) : undefined,
     open: rounds.flatMap(({ round, review }) => (review.newest ? stillOpenIn(round, review) : [])),
   };
 }

@@ -208,6 +208,25 @@ const questionnaire = object({
   questions: list(question),
 });
 
+const historyRound = object({
+  id: text(),
+  title: text(),
+  round: ordinal,
+  total: count,
+  answered: count,
+  respondent: speaker.respondent,
+  respondedAt: optional(text()),
+  ...place,
+  gaps: list(gap),
+  overruled: list(overruled),
+  open: list(entry),
+  requests: list(entry),
+  added: list(entry),
+  marks: list(entry),
+  approvals: list(entry),
+  settled: list(entry),
+});
+
 const review = object({
   id: text(),
   title: text(),
@@ -230,6 +249,12 @@ const review = object({
   dissent: about('What the copies that were not chosen say and the chosen one does not. Gaps first.', list(dissent)),
   carried: about('The items that take up something from an earlier round. Any other item is new.', list(carried)),
   dropped: about('On a newest round: what earlier rounds left open and no later one has carried.', list(dropped)),
+  history: optional(
+    about(
+      "On a newest round: the earlier rounds whose answers are only in a page's HISTORY, latest first. They decide nothing.",
+      list(historyRound),
+    ),
+  ),
   blocking: optional(about('The answers that fail-on blocks on.', list(blockingAnswer))),
   deferred: optional(
     about('Those that would block, had a maintainer not deferred them. They stay in their lists.', list(deferral)),
@@ -295,6 +320,7 @@ export type Questionnaire = Static<typeof questionnaire>;
 export type QuestionReport = Static<typeof question>;
 export type OptionReport = Static<typeof option>;
 export type Wording = Pick<QuestionReport, keyof typeof wording>;
+export type HistoryRound = Static<typeof historyRound>;
 export type Entry = Static<typeof entry>;
 export type BlockingAnswer = Static<typeof blockingAnswer>;
 export type MarkedDiagram = Static<typeof markedDiagram>;

@@ -7,7 +7,7 @@ import { uniqueBy } from '../support/collections.js';
 import { copyReportsOf } from './copy-report.js';
 import { differenceReportsOf } from './differences.js';
 import { dissentEntriesOf, whatEachSaid } from './dissent.js';
-import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn } from './entries.js';
+import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn, unansweredIn } from './entries.js';
 import { markedDiagramsOf } from './marked-diagrams.js';
 import { questionnaireOf } from './questionnaire.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
@@ -95,7 +95,7 @@ export function reviewReportOf(
   const dropped = newest ? droppedOf(history) : [];
   const dissent = dissentEntriesOf(round);
   const feedback = chosen?.document?.feedback;
-  const unanswered = lists.gaps.filter(({ source, kind }) => source === 'response' && kind === 'unset').length;
+  const unanswered = unansweredIn(lists);
   const total =
     feedback?.responses.length ??
     round.questions?.review.items.length ??

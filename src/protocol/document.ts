@@ -35,8 +35,15 @@ export interface FeedbackDocument extends Checked {
   locate: Locate;
   /** The review inside an answered page. */
   embedded?: Review;
+  /** The earlier rounds inside an answered page, oldest first. */
+  history?: RoundInPage[];
   /** It stands for a faulty file, and holds only the answers that could be read from it. */
   isSalvaged?: boolean;
+}
+
+export interface RoundInPage {
+  review: Review;
+  answers: FeedbackDocument;
 }
 
 export interface ReviewDocument extends Checked {

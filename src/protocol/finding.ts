@@ -39,6 +39,7 @@ export const FINDING_CODES = [
   'layer-verdicts-echo-the-review',
   'added-items-permitted',
   'page-shows-the-review',
+  'page-history-is-readable',
   'copies-agree',
   'copies-within-limit',
   'chosen-copy-is-present',

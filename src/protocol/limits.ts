@@ -13,6 +13,7 @@ export const LIMITS = {
   /** A validator keeps no more errors than this for one list. */
   schemaErrors: 4_000,
   copies: 20,
+  roundsInPage: 20,
   candidates: 10_000,
   totalBytes: 256 * MIB,
   /** Files outside `include` that are read in case they hold answers. Past these, a run reads no more and goes on. */

@@ -19,6 +19,7 @@ import {
   setsAnswers,
 } from './reading/ownership.js';
 import { readPage, reformatted } from './reading/page.js';
+import { isInHistory } from './reading/page-history.js';
 import { locatorFor, positionsIn } from './reading/positions.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
@@ -133,7 +134,7 @@ function readPageFile(decoded: Decoded, reading: Reading): Document | undefined 
   if (page.state === 'other') return readOtherHtml(decoded, reading);
   if (page.state === 'damaged')
     return nearby && !setsAnswers(text) ? undefined : unreadable(origin, text, fault ?? page.fault);
-  return fault ? unreadable(origin, text, fault) : checkPage(text, page, origin, now);
+  return fault && !isInHistory(text, fault) ? unreadable(origin, text, fault) : checkPage(decoded, page, origin, now);
 }
 
 function notRead(why: 'symlink' | 'too-large', { origin, claimed, nearby, besideOurs }: Reading): Document | undefined {

@@ -8,6 +8,7 @@ import { figure, plural, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import { code, dotted, heading, type Inline, item, link, list, paragraph, strong } from './nodes.js';
+import { pageHistoryBlocks } from './page-history.js';
 
 const TURNS: Record<Turn, string> = {
   author: "It is the author's turn, to work on what is open.",
@@ -111,13 +112,14 @@ function openRow(layout: Layout, { title, label, note, by, said, since, path, li
 
 function chainBlocks(
   layout: Layout,
-  { title, turn, rounds, open }: LoggedChain,
+  { title, turn, rounds, history, open }: LoggedChain,
   faulty: ReadonlySet<string | undefined>,
 ): BlockContent[] {
   const isFaulty = turn === 'author' && rounds.some(({ id }) => faulty.has(id));
   return [
     heading(3, titleText(title)),
     paragraph(isFaulty ? "It is the author's turn, to fix the faulty files named below." : TURNS[turn]),
+    ...pageHistoryBlocks(layout, history),
     list(rounds.map((round) => roundRow(layout, round))),
     ...[...groupBy(open, ({ kind }) => kind)].flatMap(([kind, entries]) =>
       layout.section(OPEN_TITLES[kind], 'majorRows', entries, (entry) => openRow(layout, entry)),
@@ -141,6 +143,10 @@ function otherChoiceBlocks(layout: Layout, { otherChoices }: Log): BlockContent[
   return [heading(3, 'Choices for reviews that are not here'), list(rows)];
 }
 
+function roundCountOf({ rounds, history = [] }: LoggedChain): number {
+  return new Set([...rounds, ...history].map(({ id }) => id)).size;
+}
+
 /** The log as blocks. Markdown and terminal text are both written from them, and nothing is left out to fit. */
 export function logBlocks(log: Log, view: View): BlockContent[] {
   const layout = new Layout(view, EVERYTHING);
@@ -151,7 +157,7 @@ export function logBlocks(log: Log, view: View): BlockContent[] {
   const rest = [...otherChoiceBlocks(layout, log), ...faultBlocks(layout, log)];
   if (chains.length === 0) return [heading(2, 'Review log: no rounds were found'), ...rest];
   const faulty = new Set(log.faults.map(({ review }) => review));
-  const rounds = chains.reduce((count, chain) => count + chain.rounds.length, 0);
+  const rounds = chains.reduce((count, chain) => count + roundCountOf(chain), 0);
   return [
     heading(2, `Review log: ${plural(rounds, 'round')} in ${plural(chains.length, 'chain')}`),
     ...chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),

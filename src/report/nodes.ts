@@ -128,6 +128,7 @@ export function folded(
     | 'Other dissent'
     | 'Other differences'
     | 'Earlier rounds'
+    | 'Earlier rounds, only in a page'
     | 'Copies, and how to choose another',
   count: number,
   blocks: BlockContent[],

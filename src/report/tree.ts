@@ -8,6 +8,7 @@ import { deferOffer, titlesOf } from './deferrals.js';
 import { headlineOf } from './headline.js';
 import type { Layout } from './layout.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
+import { pageHistoryBlocks } from './page-history.js';
 import { earlierRounds, roundBlocks } from './round-blocks.js';
 import { testGapBlocks } from './test-gaps.js';
 import { namesOf } from './turn-line.js';
@@ -50,6 +51,7 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
     return [
       ...[...blocking, newest].flatMap((review) => roundBlocks(layout, review, undecided.has(review.id))),
       ...earlierRounds(layout, folded),
+      ...pageHistoryBlocks(layout, newest.history),
       ...changeable.flatMap((review) => otherChoices(layout, review)),
     ];
   });

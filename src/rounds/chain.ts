@@ -57,6 +57,23 @@ function cutLoops(rounds: Iterable<Round>): void {
   }
 }
 
+/** The number of a chain's first committed round. What it continues counts as one round, unless a page's history has more. */
+function firstNumberOf(start: Round): number {
+  const continues = start.questions?.review.continues;
+  if (start.closesLoop || (start.questions && continues === undefined)) return 1;
+  const chain = [start];
+  for (const round of chain) {
+    for (const { history = [] } of feedbackFilesOf(round)) {
+      const index = history.findIndex(({ review }) => review.id === (continues ?? start.id));
+      if (index === -1) continue;
+      const startsLate = history[0]?.review.continues !== undefined;
+      return index + 1 + Number(startsLate) + Number(continues !== undefined);
+    }
+    chain.push(...round.later);
+  }
+  return continues === undefined ? 1 : 2;
+}
+
 /** Groups files into rounds and links them through `continues`. Every round comes after the one that it continues. */
 export function roundsOf(
   documents: readonly Document[],
@@ -90,8 +107,7 @@ export function roundsOf(
 
   const ordered = [...rounds.values()].filter((round) => !round.earlier);
   for (const round of ordered) {
-    const continuesMissing = round.questions?.review.continues !== undefined && !round.closesLoop;
-    round.number = round.earlier ? round.earlier.number + 1 : 1 + Number(continuesMissing);
+    round.number = round.earlier ? round.earlier.number + 1 : firstNumberOf(round);
     ordered.push(...round.later);
   }
   return ordered;

@@ -67,6 +67,12 @@ test('an outline becomes a review', () => {
   expect(reviewOf(OUTLINE.replaceAll('\n', '\r\n'))).toEqual(reviewOf(OUTLINE));
 });
 
+test('no-break spaces after marks and in indentation count as spaces', () => {
+  expect(reviewOf(OUTLINE.replace(/^[\d.#* -]+/gm, (marks) => marks.replaceAll(' ', '\u00a0')))).toEqual(
+    reviewOf(OUTLINE),
+  );
+});
+
 test('ids are readable in any script, and cannot be taken for a number, a letter or an added item', () => {
   expect(idsOf('Возврат денег', '退款', 'Größe', '3-5', 'B', 'Added 1', '???')).toEqual([
     'vozvrat-deneg',
@@ -100,6 +106,7 @@ test.each([
   ['# T\n## S (choose one)\n- a (recommended: x)\n- b (recommended: y)', 4, 'already'],
   ['# T\n- a (recommended: x)', 2, 'Only an option'],
   [`# T\n- ${'a'.repeat(301)}`, 2, 'limit of 300'],
+  [`# T\n- a\n\n  b\n  ghp\\_${'a'.repeat(36)}`, 5, 'like a GitHub token. Take it out'],
   ['# T\n- [[fill in: what]]', 2, 'marker'],
 ])('%j is refused at line %i: %s', (markdown, line, words) => {
   expect(reviewFromOutline(markdown, 'r')).toEqual({

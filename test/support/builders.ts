@@ -256,7 +256,7 @@ export function fullSeed() {
   };
 }
 
-export function page(asked, seed) {
+export function page(asked, seed, history = null) {
   const data = (value) => JSON.stringify(value).replaceAll('<', '\\u003c');
   const save = 'const save = (html, seed) => html.replace(/^const SEED = .*$/m, "const SEED = " + seed + ";");';
   return [
@@ -264,7 +264,7 @@ export function page(asked, seed) {
     '<script>',
     `const REVIEW = ${data(asked)};`,
     `const SEED = ${data(seed)};`,
-    'const HISTORY = [];',
+    `const HISTORY = ${data(history)};`,
     save,
     'throw new Error("never run");',
     '</script>',

@@ -105,7 +105,9 @@ class OutlineReader {
 
 /** Sorts every block of the Markdown into a part, or says why it has no place. */
 export function readOutline(markdown: string): Outline {
-  const source = markdown.replace(/\r\n?/g, '\n').normalize('NFC');
+  const lines = markdown.replace(/\r\n?/g, '\n').normalize('NFC');
+  // Text copied from a web page has no-break spaces in its indentation and after its marks, where Markdown needs plain ones.
+  const source = lines.replace(/^[\d.#*+ \u00a0-]+/gm, (marks) => marks.replaceAll('\u00a0', ' '));
   const { children } = unified().use(remarkParse).parse(source);
   const definitions = children.filter((node) => node.type === 'definition');
   const plain = new PlainText(

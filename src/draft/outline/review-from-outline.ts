@@ -1,6 +1,7 @@
 import type { VerdictSet } from '../../protocol/schemas/parts.js';
 import type { Item, Review, Section } from '../../protocol/schemas/review.js';
 import { groupBy } from '../../support/collections.js';
+import { secretKindsIn } from '../../support/secrets.js';
 import { figure } from '../../support/text.js';
 import { idsAmong, type Named } from './ids.js';
 import { type Entry, errorAt, type OutlineProblem, type Part, type Passage, readOutline } from './read-outline.js';
@@ -163,10 +164,17 @@ class ReviewBuilder {
   }
 }
 
-function* unfitLines(markdown: string): Iterable<OutlineProblem> {
-  for (const [index, text] of markdown.split(/\r\n?|\n/).entries()) {
-    if (text.includes('[[fill in:'))
-      yield errorAt(index + 1, 'A "[[fill in:" marker is left. Write the text in its place.');
+function passagesOf({ title, body }: Entry): Passage[] {
+  return [title, ...body];
+}
+
+/** Looks at the text as the review would hold it, since Markdown's escapes can hide these in the outline. */
+function* unfitText({ line, text }: Passage): Iterable<OutlineProblem> {
+  for (const [index, words] of text.split('\n').entries()) {
+    if (words.includes('[[fill in:'))
+      yield errorAt(line + index, 'A "[[fill in:" marker is left. Write the text in its place.');
+    for (const kind of secretKindsIn(words))
+      yield errorAt(line + index, `This holds what looks like ${kind}. Take it out, and revoke it if it is real.`);
   }
 }
 
@@ -183,6 +191,8 @@ export function reviewFromOutline(markdown: string, id: string): NewReview {
   const ofReview = builder?.problems ?? [
     errorAt(1, 'The outline has no title. Open it with a line such as "# Refunds".'),
   ];
-  const problems = [...ofReview, ...unplaced, ...unfitLines(markdown)].sort((a, b) => a.line - b.line);
+  const passages = (top ? [top, ...sections] : sections).flatMap((part) => [part, ...part.entries].flatMap(passagesOf));
+  const unfit = passages.flatMap((passage) => [...unfitText(passage)]);
+  const problems = [...ofReview, ...unplaced, ...unfit].sort((a, b) => a.line - b.line);
   return problems.some(({ severity }) => severity === 'error') ? { problems } : { review, problems };
 }

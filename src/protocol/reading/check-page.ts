@@ -1,20 +1,22 @@
 import { shape as seedShape } from '../../generated/seed.js';
+import type { Decoded } from '../../support/decode.js';
 import type { FaultyDocument } from '../document.js';
 import { type Document, findingsIn, type Origin, readableAnswersOf } from '../document.js';
 import { checkValue, identityOf, type Place } from './check-value.js';
 import { conform } from './conform.js';
 import type { Declared } from './page.js';
 import { feedbackFromPage } from './page-feedback.js';
+import { readHistory } from './page-history.js';
 import { positionsIn } from './positions.js';
 
 /** Holds an answered page to the rules of the feedback that it stands for. */
 export function checkPage(
-  html: string,
+  decoded: Decoded,
   page: { review: Declared; seed: Declared },
   origin: Origin,
   now: number,
 ): Document {
-  const positionOf = positionsIn(html);
+  const positionOf = positionsIn(decoded.text);
   const placeOf = ({ offset }: Declared): Place => {
     const position = positionOf(offset);
     return { origin, locate: () => position };
@@ -35,7 +37,9 @@ export function checkPage(
   if (!seed) return faultyIn('SEED line', findingsIn(place, problems));
 
   const document = checkValue(feedbackFromPage(embedded.review, seed), 'feedback', place, now);
-  return document.kind === 'feedback'
-    ? { ...document, embedded: embedded.review }
-    : { ...faultyIn('answers', document.findings), salvaged: readableAnswersOf(document) };
+  if (document.kind !== 'feedback')
+    return { ...faultyIn('answers', document.findings), salvaged: readableAnswersOf(document) };
+
+  const { rounds, findings } = readHistory(decoded, embedded.review, origin, now);
+  return { ...document, embedded: embedded.review, history: rounds, findings: [...document.findings, ...findings] };
 }

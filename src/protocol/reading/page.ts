@@ -16,7 +16,7 @@ export type Page =
 const SEND_AGAIN = 'Ask for the page again as it was downloaded, or commit the exported JSON.';
 
 /** Where the lines that open with this declaration start. The same words inside other lines do not count. */
-function declarationsOf(html: string, name: string): number[] {
+export function declarationsOf(html: string, name: string): number[] {
   const opening = `const ${name} = `;
   const flush: number[] = [];
   const indented: number[] = [];
@@ -29,7 +29,7 @@ function declarationsOf(html: string, name: string): number[] {
   return flush.length ? flush : indented;
 }
 
-function restOfLine(html: string, start: number): string {
+export function restOfLine(html: string, start: number): string {
   const rest = html.slice(start);
   const end = rest.search(/[\r\n]/);
   return (end === -1 ? rest : rest.slice(0, end)).trimEnd();
