@@ -12,7 +12,7 @@ import { terminalTextOf } from '../src/report/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../src/report/views.js';
 import { maskSecrets } from '../src/support/secrets.js';
 import { shorten } from '../src/support/text.js';
-import { edited, feedback, fullFeedback, fullReview, item, review } from './support/builders.js';
+import { edited, feedback, fullFeedback, fullReview, item, page, review } from './support/builders.js';
 import { codesOf, NOW, reportOn } from './support/harness.js';
 
 // Put together here, so that no scanner finds a secret in this file.
@@ -97,6 +97,12 @@ describe.each(SECRETS)('%s', (kind, secret) => {
 test('copies that differ only in a secret still differ', () => {
   const [a, b] = ['A', 'B'].map((end) => feedback(review(), { '*': ['agree', `sk-${filler(24)}${end}`] }));
   expect(codesOf(reportOn({ 'a.feedback.json': a, 'b.feedback.json': b }))).toEqual(['copies-agree']);
+});
+
+test('a secret in the review inside an answered page is reported', () => {
+  const asked = review('mail', [item('relay', { body: `sk-${filler(24)}` })]);
+  const answered = page(asked, { exportedAt: '2026-12-03T09:30:00Z', verdicts: { relay: 'agree' } });
+  expect(codesOf(reportOn({ 'mail.feedback.html': answered }))).toEqual(['warning no-secrets']);
 });
 
 test('picture data is not searched', () => {

@@ -1,3 +1,5 @@
+import { maskSecrets } from './secrets.js';
+
 /** The run cannot go on, for a reason that its user can act on. The message names the cause and the remedy. */
 export class Refusal extends Error {
   override name = 'Refusal';
@@ -11,5 +13,5 @@ export function messageOf(thrown: unknown): string {
 export function explain(thrown: unknown): string {
   return thrown instanceof Refusal
     ? thrown.message
-    : `Unexpected fault: ${messageOf(thrown)}. Run it again, and report it if it stays.`;
+    : `Unexpected fault: ${maskSecrets(messageOf(thrown))}. Run it again, and report it if it stays.`;
 }

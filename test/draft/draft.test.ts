@@ -22,7 +22,9 @@ const errorsOf = (files, next, chosen = []) =>
   reportOn({ ...files, 'next.review.json': next }, { chosen }).findings.filter(({ severity }) => severity === 'error');
 const written = (draft) =>
   edited(draft, ({ items }) =>
-    items.map((each) => Object.assign(each, { summary: 'In other words.', examples: [{ name: 'One' }] })),
+    items.map((each) =>
+      Object.assign(each, { summary: 'In other words.', examples: [{ name: 'One', what: 'Shows it.' }] }),
+    ),
   );
 
 test('for generated answers, the draft drops nothing and removing any carried item is caught', () => {

@@ -22,7 +22,7 @@ function second(change = (_) => {}) {
     item('voucher', { summary: 'The rest is paid out.', reply: 'Changed.' }),
     item('limit'),
     item('invoice'),
-    item('pay', { examples: [{ name: 'A gift card' }] }),
+    item('pay', { examples: [{ name: 'A gift card', what: 'Keeps its rest.' }] }),
     item('fraud'),
     item('added-1'),
     item('marks', { answers: ['comment-1', 'proposal-1'] }),
@@ -301,7 +301,7 @@ test('an arrow from a proposed box that was then renamed can be drawn', () => {
     { op: 'add-edge', from: 'added-1', to: 'paid' },
   ];
   const proposals = changes.map((change, n) => ({ id: `proposal-${n + 1}`, diagram: 'path', label: 'x', ...change }));
-  const asked = review('refunds', ['a'], { diagrams: fullReview().diagrams });
+  const asked = review('refunds', ['limit', 'pay'], { diagrams: fullReview().diagrams });
   const after = (edges) => {
     const diagram = edited(asked.diagrams[0], (drawn) => [
       drawn.nodes.push({ id: 'new', kind: 'process', label: 'Check' }),
@@ -315,7 +315,7 @@ test('an arrow from a proposed box that was then renamed can be drawn', () => {
     return codesOf(
       reportOn({
         '1.review.json': asked,
-        '1.feedback.json': feedback(asked, { a: 'agree' }, { proposals }),
+        '1.feedback.json': feedback(asked, { '*': 'agree' }, { proposals }),
         '2.review.json': next,
       }),
     );

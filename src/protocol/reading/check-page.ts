@@ -41,5 +41,11 @@ export function checkPage(
     return { ...faultyIn('answers', document.findings), salvaged: readableAnswersOf(document) };
 
   const { rounds, findings } = readHistory(decoded, embedded.review, origin, now);
-  return { ...document, embedded: embedded.review, history: rounds, findings: [...document.findings, ...findings] };
+  const secrets = embedded.findings.filter(({ code }) => code === 'no-secrets');
+  return {
+    ...document,
+    embedded: embedded.review,
+    history: rounds,
+    findings: [...secrets, ...document.findings, ...findings],
+  };
 }
