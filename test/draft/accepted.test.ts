@@ -64,6 +64,16 @@ test("every draft keeps the protocol's rules for a next round, as written and as
   });
 });
 
+test('no draft gets a warning on its own, unless an approval has expired and the author is told so', () => {
+  forEveryDraft(({ draft }) => {
+    const expired = draft.expected.filter((task) => task.includes('"expiresAt"'));
+    const codes = codesOf(reportOn({ 'next.review.json': draft.review }));
+    expect(codes.filter((code) => !code.includes('continues-the-one-before'))).toEqual(
+      expired.map(() => 'warning approval-already-expired'),
+    );
+  });
+});
+
 test('every draft that is finished as told passes the gate without a finding, and drops nothing', () => {
   forEveryDraft(({ finished, files, chosen }) => {
     const { gate, findings, reviews } = reportOn({ ...files, 'next.review.json': finished }, { chosen });
