@@ -10,6 +10,7 @@ import { cli, ROOT } from '../test/support/process.js';
 import { runAction } from '../test/support/runner.js';
 
 const github = await FakeGitHub.start();
+github.required.branches = ['main'];
 const checkout = mkdtempSync(join(tmpdir(), 'review-rounds-demo-'));
 const hasGit = spawnSync('git', ['init', '--quiet'], { cwd: checkout }).status === 0;
 let steps = 0;
