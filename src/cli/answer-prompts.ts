@@ -4,6 +4,7 @@ import { PassThrough } from 'node:stream';
 import { TextPrompt } from '@clack/core';
 import { log, S_BAR, select, symbol, updateSettings } from '@clack/prompts';
 import { overLimit } from '../draft/answers/read-lines.js';
+import { maskSecrets } from '../support/secrets.js';
 import { normalise, visible } from '../support/text.js';
 
 /** The person pressed Ctrl+C, Ctrl+D or Escape. */
@@ -30,20 +31,24 @@ async function unlessInterrupted<T>(prompt: (signal: AbortSignal) => Promise<T |
   return result;
 }
 
+function oneLine(text: string): string {
+  return visible(maskSecrets(text));
+}
+
 export function show(paragraphs: readonly string[]): void {
   if (paragraphs.length)
-    log.message(paragraphs.flatMap((each) => normalise(each).split('\n')).map(visible), { output });
+    log.message(paragraphs.flatMap((each) => maskSecrets(normalise(each)).split('\n')).map(visible), { output });
 }
 
 /** The cursor starts on the entry at `start`, or on the first if that is -1. */
 export async function askMenu<T>(message: string, entries: readonly MenuEntry<T>[], start = 0): Promise<T> {
   const options = entries.map(({ label, hint }, value) => ({
     value,
-    label: visible(label),
-    hint: hint && visible(hint),
+    label: oneLine(label),
+    hint: hint && oneLine(hint),
   }));
   const index = await unlessInterrupted<number>((signal) =>
-    select({ message: visible(message), options, initialValue: start, output, signal }),
+    select({ message: oneLine(message), options, initialValue: start, output, signal }),
   );
   const entry = entries[index];
   if (!entry) throw new Interrupt();

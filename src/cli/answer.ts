@@ -11,6 +11,7 @@ import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { decode } from '../support/decode.js';
 import { explain, Refusal } from '../support/refusal.js';
+import { maskSecrets } from '../support/secrets.js';
 import { quote } from '../support/text.js';
 import { isSameFile } from './disk.js';
 import { readNamedFile } from './files.js';
@@ -50,7 +51,8 @@ function save(feedback: Feedback, options: OutOptions): void {
 }
 
 function tellFaults(faults: readonly LineFault[]): void {
-  for (const { text, message } of faults) tell(text === undefined ? message : `${quote(text)}: ${message}`);
+  for (const { text, message } of faults)
+    tell(text === undefined ? message : `${quote(maskSecrets(text))}: ${message}`);
   tell('Nothing was written.');
   process.exitCode = EXIT.blocked;
 }

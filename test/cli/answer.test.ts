@@ -52,6 +52,7 @@ test.each([
   ['another code', `/rounds answer 0123456789abcdef\n${LINES}`, 2, 'another version'],
   ['no code', `/rounds answer\n${LINES}`, 2, 'is not that of this review'],
   ['a faulty line', '1 agree\n2 \u001b[31m', 1, '"2 \\u001b[31m": Question 2 takes'],
+  ['a secret in a faulty line', `1 ghp_${'aB3x'.repeat(9)}`, 1, '"1 [masked]"'],
   ['nothing', '', 1, 'no answer'],
   ['another encoding', Buffer.from(LINES, 'latin1'), 2, 'not UTF-8'],
 ])('writes nothing when given %s', (_, input, status, words) => {

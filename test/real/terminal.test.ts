@@ -11,6 +11,7 @@ import { ASKED, saidIn } from '../support/written-answers.js';
 
 const [UP, DOWN, ENTER, CTRL_C, CTRL_D] = ['\u001b[A', '\u001b[B', '\r', '\u0003', '\u0004'];
 const FILE = 'refunds.sam-lee.feedback.json';
+const SECRET = `ghp_${'aB3x'.repeat(9)}`;
 const PYTHON = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
 const SHELL = 'stty cols 100 rows 40; echo "pid $$"; exec "$@"';
 
@@ -155,8 +156,8 @@ test('prints the answers if their file has been taken meanwhile', async () => {
   expect(saidIn(JSON.parse(/\{\r\n.*\n\}/s.exec(terminal.screen())[0]))).toEqual(['voucher agree | Fine.']);
 });
 
-test("a review's text cannot steer the terminal, and what has expired cannot be approved", async () => {
-  const text = 'a\u001b]0;x\u0007\u009b2J\u202e';
+test("a review's text cannot steer the terminal or show a secret, and what has expired cannot be approved", async () => {
+  const text = `a\u001b]0;x\u0007\u009b2J\u202e ${SECRET}`;
   const approval = { ...APPROVAL, action: text, expiresAt: '2020-01-01T00:00:00Z' };
   const asked = edited(
     review('refunds', [item('one', { title: text, summary: text, body: text }), item('two', { approval })], {
@@ -164,12 +165,12 @@ test("a review's text cannot steer the terminal, and what has expired cannot be 
       ask: text,
     }),
     ({ verdictSet }) => {
-      verdictSet.options[0].label = text;
+      verdictSet.options[0].label = text.slice(0, 12);
     },
   );
   const terminal = start({ 'review.json': asked });
   await terminal.play(['1 of 2: a\\u001b]0;x', UP, ENTER], ['Declined', CTRL_C]);
   expect(await terminal.ended).toBe(1);
-  for (const part of ['\u001b]', '\u0007', '\u009b', '\u202e', 'Approved'])
+  for (const part of ['\u001b]', '\u0007', '\u009b', '\u202e', 'Approved', SECRET])
     expect(terminal.screen()).not.toContain(part);
 });

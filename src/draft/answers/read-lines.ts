@@ -57,7 +57,7 @@ export function overLimit(text: string, what: keyof typeof LONGEST): string | un
 /** Whether it is a question's number or id, and words that the question takes. */
 function isAnswer(text: string, { review, index }: Reading): boolean {
   // A range is cut to its first number, so that the time does not depend on its length.
-  const read = readTargets(text.replace(/^(\d+) ?[-–—] ?\d+/, '$1').replace(/,.*/s, ''), index);
+  const read = readTargets(text.replace(/^#?(\d+)\s?[-–—]\s?\d+/, '$1').replace(/,.*/s, ''), index);
   const [target] = 'fault' in read ? [] : read.targets;
   return 'rest' in read && target !== undefined && 'act' in readWords(review, target, read.rest);
 }
@@ -144,6 +144,9 @@ function readAnswer({ content, below }: AnswerLine, into: Reading): string | und
   // Words on the line below a bare number are read as if they followed a colon.
   const [rest = '', ...more] = isWordless ? [`:${below[0]}`, ...below.slice(1)] : [read.rest, ...below];
   const continued = more.join('\n');
+  // Far too long a text is refused here, once, before it is read again for each question.
+  const lengthFault = rest.length + continued.length > 3 * LONGEST.note && overLimit(`${rest}${continued}`, 'note');
+  if (lengthFault) return lengthFault;
   for (const target of read.targets) {
     const words = readWords(into.review, target, rest);
     if ('fault' in words) return words.fault;

@@ -101,6 +101,7 @@ test.each([
       Array.from({ length: 300 }, (_, n) => `item-${n}`),
     ),
   ],
+  [`1-4 agree:${' '.repeat(20_000)}x`, 'may have 4,000'],
   ['+ Tax', 'takes no added items', { ...ASKED, allowAddedItems: false }],
   ['1 approve', 'has expired', review('late', [item('purge', { approval: APPROVAL })])],
   ['payout agree', 'both an item and a section', { ...ASKED, items: [...ASKED.items, item('payout')] }],

@@ -190,7 +190,7 @@ test.each([
   ['answers', (n) => Array.from({ length: n }, (_, k) => `${k + 1} agree: Yes.`).join('\n')],
   ['whole ranges', (n) => `1-${n} agree\n`.repeat(n)],
   ['ranges without words', (n) => `1-${n}\n`.repeat(n)],
-  ['ranges in added items', (n) => `+ 1-${n} things\n`.repeat(n)],
+  ['ranges in added items', (n) => `+ #1-${n} things\n`.repeat(n)],
   ['one list of ranges', (n) => `${`1-${n}, `.repeat(n)}1 agree`],
   ['a note of many lines on a range', (n) => `1-${n} agree\n${'x\n'.repeat(n)}`],
   ['colons', (n) => `1-${n} agree${':'.repeat(n)}`],
