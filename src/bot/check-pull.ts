@@ -1,19 +1,16 @@
 import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import { picturesOf } from '../gate/pictures.js';
-import type { Report } from '../gate/report-schema.js';
-import { hasAnswerReceipts } from './answer-receipts.js';
-import type { WrittenReplies } from './apply.js';
-import { writeComment, writeForwardNotes, writeReplies, writeStatus } from './apply.js';
+import { figure } from '../support/text.js';
+import { writeComment, writeForwardNotes, writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
 import type { PostedCommand } from './commands/command.js';
-import { rowOf } from './commands/table.js';
 import type { CommitOutcome } from './commit.js';
 import { commitToPull, filesDue } from './commit.js';
 import { requestReviews, writeLabel } from './notify.js';
 import { planForwardNotes } from './plan/forward-notes.js';
-import { countingUnwritten, planReplies, planRepliesOnClosedPull } from './plan/replies.js';
+import { countingUnwritten } from './plan/replies.js';
 import { planReport, planStatus } from './plan/report.js';
 import type { ReadChange } from './read/change.js';
 import { changeOf, readChange } from './read/change.js';
@@ -21,10 +18,9 @@ import type { Conversation } from './read/conversation.js';
 import { conversationOf } from './read/conversation.js';
 import { readUnenforced } from './read/enforcement.js';
 import { hasMoved, withComments } from './read/moved.js';
-import { commandsIn } from './read/posted-commands.js';
-import { readRoles } from './read/roles.js';
 import { isInvolved, readSnapshot } from './read/snapshot.js';
-import type { PostedReceipt } from './receipts.js';
+import type { Replies } from './reply-to-commands.js';
+import { refuseLateCommands, replyToCommands } from './reply-to-commands.js';
 import type { RunResult } from './run-result.js';
 import { failedPullResult } from './run-result.js';
 import type { TaskOf } from './task.js';
@@ -43,47 +39,22 @@ export interface PullTask extends TaskOf<'pull'> {
 /** A result, the pull request as it now is if it has moved meanwhile, or the head that its branch has moved to. */
 type Attempt = { result: RunResult | undefined } | { moved: Pull } | { newHead: string };
 
-async function replyToCommands(
-  bot: Bot,
-  task: PullTask,
-  pull: Pull,
-  conversation: Conversation,
-  change: ReadChange,
-): Promise<WrittenReplies> {
-  const commands = [
-    ...conversation.pending,
-    ...(task.commands ?? []).filter(({ id }) => !conversation.replied.has(id)),
-  ];
-  if (commands.length === 0) return { posted: [], unwritten: [] };
-  const [earlier, roles] = await Promise.all([change.readEarlierReceipts(), readRoles(bot, pull, commands)]);
-  const reportUnder = (receipts: readonly PostedReceipt[]): Report => change.reportUnder(receipts, earlier);
-  const replies = planReplies(bot, {
-    pull,
-    conversation,
-    commands,
-    roles,
-    earlier,
-    reportUnder,
-    snapshotUnder: (receipts) => snapshotUnder(change.snapshot, receipts, earlier),
-  });
-  const planned = replies.flatMap(({ receipt }) => receipt ?? []);
-  const report = hasAnswerReceipts(planned) ? reportUnder([...conversation.receipts, ...planned]) : undefined;
-  // Nobody is told that their answers are recorded while a merge could still lose them.
-  if (report?.gate === 'blocked') await writeStatus(bot, pull.head, planStatus(report, conversation.report?.url));
-  return writeReplies(bot, pull.number, replies);
-}
-
 function warningsOf(
   failures: (ForgeFailure | undefined)[],
   readOnly: boolean,
   commit: CommitOutcome,
   { stateIsDamaged }: Conversation,
+  waiting: number,
 ): Pick<RunResult, 'warnings' | 'worthRetrying'> {
   const real = failures
     .filter((failure) => failure !== undefined)
     .filter((failure) => !(readOnly && failedWith(failure, 403, 404)));
   const warnings = [...new Set(real.map(({ message }) => message))];
   if (commit.warning) warnings.push(commit.warning);
+  if (waiting > 0)
+    warnings.push(
+      `Too many commands for one run: ${figure(waiting)} wait for later ones. Comment "/rounds check" to go on, or lock the conversation against a flood.`,
+    );
   if (stateIsDamaged) warnings.push(STATE_IS_DAMAGED);
   return { warnings, worthRetrying: commit.worthRetrying || real.some(isTemporary) };
 }
@@ -94,13 +65,16 @@ async function publishReport(
   task: PullTask,
   pull: Pull,
   change: ReadChange,
-  replies: WrittenReplies,
+  replies: Replies,
 ): Promise<Attempt> {
   const { forge, settings } = bot;
   const { number, head } = pull;
   const { snapshot } = change;
   const conversation = conversationOf(pull, settings);
   const receipts = [...conversation.receipts, ...countingUnwritten(replies.unwritten)];
+
+  // In a flood there is always a new command. Each has a run of its own, so none starts this one over.
+  const restsOn = { base: isInvolved(snapshot), commands: replies.waiting.size === 0 };
 
   const mayBlock = change.hasEarlierReceipts || change.reportUnder(receipts, []).gate === 'blocked';
   const [earlier, fresh, status, unenforced] = await Promise.all([
@@ -109,7 +83,7 @@ async function publishReport(
     forge.readStatus(head, settings('status-context')),
     mayBlock ? readUnenforced(bot, pull) : undefined,
   ]);
-  if (hasMoved(pull, fresh, settings, snapshot)) return { moved: fresh };
+  if (hasMoved(pull, fresh, settings, restsOn)) return { moved: fresh };
 
   const report = change.reportUnder(receipts, earlier);
   const files = filesDue(bot, snapshotUnder(snapshot, receipts, earlier), replies);
@@ -137,7 +111,7 @@ async function publishReport(
   if (plan.comment && (changed || written === 'written')) {
     after = await forge.readPull(number);
     const expected = withComments(pull, comment ? [comment] : [], failure ? [] : plan.duplicates);
-    if (hasMoved(expected, after, settings, snapshot)) return { moved: after };
+    if (hasMoved(expected, after, settings, restsOn)) return { moved: after };
   }
 
   const readOnly = written === 'read-only';
@@ -147,6 +121,7 @@ async function publishReport(
     readOnly,
     commit,
     conversation,
+    replies.waiting.size,
   );
   const pictures = picturesOf(report, snapshot);
   return {
@@ -163,20 +138,20 @@ async function publishReport(
   };
 }
 
-async function attempt(bot: Bot, task: PullTask, pull: Pull): Promise<Attempt> {
+/** `waiting` gathers the commands that are left for a later run, so that another attempt does not spend as much again. */
+async function attempt(bot: Bot, task: PullTask, pull: Pull, waiting: Set<string>): Promise<Attempt> {
   refuseFaultySettings(bot, pull.head);
   const conversation = conversationOf(pull, bot.settings);
   const paths = await changeOf(bot, pull, conversation);
   const files = await readSnapshot(bot, paths);
   if (task.onlyIfInvolved && !isInvolved(files) && !conversation.report) return { result: undefined };
   const change = await readChange(bot, paths, files);
-  const replies = await replyToCommands(bot, task, pull, conversation, change);
-  return publishReport(bot, task, withComments(pull, replies.posted), change, replies);
-}
-
-async function refuseLateCommands(bot: Bot, pull: Pull): Promise<void> {
-  const hasAny = commandsIn(pull.comments, pull.reviews).some(({ command }) => rowOf(command)?.tooLate);
-  if (hasAny) await writeReplies(bot, pull.number, planRepliesOnClosedPull(bot, conversationOf(pull, bot.settings)));
+  const pending = [...conversation.pending, ...(task.commands ?? [])].filter(
+    ({ id }) => !conversation.replied.has(id) && !waiting.has(id),
+  );
+  const replies = await replyToCommands(bot, pull, conversation, change, pending);
+  for (const id of replies.waiting) waiting.add(id);
+  return publishReport(bot, task, withComments(pull, replies.posted), change, { ...replies, waiting });
 }
 
 /**
@@ -184,12 +159,13 @@ async function refuseLateCommands(bot: Bot, pull: Pull): Promise<void> {
  * It never throws. The result is undefined for a pull request that is closed, or was to be left alone.
  */
 export async function checkPull(bot: Bot, task: PullTask): Promise<RunResult | undefined> {
+  const waiting = new Set<string>();
   let pull: Pull | undefined;
   try {
     pull = await bot.forge.readPull(task.number, task);
     for (let attempts = 0; pull.open; attempts++) {
       if (attempts === MOST_ATTEMPTS) throw new ForgeFailure('finish the check', 'the pull request kept changing');
-      const outcome: Attempt = await attempt(bot, task, pull);
+      const outcome: Attempt = await attempt(bot, task, pull, waiting);
       if ('result' in outcome) return outcome.result;
       if ('moved' in outcome) pull = outcome.moved;
       else {

@@ -37,6 +37,8 @@ export interface Forge {
   commitFiles: (branch: HeadBranch, commit: NewCommit) => Promise<string>;
 
   readRole: (login: string) => Promise<Role>;
+  /** Some of those who have a role. It only says whom to look up first: a token may not see them all. */
+  listCollaborators: (role: Role) => Promise<string[]>;
   readEnforcement: (branch: string, context: string) => Promise<Enforcement>;
 
   readComments: (number: number) => Promise<Comment[]>;

@@ -178,7 +178,7 @@ test("a flood of commands neither holds up a maintainer's nor goes unanswered", 
   const { pull, run, choose } = await blocked();
   for (let n = 0; n < 30; n++) pull.say('sam', '/rounds help');
   await choose('maya');
-  expect([pull.status.state, pull.replies.length]).toEqual(['success', 21]);
+  expect([pull.status.state, pull.replies.length]).toEqual(['success', 20]);
   await run();
   expect(pull.replies).toHaveLength(31);
 });

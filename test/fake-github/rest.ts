@@ -295,6 +295,14 @@ export const REPOSITORY_ROUTES = {
     world.checkRuns.push({ ...body, id: world.nextId() });
     return { status: 201, body: { id: world.checkRuns.at(-1).id } };
   },
+  'GET /collaborators': (world, request) => {
+    const wanted = request.url.searchParams.get('permission') ?? 'pull';
+    const users = [...world.roles.keys()].map((login) => permissionOf(world, request, login).body.user);
+    return paged(
+      users.filter(({ permissions }) => permissions[wanted]),
+      request,
+    );
+  },
   'GET /collaborators/{username}/permission': permissionOf,
 };
 

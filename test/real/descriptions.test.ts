@@ -29,6 +29,7 @@ async function tour(hasGraphql) {
   await run(late);
   github.costlyDiffs = undefined;
   pull.say('github-actions[bot]', pull.report);
+  for (let n = 0; n < 11; n++) pull.say(`stranger-${n}`, '/rounds reopen');
   await run(pull.say('maya', `/rounds choose ${pull.codes[0]}`));
   await cli(['check', '--pr', 'acme/shop#1'], { env: { GITHUB_TOKEN: 'maya-token', GITHUB_API_URL: github.apiUrl } });
   const next = github.openPull({

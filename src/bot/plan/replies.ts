@@ -1,5 +1,6 @@
 import type { BlockContent } from 'mdast';
 import type { Pull } from '../../forge/forge.js';
+import { ROLES } from '../../forge/forge.js';
 import type { Report } from '../../gate/report-schema.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import { EVERYTHING, Layout } from '../../report/layout.js';
@@ -7,7 +8,7 @@ import { markdownOfBlocks } from '../../report/markdown.js';
 import type { Inline } from '../../report/nodes.js';
 import { code, link, paragraph } from '../../report/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../report/views.js';
-import { lazy } from '../../support/collections.js';
+import { lazy, uniqueBy } from '../../support/collections.js';
 import { dateTimeOf } from '../../support/date-time.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
@@ -17,15 +18,25 @@ import { helpBlocks, rowOf, whoMayGive } from '../commands/table.js';
 import type { Conversation } from '../read/conversation.js';
 import type { PostedReceipt } from '../receipts.js';
 import { latestReceipts, reviewsOf } from '../receipts.js';
+import type { Settings } from '../settings.js';
 import type { Receipt } from '../stored/markers.js';
 import { replyMarker } from '../stored/markers.js';
 
-/** A flood of commands must not use up the rate limit. Receipts are always written; other replies wait for the next run. */
+/** A flood of commands must not use up the rate limit. A decision always gets its receipt, and the rest wait for the next run. */
 const MOST_PLAIN_REPLIES = 20;
+const MOST_ANSWERS = 20;
 
 export interface PlannedReply {
+  /** The id of the command that it replies to. */
+  command: string;
   body: string;
   receipt?: PostedReceipt;
+}
+
+export interface ReplyPlan {
+  replies: PlannedReply[];
+  /** The ids of the commands that are left to another set-up. */
+  forOthers: ReadonlySet<string>;
 }
 
 export interface ReplyFacts {
@@ -121,14 +132,34 @@ function refusalBlocks(
   ];
 }
 
+/**
+ * The commands for which a reply is kept free: the latest of each person who is listed in a setting or was looked up, those
+ * with a role first. So a maintainer learns of a mistyped code at once, and no look-up is spent twice.
+ */
+function owedPlainReplies({ commands, roles }: ReplyFacts, settings: Settings): Set<PostedCommand> {
+  const listed = new Set([...settings('maintainers'), ...settings('reviewers')]);
+  const rankOf = ({ author = '' }: PostedCommand): number => {
+    const role = roles.get(author);
+    if (listed.has(author.toLowerCase())) return ROLES.length;
+    return typeof role === 'string' ? ROLES.indexOf(role) : -1;
+  };
+  const latest = uniqueBy(commands.toReversed(), ({ author }) => author).filter((posted) => rankOf(posted) >= 0);
+  return new Set(latest.sort((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_PLAIN_REPLIES));
+}
+
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
-export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts: ReplyFacts): PlannedReply[] {
+export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts: ReplyFacts): ReplyPlan {
   const { pull, conversation, commands, reportUnder } = facts;
   const view = pullRequestView(repositoryUrl, pull.head);
   const receipts = [...conversation.receipts];
   const replies: PlannedReply[] = [];
-  let plainReplies = 0;
+  const forOthers = new Set<string>();
+  const owed = owedPlainReplies(facts, settings);
+  let [plainReplies, answers] = [0, 0];
   for (const posted of commands) {
+    const isOwed = owed.delete(posted);
+    // A withdrawal must not overtake the answer that it takes back.
+    if (answers === MOST_ANSWERS && rowOf(posted.command)?.tooLate) continue;
     const context = {
       report: reportUnder(receipts),
       snapshot: lazy(() => facts.snapshotUnder(receipts)),
@@ -139,18 +170,24 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
       otherSetUps: conversation.otherSetUps,
     };
     const result = finalResultOf(posted, context, facts, receipts);
-    if (result === 'for-another-set-up') continue;
+    if (result === 'for-another-set-up') {
+      forOthers.add(posted.id);
+      continue;
+    }
     const { blocks, receipt } =
       'refusal' in result ? { blocks: refusalBlocks(posted, result.refusal, result.hints) } : result;
-    if (!receipt && ++plainReplies > MOST_PLAIN_REPLIES) continue;
+    if (!receipt && plainReplies + (isOwed ? 0 : owed.size) >= MOST_PLAIN_REPLIES) continue;
+    plainReplies += Number(!receipt);
+    answers += Number(receipt?.kind === 'answer');
     const counted = receipt && { order: posted.order ?? Infinity, receipt, edited: false, pull: pull.number };
     if (counted) receipts.push(counted);
     replies.push({
+      command: posted.id,
       body: `${replyMarker(settings('status-context'), posted.id, receipt)}\n${markdownOfBlocks(blocks)}`,
       receipt: counted,
     });
   }
-  return replies;
+  return { replies, forOthers };
 }
 
 /** A choice needs its receipt in order to count. Taking one back counts even where the receipt cannot be written. */
@@ -167,6 +204,7 @@ export function planRepliesOnClosedPull({ settings }: PlanContext, { pending }: 
     return remedy ? [{ posted, remedy }] : [];
   });
   return replies.slice(0, MOST_PLAIN_REPLIES).map(({ posted, remedy }) => ({
+    command: posted.id,
     body: `${replyMarker(settings('status-context'), posted.id)}\n${markdownOfBlocks(refusalBlocks(posted, `This pull request is closed. ${remedy}`))}`,
   }));
 }

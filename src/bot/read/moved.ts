@@ -1,30 +1,33 @@
 import type { Comment, Pull } from '../../forge/forge.js';
-import type { Snapshot } from '../../gate/snapshot.js';
 import type { Settings } from '../settings.js';
 import { conversationOf } from './conversation.js';
-import { isInvolved } from './snapshot.js';
+
+/** Whether a result would change with the base branch's tip, and with the commands that have no reply yet. */
+export interface RestsOn {
+  base: boolean;
+  commands: boolean;
+}
 
 /** All that a result rests on, apart from git objects. Other people's talk is not part of it. */
-function fingerprintOf(pull: Pull, settings: Settings, dependsOnBase: boolean): string {
+function fingerprintOf(pull: Pull, settings: Settings, restsOn: RestsOn): string {
   const { report, receipts, duplicates, pending } = conversationOf(pull, settings);
   const { open, head, base, tip, botLogin, isQueued } = pull;
   return JSON.stringify([
     open,
     head,
     base,
-    dependsOnBase && tip,
+    restsOn.base && tip,
     botLogin,
     isQueued,
     report?.body.trim(),
     receipts,
     duplicates.map(({ id }) => id),
-    pending,
+    restsOn.commands && pending,
   ]);
 }
 
-export function hasMoved(expected: Pull, actual: Pull, settings: Settings, snapshot: Snapshot): boolean {
-  const dependsOnBase = isInvolved(snapshot);
-  return fingerprintOf(expected, settings, dependsOnBase) !== fingerprintOf(actual, settings, dependsOnBase);
+export function hasMoved(expected: Pull, actual: Pull, settings: Settings, restsOn: RestsOn): boolean {
+  return fingerprintOf(expected, settings, restsOn) !== fingerprintOf(actual, settings, restsOn);
 }
 
 /** The pull request as our own writes should have left it. */

@@ -1,23 +1,49 @@
-import { orFailure } from '../../forge/failure.js';
-import type { Pull } from '../../forge/forge.js';
+import { ForgeFailure, orFailure } from '../../forge/failure.js';
+import type { Pull, Role } from '../../forge/forge.js';
 import type { Bot } from '../bot.js';
 import type { PostedCommand } from '../commands/command.js';
 import type { Roles } from '../commands/permission.js';
 import { rightOf, turnsOnRole } from '../commands/permission.js';
 import { whoMayGive } from '../commands/table.js';
 
-/** The roles of those whose commands may turn on one. */
+/** How many roles one run looks up: of people that the list of collaborators names, and of anybody else. */
+const MOST_LOOK_UPS = { listed: 30, others: 10 };
+
+/** In a crowd, those whom the host lists as having the role, and whoever commented last. */
+async function worthLookingUp(
+  { forge }: Bot,
+  logins: readonly string[],
+  roles: readonly Role[],
+): Promise<readonly string[]> {
+  if (logins.length <= MOST_LOOK_UPS.others) return logins;
+  const lists = await Promise.all(roles.map((role) => orFailure(forge.listCollaborators(role))));
+  const listed = new Set(
+    lists.flatMap((list) => (list instanceof ForgeFailure ? [] : list.map((login) => login.toLowerCase()))),
+  );
+  const isListed = (login: string): boolean => listed.has(login.toLowerCase());
+  return [
+    ...logins.filter(isListed).slice(0, MOST_LOOK_UPS.listed),
+    ...logins.filter((login) => !isListed(login)).slice(0, MOST_LOOK_UPS.others),
+  ];
+}
+
+/**
+ * The roles of those whose commands may turn on one. Anybody can comment, so the look-ups are bounded: the commands of
+ * the people in `unread` wait for a later run.
+ */
 export async function readRoles(
-  { forge, settings }: Bot,
+  bot: Bot,
   pull: Pull,
   commands: readonly PostedCommand[],
-): Promise<Roles> {
-  const logins = commands.flatMap((posted) => {
-    const { author, byBot, edited } = posted;
-    return author && !byBot && !edited && turnsOnRole(rightOf(whoMayGive(posted), settings, pull), author)
-      ? [author]
-      : [];
+): Promise<{ roles: Roles; unread: ReadonlySet<string> }> {
+  const needs = commands.flatMap((posted) => {
+    const [{ author, byBot, edited }, right] = [posted, rightOf(whoMayGive(posted), bot.settings, pull)];
+    return right && author && !byBot && !edited && turnsOnRole(right, author) ? [{ author, role: right.role }] : [];
   });
-  const lookUps = [...new Set(logins)].map(async (login) => [login, await orFailure(forge.readRole(login))] as const);
-  return new Map(await Promise.all(lookUps));
+  const newestFirst = [...new Set(needs.map(({ author }) => author).reverse())];
+  const logins = await worthLookingUp(bot, newestFirst, [...new Set(needs.map(({ role }) => role))]);
+  const roles = new Map(
+    await Promise.all(logins.map(async (login) => [login, await orFailure(bot.forge.readRole(login))] as const)),
+  );
+  return { roles, unread: new Set(newestFirst.filter((login) => !roles.has(login))) };
 }

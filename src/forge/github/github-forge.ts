@@ -13,7 +13,7 @@ import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readEnforcement } from './protection.js';
 import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
 import { listOpenPulls, listPullsFrom, readPull, readRestPull } from './pulls.js';
-import { readRole } from './roles.js';
+import { listCollaborators, readRole } from './roles.js';
 import { readStack } from './stacks.js';
 import { awaitHead } from './stale-head.js';
 import { listStatuses, readStatus, writeStatus } from './statuses.js';
@@ -63,6 +63,7 @@ export function githubForge(client: Client, account: Account): Forge {
     },
 
     readRole: (login) => readRole(client, login),
+    listCollaborators: (role) => listCollaborators(client, role),
     readEnforcement: (branch, context) => readEnforcement(client, branch, context),
 
     readComments: async (number) => marked(await readComments(client, number)),

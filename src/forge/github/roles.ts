@@ -47,3 +47,30 @@ export async function readRole(client: Client, login: string): Promise<Role> {
     );
   }
 }
+
+const PERMISSIONS = {
+  none: 'pull',
+  read: 'pull',
+  triage: 'triage',
+  write: 'push',
+  maintain: 'maintain',
+  admin: 'admin',
+} as const;
+const MOST_PAGES = 3;
+
+export async function listCollaborators({ octokit, where }: Client, role: Role): Promise<string[]> {
+  // Gitea leaves out the owner.
+  const logins = [where.owner];
+  for (let page = 1; page <= MOST_PAGES; page++) {
+    const request = octokit.request('GET /repos/{owner}/{repo}/collaborators', {
+      ...where,
+      permission: PERMISSIONS[role],
+      per_page: 100,
+      page,
+    });
+    const found = await rest('list the collaborators', v.array(v.object({ login: v.string() })), request);
+    logins.push(...found.map(({ login }) => login));
+    if (found.length < 100) break;
+  }
+  return logins;
+}
