@@ -11,7 +11,7 @@ export class MemoryQueue implements Queue {
 
   constructor(private readonly work: Work) {}
 
-  isReady(): boolean {
+  async isReady(): Promise<boolean> {
     return true;
   }
 

@@ -9,7 +9,8 @@ export type Work = (job: Job, queue: Queue) => Promise<void>;
 export interface Queue {
   /** Resolves once the job is as safe as this queue can make it. */
   add: (job: Job, delayMs?: number) => Promise<void>;
-  isReady: () => boolean;
+  /** Whether a job could be added now. */
+  isReady: () => Promise<boolean>;
   /** Resolves when no work would be lost by exiting. */
   drain: () => Promise<void>;
 }

@@ -29,7 +29,7 @@ export function keepRedelivering(app: GitHubApp, queue: Queue, log: Logger): () 
   let isStopped = false;
   async function sweep(): Promise<void> {
     try {
-      if (!queue.isReady()) throw new Refusal('The queue is away, so they would only fail again.');
+      if (!(await queue.isReady())) throw new Refusal('The queue is away, so they would only fail again.');
       const start = Date.now();
       const failed = failedAmong(await app.listDeliveries(since));
       // GitHub refuses one that is too old, which must not hold up the rest.

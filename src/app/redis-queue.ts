@@ -10,6 +10,7 @@ import { Job, keyOf, merged } from './job.js';
 import { type Queue, SLOTS, type Work } from './queue.js';
 
 const INBOX_SECONDS = 3 * 24 * 3600;
+const PING_TIMEOUT_MS = 2000;
 const Run = v.object({ inbox: v.string(), installation: v.number() });
 
 /**
@@ -73,8 +74,13 @@ export class RedisQueue implements Queue {
     return new RedisQueue(redis, name, work, log);
   }
 
-  isReady(): boolean {
-    return this.redis.status === 'ready';
+  /** A Redis that hangs keeps its connections open, so it is asked. */
+  isReady(): Promise<boolean> {
+    const answered = this.redis.ping().then(
+      () => true,
+      () => false,
+    );
+    return Promise.race([answered, sleep(PING_TIMEOUT_MS, false, { ref: false })]);
   }
 
   async add(job: Job, delayMs = 0): Promise<void> {
@@ -110,7 +116,8 @@ export class RedisQueue implements Queue {
       .finally(() => {
         isClosed = true;
       });
-    while (!isClosed && (this.isReady() || [...this.running.values()].some((count) => count > 0))) await sleep(50);
+    while (!isClosed && ((await this.isReady()) || [...this.running.values()].some((count) => count > 0)))
+      await sleep(50);
     for (const connection of [this.redis, this.workerRedis]) connection.disconnect();
   }
 

@@ -11,6 +11,9 @@ import { keepRedelivering } from './redeliver.js';
 import { createWebhookServer } from './server.js';
 import { workFor } from './work.js';
 
+/** How long a request that has begun may still take after a signal. A webhook that is cut off is redelivered. */
+const GRACE_MS = 3000;
+
 /** Wrong credentials stop the start. GitHub being away does not: webhooks can be queued meanwhile. */
 async function checkCredentials(app: GitHubApp, log: Logger): Promise<void> {
   try {
@@ -43,8 +46,11 @@ async function listen(server: Server, { host, port }: AppConfig): Promise<void> 
 async function close(server: Server): Promise<void> {
   // A connection that is kept alive falls idle only after its request has been answered.
   const closing = setInterval(() => server.closeIdleConnections(), 50);
+  // A server that is closing no longer times its requests out, so a silent client could hold it open for ever.
+  const grace = setTimeout(() => server.closeAllConnections(), GRACE_MS);
   await once(server.close(), 'close');
   clearInterval(closing);
+  clearTimeout(grace);
 }
 
 /** Runs the App until SIGTERM or SIGINT, then drains its queue. A second signal ends it at once. */

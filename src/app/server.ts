@@ -73,7 +73,7 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
   async function answer(request: IncomingMessage): Promise<Reply> {
     const route = `${request.method} ${request.url?.split('?')[0]}`;
     if (route === 'GET /healthz' || route === 'HEAD /healthz')
-      return queue.isReady() ? [200, 'ok'] : [503, 'Redis cannot be reached.'];
+      return (await queue.isReady()) ? [200, 'ok'] : [503, 'Redis does not answer.'];
     if (route !== 'POST /api/github/webhooks')
       return [404, 'The routes are POST /api/github/webhooks and GET /healthz.'];
     const delivery = String(request.headers['x-github-delivery']).slice(0, 64);

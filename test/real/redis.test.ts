@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { RedisQueue } from '../../src/app/redis-queue.js';
 import { deliver, postWebhook, pressOf, webhookOf } from '../fake-github/app.js';
 import { appEnv } from '../support/app.js';
@@ -91,4 +91,17 @@ test('SIGTERM ends the App even if Redis goes away while it drains', async () =>
   await until(() => expect(app.logs.at(-1).msg).toBe('draining'));
   redis.server.kill('SIGKILL');
   expect([await stopped, pull.status.state]).toEqual([0, 'failure']);
+});
+
+test('while Redis is connected but does not answer, /healthz fails and SIGTERM still ends the App', async () => {
+  const [github, redis] = [await startGitHub(), await startRedis()];
+  const { app } = await startApp(github, { REDIS_URL: redis.url });
+  const health = async () => (await fetch(`${app.url}/healthz`)).status;
+  onTestFinished(() => void redis.server.kill('SIGCONT'));
+  redis.server.kill('SIGSTOP');
+  expect(await health()).toBe(503);
+  redis.server.kill('SIGCONT');
+  await until(async () => expect(await health()).toBe(200));
+  redis.server.kill('SIGSTOP');
+  expect(await app.stop()).toBe(0);
 });

@@ -8,6 +8,7 @@ import type { CheckRun } from './check-runs.js';
 import { createCheckRun, readCheckRunId } from './check-runs.js';
 import { type Client, type Connection, octokitOptions, parsed, rest } from './client.js';
 import { githubForge } from './github-forge.js';
+import { authenticate } from './installation-token.js';
 
 export interface AppCredentials extends Connection {
   appId: number;
@@ -59,20 +60,22 @@ export class GitHubApp {
     return this.login;
   }
 
-  /** @octokit/app keeps each installation's token until it is about to expire. */
+  /** @octokit/app keeps each installation's token until it is about to expire, unless it is the `refused` one. */
+  async readToken(installationId: number, refused?: string): Promise<string> {
+    const read = (refresh: boolean): Promise<{ token: string }> =>
+      parsed(
+        "get the installation's token",
+        v.object({ token: v.string() }),
+        this.octokit.auth({ type: 'installation', installationId, refresh }),
+      );
+    const kept = await read(false);
+    return (kept.token === refused ? await read(true) : kept).token;
+  }
+
   async connect(installationId: number, where: Client['where']): Promise<AppForge> {
-    const { token } = await parsed(
-      "get the installation's token",
-      v.object({ token: v.string() }),
-      this.octokit.auth({ type: 'installation', installationId }),
-    );
     const { appId, apiUrl, retryPolicy } = this.credentials;
-    const client = clientFor({
-      where,
-      apiUrl,
-      retryPolicy,
-      octokit: new Octokit({ ...octokitOptions(this.credentials), auth: token }),
-    });
+    const client = clientFor({ where, apiUrl, retryPolicy, octokit: new Octokit(octokitOptions(this.credentials)) });
+    await authenticate(client, (refused) => this.readToken(installationId, refused));
     return {
       ...githubForge(client, new Account(client, { login: await this.readLogin() })),
       readCheckRunId: (commit, name) => readCheckRunId(client, appId, commit, name),
