@@ -1,6 +1,9 @@
+import { UNSET } from '../../protocol/answers.js';
+import { verdictsFor } from '../../protocol/questions.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import type { OwnLine } from '../../support/own-lines.js';
 import { ownLinesOf } from '../../support/own-lines.js';
+import { isNearMiss } from '../../support/spelling.js';
 import type { QuestionIndex } from './targets.js';
 import { idAt } from './targets.js';
 
@@ -19,12 +22,29 @@ const NUMBERED = /^[*_`([#]{0,4}(?:(?:q|question|no\.?) ?)?\p{Nd}/iu;
 /** Direction marks and the like, which a phone or a paste may put before a line. */
 const UNSEEN_START = /^[\s\p{Cf}]+/u;
 const HTML_QUOTE = /^\s*<(!--|blockquote\b)/i;
-const WORD_AND_VERDICT = /^([a-z0-9._-]{4,64})\s+([^:]{1,60})(?::|$)/i;
+const WORD = /^[\p{L}\p{Nd}._-]{3,64}(?=[\s,:)])/u;
+const STRAY_MARKS_AND_NUMBER = /^(?:\[[ x]\]|[^\p{L}\p{Nd}]){1,4}\d{1,9}/u;
+const OTHER_TARGETS = /^(?:\s?[,–—-]\s?[\w.-]{1,64}(?=[\s,]))*[.)]?\s*[:=–—-]?\s*/;
 
-/** A verdict on what is no id, but is shaped like one. */
-function hasMistypedId(content: string, verdicts: ReadonlySet<string>): boolean {
-  const [, word = '', words = ''] = WORD_AND_VERDICT.exec(content) ?? [];
-  return /\w[-_]\w/.test(word) && verdicts.has(words.trim().toLowerCase());
+/** All that may follow a question's number or id, in lower case. */
+function wordsOf(review: Review, { questions }: QuestionIndex): Set<string> {
+  const verdicts = review.items.flatMap((item) => verdictsFor(review, item));
+  const options = questions.flatMap((question) => (question.kind === 'choice' ? question.options : []));
+  return new Set([
+    ...verdicts.flatMap(({ value, label }) => [value, label.toLowerCase()]),
+    ...options.flatMap(({ letter, item }) => [letter, item.id]),
+    ...['explain', 'example', UNSET],
+  ]);
+}
+
+/** An answer but for its start, which is nearly an id, is shaped like one, or is a number after a stray mark. */
+function hasMistypedStart(content: string, words: ReadonlySet<string>, { byId }: QuestionIndex): boolean {
+  const [number] = STRAY_MARKS_AND_NUMBER.exec(content) ?? [];
+  const start = number ?? WORD.exec(content)?.[0];
+  if (!start) return false;
+  const [said = ''] = content.slice(start.length, 400).replace(OTHER_TARGETS, '').split(':', 1);
+  if (!words.has(said.trim().toLowerCase().replace(/[.!]$/, ''))) return false;
+  return number !== undefined || /\w[-_]\w/.test(start) || [...byId.keys()].some((id) => isNearMiss(start, id));
 }
 
 /** Without HTML's comments and quotations, which are no more the person's answers than a line after ">". */
@@ -45,12 +65,12 @@ export function answerLinesIn(
   review: Review,
   index: QuestionIndex,
 ): { lines: AnswerLine[]; hasOtherTalk: boolean } {
-  const verdicts = new Set(review.verdictSet.options.flatMap(({ value, label }) => [value, label.toLowerCase()]));
+  const words = wordsOf(review, index);
   const startsLikeAnswer = (content: string): boolean =>
     content.startsWith('+') ||
     NUMBERED.test(content) ||
     idAt(content.replace(/[*`]/g, ''), index) !== undefined ||
-    hasMistypedId(content, verdicts);
+    hasMistypedStart(content, words, index);
 
   const lines: AnswerLine[] = [];
   let open: AnswerLine | undefined;
