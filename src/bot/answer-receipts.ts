@@ -1,17 +1,24 @@
 import type { GivenAnswers } from '../gate/snapshot.js';
 import type { PostedReceipt } from './receipts.js';
+import type { Receipt } from './stored/markers.js';
 
-/** Each person's latest answers to each review. */
+function withdraw({ whose, kept = [] }: Extract<Receipt, { kind: 'withdraw' }>, all: readonly GivenAnswers[]): void {
+  for (const given of all) if (given.by === whose && !kept.includes(given.review)) given.isWithdrawn = true;
+}
+
+/** Each person's latest answers to each review. In a merge group, a receipt amends and withdraws within its own pull request. */
 export function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers[] {
-  const byPerson = new Map<string, GivenAnswers>();
-  for (const { receipt, edited, url } of receipts.toSorted(
+  const byPerson = new Map<string, GivenAnswers & { pull: number }>();
+  for (const { receipt, edited, url, pull } of receipts.toSorted(
     (a, b) => a.order - b.order || Number(b.edited) - Number(a.edited),
   )) {
     if (receipt === 'damaged') continue;
     if (receipt.kind === 'answer') {
       const { review, by, code, digest } = receipt;
-      const digests = [...(byPerson.get(`${review} ${by}`)?.digests ?? []), digest];
-      byPerson.set(`${review} ${by}`, {
+      const key = `${pull} ${review} ${by}`;
+      const digests = [...(byPerson.get(key)?.digests ?? []), digest];
+      byPerson.set(key, {
+        pull,
         review,
         by,
         code,
@@ -23,7 +30,10 @@ export function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers
       });
     }
     if (receipt.kind === 'withdraw' && !edited)
-      for (const given of byPerson.values()) given.isWithdrawn ||= given.by === receipt.whose;
+      withdraw(
+        receipt,
+        [...byPerson.values()].filter((given) => given.pull === pull),
+      );
   }
   return [...byPerson.values()];
 }

@@ -1,21 +1,33 @@
 import type { Finding } from '../protocol/finding.js';
+import { quote } from '../support/text.js';
 import type { Report, ReportFinding } from './report-schema.js';
 import { findingOn } from './round-findings.js';
 import type { CommentAnswers, Snapshot } from './snapshot.js';
 
 const SYNC = 'Run "review-rounds sync", then commit and push.';
 
-function faultOf({ state, by, outdated }: CommentAnswers): Pick<Finding, 'code' | 'message'> | undefined {
-  const orWithdraw = `or comment "/rounds withdraw". A maintainer can comment "/rounds withdraw ${by}".`;
+function faultOf({
+  state,
+  review,
+  by,
+  outdated,
+  canBeAnswered,
+}: CommentAnswers): Pick<Finding, 'code' | 'message'> | undefined {
+  const withdraw = `comment "/rounds withdraw". A maintainer can comment "/rounds withdraw ${by}".`;
+  if (state === 'review-changed' && !canBeAnswered)
+    return {
+      code: 'answered-review-is-unchanged',
+      message: `The review ${quote(review)} is not here as ${by} answered it. Restore it, with its id. Otherwise, before answering anything anew, ${by} must ${withdraw}`,
+    };
   if (state === 'review-changed')
     return {
       code: 'answered-review-is-unchanged',
-      message: `The review has changed or gone since ${by} answered it. Restore it, and make the change in the next round. Otherwise ${by} must answer afresh, ${orWithdraw}`,
+      message: `The review has changed since ${by} answered it. Restore it, and make the change in the next round. Otherwise ${by} must answer afresh, or ${withdraw}`,
     };
   if (state === 'receipt-lost')
     return {
       code: 'answers-are-committed',
-      message: `The receipt for the answers of ${by} was edited or deleted, and they are not in the branch. ${by} must give them again, ${orWithdraw}`,
+      message: `The receipt for the answers of ${by} was edited or deleted, and they are not in the branch. ${by} must ${canBeAnswered ? 'give them again, or ' : ''}${withdraw}`,
     };
   if (state === 'uncommitted')
     return {

@@ -12,8 +12,9 @@ import { sameLogin } from '../support/text.js';
 import type { CommentAnswers, GivenAnswers, Snapshot } from './snapshot.js';
 import { freePathBeside } from './snapshot.js';
 
+/** The same person's answered page is never their comments' file, even if it says the same: it must not be written over. */
 function isBy({ review, by }: GivenAnswers, { reviewId, feedback }: FeedbackDocument): boolean {
-  return reviewId === review && sameLogin(feedback.respondent?.name, by);
+  return reviewId === review && feedback.via === 'chat' && sameLogin(feedback.respondent?.name, by);
 }
 
 function isSuperseded({ digests, digest, isWithdrawn }: GivenAnswers, other: string): boolean {
@@ -34,7 +35,7 @@ function documentOf(file: string, path: string, { readAt = 0, head }: Snapshot):
 }
 
 /** Whether a file holds answers that this person has amended or withdrawn, and can go. */
-export function isOutdated(answers: Omit<CommentAnswers, 'path' | 'outdated'>, file: FeedbackDocument): boolean {
+export function isOutdated(answers: GivenAnswers & Pick<CommentAnswers, 'state'>, file: FeedbackDocument): boolean {
   // Until the newer answers can be written, the older file is all that is left of them.
   if (answers.state === 'receipt-lost' || answers.state === 'review-changed') return false;
   return isBy(answers, file) && isSuperseded(answers, copyOf(file).digest);
@@ -51,13 +52,14 @@ function heldAgainst(given: GivenAnswers, round: Round | undefined, snapshot: Sn
   const ownBlob = blobIdOf(Buffer.from(given.file ?? ''), snapshot.head?.length);
   const path =
     (committed ?? outdated[0])?.origin.path ?? freePathBeside(snapshot, beside, stem, 'feedback.json', ownBlob);
+  const held = { ...given, path, canBeAnswered: round?.questions !== undefined && round.later.length === 0 };
   if (state !== 'uncommitted')
-    return { ...given, path, state, outdated, document: state === 'committed' ? committed : undefined };
+    return { ...held, state, outdated, document: state === 'committed' ? committed : undefined };
 
   const document = documentOf(given.file ?? '', path, snapshot);
-  if (!document) return { ...given, path, state: 'receipt-lost', outdated: [] };
+  if (!document) return { ...held, state: 'receipt-lost', outdated: [] };
   // The branch may have the file where "exclude" keeps it from being read.
-  return { ...given, path, state: snapshot.lookAt?.(path).blob === ownBlob ? 'committed' : state, outdated, document };
+  return { ...held, state: snapshot.lookAt?.(path).blob === ownBlob ? 'committed' : state, outdated, document };
 }
 
 /**

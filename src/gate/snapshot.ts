@@ -44,6 +44,8 @@ export interface CommentAnswers extends GivenAnswers {
   /** Where their file is, or is to be written. */
   path: string;
   state: 'committed' | 'uncommitted' | 'withdrawn' | 'receipt-lost' | 'review-changed';
+  /** The review is still there under its id, and no later round continues it. */
+  canBeAnswered: boolean;
   /** Files on the branch that hold answers which they have amended or withdrawn. */
   outdated: FeedbackDocument[];
   /** The answers that count, and that an amendment starts from. */

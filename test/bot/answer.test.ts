@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { refuse } from '../fake-github/rest.js';
-import { COPY_B, edited, fullReview, nextRound, review } from '../support/builders.js';
+import { COPY_B, edited, fullReview, nextRound, page, review } from '../support/builders.js';
 import { codesOf, filesToSync, idsOf, reportOn, runBot, startGitHub } from '../support/harness.js';
 
 const FILE = 'reviews/refunds.tess.feedback.json';
@@ -281,4 +281,62 @@ test('a second set-up leaves the answer and the file to the one that asked', asy
   await sync();
   const { report } = await runBot(github, pull.event(), other);
   expect([report.findings, idsOf(report.reviews), pull.replies.length]).toEqual([[], ['other'], 1]);
+});
+
+test("a person's answered page is never written over or removed for what they say by comment", async () => {
+  const seed = { exportedAt: '2026-10-03T09:30:00Z', respondent: { name: 'Tess' }, verdicts: { voucher: 'agree' } };
+  const files = { 'reviews/review.json': review(), 'reviews/a.feedback.html': page(review(), seed) };
+  const { pull, run, answer, toSync } = await asked({ files });
+  await answer('1 agree');
+  expect([codesOf(await answer('1 disagree')), Object.keys(await toSync())]).toEqual([
+    ['copies-agree', 'answers-are-committed'],
+    [FILE],
+  ]);
+  expect([(await run(pull.say('tess', '/rounds withdraw'))).gate, await toSync()]).toEqual(['pass', {}]);
+});
+
+test('a withdrawal leaves the committed answers that a later round builds on', async () => {
+  const { pull, run, answer, sync, toSync, reply } = await asked();
+  await answer();
+  await sync();
+  const { answerCode } = (await run(pull.push({ 'reviews/2.json': nextRound(review(), ['voucher']) }))).reviews[0];
+  await run(pull.say('tess', `/rounds answer ${answerCode}\n1 agree`));
+  for (const said of ['withdrew their answers', 'so they stay']) {
+    const { findings, reviews } = await run(pull.say('tess', '/rounds withdraw'));
+    expect([findings, reviews.map(({ state }) => state), await toSync()]).toEqual([[], ['awaiting', 'open'], {}]);
+    expect(reply()).toContain(said);
+  }
+});
+
+test.each([
+  ['tess because she has left', '/rounds withdraw @tess'],
+  ['question 2', '3 unset'],
+  ['2', '3 unset'],
+])('"/rounds withdraw %s" takes nothing back, and says what would do', async (words, remedy) => {
+  const { pull, run, answer, reply } = await asked();
+  await answer();
+  await answer('1 agree', 'maya');
+  expect((await run(pull.say('maya', `/rounds withdraw ${words}`))).reviews[0].copies).toHaveLength(2);
+  expect(reply()).toContain(remedy);
+});
+
+test("in a merge group, a withdrawal leaves the same person's answers in another pull request alone", async () => {
+  const { github, pull, run, answer, sync } = await asked();
+  await answer();
+  await sync();
+  const other = github.openPull({ 'other/review.json': review('other', ['tax']) });
+  await run(other.say('tess', `/rounds answer ${(await run(other.event())).reviews[0].answerCode}\n1 agree`));
+  await run(other.say('tess', '/rounds withdraw'));
+  expect((await run(github.enqueue(pull, other)[1])).findings).toEqual([]);
+});
+
+test('where the review has another id, the remedy is to withdraw before answering anew, and that leads to green', async () => {
+  const { pull, run, answer, sync } = await asked();
+  await answer();
+  await sync();
+  const { findings, reviews } = await run(pull.push({ 'reviews/review.json': review('returns') }));
+  expect(findings[0].message).toContain('before answering anything anew, tess must comment "/rounds withdraw"');
+  await run(pull.say('tess', '/rounds withdraw'));
+  await run(pull.say('tess', `/rounds answer ${reviews.find(({ id }) => id === 'returns').answerCode}\n1-3 agree`));
+  expect((await sync()).gate).toBe('pass');
 });

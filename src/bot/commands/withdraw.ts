@@ -1,3 +1,4 @@
+import type { CommentAnswers } from '../../gate/snapshot.js';
 import type { Inline } from '../../report/nodes.js';
 import { code, paragraph } from '../../report/nodes.js';
 import { sameLogin } from '../../support/text.js';
@@ -9,9 +10,33 @@ function whoseIn(argument: string, by: string): string {
   return (login ?? by).toLowerCase();
 }
 
+/** Why the words after the verb may mean something else than all of one's own answers. */
+function doubtIn(argument: string, by: string, answers: readonly CommentAnswers[]): Inline | undefined {
+  const [first = ''] = /[\w-]+/.exec(argument) ?? [];
+  if (answers.some((each) => sameLogin(each.by, first) && !sameLogin(each.by, by)))
+    return ["To withdraw that person's answers, write ", code(`/rounds withdraw @${first}`), '.'];
+  if (!/^(?:questions? |answers? |#)?\d+\b/i.test(argument)) return undefined;
+  return ['It would take back all your answers. To clear one, answer again with a line such as ', code('3 unset'), '.'];
+}
+
+/** A later round builds on them, and they could never be given again. */
+function mustStay({ state, canBeAnswered }: CommentAnswers): boolean {
+  return state === 'committed' && !canBeAnswered;
+}
+
 function decide(argument: string, { snapshot, by, at, otherSetUps }: CommandContext): CommandResult {
   const whose = whoseIn(argument, by);
-  const given = (snapshot().commentAnswers ?? []).filter((each) => each.by === whose && !each.isWithdrawn);
+  const standing = (snapshot().commentAnswers ?? []).filter(({ isWithdrawn }) => !isWithdrawn);
+  const theirs = standing.filter((each) => each.by === whose);
+  const isAboutOwn = sameLogin(whose, by) || theirs.length === 0;
+  const doubt = isAboutOwn && standing.length > 0 && doubtIn(argument, by, standing);
+  if (doubt) return { refusal: doubt };
+  const given = theirs.filter((each) => !mustStay(each));
+  const kept = theirs.filter(mustStay).map(({ review }) => review);
+  if (given.length === 0 && kept.length > 0)
+    return {
+      refusal: 'A later round builds on those answers, so they stay. Say what has changed in the newest round.',
+    };
   if (given.length === 0)
     return otherSetUps.answeredBy.has(whose)
       ? 'for-another-set-up'
@@ -30,10 +55,11 @@ function decide(argument: string, { snapshot, by, at, otherSetUps }: CommandCont
         ' withdrew ',
         whoseAnswers,
         '.',
+        kept.length > 0 && ' Those that a later round builds on stay.',
         toRemove && ' Their file must now leave the branch: the report says how.',
       ),
     ],
-    receipt: { kind: 'withdraw', whose, by, at },
+    receipt: { kind: 'withdraw', whose, by, at, kept: kept.length ? kept : undefined },
   };
 }
 

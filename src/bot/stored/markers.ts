@@ -67,7 +67,13 @@ const Receipt = v.variant('kind', [
     reason: v.string(),
   }),
   v.object({ kind: v.literal('answer'), ...AnswerSummary.entries, at: DateTime, file: v.string() }),
-  v.object({ kind: v.literal('withdraw'), whose: v.string(), by: v.string(), at: DateTime }),
+  v.object({
+    kind: v.literal('withdraw'),
+    whose: v.string(),
+    by: v.string(),
+    at: DateTime,
+    kept: v.optional(v.array(v.string())),
+  }),
 ]);
 
 /** A marker has the first version that knows its content, so an earlier release reads what it can and asks for an upgrade otherwise. */
