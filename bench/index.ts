@@ -2,11 +2,19 @@
 import { cpus, totalmem } from 'node:os';
 import { deliveries } from './deliveries.js';
 import { flood } from './flood.js';
+import { largePull } from './large-pull.js';
 import { requests } from './requests.js';
 import { speed } from './speed.js';
 import { testGaps } from './test-gaps.js';
 
-const PARTS: Record<string, () => Promise<void>> = { requests, flood, speed, deliveries, 'test-gaps': testGaps };
+const PARTS: Record<string, () => Promise<void>> = {
+  requests,
+  flood,
+  speed,
+  deliveries,
+  'large-pull': largePull,
+  'test-gaps': testGaps,
+};
 
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(PARTS, name));

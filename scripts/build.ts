@@ -55,6 +55,7 @@ rmSync('dist', { recursive: true, force: true });
 const bundled = await Promise.all([
   bundle('index', 'src/action/index.ts'),
   bundle('cli', 'src/cli/index.ts'),
+  bundle('app-worker', 'src/app/worker.ts'),
   bundle('library', 'src/library.ts'),
 ]);
 await writeTypes();

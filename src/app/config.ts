@@ -5,7 +5,16 @@ import { retryPolicyFrom } from '../forge/github/transport.js';
 import { baseUrlOf } from '../forge/urls.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 
+export interface Limits {
+  /** Jobs at once in one process. */
+  workers: number;
+  /** How long one job may compute. Its waits do not count. */
+  jobSeconds: number;
+  jobMemoryMiB: number;
+}
+
 export interface AppConfig extends AppCredentials {
+  limits: Limits;
   webhookSecret: string;
   host: string;
   port: number;
@@ -33,6 +42,22 @@ function privateKeyFrom({ PRIVATE_KEY, PRIVATE_KEY_PATH }: NodeJS.ProcessEnv): s
   );
 }
 
+function limitsFrom(env: NodeJS.ProcessEnv, faults: string[]): Limits {
+  function limit(name: string, otherwise: number, least: number, most: number): number {
+    const value = Number(env[name]?.trim() || otherwise);
+    const kind = Number.isInteger(least) ? 'whole number' : 'number';
+    if (!(value >= least && value <= most && (kind === 'number' || Number.isInteger(value))))
+      faults.push(`${name} is not a ${kind} from ${least} to ${most}. Correct it, or unset it for ${otherwise}.`);
+    return value;
+  }
+  return {
+    // With one worker, one installation would hold them all.
+    workers: limit('WORKERS', 4, 2, 256),
+    jobSeconds: limit('JOB_SECONDS', 60, 0.001, 3600),
+    jobMemoryMiB: limit('JOB_MEMORY_MIB', 1024, 32, 65_536),
+  };
+}
+
 /** Names every missing or bad setting at once, and never its value, which may be a secret. */
 export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
   const faults: string[] = [];
@@ -55,6 +80,7 @@ export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
   if (REDIS_URL && !(/^rediss?:\/\//.test(REDIS_URL) && URL.canParse(REDIS_URL)))
     faults.push('REDIS_URL is not a redis:// or rediss:// URL. Correct it, or unset it.');
   const retryPolicy = checked(() => retryPolicyFrom(env));
+  const limits = limitsFrom(env, faults);
   if (faults.length || !privateKey || !apiUrl || !retryPolicy) throw new Refusal(faults.join(' '));
   return {
     appId: Number(APP_ID),
@@ -64,6 +90,7 @@ export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
     port,
     apiUrl,
     retryPolicy,
+    limits,
     redisUrl: REDIS_URL || undefined,
   };
 }

@@ -10,7 +10,9 @@ import type { Task } from '../bot/task.js';
 import { DEFAULT_INCLUDE } from '../gate/globs.js';
 import { commandOf } from './check-run.js';
 import type { Job } from './job.js';
-import type { Queue } from './queue.js';
+
+/** Hears the status's name as soon as valid settings give it, in case the job is stopped later. */
+export type OnContext = (context: string) => void;
 
 type Judged = Extract<Task, { kind: 'pull' | 'group' }>;
 
@@ -33,9 +35,12 @@ async function settingsFixedBy(bot: Bot, task: Judged): Promise<{ head: string; 
  * While the settings file is bad, only a change that mends it is judged, and then under the file's valid keys. Nothing
  * that is taken from the change can weaken the gate: more files to look at, and the status's name if the file hides it.
  */
-async function botFor(unconfigured: Bot, task: Judged): Promise<Bot> {
+async function botFor(unconfigured: Bot, task: Judged, onContext: OnContext): Promise<Bot> {
   const { bot, file } = await configured(unconfigured);
-  if (!file.fault) return bot;
+  if (!file.fault) {
+    onContext(bot.settings('status-context'));
+    return bot;
+  }
   const mending = await settingsFixedBy(bot, task);
   const mended = mending?.mended.valid;
   const given = new Map(file.valid);
@@ -49,7 +54,7 @@ async function botFor(unconfigured: Bot, task: Judged): Promise<Bot> {
 }
 
 /** Without valid settings the required status's name is not known for sure, so none of ours on this commit may stay green. */
-async function withdrawOtherStatuses(bot: Bot, { head, report }: RunResult): Promise<void> {
+export async function withdrawOtherStatuses(bot: Bot, { head, report }: RunResult): Promise<void> {
   if (!head || report.gate !== 'error') return;
   for (const context of await bot.forge.listOwnStatusContexts(head)) {
     if (context !== bot.settings('status-context'))
@@ -57,25 +62,30 @@ async function withdrawOtherStatuses(bot: Bot, { head, report }: RunResult): Pro
   }
 }
 
-/** `unconfigured` is the bot with default settings. */
+export function failedTaskResult(bot: Bot, task: Judged, thrown: unknown): Promise<RunResult> {
+  return task.kind === 'pull' ? failedPullResult(bot, task, thrown) : failedResult(bot, task.head, thrown);
+}
+
+/** `unconfigured` is the bot with default settings. The jobs that follow from this one are added to `next`. */
 export async function judge(
   unconfigured: Bot,
   task: Judged,
   { presses = [], ...job }: Job,
-  queue: Queue,
+  next: Job[],
+  onContext: OnContext,
 ): Promise<{ context: string; result: RunResult | undefined }> {
   let bot = unconfigured;
   let result: RunResult | undefined;
   try {
-    bot = await botFor(unconfigured, task);
+    bot = await botFor(unconfigured, task, onContext);
     result = await (task.kind === 'pull'
       ? checkPull(bot, { ...task, commands: presses.map(commandOf) })
       : // The pull request hears of it in a job of its own, so that its runs never overlap.
-        checkGroup(bot, task, (pull) =>
-          queue.add({ ...job, failures: 0, task: { kind: 'pull', ...pull } }).then(() => undefined),
-        ));
+        checkGroup(bot, task, async (pull) => {
+          next.push({ ...job, failures: 0, task: { kind: 'pull', ...pull } });
+        }));
   } catch (thrown) {
-    result = await (task.kind === 'pull' ? failedPullResult(bot, task, thrown) : failedResult(bot, task.head, thrown));
+    result = await failedTaskResult(bot, task, thrown);
   }
   if (result && (bot === unconfigured || bot.settingsFaultAt)) await withdrawOtherStatuses(bot, result);
   return { context: bot.settings('status-context'), result };

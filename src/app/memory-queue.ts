@@ -1,5 +1,5 @@
 import { type Job, keyOf, merged } from './job.js';
-import { type Queue, SLOTS, type Work } from './queue.js';
+import { hasRoom, type Queue, type Work } from './queue.js';
 
 /** The queue of a single process. Installations take turns. */
 export class MemoryQueue implements Queue {
@@ -9,7 +9,10 @@ export class MemoryQueue implements Queue {
   private readonly delayed = new Map<string, { job: Job; timer: NodeJS.Timeout }>();
   private isDraining = false;
 
-  constructor(private readonly work: Work) {}
+  constructor(
+    private readonly work: Work,
+    private readonly workers: number,
+  ) {}
 
   async isReady(): Promise<boolean> {
     return true;
@@ -41,7 +44,7 @@ export class MemoryQueue implements Queue {
   }
 
   private fillSlots(): void {
-    while (this.running.size < SLOTS.all) {
+    while (this.running.size < this.workers) {
       const job = this.takeNext();
       if (!job) return;
       const done = this.work(job, this).finally(() => {
@@ -53,9 +56,9 @@ export class MemoryQueue implements Queue {
   }
 
   private takeNext(): Job | undefined {
+    const running = [...this.running.values()].map(({ installation }) => installation);
     for (const [installation, jobs] of this.waiting) {
-      if ([...this.running.values()].filter((run) => run.installation === installation).length >= SLOTS.perInstallation)
-        continue;
+      if (!hasRoom(installation, running, this.workers)) continue;
       for (const [key, job] of jobs) {
         if (this.running.has(key)) continue;
         jobs.delete(key);

@@ -1,7 +1,12 @@
 import type { Job } from './job.js';
 
-/** Jobs at once in one process. An installation gets a share only, so that a busy one leaves room for the others. */
-export const SLOTS = { all: 16, perInstallation: 4 };
+/**
+ * Whether a job may start, given the installation of each one that runs. An installation gets a worker only while it
+ * holds fewer than are free. So it never holds more than half, rounded up, and the last is for one that holds none.
+ */
+export function hasRoom(installation: number, running: readonly number[], workers: number): boolean {
+  return running.filter((other) => other === installation).length < workers - running.length;
+}
 
 /** It deals with its own failures, by adding the job again for later. */
 export type Work = (job: Job, queue: Queue) => Promise<void>;

@@ -7,29 +7,34 @@ import * as v from 'valibot';
 import { canonical, sha256 } from '../support/canonical.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 import { Job, keyOf, merged } from './job.js';
-import { type Queue, SLOTS, type Work } from './queue.js';
+import { hasRoom, type Queue, type Work } from './queue.js';
 
 const INBOX_SECONDS = 3 * 24 * 3600;
 const PING_TIMEOUT_MS = 2000;
+/** BullMQ takes no larger number. */
+const LOWEST_PRIORITY = 2 ** 21 - 1;
 const Run = v.object({ inbox: v.string(), installation: v.number() });
 
 /**
  * A queue that replicas share. BullMQ keeps one ticket running and one waiting for each key, and hands a dead replica's
  * tickets to another. It drops a duplicate's data, though, so the jobs themselves wait in a list for their key, and
- * leave it only when their run has ended.
+ * leave it only when their run has ended. A ticket's priority is its place among its own installation's waiting ones,
+ * so that installations take turns.
  */
 export class RedisQueue implements Queue {
   private readonly tickets: BullQueue<unknown>;
   private readonly worker: Worker<unknown>;
   /** Unlike a webhook, a worker waits for Redis to come back. */
   private readonly workerRedis: Redis;
-  private readonly running = new Map<number, number>();
+  /** The installation of each ticket that runs here. */
+  private readonly running = new Map<Ticket<unknown>, number>();
 
   private constructor(
     private readonly redis: Redis,
     private readonly name: string,
     private readonly work: Work,
     log: Logger,
+    private readonly workers: number,
   ) {
     // The attempts are for Redis's own hiccups. A failed run adds itself again.
     const defaultJobOptions = {
@@ -47,7 +52,7 @@ export class RedisQueue implements Queue {
     });
     this.worker = new Worker(name, (ticket, token) => this.process(ticket, token), {
       connection: this.workerRedis,
-      concurrency: SLOTS.all,
+      concurrency: workers,
       lockDuration: 15_000,
       stalledInterval: 5000,
       maxStalledCount: 10,
@@ -58,7 +63,7 @@ export class RedisQueue implements Queue {
   }
 
   /** `name` keeps Apps that share a Redis apart. */
-  static async open(url: string, name: string, work: Work, log: Logger): Promise<RedisQueue> {
+  static async open(url: string, name: string, work: Work, log: Logger, workers: number): Promise<RedisQueue> {
     // While Redis is away a webhook fails at once, and so is redelivered later.
     const redis = new Redis(url, { lazyConnect: true, enableOfflineQueue: false, commandTimeout: 5000 });
     let cause = 'no answer';
@@ -71,7 +76,7 @@ export class RedisQueue implements Queue {
       redis.disconnect();
       throw new Refusal(`REDIS_URL cannot be reached: ${cause}. Start Redis, or correct the URL.`);
     }
-    return new RedisQueue(redis, name, work, log);
+    return new RedisQueue(redis, name, work, log, workers);
   }
 
   /** A Redis that hangs keeps its connections open, so it is asked. */
@@ -94,14 +99,18 @@ export class RedisQueue implements Queue {
     }
     const id = sha256(keyOf(job));
     const inbox = `${this.name}:inbox:${id}`;
-    await Promise.all([
+    const line = this.lineOf(job.installation);
+    const [, place] = await Promise.all([
+      this.redis.sadd(line, inbox),
+      this.redis.scard(line),
+      this.redis.expire(line, INBOX_SECONDS),
       this.redis.hset(inbox, `${Date.now()} ${randomUUID()}`, JSON.stringify(job)),
       this.redis.expire(inbox, INBOX_SECONDS),
     ]);
     await this.tickets.add(
       'run',
       { inbox, installation: job.installation },
-      { deduplication: { id, keepLastIfActive: true } },
+      { deduplication: { id, keepLastIfActive: true }, priority: Math.min(place, LOWEST_PRIORITY) },
     );
   }
 
@@ -116,17 +125,19 @@ export class RedisQueue implements Queue {
       .finally(() => {
         isClosed = true;
       });
-    while (!isClosed && ((await this.isReady()) || [...this.running.values()].some((count) => count > 0)))
-      await sleep(50);
+    while (!isClosed && ((await this.isReady()) || this.running.size > 0)) await sleep(50);
     for (const connection of [this.redis, this.workerRedis]) connection.disconnect();
+  }
+
+  /** The set of an installation's inboxes that wait. */
+  private lineOf(installation: number): string {
+    return `${this.name}:line:${installation}`;
   }
 
   private async process(ticket: Ticket<unknown>, token: string | undefined): Promise<void> {
     if (ticket.name === 'later') return this.add(v.parse(Job, ticket.data));
     const { inbox, installation } = v.parse(Run, ticket.data);
-    const count = (change: number): unknown =>
-      this.running.set(installation, (this.running.get(installation) ?? 0) + change);
-    if ((this.running.get(installation) ?? 0) >= SLOTS.perInstallation) {
+    if (!hasRoom(installation, [...this.running.values()], this.workers)) {
       // The longer the backlog, the longer each ticket stands aside, so that Redis is not kept busy with it.
       await ticket.moveToDelayed(
         Date.now() + Math.random() * (250 + 10 * (await this.tickets.getDelayedCount())),
@@ -134,15 +145,16 @@ export class RedisQueue implements Queue {
       );
       throw new DelayedError();
     }
-    count(1);
+    this.running.set(ticket, installation);
     try {
+      await this.redis.srem(this.lineOf(installation), inbox);
       const waiting = await this.redis.hgetall(inbox);
       const fields = Object.keys(waiting).sort();
       if (fields.length === 0) return;
       await this.work(fields.map((field) => v.parse(Job, JSON.parse(waiting[field] ?? ''))).reduce(merged), this);
       await this.redis.hdel(inbox, ...fields);
     } finally {
-      count(-1);
+      this.running.delete(ticket);
     }
   }
 }

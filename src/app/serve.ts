@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
+import { join } from 'node:path';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import { failedWith } from '../forge/failure.js';
 import { GitHubApp } from '../forge/github/app.js';
 import { explain, messageOf, Refusal } from '../support/refusal.js';
 import { type AppConfig, configFrom } from './config.js';
 import { MemoryQueue } from './memory-queue.js';
+import { Pool } from './pool.js';
 import type { Queue, Work } from './queue.js';
 import { keepRedelivering } from './redeliver.js';
 import { createWebhookServer } from './server.js';
@@ -13,6 +15,8 @@ import { workFor } from './work.js';
 
 /** How long a request that has begun may still take after a signal. A webhook that is cut off is redelivered. */
 const GRACE_MS = 3000;
+/** This file is built into dist/cli/, as CommonJS. */
+const WORKER_SCRIPT = join(__dirname, '..', 'app-worker.js');
 
 /** Wrong credentials stop the start. GitHub being away does not: webhooks can be queued meanwhile. */
 async function checkCredentials(app: GitHubApp, log: Logger): Promise<void> {
@@ -27,14 +31,14 @@ async function checkCredentials(app: GitHubApp, log: Logger): Promise<void> {
   }
 }
 
-async function openQueue({ redisUrl, appId }: AppConfig, work: Work, log: Logger): Promise<Queue> {
-  if (!redisUrl) return new MemoryQueue(work);
+async function openQueue({ redisUrl, appId, limits }: AppConfig, work: Work, log: Logger): Promise<Queue> {
+  if (!redisUrl) return new MemoryQueue(work, limits.workers);
   const { RedisQueue } = await import('./redis-queue.js').catch(() => {
     throw new Refusal(
       'REDIS_URL needs the packages bullmq and ioredis, which are optional. Run "npm install bullmq ioredis" where review-rounds is installed.',
     );
   });
-  return RedisQueue.open(redisUrl, `review-rounds-${appId}`, work, log);
+  return RedisQueue.open(redisUrl, `review-rounds-${appId}`, work, log, limits.workers);
 }
 
 async function listen(server: Server, { host, port }: AppConfig): Promise<void> {
@@ -62,7 +66,8 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
   );
   const app = new GitHubApp(config);
   await checkCredentials(app, log);
-  const queue = await openQueue(config, workFor(app, config, log), log);
+  const pool = new Pool(WORKER_SCRIPT, config.limits);
+  const queue = await openQueue(config, workFor(app, pool, config, log), log);
   try {
     const server = createWebhookServer(config, queue, log);
     await listen(server, config);
@@ -75,7 +80,7 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
     await close(server);
   } finally {
     await queue.drain();
-    // BullMQ and a sweep in mid-request may still hold connections.
+    // The workers, BullMQ and a sweep in mid-request may still hold the process open.
     setTimeout(() => process.exit(), 100).unref();
   }
   log.info('stopped');

@@ -128,7 +128,7 @@ export function program(): Command {
     .description('run the GitHub App')
     .addHelpText(
       'after',
-      '\nIt reads APP_ID, PRIVATE_KEY or PRIVATE_KEY_PATH, WEBHOOK_SECRET, HOST, PORT, GITHUB_API_URL and REDIS_URL.',
+      '\nIt reads APP_ID, PRIVATE_KEY or PRIVATE_KEY_PATH, WEBHOOK_SECRET, HOST, PORT, GITHUB_API_URL, REDIS_URL,\nWORKERS, JOB_SECONDS and JOB_MEMORY_MIB.',
     )
     .action(async () => (await import('../app/serve.js')).serve(process.env));
 

@@ -1,4 +1,4 @@
 import { MemoryQueue } from '../../src/app/memory-queue.js';
 import { queueContract } from '../support/queue-contract.js';
 
-queueContract((work) => new MemoryQueue(work));
+queueContract((work, workers) => new MemoryQueue(work, workers));

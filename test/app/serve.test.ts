@@ -294,6 +294,10 @@ describe('a missing or bad setting is named at the start', () => {
     [/PRIVATE_KEY is not an RSA private key/, () => ({ PRIVATE_KEY: 'hush' })],
     [/PRIVATE_KEY_PATH names no file/, () => ({ PRIVATE_KEY: '', PRIVATE_KEY_PATH: 'missing.pem' })],
     [/PORT is not a number/, () => ({ PORT: 'http' })],
+    [
+      /WORKERS is not a whole number from 2.*JOB_SECONDS.*JOB_MEMORY_MIB/,
+      () => ({ WORKERS: '1', JOB_SECONDS: 'hush', JOB_MEMORY_MIB: '64.5' }),
+    ],
     [/REDIS_URL is not a redis/, () => ({ REDIS_URL: 'hush' })],
     [/does not accept APP_ID with this private key/, () => ({ PRIVATE_KEY: otherKey() })],
     [/Cannot listen on HOST and PORT/, (github) => ({ PORT: new URL(github.origin).port })],

@@ -18,7 +18,9 @@ async function startRedis(given = undefined) {
   return { server, port, url: `redis://127.0.0.1:${port}` };
 }
 
-queueContract(async (work) => RedisQueue.open((await startRedis()).url, 'test', work, pino({ enabled: false })));
+queueContract(async (work, workers) =>
+  RedisQueue.open((await startRedis()).url, 'test', work, pino({ enabled: false }), workers),
+);
 
 test('with two replicas and one killed mid-run, every pull request ends right, with one comment and one receipt for each command', async () => {
   const [github, { url }] = [await startGitHub(), await startRedis()];
@@ -44,7 +46,7 @@ test('with two replicas and one killed mid-run, every pull request ends right, w
       : pull.say(n % 3 === 1 ? 'maya' : 'will', `/rounds choose ${pull.codes[1]}`),
   );
   await Promise.all(commands.map(send));
-  await until(() => expect(held).toHaveLength(8));
+  await until(() => expect(held).toHaveLength(4));
   await doomed.stop('SIGKILL');
   github.intercept = undefined;
   for (const release of held) release();

@@ -278,3 +278,17 @@ export function edited(value, change) {
   change(copy);
   return copy;
 }
+
+/** Copies of the answers to one long review. Each rejects another item. */
+export function differingCopies(copies, items) {
+  const asked = review(
+    'long',
+    Array.from({ length: items }, (_, n) => `item-${n}`),
+  );
+  return Object.fromEntries(
+    Array.from({ length: copies }, (_, n) => [
+      `${n}.feedback.json`,
+      JSON.stringify(feedback(asked, { '*': 'agree', [`item-${n}`]: 'disagree' })),
+    ]),
+  );
+}

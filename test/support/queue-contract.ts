@@ -1,5 +1,4 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { SLOTS } from '../../src/app/queue.js';
 import { until } from './harness.js';
 
 const job = (number, installation = 1, more = {}) => ({
@@ -12,24 +11,25 @@ const job = (number, installation = 1, more = {}) => ({
 });
 const press = (id) => ({ presses: [{ id, identifier: 'x', login: 'maya', byBot: false }] });
 
-/** What every queue must do. `open(work)` makes one. */
+/** What every queue must do. `open(work, workers)` makes one. */
 export function queueContract(open) {
   /** Its runs do not end until they are let go. */
   async function held() {
     const runs = [];
+    const ends = [];
     let letGo = (_ = undefined) => {};
     const gate = new Promise((resolve) => {
       letGo = resolve;
     });
     const queue = await open(async (started) => {
       runs.push(started);
-      await gate;
-    });
+      await Promise.race([gate, new Promise((end) => ends.push(end))]);
+    }, 4);
     onTestFinished(() => {
       letGo();
       return queue.drain();
     });
-    return { queue, runs, letGo };
+    return { queue, runs, ends, letGo };
   }
 
   test("one pull request's jobs never overlap, and a burst becomes one run that loses no press", async () => {
@@ -57,11 +57,37 @@ export function queueContract(open) {
     const { queue, runs, letGo } = await held();
     for (let number = 1; number <= 40; number++) await queue.add(job(number));
     await queue.add(job(1, 2));
-    await until(() =>
-      expect(runs.map(({ installation }) => installation).sort()).toEqual([...Array(SLOTS.perInstallation).fill(1), 2]),
-    );
+    await until(() => expect(runs.map(({ installation }) => installation).sort()).toEqual([1, 1, 2]));
     letGo();
     await until(() => expect(runs).toHaveLength(41));
+  });
+
+  test('the last worker is kept for an installation that has none', async () => {
+    const { queue, runs } = await held();
+    for (const [installation, started] of [
+      [1, 2],
+      [2, 3],
+      [3, 4],
+    ]) {
+      for (let number = 1; number <= 5; number++) await queue.add(job(number, installation));
+      await until(() => expect(runs).toHaveLength(started));
+    }
+    expect(runs.map(({ installation }) => installation)).toEqual([1, 1, 2, 3]);
+  });
+
+  test('when busy installations hold every worker, a quiet one waits for a turn of each and not for their backlogs', async () => {
+    const { queue, runs, ends } = await held();
+    const busy = [1, 2, 3, 4];
+    for (const installation of busy) await queue.add(job(0, installation));
+    await until(() => expect(runs).toHaveLength(4));
+    for (let number = 1; number <= 10; number++)
+      for (const installation of busy) await queue.add(job(number, installation));
+    await queue.add(job(1, 5));
+    for (let ended = 0; ended <= busy.length; ended++) {
+      ends[ended]();
+      await until(() => expect(runs).toHaveLength(5 + ended));
+    }
+    expect(runs.map(({ installation }) => installation)).toContain(5);
   });
 
   test('a job for later comes back, and a new event does not wait behind one', async () => {

@@ -1,0 +1,116 @@
+import * as v from 'valibot';
+import { type Bot, createBot } from '../bot/bot.js';
+import type { RunResult } from '../bot/run-result.js';
+import { pullsOf } from '../bot/run-task.js';
+import { settingsFrom } from '../bot/settings.js';
+import type { TaskOf } from '../bot/task.js';
+import { isTemporary } from '../forge/failure.js';
+import type { AppForge, GitHubApp } from '../forge/github/app.js';
+import { explain } from '../support/refusal.js';
+import { checkRunOf } from './check-run.js';
+import { Job } from './job.js';
+import { configured, failedTaskResult, judge, type OnContext, withdrawOtherStatuses } from './judge.js';
+
+/** What a worker hands back. It is small, whatever the size of the report. */
+export const Outcome = v.object({
+  /** The jobs that follow from this one. */
+  next: v.array(Job),
+  checked: v.optional(
+    v.object({
+      head: v.optional(v.string()),
+      gate: v.string(),
+      cause: v.optional(v.string()),
+      warnings: v.array(v.string()),
+      readOnly: v.boolean(),
+    }),
+  ),
+  /** Why it did not get to its end. */
+  failure: v.optional(v.string()),
+  worthRetrying: v.optional(v.boolean()),
+});
+
+export type Outcome = v.InferOutput<typeof Outcome>;
+
+/** With default settings, but for the status's name if that is given. */
+async function connect(
+  app: GitHubApp,
+  { installation, owner, repo, repositoryUrl }: Job,
+  context?: string,
+): Promise<{ forge: AppForge; bot: Bot }> {
+  const forge = await app.connect(installation, { owner, repo });
+  const settings = settingsFrom((name) => (name === 'status-context' ? context : undefined));
+  const fullReport = { label: 'the output of "review-rounds check --pr"' };
+  return { forge, bot: createBot({ forge, settings, repositoryUrl, now: Date.now(), fullReport }) };
+}
+
+/** Each pull request becomes a job of its own, so that it takes its turn with that pull request's other events. */
+function fanOut({ settingsChanged: _changed, failures: _failures, ...job }: Job, pulls: TaskOf<'pull'>[]): Outcome {
+  return { next: pulls.map((pull) => ({ ...job, task: { kind: 'pull', ...pull } })) };
+}
+
+async function writeCheckRun(forge: AppForge, job: Job, context: string, result: RunResult): Promise<void> {
+  if (!result.head) return;
+  const checkRun = checkRunOf(result, result.head, job.task, context, job.repositoryUrl);
+  if (job.rerun || (await forge.readCheckRunId(result.head, checkRun.name)) !== checkRun.external_id)
+    await forge.createCheckRun(checkRun);
+}
+
+function outcomeOf({ head, report, warnings, readOnly, worthRetrying }: RunResult): Outcome {
+  return { next: [], checked: { head, gate: report.gate, cause: report.error, warnings, readOnly }, worthRetrying };
+}
+
+function outcomeOfFailure(thrown: unknown): Outcome {
+  return { next: [], failure: explain(thrown), worthRetrying: isTemporary(thrown) };
+}
+
+/** All that depends on a repository's files or settings. Only a worker calls it. It never throws. */
+export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Promise<Outcome> {
+  const { task } = job;
+  const next: Job[] = [];
+  try {
+    const { forge, bot: unconfigured } = await connect(app, job);
+    if (task.kind !== 'pull' && task.kind !== 'group') {
+      const { bot } = await configured(unconfigured);
+      return fanOut(job, job.settingsChanged ? await forge.listOpenPulls({}) : await pullsOf(bot, task));
+    }
+    const { context, result } = await judge(unconfigured, task, job, next, onContext);
+    if (!result) return { next };
+    await writeCheckRun(forge, job, context, result);
+    // A comment waits for a later run by itself. A press lives only in its job.
+    const hasUnheardPress = result.report.gate === 'error' && Boolean(job.presses?.length);
+    return { ...outcomeOf(result), next, worthRetrying: result.worthRetrying || hasUnheardPress };
+  } catch (thrown) {
+    return { ...outcomeOfFailure(thrown), next };
+  }
+}
+
+/** Every pull request that a job may have been about, found without a look at any path. */
+async function pullsInDoubt({ forge }: Bot, { task, settingsChanged }: Job): Promise<TaskOf<'pull'>[]> {
+  const isOfOneBase = task.kind === 'base-moved' && !settingsChanged;
+  const pulls = await forge.listOpenPulls(isOfOneBase ? { base: task.branch } : {});
+  if (task.kind === 'head') return pulls.filter(({ head }) => head === task.head);
+  return pulls.map((pull) => ({ ...pull, onlyIfInvolved: !settingsChanged }));
+}
+
+/**
+ * Ends a job whose worker was stopped: its status becomes `error`. It reads none of the repository's files or settings,
+ * so it is safe on the thread that takes webhooks. `context` is missing if the worker did not get that far. It never throws.
+ */
+export async function endStoppedJob(
+  app: GitHubApp,
+  job: Job,
+  context: string | undefined,
+  cause: unknown,
+): Promise<Outcome> {
+  const { task } = job;
+  try {
+    const { forge, bot } = await connect(app, job, context);
+    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsInDoubt(bot, job));
+    const result = await failedTaskResult(bot, task, cause);
+    if (!context) await withdrawOtherStatuses(bot, result);
+    await writeCheckRun(forge, job, bot.settings('status-context'), result);
+    return outcomeOf(result);
+  } catch (thrown) {
+    return outcomeOfFailure(thrown);
+  }
+}

@@ -1,0 +1,17 @@
+// The entry point of a worker thread, built as dist/app-worker.js.
+import { threadId } from 'node:worker_threads';
+import workerpool from 'workerpool';
+import { type AppCredentials, GitHubApp } from '../forge/github/app.js';
+import type { Job } from './job.js';
+import { type Outcome, runJob } from './run-job.js';
+
+/** Kept from job to job, for its tokens. */
+let app: GitHubApp | undefined;
+
+function run({ credentials, job }: { credentials: AppCredentials; job: Job }): Promise<Outcome> {
+  workerpool.workerEmit({ threadId });
+  app ??= new GitHubApp(credentials);
+  return runJob(app, job, (context) => workerpool.workerEmit({ context }));
+}
+
+workerpool.worker({ run });
