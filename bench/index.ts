@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { deliveries } from './deliveries.js';
 import { flood } from './flood.js';
 import { largePull } from './large-pull.js';
+import { memory } from './memory.js';
 import { requests } from './requests.js';
 import { speed } from './speed.js';
 import { testGaps } from './test-gaps.js';
@@ -10,6 +11,7 @@ import { testGaps } from './test-gaps.js';
 const PARTS: Record<string, () => Promise<void>> = {
   requests,
   flood,
+  memory,
   speed,
   deliveries,
   'large-pull': largePull,

@@ -3,7 +3,7 @@ import { mayCount } from '../gate/candidates.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
-import type { RunResult } from './run-result.js';
+import { type RunResult, withoutSparePictures } from './run-result.js';
 import type { Task, TaskOf } from './task.js';
 
 /** Whatever cannot be ruled out counts as touched: a forced push, a cut list, a failed comparison. */
@@ -52,7 +52,7 @@ export async function runTask(bot: Bot, task: Task): Promise<RunResult[]> {
   const results: RunResult[] = [];
   for (const pull of await pullsOf(bot, task)) {
     const result = await checkPull(bot, pull);
-    if (result) results.push(result);
+    if (result) results.push(withoutSparePictures(result, results));
   }
   return results;
 }

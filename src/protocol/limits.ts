@@ -1,3 +1,4 @@
+import { groupBy } from '../support/collections.js';
 import { Refusal } from '../support/refusal.js';
 import { MIB } from '../support/sizes.js';
 import { figure } from '../support/text.js';
@@ -31,6 +32,11 @@ export function sizeLimitOf(path: string): number {
   return isPagePath(path) ? LIMITS.pageBytes : LIMITS.jsonBytes;
 }
 
+interface SizedBlob {
+  blob: string;
+  size: number;
+}
+
 const NARROW_IT = 'Narrow "include", or add to "exclude".';
 
 export function refuseTooMany(candidates: number): void {
@@ -41,4 +47,15 @@ export function refuseTooMany(candidates: number): void {
 export function refuseTooLarge(files: readonly { size: number }[]): void {
   if (files.reduce((bytes, { size }) => bytes + size, 0) > LIMITS.totalBytes)
     throw new Refusal(`The files that match hold more than the limit of ${LIMITS.totalBytes / MIB} MiB. ${NARROW_IT}`);
+}
+
+/** The earlier files, less one for each later file with the same content. Further copies stay, since each is parsed. */
+export function withoutMoved<File extends { blob: string }>(earlier: readonly File[], later: readonly File[]): File[] {
+  const unmatched = groupBy(later, ({ blob }) => blob);
+  return earlier.filter(({ blob }) => unmatched.get(blob)?.pop() === undefined);
+}
+
+/** For the two sides of a change. A file that has only moved counts once. */
+export function refuseTooLargeTogether(earlier: readonly SizedBlob[], later: readonly SizedBlob[]): void {
+  refuseTooLarge([...withoutMoved(earlier, later), ...later]);
 }

@@ -2,7 +2,7 @@ import { filesDiffer } from '../../forge/tree.js';
 import { mayCount } from '../../gate/candidates.js';
 import type { ChangedOnBothSides } from '../../gate/snapshot.js';
 import type { Document } from '../../protocol/document.js';
-import { refuseTooLarge } from '../../protocol/limits.js';
+import { refuseTooLargeTogether } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
 import type { Bot } from '../bot.js';
 import type { Change, ListedFile } from './listed-files.js';
@@ -33,12 +33,12 @@ export async function readChangedOnBothSides(
     // Git follows a rename, so a file under any name matters if one side may have moved it to a name of ours.
     return bothChanged && filesDiffer(onBase, inChange) && (counts(path) || !onBase || !inChange);
   });
-  const readable = clashing
-    .flat()
-    .filter((file) => file !== undefined)
-    .filter(isReadable);
-  refuseTooLarge(readable);
-  const blobs = await forge.readBlobs(readable);
+  const readable = (files: (ListedFile | undefined)[]): ListedFile[] =>
+    files.filter((file) => file !== undefined).filter(isReadable);
+  const baseFiles = readable(clashing.map(([onBase]) => onBase));
+  const headFiles = readable(clashing.map(([, inChange]) => inChange));
+  refuseTooLargeTogether(baseFiles, headFiles);
+  const blobs = await forge.readBlobs([...baseFiles, ...headFiles]);
   const read = (file: ListedFile | undefined): Document | undefined =>
     file &&
     readDocument({ path: file.path, blob: file.blob, commit: file.commit, content: contentOfListed(file, blobs) }, now);

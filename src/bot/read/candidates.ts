@@ -2,10 +2,13 @@ import type { Tree } from '../../forge/tree.js';
 import { filesDiffer } from '../../forge/tree.js';
 import type { PathTests } from '../../gate/candidates.js';
 import { nearbyTest, withinNearbyLimits } from '../../gate/candidates.js';
+import { withoutMoved } from '../../protocol/limits.js';
 import type { Change, ListedFile } from './listed-files.js';
 
 export function listed(tree: Tree, commit: string, wanted: (path: string) => boolean): ListedFile[] {
-  return [...tree].flatMap(([path, file]) => (wanted(path) ? [{ path, commit, ...file }] : []));
+  const files: ListedFile[] = [];
+  for (const [path, file] of tree) if (wanted(path)) files.push({ path, commit, ...file });
+  return files;
 }
 
 export interface Candidates {
@@ -16,6 +19,16 @@ export interface Candidates {
   after: ListedFile[];
   /** The base branch's versions of those that the change alters or removes. */
   replaced: ListedFile[];
+}
+
+/** A page that has only moved counts once towards the limits, and is read at both of its places or at neither. */
+function nearbyToRead(after: ListedFile[], replaced: ListedFile[], changed: ReadonlySet<string>): Set<ListedFile> {
+  const isChanged = (path: string): boolean => changed.has(path);
+  const brought = after.filter(({ path }) => isChanged(path));
+  const gone = new Set(withoutMoved(replaced, brought));
+  const taken = withinNearbyLimits([...after, ...gone], isChanged);
+  const blobs = new Set(taken.map(({ blob }) => blob));
+  return new Set([...taken, ...replaced.filter((file) => !gone.has(file) && blobs.has(file.blob))]);
 }
 
 /** The files to read for a change: the candidates, and the pages near them. */
@@ -35,8 +48,8 @@ export function candidatesOf(
   ];
   const replaced = onBase.filter((file) => changed.has(file.path) && filesDiffer(file, headTree.get(file.path)));
 
-  const nearby = [...after, ...replaced].filter(({ path }) => isNearby(path));
-  const taken = new Set(withinNearbyLimits(nearby, (path) => changed.has(path)));
+  const nearby = (files: ListedFile[]): ListedFile[] => files.filter(({ path }) => isNearby(path));
+  const taken = nearbyToRead(nearby(after), nearby(replaced), changed);
   const toRead = (file: ListedFile): ListedFile[] => {
     if (tests.isCandidate(file.path)) return [file];
     return taken.has(file) ? [{ ...file, nearby: true }] : [];

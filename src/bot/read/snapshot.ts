@@ -2,7 +2,7 @@ import { mayCount } from '../../gate/candidates.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import type { SourceFile } from '../../protocol/document.js';
 import { isChoiceRole, readableAnswersOf } from '../../protocol/document.js';
-import { refuseTooLarge, refuseTooMany } from '../../protocol/limits.js';
+import { refuseTooLargeTogether, refuseTooMany } from '../../protocol/limits.js';
 import { readDocument, readTogether } from '../../protocol/read.js';
 import { copyOf, type ReplacedFile, type SeenCopy } from '../../rounds/copies.js';
 import type { Bot } from '../bot.js';
@@ -23,6 +23,10 @@ const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], see
 function sourceOf(file: ListedFile, blobs: ReadonlyMap<string, Uint8Array | undefined>): SourceFile {
   const { path, blob, commit, nearby } = file;
   return { path, blob, commit, nearby, content: contentOfListed(file, blobs) };
+}
+
+function isHeldToLimit(file: ListedFile): boolean {
+  return isReadable(file) && !file.nearby;
 }
 
 /** A change to ordinary pages alone is no reason to read the repository's other files, or to hold them to the limits. */
@@ -73,7 +77,7 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
 
   const files = [...after, ...replaced].filter(isReadable);
   refuseTooMany(after.filter(({ nearby }) => !nearby).length);
-  refuseTooLarge(files.filter(({ nearby }) => !nearby));
+  refuseTooLargeTogether(replaced.filter(isHeldToLimit), after.filter(isHeldToLimit));
   const blobs = await bot.forge.readBlobs([...files, ...past.map(({ blob }) => ({ blob }))]);
 
   const load = (file: ListedFile): SourceFile => sourceOf(file, blobs);

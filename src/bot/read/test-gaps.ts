@@ -1,6 +1,6 @@
 import type { Tree } from '../../forge/tree.js';
 import { matcher } from '../../gate/globs.js';
-import { refuseTooLarge } from '../../protocol/limits.js';
+import { refuseTooLargeTogether } from '../../protocol/limits.js';
 import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { isSource, LARGEST_FILE, planScan } from '../../test-gaps/plan.js';
 import { scan } from '../../test-gaps/scan.js';
@@ -29,7 +29,7 @@ export async function scanChange(bot: Bot, { tip, head, paths, mergeBase }: Chan
       return file && !file.symlink && file.size <= LARGEST_FILE ? [{ path, ...file }] : [];
     });
   const [old, current] = [readable(before, plan.before), readable(after, plan.after)];
-  refuseTooLarge([...old, ...current]);
+  refuseTooLargeTogether(old, current);
   const blobs = await bot.forge.readBlobs([...old, ...current]);
   const contents = (files: typeof old): Map<string, Uint8Array | undefined> =>
     new Map(files.map(({ path, blob }) => [path, blobs.get(blob)]));

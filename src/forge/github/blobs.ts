@@ -11,6 +11,10 @@ import { type Client, graphql, rest } from './client.js';
 
 const BATCH = { blobs: 100, blobsAfterTimeout: 10, bytes: 4 * MIB, largest: MIB / 2 };
 
+const SPARE_BYTES = 8 * MIB;
+
+type Blobs = Map<string, Uint8Array | undefined>;
+
 function isBlob(id: string, bytes: Uint8Array): boolean {
   return blobIdOf(bytes, id.length) === id;
 }
@@ -47,7 +51,7 @@ function readTexts(client: Client, batch: WantedBlob[]): Promise<Texts | undefin
 async function keepBlobs(
   client: Client,
   { batch, reply }: AnsweredBatch<WantedBlob, Texts>,
-  into: Map<string, Uint8Array | undefined>,
+  into: Blobs,
 ): Promise<void> {
   const reads = batch.map(async (wanted, n) => {
     const found = reply?.repository[`b${n}`];
@@ -61,11 +65,7 @@ async function keepBlobs(
   await Promise.all(reads);
 }
 
-async function readBatch(
-  client: Client,
-  batch: WantedBlob[],
-  into: Map<string, Uint8Array | undefined>,
-): Promise<void> {
+async function readBatch(client: Client, batch: WantedBlob[], into: Blobs): Promise<void> {
   const answered = await askInBatches(batch, BATCH.blobsAfterTimeout, (part) => readTexts(client, part));
   await Promise.all(answered.map((part) => keepBlobs(client, part, into)));
 }
@@ -84,18 +84,50 @@ function batchesOf(wanted: WantedBlob[]): WantedBlob[][] {
   return batches;
 }
 
-/** Reads blobs in bulk, each once, and checks every one against its id. */
+async function readInto(client: Client, wanted: WantedBlob[], into: Blobs): Promise<void> {
+  const isLarge = ({ size = 0 }: WantedBlob): boolean => size > BATCH.largest;
+  await Promise.all([
+    ...batchesOf(wanted.filter((blob) => !isLarge(blob))).map((batch) => readBatch(client, batch, into)),
+    ...wanted.filter(isLarge).map(async (large) => into.set(large.blob, await readThroughRest(client, large))),
+  ]);
+}
+
+function bytesIn(blobs: Blobs): number {
+  return [...blobs.values()].reduce((bytes, content) => bytes + (content?.length ?? 0), 0);
+}
+
+function forgetOldest(blobs: Blobs, mostBytes: number): void {
+  let bytes = bytesIn(blobs);
+  for (const [blob, content] of blobs) {
+    if (bytes <= mostBytes) return;
+    blobs.delete(blob);
+    bytes -= content?.length ?? 0;
+  }
+}
+
+/**
+ * Reads blobs in bulk, and checks every one against its id. It keeps the latest, as many bytes as its largest call needed
+ * and a little more, so the base branch's files are read once for many pull requests, whose own files do not pile up.
+ */
 export function blobReader(client: Client): Forge['readBlobs'] {
-  const known = new Map<string, Uint8Array | undefined>();
+  /** The one that was last asked for comes last. */
+  const kept: Blobs = new Map();
+  let largestCall = 0;
   return async (wanted) => {
-    const missing = uniqueBy(wanted, ({ blob }) => blob).filter(({ blob, size }) =>
-      size === undefined ? !known.has(blob) : !known.get(blob),
-    );
-    const isLarge = ({ size = 0 }: WantedBlob): boolean => size > BATCH.largest;
-    await Promise.all([
-      ...batchesOf(missing.filter((blob) => !isLarge(blob))).map((batch) => readBatch(client, batch, known)),
-      ...missing.filter(isLarge).map(async (large) => known.set(large.blob, await readThroughRest(client, large))),
-    ]);
-    return known;
+    const blobs: Blobs = new Map();
+    const missing: WantedBlob[] = [];
+    for (const each of uniqueBy(wanted, ({ blob }) => blob)) {
+      const isKept = each.size === undefined ? kept.has(each.blob) : kept.get(each.blob) !== undefined;
+      if (isKept) blobs.set(each.blob, kept.get(each.blob));
+      else missing.push(each);
+    }
+    await readInto(client, missing, blobs);
+    for (const [blob, content] of blobs) {
+      kept.delete(blob);
+      kept.set(blob, content);
+    }
+    largestCall = Math.max(largestCall, bytesIn(blobs));
+    forgetOldest(kept, largestCall + SPARE_BYTES);
+    return blobs;
   };
 }
