@@ -1,4 +1,5 @@
 import type { Answer } from '../protocol/answers.js';
+import { UNSET } from '../protocol/answers.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
@@ -62,13 +63,25 @@ function earlierAnswer(round: Round, copy: Copy, answer: Answer): EarlierAnswer 
   };
 }
 
+/** What an answer says of one item. A pick is told only beside the option that was picked, in one with its note. */
+function saidOfItem(itemId: string, round: Round, copy: Copy, answer: Answer): EarlierAnswer[] {
+  const said = earlierAnswer(round, copy, answer);
+  if (answer.kind !== 'pick') {
+    const isBareOption = answer.kind === 'response' && answer.pick && answer.verdict === UNSET && !answer.note;
+    return isBareOption ? [] : [said];
+  }
+  if (answer.verdict !== itemId) return [];
+  const response = copy.document?.feedback.responses.find((each) => each.itemId === itemId);
+  return [{ ...said, label: 'picked', note: (response?.verdict === UNSET && response.note) || null }];
+}
+
 /** For an item that takes up dissent: what each reviewer had said, the chosen copy first. */
-export function whatEachSaid(carries: readonly AnswerToCarry[]): EarlierAnswer[] | undefined {
+export function whatEachSaid(itemId: string, carries: readonly AnswerToCarry[]): EarlierAnswer[] | undefined {
   const said = carries.flatMap(({ round, dissent }) => {
     const { chosen } = round.competing();
     if (!dissent || !chosen) return [];
-    const losing = earlierAnswer(round, dissent.copy, dissent.answer);
-    return dissent.instead ? [earlierAnswer(round, chosen, dissent.instead), losing] : [losing];
+    const losing = saidOfItem(itemId, round, dissent.copy, dissent.answer);
+    return dissent.instead ? [...saidOfItem(itemId, round, chosen, dissent.instead), ...losing] : losing;
   });
   if (said.length === 0) return undefined;
   return uniqueBy(said, (answer) => JSON.stringify(answer)).sort((a, b) => Number(b.chosen) - Number(a.chosen));

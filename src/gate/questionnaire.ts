@@ -1,10 +1,11 @@
 import type { Question } from '../protocol/questions.js';
 import { questionsOf } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
+import { ownBody } from '../rounds/carrying.js';
 import type { Questions } from '../rounds/chain.js';
 import { isRecord } from '../support/json.js';
 import { placeIn } from './entries.js';
-import type { Questionnaire, QuestionReport, Wording } from './report-schema.js';
+import type { CarriedEntry, Questionnaire, QuestionReport, Wording } from './report-schema.js';
 
 const MOST_FIELDS = 50;
 
@@ -48,9 +49,19 @@ function questionReportOf(review: Review, question: Question): QuestionReport {
   return { number, id, title: label, summary: textAt(question.section, 'description'), sectionId: id, options };
 }
 
+/** Without a draft's paragraph on the copies, where the report itself tells what each reviewer had said. */
+function withoutRepeats(review: Review, carried: readonly CarriedEntry[]): Review {
+  const told = new Set(carried.flatMap(({ id, said }) => (said ? id : [])));
+  if (told.size === 0) return review;
+  return {
+    ...review,
+    items: review.items.map((item) => (told.has(item.id) ? { ...item, body: ownBody(item) } : item)),
+  };
+}
+
 /** All that someone needs in order to answer a review without its page. */
-export function questionnaireOf(file: Questions): Questionnaire {
-  const { review } = file;
+export function questionnaireOf(file: Questions, carried: readonly CarriedEntry[]): Questionnaire {
+  const review = withoutRepeats(file.review, carried);
   return {
     ...placeIn(file, ['items']),
     ask: textAt(review, 'ask'),

@@ -43,7 +43,7 @@ function carriedOf({ questions }: Round, { carried }: History): CarriedEntry[] {
         kind: WORST_FIRST.find((kind) => carries.some(({ standing }) => standing === kind)),
         fate,
         earlier: { ...earlier, note: earlier.note || null },
-        said: whatEachSaid(carries),
+        said: whatEachSaid(id, carries),
         reply: reply || null,
         since,
         ...placeIn(questions, ['items', n]),
@@ -101,6 +101,7 @@ export function reviewReportOf(
     round.questions?.review.items.length ??
     copies[0]?.document?.feedback.responses.length ??
     0;
+  const carried = carriedOf(round, history);
   return {
     id: round.id,
     title: titleOf(round),
@@ -113,10 +114,10 @@ export function reviewReportOf(
     ...lists,
     diagrams: feedback && round.questions && markedDiagramsOf(round.questions.review, feedback),
     dissent,
-    carried: carriedOf(round, history),
+    carried,
     dropped,
     answerCode: newest && round.questions ? answerCodeOf(round.questions.review) : undefined,
-    questionnaire: newest && round.questions ? questionnaireOf(round.questions) : undefined,
+    questionnaire: newest && round.questions ? questionnaireOf(round.questions, carried) : undefined,
     copies: copyReportsOf(round, mayRestoreTo),
     differences: differenceReportsOf(round),
     choice: choice && { by: choice.by, url: choice.url, at: choice.at, reason: choice.reason },
