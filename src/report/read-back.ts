@@ -16,7 +16,8 @@ export interface ReadBack {
   review: Review;
   feedback: Feedback;
   by: string;
-  isAmendment: boolean;
+  /** The answers that these amend. */
+  earlier?: Feedback;
   /** The comment went on after its answers. */
   hasOtherTalk: boolean;
 }
@@ -93,19 +94,32 @@ function rowsOfCopy(
   );
 }
 
+/** A later note or request replaces the verdict too, which its writer may not expect. */
+function clearedVerdictsText(
+  answers: readonly Answer[],
+  earlier: Feedback | undefined,
+  numberOf: ReturnType<typeof numbersIn>,
+): string | undefined {
+  const judged = new Set(earlier?.responses.flatMap(({ itemId, verdict }) => (verdict === UNSET ? [] : itemId)));
+  const cleared = answers.filter(({ kind, id, verdict }) => kind === 'response' && verdict === UNSET && judged.has(id));
+  if (cleared.length === 0) return undefined;
+  return `This cleared your earlier verdict on ${shorten(cleared.map(numberOf).join(', '), 1000)}. To keep a verdict, repeat it. `;
+}
+
 /** Reads a person's whole copy back to them, gaps first, so that they can see that they were understood. */
-export function readBackBlocks({ review, feedback, by, isAmendment, hasOtherTalk }: ReadBack): BlockContent[] {
+export function readBackBlocks({ review, feedback, by, earlier, hasOtherTalk }: ReadBack): BlockContent[] {
   const numberOf = numbersIn(review);
   const answers = answersOf(feedback, review)
     .filter(isWorthALine)
     .sort((a, b) => rankOf(a) - rankOf(b) || (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
   const lead = paragraph(
     code(by),
-    isAmendment ? ' amended their answers to ' : ' answered ',
+    earlier ? ' amended their answers to ' : ' answered ',
     strong(review.title.trim()),
     '. This is recorded:',
   );
   const closing = paragraph(
+    clearedVerdictsText(answers, earlier, numberOf),
     hasOtherTalk && 'The text after the answers was not recorded. ',
     'To change any, post ',
     code(`/rounds answer ${answerCodeOf(review)}`),

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { answerByLines } from '../../src/draft/answers/answer-by-lines.js';
 import { turnOfReport } from '../../src/gate/turn.js';
 import { COMMENT_LIMIT, markdownOf } from '../../src/report/markdown.js';
+import { draftOf } from '../draft/draft-of.js';
 import { edited, feedback, fullReview, item, nextRound, review } from '../support/builders.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
@@ -127,5 +128,41 @@ test('a refusal gives the same correction once', async () => {
   const { pull } = await answered('1 yes\n2 yes\n3 agree\n4 no');
   expect(pull.replies[0].body.match(/^- .*/gm)).toEqual([
     expect.stringContaining('`1 yes`, `2 yes`, `4 no` Each of these takes'),
+  ]);
+});
+
+test("a drafted round's questions tell each reviewer's note and pick once", () => {
+  const first = review('refunds', ['voucher', ...['card', 'credit'].map((id) => item(id, { sectionId: 'payout' }))], {
+    sections: [{ id: 'payout', label: 'Payout', mode: 'choose-one' }],
+  });
+  const copy = (name, verdict, pick) =>
+    feedback(
+      first,
+      { voucher: [verdict, `${name} says why.`], [pick]: ['unset', `${name} likes it.`] },
+      { picks: { payout: pick }, respondent: { name } },
+    );
+  const files = {
+    'review.json': first,
+    'a.feedback.json': copy('Sam', 'agree', 'card'),
+    'b.feedback.json': copy('Noor', 'disagree', 'credit'),
+  };
+  const chosen = ['a.feedback.json'];
+  const report = reportOn({ ...files, '2.review.json': draftOf(files, { chosen }).review }, { chosen });
+  const comment = markdownOf(report, VIEW, COMMENT_LIMIT);
+  expect(comment.match(/\w+ (says why|likes it)/g)).toEqual([
+    'Sam says why',
+    'Noor says why',
+    'Sam likes it',
+    'Noor likes it',
+  ]);
+  expect(comment.match(/Round 1, .*picked.*/g)).toEqual(['Round 1, Sam, chosen: picked', 'Round 1, Noor: picked']);
+});
+
+test('a receipt says when a later note has cleared a verdict', async () => {
+  const { pull, answer } = await answered('1-3 disagree');
+  await answer('tess', '1 partly\n2: And it is slow.\n4: Ask Finance.');
+  expect(pull.replies.map(({ body }) => /cleared your earlier verdict on (.*?)\./.exec(body)?.[1])).toEqual([
+    undefined,
+    '2',
   ]);
 });

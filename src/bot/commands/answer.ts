@@ -92,7 +92,7 @@ function decide(argument: string, context: CommandContext): CommandResult {
     };
   return {
     receipt,
-    blocks: readBackBlocks({ review, feedback, by: context.by, isAmendment: earlier !== undefined, hasOtherTalk }),
+    blocks: readBackBlocks({ review, feedback, by: context.by, earlier, hasOtherTalk }),
   };
 }
 

@@ -11,6 +11,7 @@ import { groupBy, indexBy } from '../../support/collections.js';
 import { normalise, quote } from '../../support/text.js';
 import type { Added, LineFault, ReadLines, Said } from './read-lines.js';
 import { joinedNotes, readLines } from './read-lines.js';
+import { isLateApproval } from './words.js';
 
 export interface Answering {
   name: string;
@@ -115,6 +116,17 @@ export function saysNothing({ said, added }: Answers, isAmendment: boolean): boo
   return added.length === 0 && ![...said.values()].some((all) => all.some(counts));
 }
 
+/** A file has one time for all its answers, so an amendment cannot keep an approval that has expired since. */
+function expiredApprovalFaults({ said }: Answers, now: number): LineFault[] {
+  return [...said].flatMap(([{ number }, all]) =>
+    all.some(({ act }) => isLateApproval(act, now))
+      ? {
+          message: `Question ${number} has expired since you approved it. To change any answer now, add the line "${number} unset".`,
+        }
+      : [],
+  );
+}
+
 /** A person's whole copy from their lines, or all that is wrong with them. The bot and the CLI both answer through this. */
 export function answerByLines(
   review: Review,
@@ -130,6 +142,9 @@ export function answerByLines(
       faults: [{ message: `There is no answer in it. Put a verdict after each number, as in ${quote(example)}.` }],
     };
   }
-  const result = feedbackOf(review, earlier ? amended(review, earlier, answers) : answers, answering);
+  const whole = earlier ? amended(review, earlier, answers) : answers;
+  const expired = expiredApprovalFaults(whole, Date.parse(answering.at));
+  if (expired.length) return { faults: expired };
+  const result = feedbackOf(review, whole, answering);
   return 'faults' in result ? result : { ...result, hasOtherTalk };
 }

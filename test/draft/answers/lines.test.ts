@@ -155,3 +155,10 @@ test('an amendment replaces what was said of its questions, and keeps the rest',
     '+ tax | New.',
   ]);
 });
+
+test('an amendment after an approval has expired is told which line to add', () => {
+  const asked = review('late', ['voucher', item('purge', { approval: APPROVAL })]);
+  const earlier = answerByLines(asked, '2 approve', { name: 'sam', at: '2026-12-03T09:00:00Z' }).feedback;
+  expect(answer('1 agree', asked, earlier).faults).toEqual([{ message: expect.stringContaining('"2 unset"') }]);
+  expect(saidIn(answer('1 agree\n2 unset', asked, earlier).feedback)).toEqual(['voucher agree']);
+});
