@@ -4,12 +4,14 @@ import { deliveries } from './deliveries.js';
 import { flood } from './flood.js';
 import { largePull } from './large-pull.js';
 import { memory } from './memory.js';
+import { push } from './push.js';
 import { requests } from './requests.js';
 import { speed } from './speed.js';
 import { testGaps } from './test-gaps.js';
 
 const PARTS: Record<string, () => Promise<void>> = {
   requests,
+  push,
   flood,
   memory,
   speed,

@@ -11,6 +11,7 @@ import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.
 import { heading, link } from '../report/nodes.js';
 import { pullRequestView } from '../report/views.js';
 import { withSecretsMasked } from '../support/secrets.js';
+import { plural } from '../support/text.js';
 
 const MOST_SUMMARIES = 20;
 
@@ -48,12 +49,14 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
 export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {
   if (!process.env.GITHUB_STEP_SUMMARY) return;
   const shown = results.slice(0, MOST_SUMMARIES);
+  const more = results.length - shown.length;
+  const rest = more > 0 ? `The job's log has ${plural(more, 'more result')}.\n` : '';
   const parts = shown.map(({ number, head, report }) => {
     const title =
-      results.length > 1
+      results.length > 1 && number
         ? `${markdownOfBlocks([heading(1, link(`${repositoryUrl}/pull/${number}`, `Pull request ${number}`))])}\n`
         : '';
-    const size = Math.floor(SUMMARY_LIMIT.size / shown.length) - Buffer.byteLength(title) - 1;
+    const size = Math.floor((SUMMARY_LIMIT.size - rest.length - 1) / shown.length) - Buffer.byteLength(title) - 1;
     const view = {
       ...pullRequestView(repositoryUrl, head ?? 'HEAD'),
       commit: head,
@@ -61,5 +64,5 @@ export async function writeSummary(results: readonly RunResult[], repositoryUrl:
     };
     return title + markdownOf(report, view, { ...SUMMARY_LIMIT, size });
   });
-  await summary.addRaw(parts.join('\n')).write();
+  await summary.addRaw([...parts, rest].filter(Boolean).join('\n')).write();
 }

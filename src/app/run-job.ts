@@ -15,6 +15,8 @@ import { configured, failedTaskResult, judge, type OnContext, withdrawOtherStatu
 export const Outcome = v.object({
   /** The jobs that follow from this one. */
   next: v.array(Job),
+  /** Those that wait for the rate limit to reset. */
+  later: v.optional(v.object({ jobs: v.array(Job), delayMs: v.number(), cause: v.string() })),
   checked: v.optional(
     v.object({
       head: v.optional(v.string()),
@@ -48,6 +50,23 @@ function fanOut({ settingsChanged: _changed, failures: _failures, ...job }: Job,
   return { next: pulls.map((pull) => ({ ...job, task: { kind: 'pull', ...pull } })) };
 }
 
+/** Where the host has not said when its rate limit resets. */
+const SHORTEST_WAIT_MS = 60_000;
+
+/** The rechecks that the quota has no room for lose their stale green now, and wait for it to reset. */
+export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Promise<Outcome> {
+  const rechecks = await findRechecks(bot, task);
+  const quota = bot.forge.quota();
+  const affordable = countAffordable(quota, rechecks);
+  const { next } = fanOut(job, rechecks.slice(0, affordable).map((recheck) => recheck.task));
+  const left = rechecks.slice(affordable);
+  if (left.length === 0) return { next };
+  // One whose status is turned needs a new one, even if it proves to have nothing to do with us.
+  const waiting = left.map(({ task, isStaleGreen }) => (isStaleGreen ? { ...task, onlyIfInvolved: false } : task));
+  const delayMs = Math.max(quota.resetAt - Date.now(), SHORTEST_WAIT_MS);
+  return { next, later: { jobs: fanOut(job, waiting).next, delayMs, cause: await leaveUnchecked(bot, left) } };
+}
+
 async function writeCheckRun(forge: AppForge, job: Job, context: string, result: RunResult): Promise<void> {
   if (!result.head) return;
   const checkRun = checkRunOf(result, result.head, job.task, context, job.repositoryUrl);
@@ -71,7 +90,9 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
     const { forge, bot: unconfigured } = await connect(app, job);
     if (task.kind !== 'pull' && task.kind !== 'group') {
       const { bot } = await configured(unconfigured);
-      return fanOut(job, job.settingsChanged ? await forge.listOpenPulls({}) : await pullsOf(bot, task));
+      if (job.settingsChanged) return fanOut(job, await forge.listOpenPulls({}));
+      if (isRecheck(task)) return await fanOutRechecks(bot, job, task);
+      return fanOut(job, await pullsOf(bot, task));
     }
     const { context, result } = await judge(unconfigured, task, job, next, onContext);
     if (!result) return { next };

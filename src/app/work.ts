@@ -14,7 +14,8 @@ const MOST_FAILURES = 8;
 const ContextKnown = v.object({ context: v.string() });
 
 /** Logs say where and what came of it. They hold no token, and nothing that a reviewer wrote. */
-function logOutcome(log: Logger, { checked, failure }: Outcome): void {
+function logOutcome(log: Logger, { checked, failure, later }: Outcome): void {
+  if (later) log.warn({ cause: later.cause, delayMs: later.delayMs }, 'rechecks wait for the rate limit');
   if (failure) log.warn({ cause: failure }, 'run failed');
   if (checked) log[checked.cause || checked.warnings.length || checked.readOnly ? 'warn' : 'info'](checked, 'checked');
 }
@@ -51,6 +52,7 @@ export function workFor(
     });
     const outcome = await runOnWorker(job, log);
     for (const each of outcome.next) await queue.add(each);
+    for (const each of outcome.later?.jobs ?? []) await queue.add(each, outcome.later?.delayMs);
     logOutcome(log, outcome);
     if (!outcome.worthRetrying) return;
     const failures = (job.failures ?? 0) + 1;

@@ -10,6 +10,8 @@ export interface Forge {
   readHead: (number: number) => Promise<string>;
   /** `head` is `owner:branch`. */
   listOpenPulls: (filter: { base?: string; head?: string }) => Promise<PullSummary[]>;
+  /** The open pull requests, read in bulk where the host can. `context` names the status. */
+  outlineOpenPulls: (filter: { base?: string; context: string }) => Promise<PullOutline[]>;
   /** The open pull requests from exactly this branch, in this repository or a fork. */
   listPullsFrom: (owner: string, branch: string) => Promise<PullSummary[]>;
   listChangedPaths: (pull: Pull) => Promise<ChangedPaths>;
@@ -25,6 +27,8 @@ export interface Forge {
   readTree: (commit: string) => Promise<Tree>;
   /** The bytes of each blob by its id. Only a blob without a size may be missing. */
   readBlobs: (wanted: readonly WantedBlob[]) => Promise<ReadonlyMap<string, Uint8Array | undefined>>;
+  /** Up to 100 files, in their order. One that would take a request of its own is `unknown`. */
+  peekAtFiles: (files: FileAt[]) => Promise<(Uint8Array | 'absent' | 'unknown')[]>;
   /** At a commit, or else on the default branch. Undefined where there is no such file. */
   readSmallFile: (path: string, commit?: string) => Promise<Uint8Array | 'not-a-small-file' | undefined>;
 
@@ -59,6 +63,9 @@ export interface Forge {
   /** The names under which we have set a status on this commit. */
   listOwnStatusContexts: (commit: string) => Promise<Set<string>>;
   writeStatus: (commit: string, context: string, status: Status) => Promise<void>;
+
+  /** As the last replies gave it. */
+  quota: () => Quota;
 }
 
 /** Every comment that the bot writes starts with this. */
@@ -90,6 +97,32 @@ export interface PullSummary {
   head: string;
   /** The name of the base branch. */
   base: string;
+}
+
+/** Enough of a pull request to tell whether it needs a check. A part that could not be read whole is missing. */
+export interface PullOutline extends PullSummary {
+  /** The branch that it comes from, unless that is a fork's. */
+  branch?: string;
+  changedFiles?: number;
+  changed?: ChangedPaths;
+  /** Those that may be ours. */
+  comments?: Comment[];
+  /** That of our status, or `none`. */
+  state?: string;
+}
+
+export interface FileAt {
+  /** A commit, or a branch's full ref. */
+  revision: string;
+  path: string;
+}
+
+/** What is left of each rate limit: `Infinity` where the host names none. */
+export interface Quota {
+  rest: number;
+  graphql: number;
+  /** When both are full again, or 0. */
+  resetAt: number;
 }
 
 /** What an event said of a pull request. */

@@ -5,6 +5,17 @@ import { REPOSITORY } from './world.js';
 const schema = buildSchema(`
   scalar GitObjectID
   type Query { viewer: User!, repository(owner: String!, name: String!): Repository }
+  extend type Query { nodes(ids: [ID!]!): [IssueComment]! }
+  extend type Repository { pullRequests(states: [PullRequestState!], baseRefName: String, first: Int!, after: String): PullRequests! }
+  extend type PullRequests { pageInfo: PageInfo! }
+  extend type PullRequest { headRefName: String!, files(first: Int!): ChangedFiles, commits(last: Int!): PullCommits! }
+  extend type Commit { status: Status }
+  type ChangedFiles { nodes: [ChangedFile] }
+  type ChangedFile { path: String!, changeType: String! }
+  type PullCommits { nodes: [PullCommit] }
+  type PullCommit { commit: Commit! }
+  type Status { context(name: String!): StatusContext }
+  type StatusContext { state: String! }
   type Mutation { unminimizeComment(input: UnminimizeCommentInput!): Payload }
   extend type Mutation { createCommitOnBranch(input: CreateCommitOnBranchInput!): CreatedCommit }
   input CreateCommitOnBranchInput { branch: CommittableBranch!, expectedHeadOid: GitObjectID!, message: CommitMessage!, fileChanges: FileChanges }
@@ -19,7 +30,7 @@ const schema = buildSchema(`
   interface Actor { login: String! }
   type User implements Actor { login: String! }
   type Bot implements Actor { login: String! }
-  type Repository { nameWithOwner: String!, isInOrganization: Boolean!, isPrivate: Boolean!, defaultBranchRef: Ref, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID): GitObject }
+  type Repository { nameWithOwner: String!, isInOrganization: Boolean!, isPrivate: Boolean!, defaultBranchRef: Ref, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID, expression: String): GitObject }
   interface GitObject { oid: GitObjectID! }
   type Blob implements GitObject { oid: GitObjectID!, text: String, byteSize: Int! }
   type Commit implements GitObject { oid: GitObjectID!, history(first: Int, path: String): Commits!, associatedPullRequests(first: Int): PullRequests }
@@ -96,6 +107,14 @@ function rootOf(world, viewer) {
     }));
     return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
   };
+  const statusOf = ({ head }, name) => {
+    const status = world.statusOf(head, name);
+    return status && { state: status.state.toUpperCase() };
+  };
+  const blobAt = (expression) => {
+    const [, revision, path] = /^(?:refs\/heads\/)?([^:]*):(.*)$/s.exec(expression);
+    return world.git.files(world.tipOf(revision) ?? revision).get(path)?.sha;
+  };
   const openFrom = (name) =>
     [...world.pulls.values()].filter(
       ({ state, owner, branch }) => state === 'open' && owner === 'acme' && branch === name,
@@ -118,6 +137,16 @@ function rootOf(world, viewer) {
     },
     comments: (paging) => comments(pull, paging),
     reviews: (paging) => reviewsOf(pull, paging),
+    headRefName: pull.branch,
+    files: ({ first }) => ({
+      nodes: pull.listedFiles.slice(0, first).map(({ filename, status }) => ({
+        path: filename,
+        changeType: status.replace('removed', 'deleted').toUpperCase(),
+      })),
+    }),
+    commits: () => ({
+      nodes: [{ commit: { oid: pull.head, status: { context: ({ name }) => statusOf(pull, name) } } }],
+    }),
   });
   const commit = ({ sha, pull }) => ({
     __typename: 'Commit',
@@ -141,7 +170,14 @@ function rootOf(world, viewer) {
       world.pulls.has(number)
         ? pullRequest(world.pulls.get(number))
         : notFound(`PullRequest with the number of ${number}`),
-    object: ({ oid }) =>
+    pullRequests: ({ baseRefName, first, after }) => {
+      const rest = [...world.pulls.values()].filter(
+        ({ state, base, number }) => state === 'open' && base === (baseRefName ?? base) && number > Number(after ?? 0),
+      );
+      const nodes = rest.slice(0, first).map(pullRequest);
+      return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.number.toString() } };
+    },
+    object: ({ expression, oid = blobAt(expression) }) =>
       world.git.blobs.has(oid)
         ? blob(oid, world.git.blobs.get(oid))
         : world.git.commits.has(oid)
@@ -150,6 +186,10 @@ function rootOf(world, viewer) {
   };
   return {
     viewer,
+    nodes: ({ ids }) =>
+      ids.map(
+        (id) => comments({ comments: world.comments.filter((each) => `IC_${each.id}` === id) }, { first: 1 }).nodes[0],
+      ),
     createCommitOnBranch: ({ input }) => createCommit(world, input),
     unminimizeComment: ({ input }) => {
       const comment = world.comments.find(({ id }) => `IC_${id}` === input.subjectId) ?? notFound('node');

@@ -99,6 +99,18 @@ export class FakeGitHub extends World {
     return request.isWrite && request.readOnly ? FORBIDDEN : request.handle(this, request, ...request.parameters);
   }
 
+  #answerWithinQuota(request) {
+    const resource = request.route === 'POST /graphql' ? 'graphql' : 'core';
+    if (this.quota[resource] === Infinity) return this.#answer(request);
+    const reply = this.quota[resource] > 0 ? this.#answer(request) : refuse(403, 'API rate limit exceeded');
+    this.quota[resource] = Math.max(0, this.quota[resource] - 1);
+    const headers = {
+      'x-ratelimit-remaining': String(this.quota[resource]),
+      'x-ratelimit-reset': String(Math.ceil(Date.now() / 1000) + 3600),
+    };
+    return { ...reply, headers: { ...reply.headers, ...headers } };
+  }
+
   async serve(incoming, response) {
     const bytes = await buffer(incoming).catch(() => undefined);
     if (!bytes) return;
@@ -106,7 +118,7 @@ export class FakeGitHub extends World {
     this.requests.push(request);
     if (this.latencyMs) await sleep(this.latencyMs);
     const answer = () => {
-      request.reply ??= this.#answer(request);
+      request.reply ??= this.#answerWithinQuota(request);
       return request.reply;
     };
     const reply = (await this.intercept?.(request, answer)) ?? answer();

@@ -45,6 +45,8 @@ export class World {
   secondaryLimit = { requests: 0, retryAfter: 0 };
   /** By route: how many of its next requests answer 503. */
   outages = new Map();
+  /** The requests that are left of each rate limit. Replies name only a finite one. */
+  quota = { core: Infinity, graphql: Infinity };
   isPersonal = false;
   isPrivate = false;
   /** A private repository on the free plan has no branch rules. */

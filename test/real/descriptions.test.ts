@@ -38,6 +38,8 @@ async function tour(hasGraphql) {
   });
   await run(pull.merge());
   await run(github.enqueue(next, github.openPull({ 'a.feedback.json': null, 'd.feedback.json': COPY_B }))[1]);
+  await run(next.event());
+  await run({ name: 'schedule', payload: {} });
   github.required.branches = ['main'];
   const own = github.openPull({ 'c.feedback.json': COPY_C });
   await runAction(github, own.event(), { inputs: { notify: 'request, label', maintainers: 'maya' } });
@@ -69,7 +71,7 @@ test("every request, and every field that the fake answers with, fits GitHub's o
   const schema = buildClientSchema(published.data ?? published, { assumeValid: true });
   const queries = [...new Set(requests.flatMap(({ body }) => body?.query ?? []))];
   expect(
-    ['viewer', 'after: $after', 'on Blob', 'headRef {', 'unminimizeComment', 'createCommitOnBranch', 'history('].filter(
+    ['viewer', 'after: $after', 'on Blob', 'headRef {', 'unminimizeComment', 'createCommitOnBranch', 'history(', 'pullRequests(', 'nodes(ids', 'expression:'].filter(
       (part) => !queries.some((query) => query.includes(part)),
     ),
   ).toEqual([]);

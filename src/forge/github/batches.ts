@@ -8,7 +8,7 @@ export interface AnsweredBatch<T, R> {
 }
 
 /** A query that takes too long ends in a 502 or 504, in an error with status 200, or in no reply. */
-function mayHaveTimedOut(thrown: unknown): boolean {
+export function mayHaveTimedOut(thrown: unknown): boolean {
   return thrown instanceof ForgeFailure && !(thrown instanceof RateLimitFailure) && (thrown.status ?? 500) >= 500;
 }
 

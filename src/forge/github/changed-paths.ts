@@ -1,5 +1,5 @@
 import { unlessStatus } from '../failure.js';
-import type { ChangedPaths, Forge, Pull, PullSummary } from '../forge.js';
+import type { ChangedPaths, Forge, Pull, PullOutline, PullSummary } from '../forge.js';
 import { pathsThatDiffer } from '../tree.js';
 import type { Client } from './client.js';
 import { allPages } from './client.js';
@@ -20,28 +20,47 @@ function keyOf({ number, head, base }: Partial<PullSummary>): string {
   return `${number} ${head} ${base}`;
 }
 
+/** Undefined where GitHub finds the diff too costly. */
+function listFiles(client: Client, number: number): Promise<ChangedFile[] | undefined> {
+  return unlessStatus(
+    allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
+      client.octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', {
+        ...client.where,
+        pull_number: number,
+        ...page,
+      }),
+    ),
+    422,
+  );
+}
+
+function wholePaths(files: ChangedFile[] | undefined, changedFiles: number | undefined): ChangedPaths | undefined {
+  // A diff that is too costly may also come as an empty list, with a count of 0.
+  if (!files?.length) return undefined;
+  const isWhole = files.length < MOST_LISTED_FILES && files.length === (changedFiles ?? files.length);
+  const pathsOf = (some: ChangedFile[]): string[] => some.flatMap(({ paths }) => paths);
+  return isWhole ? { paths: pathsOf(files), added: new Set(pathsOf(files.filter(({ isNew }) => isNew))) } : undefined;
+}
+
+/** Undefined where only the trees can tell. */
+export async function readListedPaths(
+  client: Client,
+  { number, changedFiles }: PullOutline,
+): Promise<ChangedPaths | undefined> {
+  if ((changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
+  return wholePaths(await listFiles(client, number), changedFiles);
+}
+
 export function changedPathsReader(client: Client, readTree: Forge['readTree']): ChangedPathsReader {
   const listed = new Map<string, ChangedFile[] | undefined>();
   const distrusted = new Set<string>();
   let early: { key: string; files: Promise<ChangedFile[] | undefined> } | undefined;
-  /** Undefined where GitHub finds the diff too costly. */
-  const listFiles = (number: number): Promise<ChangedFile[] | undefined> =>
-    unlessStatus(
-      allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
-        client.octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', {
-          ...client.where,
-          pull_number: number,
-          ...page,
-        }),
-      ),
-      422,
-    );
 
   async function filesOf(pull: Pull): Promise<ChangedFile[] | undefined> {
     const key = keyOf(pull);
     const begun = early?.key === key ? early.files : undefined;
     early = undefined;
-    if (!listed.has(key)) listed.set(key, await (begun ?? listFiles(pull.number)));
+    if (!listed.has(key)) listed.set(key, await (begun ?? listFiles(client, pull.number)));
     return listed.get(key);
   }
 
@@ -49,11 +68,7 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
   async function listedPaths(pull: Pull): Promise<ChangedPaths | undefined> {
     if (distrusted.has(pull.head) || (pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
     const files = await filesOf(pull);
-    // A diff that is too costly may also come as an empty list, with a count of 0.
-    if (!files?.length) return undefined;
-    const isWhole = files.length < MOST_LISTED_FILES && files.length === (pull.changedFiles ?? files.length);
-    const pathsOf = (some: ChangedFile[]): string[] => some.flatMap(({ paths }) => paths);
-    return isWhole ? { paths: pathsOf(files), added: new Set(pathsOf(files.filter(({ isNew }) => isNew))) } : undefined;
+    return wholePaths(files, pull.changedFiles);
   }
 
   async function comparedPaths(pull: Pull): Promise<ChangedPaths> {
@@ -63,7 +78,7 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
 
   return {
     async alongside(reading, expected) {
-      const files = expected?.head && expected.number ? listFiles(expected.number) : undefined;
+      const files = expected?.head && expected.number ? listFiles(client, expected.number) : undefined;
       files?.catch(() => undefined);
       const pull = await reading;
       if (files && expected && keyOf(expected) === keyOf(pull)) early = { key: keyOf(pull), files };

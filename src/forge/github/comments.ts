@@ -7,8 +7,9 @@ import { allPages, type Client, graphql, rest } from './client.js';
 /** A comment before it is known whether it is ours. */
 export type HostComment = Omit<Comment, 'ours'>;
 
-export const COMMENT_FIELDS =
-  'pageInfo { hasNextPage endCursor } nodes { id fullDatabaseId isMinimized body url createdAt lastEditedAt author { __typename login } }';
+export const COMMENT_NODE_FIELDS =
+  'id fullDatabaseId isMinimized body url createdAt lastEditedAt author { __typename login }';
+export const COMMENT_FIELDS = `pageInfo { hasNextPage endCursor } nodes { ${COMMENT_NODE_FIELDS} }`;
 
 export const CommentPage = v.object({
   pageInfo: v.object({ hasNextPage: v.boolean(), endCursor: v.nullable(v.string()) }),

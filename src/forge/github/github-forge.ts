@@ -8,11 +8,14 @@ import type { HostComment } from './comments.js';
 import { createComment, deleteComment, readComments, unhideComment, updateComment } from './comments.js';
 import { compare, listBranchesUnder, readTip } from './commits.js';
 import { readSmallFile } from './contents.js';
+import { peekAtFiles } from './files-by-path.js';
 import { commitFiles, createCommit, readHeadBranch } from './head-branch.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readEnforcement } from './protection.js';
 import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
+import { outlineOpenPulls } from './pull-outlines.js';
 import { listOpenPulls, listPullsFrom, readPull, readRestPull } from './pulls.js';
+import { watchQuota } from './quota.js';
 import { listCollaborators, readRole } from './roles.js';
 import { readStack } from './stacks.js';
 import { awaitHead } from './stale-head.js';
@@ -22,6 +25,7 @@ import { treeReader } from './trees.js';
 export function githubForge(client: Client, account: Account): Forge {
   const readTree = treeReader(client);
   const files = changedPathsReader(client, readTree);
+  const quota = watchQuota(client);
   const expectations = new Map<number, ExpectedPull>();
   const marked = (comments: HostComment[]): Comment[] => comments.map((comment) => account.mark(comment));
   return {
@@ -34,6 +38,7 @@ export function githubForge(client: Client, account: Account): Forge {
     readStack: (pull) => readStack(client, pull),
     readHead: async (number) => (await readRestPull(client, number)).head.sha,
     listOpenPulls: (filter) => listOpenPulls(client, filter),
+    outlineOpenPulls: (filter) => outlineOpenPulls(client, filter, quota),
     listPullsFrom: (owner, branch) => listPullsFrom(client, owner, branch),
     listChangedPaths: files.list,
     async listPathsChangedOnBase(pull) {
@@ -53,6 +58,7 @@ export function githubForge(client: Client, account: Account): Forge {
     readMergeBase: async (pull) => (await client.host.compareWithBase(client, pull)).mergeBase,
     readTree,
     readBlobs: blobReader(client),
+    peekAtFiles: (wanted) => peekAtFiles(client, wanted),
     readSmallFile: (path, commit) => readSmallFile(client, path, commit),
 
     readHeadBranch: (number) => readHeadBranch(client, number),
@@ -89,6 +95,8 @@ export function githubForge(client: Client, account: Account): Forge {
       return new Set(statuses.filter(({ creator }) => account.owns(creator?.login)).map(({ context }) => context));
     },
     writeStatus: (commit, context, status) => writeStatus(client, commit, context, status),
+
+    quota,
   };
 }
 

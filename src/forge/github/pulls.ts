@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { quote } from '../../support/text.js';
 import { ForgeFailure } from '../failure.js';
-import type { Pull, PullSummary } from '../forge.js';
+import type { Pull, PullOutline, PullSummary } from '../forge.js';
 import { Oid } from '../ids.js';
 import { allPages, type Client, graphql, rest } from './client.js';
 import type { HostComment } from './comments.js';
@@ -76,6 +76,7 @@ const RestPull = v.object({
   head: v.object({ sha: Oid, ref: v.optional(v.string()), repo: v.nullish(RestRepository) }),
   base: v.object({ ref: v.string(), sha: Oid, repo: v.nullish(RestRepository) }),
   changed_files: v.nullish(v.number()),
+  comments: v.nullish(v.number()),
 });
 
 export function readRestPull(client: Client, number: number): Promise<v.InferOutput<typeof RestPull>> {
@@ -193,4 +194,17 @@ export async function listPullsFrom(client: Client, owner: string, branch: strin
   return pulls
     .filter(({ head }) => head.ref === branch && head.repo?.full_name?.toLowerCase().startsWith(prefix))
     .map(summaryOf);
+}
+
+/** All that the list itself says of the open pull requests against a branch, or against any. */
+export async function listPullsInto(client: Client, branch: string | undefined): Promise<PullOutline[]> {
+  const pulls = await listRestPulls(client, { base: branch });
+  return pulls
+    .filter(({ base }) => base.ref === (branch ?? base.ref))
+    .map((pull) => ({
+      ...summaryOf(pull),
+      branch: pull.head.repo?.full_name === pull.base.repo?.full_name ? pull.head.ref : undefined,
+      // Gitea counts them here.
+      comments: pull.comments === 0 ? [] : undefined,
+    }));
 }

@@ -1,0 +1,81 @@
+import type { PullOutline } from '../../forge/forge.js';
+import { mayCount } from '../../gate/candidates.js';
+import type { Bot } from '../bot.js';
+import { conversationOf } from '../read/conversation.js';
+import type { Task, TaskOf } from '../task.js';
+import { readFootprints } from './footprint.js';
+import type { Reach } from './reach.js';
+import { isWithinReach, readPushedPaths, readReach } from './reach.js';
+
+export type RecheckTask = Extract<Task, { kind: 'base-moved' | 'open-pulls' }>;
+
+export function isRecheck(task: Task): task is RecheckTask {
+ return task.kind === 'base-moved' || task.kind === 'open-pulls';
+}
+
+/** A pull request that is due a check. */
+export interface Recheck {
+  task: TaskOf<'pull'> & { head: string };
+  /** It is green, on a base that has since changed in a way that may matter to it. */
+  isStaleGreen: boolean;
+}
+
+function recheckOf({ number, head, base, state }: PullOutline, afterPush: boolean): Recheck {
+  // An error status has to be replaced even on a pull request that has nothing to do with us.
+  return {
+    task: { number, head, base, onlyIfInvolved: state !== 'error' },
+    isStaleGreen: afterPush && state === 'success',
+  };
+}
+
+/** Those that cannot be ruled out. Without a `reach`, that is all that have to do with us. */
+async function affectedAmong(bot: Bot, pulls: readonly PullOutline[], reach?: Reach): Promise<PullOutline[]> {
+  const footprints = await readFootprints(bot, pulls);
+  return pulls.filter(({ number, state, changed, comments = [] }) => {
+    const footprint = footprints.get(number);
+    if (!footprint || state === 'error') return true;
+    if (reach) return isWithinReach(reach, changed?.paths ?? [], footprint);
+    return footprint.reviews.length > 0 || conversationOf({ number, comments }, bot.settings).report !== undefined;
+  });
+}
+
+/** The pull requests that are stacked on these, however high. */
+async function outlineStackedOn(
+  { forge, settings }: Bot,
+  pulls: readonly PullOutline[],
+  root: string,
+): Promise<PullOutline[]> {
+  const bases = new Set((await forge.listOpenPulls({})).map(({ base }) => base));
+  bases.delete(root);
+  const all = [...pulls];
+  for (const { branch } of all)
+    if (branch && bases.delete(branch))
+      all.push(...(await forge.outlineOpenPulls({ base: branch, context: settings('status-context') })));
+  return all.slice(pulls.length);
+}
+
+async function affectedByPush(bot: Bot, push: TaskOf<'base-moved'>): Promise<PullOutline[]> {
+  const paths = await readPushedPaths(bot, push);
+  if (paths && !paths.some((path) => mayCount(bot, path))) return [];
+  const pulls = await bot.forge.outlineOpenPulls({ base: push.branch, context: bot.settings('status-context') });
+  if (pulls.length === 0) return [];
+  const reach = paths && (await readReach(bot, push, paths));
+  const affected = await affectedAmong(bot, pulls, reach);
+  // Higher up in a stack, all that is read from this branch is its choice files.
+  if (reach && !reach.hasChoiceFile) return affected;
+  const stacked = await outlineStackedOn(bot, pulls, push.branch);
+  return [...affected, ...(await affectedAmong(bot, stacked))];
+}
+
+/** The most urgent come first, in case the quota does not last. */
+export async function findRechecks(bot: Bot, task: RecheckTask): Promise<Recheck[]> {
+  const first = (pulls: PullOutline[], state: string): PullOutline[] =>
+    pulls.toSorted((a, b) => Number(b.state === state) - Number(a.state === state));
+  if (task.kind === 'base-moved')
+    return first(await affectedByPush(bot, task), 'success').map((pull) => recheckOf(pull, true));
+
+  const pulls = await affectedAmong(bot, await bot.forge.outlineOpenPulls({ context: bot.settings('status-context') }));
+  // Each run starts somewhere else, so that the same ones are not always left.
+  const start = bot.now % pulls.length;
+  return first([...pulls.slice(start), ...pulls.slice(0, start)], 'error').map((pull) => recheckOf(pull, false));
+}

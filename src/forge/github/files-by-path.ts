@@ -1,0 +1,37 @@
+import * as v from 'valibot';
+import { blobIdOf } from '../../support/git-blob.js';
+import { ForgeFailure, orFailure } from '../failure.js';
+import type { FileAt, Forge } from '../forge.js';
+import { Oid } from '../ids.js';
+import { askInBatches } from './batches.js';
+import type { Client } from './client.js';
+import { graphql } from './client.js';
+
+const FILES_AFTER_TIMEOUT = 10;
+
+const Found = v.object({
+  repository: v.record(v.string(), v.nullable(v.object({ oid: v.optional(Oid), text: v.nullish(v.string()) }))),
+});
+type Found = v.InferOutput<typeof Found>;
+
+function ask(client: Client, batch: FileAt[]): Promise<Found | undefined> {
+  const declared = batch.map((_, n) => `$f${n}: String!`).join(', ');
+  const fields = batch.map((_, n) => `f${n}: object(expression: $f${n}) { ... on Blob { oid text } }`).join(' ');
+  const query = `query ($owner: String!, $name: String!, ${declared}) { repository(owner: $owner, name: $name) { ${fields} } }`;
+  const variables = Object.fromEntries(batch.map(({ revision, path }, n) => [`f${n}`, `${revision}:${path}`]));
+  return graphql(client, 'read the files', Found, query, variables);
+}
+
+function contentOf(found: Found['repository'][string] | undefined): Uint8Array | 'absent' | 'unknown' {
+  if (found === null) return 'absent';
+  if (!found?.oid || typeof found.text !== 'string') return 'unknown';
+  const bytes = Buffer.from(found.text);
+  return blobIdOf(bytes, found.oid.length) === found.oid ? bytes : 'unknown';
+}
+
+/** In one request, without a tree. */
+export async function peekAtFiles(client: Client, files: FileAt[]): ReturnType<Forge['peekAtFiles']> {
+  const answered = await orFailure(askInBatches(files, FILES_AFTER_TIMEOUT, (batch) => ask(client, batch)));
+  if (answered instanceof ForgeFailure) return files.map(() => 'unknown');
+  return answered.flatMap(({ batch, reply }) => batch.map((_, n) => contentOf(reply?.repository[`f${n}`])));
+}

@@ -1,0 +1,180 @@
+import * as v from 'valibot';
+import { chunks } from '../../support/collections.js';
+import { sameLogin } from '../../support/text.js';
+import { ForgeFailure, orFailure } from '../failure.js';
+import type { ChangedPaths, Comment, PullOutline, Quota } from '../forge.js';
+import { COMMENT_PREFIX } from '../forge.js';
+import { Oid } from '../ids.js';
+import { mayHaveTimedOut } from './batches.js';
+import { readListedPaths } from './changed-paths.js';
+import type { Client } from './client.js';
+import { graphql } from './client.js';
+import { COMMENT_NODE_FIELDS, CommentPage, readComments } from './comments.js';
+import { listPullsInto } from './pulls.js';
+import { readStatus } from './statuses.js';
+
+const WHAT = 'list the open pull requests';
+const PAGE = { pulls: 100, pullsAfterTimeout: 20, comments: 100 };
+
+const OUTLINES = `query ($owner: String!, $name: String!, $base: String, $context: String!, $first: Int!, $after: String) {
+  viewer { login }
+  repository(owner: $owner, name: $name) {
+    pullRequests(states: OPEN, baseRefName: $base, first: $first, after: $after) {
+      pageInfo { hasNextPage endCursor }
+      nodes {
+        number headRefOid headRefName baseRefName isCrossRepository changedFiles
+        files(first: 100) { nodes { path changeType } }
+        comments(first: 100) { pageInfo { hasNextPage } nodes { id author { login } } }
+        commits(last: 1) { nodes { commit { oid status { context(name: $context) { state } } } } }
+      }
+    }
+  }
+}`;
+
+const LastCommit = v.object({
+  commit: v.object({
+    oid: Oid,
+    status: v.nullable(v.object({ context: v.nullable(v.object({ state: v.string() })) })),
+  }),
+});
+
+const Listed = v.object({
+  number: v.number(),
+  headRefOid: Oid,
+  headRefName: v.string(),
+  baseRefName: v.string(),
+  isCrossRepository: v.boolean(),
+  changedFiles: v.number(),
+  files: v.nullable(v.object({ nodes: v.array(v.object({ path: v.string(), changeType: v.string() })) })),
+  comments: v.object({
+    pageInfo: v.object({ hasNextPage: v.boolean() }),
+    nodes: v.array(v.object({ id: v.string(), author: v.nullable(v.object({ login: v.string() })) })),
+  }),
+  commits: v.object({ nodes: v.array(LastCommit) }),
+});
+type Listed = v.InferOutput<typeof Listed>;
+
+const ListedPage = v.object({
+  viewer: v.object({ login: v.string() }),
+  repository: v.object({ pullRequests: v.object({ pageInfo: CommentPage.entries.pageInfo, nodes: v.array(Listed) }) }),
+});
+
+type ListedPage = v.InferOutput<typeof ListedPage>;
+
+const COMMENTS = `query ($ids: [ID!]!) { nodes(ids: $ids) { ... on IssueComment { ${COMMENT_NODE_FIELDS} } } }`;
+
+interface Filter {
+  base?: string;
+  context: string;
+}
+
+/** Undefined where the list has to be read through REST. */
+async function listInBulk(client: Client, filter: Filter): Promise<{ viewer: string; pulls: Listed[] } | undefined> {
+  const pulls: Listed[] = [];
+  let first = PAGE.pulls;
+  let after: string | null = null;
+  while (true) {
+    const page: ListedPage | ForgeFailure | undefined = await orFailure(
+      graphql(client, WHAT, ListedPage, OUTLINES, { ...filter, first, after }),
+    );
+    if (mayHaveTimedOut(page) && first === PAGE.pulls) {
+      first = PAGE.pullsAfterTimeout;
+      continue;
+    }
+    if (!page || page instanceof ForgeFailure) return undefined;
+    const { nodes, pageInfo }: ListedPage['repository']['pullRequests'] = page.repository.pullRequests;
+    pulls.push(...nodes);
+    if (!pageInfo.hasNextPage) return { viewer: page.viewer.login, pulls };
+    if (pageInfo.endCursor === after) return undefined;
+    after = pageInfo.endCursor;
+  }
+}
+
+async function unlessFailed<T>(request: Promise<T>): Promise<T | undefined> {
+  const result = await orFailure(request);
+  return result instanceof ForgeFailure ? undefined : result;
+}
+
+/** By node id. Those that could not be read are missing. */
+async function readCommentsById(client: Client, wanted: string[]): Promise<Map<string, Comment>> {
+  const Reply = v.object({ nodes: CommentPage.entries.nodes });
+  const comments = new Map<string, Comment>();
+  for (const ids of chunks(wanted, PAGE.comments)) {
+    const reply = await unlessFailed(graphql(client, 'read the comments', Reply, COMMENTS, { ids }));
+    for (const [n, id] of ids.entries()) {
+      const comment = reply?.nodes[n];
+      if (comment) comments.set(id, { ...comment, ours: true });
+    }
+  }
+  return comments;
+}
+
+/** GraphQL gives one page of files, and no former name of a renamed one. */
+function pathsIn({ files, changedFiles }: Listed): ChangedPaths | undefined {
+  const listed = files?.nodes ?? [];
+  const isWhole = listed.length > 0 && listed.length === changedFiles;
+  if (!isWhole || listed.some(({ changeType }) => changeType === 'RENAMED')) return undefined;
+  const added = listed.filter(({ changeType }) => changeType === 'ADDED');
+  return { paths: listed.map(({ path }) => path), added: new Set(added.map(({ path }) => path)) };
+}
+
+function stateIn({ commits, headRefOid }: Listed): string | undefined {
+  const commit = commits.nodes[0]?.commit;
+  return commit?.oid === headRefOid ? (commit.status?.context?.state.toLowerCase() ?? 'none') : undefined;
+}
+
+async function outlinesOf(client: Client, viewer: string, pulls: Listed[]): Promise<PullOutline[]> {
+  // An author's login lacks the suffix that the viewer's has.
+  const isViewer = (login = ''): boolean => sameLogin(login.replace('[bot]', ''), viewer.replace('[bot]', ''));
+  const ownIds = ({ comments }: Listed): string[] =>
+    comments.nodes.filter(({ author }) => isViewer(author?.login)).map(({ id }) => id);
+  const comments = await readCommentsById(client, pulls.flatMap(ownIds));
+  return pulls.map((pull) => {
+    const own = ownIds(pull).map((id) => comments.get(id));
+    const isWhole = !pull.comments.pageInfo.hasNextPage && own.every((comment) => comment !== undefined);
+    return {
+      number: pull.number,
+      head: pull.headRefOid,
+      base: pull.baseRefName,
+      branch: pull.isCrossRepository ? undefined : pull.headRefName,
+      changedFiles: pull.changedFiles,
+      changed: pathsIn(pull),
+      comments: isWhole ? own : undefined,
+      state: stateIn(pull),
+    };
+  });
+}
+
+/** Whose they are is not settled yet, so anybody's may be ours. That can only lead to a check too many. */
+async function readMarkedComments(client: Client, number: number): Promise<Comment[]> {
+  const comments = await readComments({ ...client, graphqlUrl: undefined }, number);
+  return comments.filter(({ body }) => body.startsWith(COMMENT_PREFIX)).map((comment) => ({ ...comment, ours: true }));
+}
+
+async function readState(client: Client, head: string, context: string): Promise<string> {
+  return (await readStatus(client, head, context))?.state ?? 'none';
+}
+
+/** One request for each part that is missing. */
+async function completed(client: Client, pull: PullOutline, context: string): Promise<PullOutline> {
+  const [changed, comments, state] = await Promise.all([
+    pull.changed ?? unlessFailed(readListedPaths(client, pull)),
+    pull.comments ?? unlessFailed(readMarkedComments(client, pull.number)),
+    pull.state ?? unlessFailed(readState(client, pull.head, context)),
+  ]);
+  return { ...pull, changed, comments, state };
+}
+
+/** What the bulk query does not tell is asked for each pull request, with at most half of the quota. */
+export async function outlineOpenPulls(client: Client, filter: Filter, quota: () => Quota): Promise<PullOutline[]> {
+  const bulk = await listInBulk(client, filter);
+  const listed = bulk ? await outlinesOf(client, bulk.viewer, bulk.pulls) : await listPullsInto(client, filter.base);
+  const outlines: PullOutline[] = [];
+  let kept = Infinity;
+  for (const pull of listed) {
+    // The REST quota is not known before the first REST reply.
+    if (kept === Infinity) kept = quota().rest / 2;
+    outlines.push(quota().rest >= kept ? await completed(client, pull, filter.context) : pull);
+  }
+  return outlines;
+}
