@@ -1,5 +1,8 @@
 import * as v from 'valibot';
 import { type Bot, createBot } from '../bot/bot.js';
+import type { RecheckTask } from '../bot/recheck/find.js';
+import { findRechecks, isRecheck } from '../bot/recheck/find.js';
+import { countAffordable, leaveUnchecked } from '../bot/recheck/within-quota.js';
 import type { RunResult } from '../bot/run-result.js';
 import { pullsOf } from '../bot/run-task.js';
 import { settingsFrom } from '../bot/settings.js';
@@ -58,7 +61,10 @@ export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Pro
   const rechecks = await findRechecks(bot, task);
   const quota = bot.forge.quota();
   const affordable = countAffordable(quota, rechecks);
-  const { next } = fanOut(job, rechecks.slice(0, affordable).map((recheck) => recheck.task));
+  const { next } = fanOut(
+    job,
+    rechecks.slice(0, affordable).map((recheck) => recheck.task),
+  );
   const left = rechecks.slice(affordable);
   if (left.length === 0) return { next };
   // One whose status is turned needs a new one, even if it proves to have nothing to do with us.

@@ -4,7 +4,7 @@ import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
 import type { RecheckTask } from './recheck/find.js';
-import { findRechecks } from './recheck/find.js';
+import { findRechecks, isRecheck } from './recheck/find.js';
 import { countAffordable, leaveUnchecked } from './recheck/within-quota.js';
 import { type RunResult, withoutSparePictures } from './run-result.js';
 import type { Task, TaskOf } from './task.js';

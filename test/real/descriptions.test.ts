@@ -71,9 +71,18 @@ test("every request, and every field that the fake answers with, fits GitHub's o
   const schema = buildClientSchema(published.data ?? published, { assumeValid: true });
   const queries = [...new Set(requests.flatMap(({ body }) => body?.query ?? []))];
   expect(
-    ['viewer', 'after: $after', 'on Blob', 'headRef {', 'unminimizeComment', 'createCommitOnBranch', 'history(', 'pullRequests(', 'nodes(ids', 'expression:'].filter(
-      (part) => !queries.some((query) => query.includes(part)),
-    ),
+    [
+      'viewer',
+      'after: $after',
+      'on Blob',
+      'headRef {',
+      'unminimizeComment',
+      'createCommitOnBranch',
+      'history(',
+      'pullRequests(',
+      'nodes(ids',
+      'expression:',
+    ].filter((part) => !queries.some((query) => query.includes(part))),
   ).toEqual([]);
   expect(queries.flatMap((query) => validate(schema, parse(query)))).toEqual([]);
   const faultsInVariables = ({ query, variables }) =>

@@ -10,7 +10,7 @@ import { isWithinReach, readPushedPaths, readReach } from './reach.js';
 export type RecheckTask = Extract<Task, { kind: 'base-moved' | 'open-pulls' }>;
 
 export function isRecheck(task: Task): task is RecheckTask {
- return task.kind === 'base-moved' || task.kind === 'open-pulls';
+  return task.kind === 'base-moved' || task.kind === 'open-pulls';
 }
 
 /** A pull request that is due a check. */
