@@ -20,6 +20,21 @@ function answersOf(n: number): object {
   };
 }
 
+/** The base's listing is written once. As on GitHub, each entry has its address, which doubles the reply. */
+function serveTreesQuickly(github: FakeGitHub): void {
+  const tip = github.tipOf('main');
+  const textOf = (entry: { sha: string }): string =>
+    JSON.stringify({ ...entry, url: `${github.apiUrl}/repos/acme/shop/git/blobs/${entry.sha}` });
+  const onBase = github.git.listTree(tip, true).map(textOf).join();
+  github.intercept = ({ route, parameters }) => {
+    if (!route.includes('/git/trees/')) return undefined;
+    const added = Object.entries(github.git.changes(tip, parameters.at(-1))).map(([path, file]) =>
+      textOf({ path, type: 'blob', ...file }),
+    );
+    return { raw: `{"truncated":false,"tree":[${[onBase, ...added].join()}]}` };
+  };
+}
+
 export async function memory(): Promise<void> {
   const github = await FakeGitHub.start();
   const sources = Array.from({ length: FILES }, (_, n) => [
@@ -30,11 +45,7 @@ export async function memory(): Promise<void> {
   const pulls = Array.from({ length: PULLS }, (_, n) =>
     github.openPull({ [`reviews/${n}/feedback.json`]: answersOf(n) }),
   );
-  // GitHub gives each entry of a tree its address, which doubles the reply.
-  github.intercept = ({ route }, answer) => {
-    if (!route.includes('/git/trees/')) return;
-    for (const entry of answer().body.tree) entry.url = `${github.apiUrl}/repos/acme/shop/git/blobs/${entry.sha}`;
-  };
+  serveTreesQuickly(github);
   const { stderr, page } = await runAction(
     github,
     { name: 'schedule', payload: {} },

@@ -14,9 +14,15 @@ const READ_ONLY =
 
 const WORST_FIRST: Report['gate'][] = ['error', 'blocked', 'pass'];
 
+/** V8 lets its heap grow to four times what is in use, and each pull request of a run leaves a whole tree behind. */
+async function collectGarbageSooner(): Promise<void> {
+  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
+}
+
 async function judge(): Promise<{ results: RunResult[]; repositoryUrl: string }> {
   try {
     const { bot, task } = readInputs(process.env);
+    if (task.kind === 'base-moved' || task.kind === 'open-pulls') await collectGarbageSooner();
     const results = await runTask(bot, task);
     if (results.length === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
     return { results, repositoryUrl: bot.repositoryUrl };
