@@ -4,6 +4,7 @@ import { launchApp } from '../test/support/app.js';
 import { TWO_COPIES } from '../test/support/builders.js';
 import { ROOT } from '../test/support/process.js';
 import { must, quantile, report } from './measure.js';
+import { watchWorkersMemory } from './workers-memory.js';
 
 const [PULLS, EACH, SENDERS] = [200, 10, 10];
 
@@ -11,6 +12,7 @@ const [PULLS, EACH, SENDERS] = [200, 10, 10];
 export async function deliveries(): Promise<void> {
   const github = await FakeGitHub.start();
   const app = await launchApp(github, {}, ['--require', `${ROOT}bench/probe.cjs`]);
+  const workersPeakMiB = watchWorkersMemory(app.pid);
   const pulls = Array.from({ length: PULLS }, () => github.openPull(TWO_COPIES));
   const times: number[] = [];
   let sent = 0;
@@ -31,7 +33,7 @@ export async function deliveries(): Promise<void> {
     pulls.every((pull) => pull.status?.state === 'failure' && pull.reports.length === 1 && pull.replies.length <= EACH),
     'a pull request ended wrong',
   );
-  const { peakMiB } = JSON.parse(/^probe (.*)/m.exec(app.stderr)?.[1] ?? '');
+  const peakMiB = JSON.parse(/^probe (.*)/m.exec(app.stderr)?.[1] ?? '').peakMiB + workersPeakMiB();
   const slow = quantile(times, 0.99);
   report(
     'The App, 2,000 deliveries for 200 pull requests',

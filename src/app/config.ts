@@ -53,7 +53,7 @@ function limitsFrom(env: NodeJS.ProcessEnv, faults: string[]): Limits {
   return {
     // With one worker, one installation would hold them all.
     workers: limit('WORKERS', 4, 2, 256),
-    jobSeconds: limit('JOB_SECONDS', 60, 0.001, 3600),
+    jobSeconds: limit('JOB_SECONDS', 120, 0.001, 3600),
     jobMemoryMiB: limit('JOB_MEMORY_MIB', 1024, 32, 65_536),
   };
 }

@@ -1,39 +1,40 @@
-import type { Worker } from 'node:worker_threads';
 import * as v from 'valibot';
 import workerpool from 'workerpool';
-import { valueAt } from '../support/json.js';
-import { Refusal } from '../support/refusal.js';
+import { messageOf, Refusal } from '../support/refusal.js';
 import type { Limits } from './config.js';
+import { BEAT_EVERY_MS, Beat } from './heartbeat.js';
 
-const WATCH_EVERY_MS = 100;
-/** V8's default of 48 MiB, for each worker, would be most of what an idle App holds. */
-const YOUNG_HEAP_MIB = 8;
-
-/** A worker says this first, since the pool does not tell which thread has taken a job. */
-const Started = v.object({ threadId: v.number() });
+/** V8's default of 16 MiB, which each worker holds three times over, would be most of what the App needs. */
+const SEMI_SPACE_MIB = 2;
+/** Node aborts when its heap is full. The pool tells how a worker ended only in its message. */
+const ABORTED = /signalCode: `SIGABRT`|exitCode: `134`/;
 
 function pastLimit(limit: string, variable: string): Refusal {
   return new Refusal(`Stopped at ${limit}. Use smaller files or simpler globs, or have the App's ${variable} raised.`);
 }
 
-/** Threads that each run one job at a time. One whose job passes a limit is ended and replaced. */
+/**
+ * Processes that each run one job at a time. One whose job passes a limit is ended and replaced. Threads would not do:
+ * one that passes its heap's limit with a single large string aborts the whole process.
+ */
 export class Pool {
   private readonly pool: ReturnType<typeof workerpool.pool>;
-  private readonly threads = new Map<number, Worker>();
 
   constructor(
     script: string,
     private readonly limits: Limits,
   ) {
-    process.on('worker', this.remember);
     this.pool = workerpool.pool(script, {
-      workerType: 'thread',
+      workerType: 'process',
       maxWorkers: limits.workers,
-      // A thread that runs away cannot answer a request to end.
+      // A worker that runs away cannot answer a request to end.
       workerTerminateTimeout: 1,
-      workerThreadOpts: {
-        execArgv: [],
-        resourceLimits: { maxOldGenerationSizeMb: limits.jobMemoryMiB, maxYoungGenerationSizeMb: YOUNG_HEAP_MIB },
+      // Keeps V8's report of a full heap out of the logs.
+      emitStdStreams: true,
+      forkOpts: {
+        execArgv: [`--max-old-space-size=${limits.jobMemoryMiB}`, `--max-semi-space-size=${SEMI_SPACE_MIB}`],
+        // Ctrl-C must not end the jobs that are being drained.
+        detached: true,
       },
     });
   }
@@ -41,11 +42,15 @@ export class Pool {
   /** Calls the script's `run`, and hands what it emits to `onEvent`. Past a limit it throws a Refusal. */
   async run(input: unknown, onEvent: (event: unknown) => void): Promise<unknown> {
     const { jobSeconds, jobMemoryMiB } = this.limits;
-    let watch: NodeJS.Timeout | undefined;
+    let deadline: NodeJS.Timeout | undefined;
     const running = this.pool.exec('run', [input], {
       on: (event: unknown) => {
-        if (v.is(Started, event)) watch = this.watchTime(event.threadId, () => running.cancel());
-        else onEvent(event);
+        if (!v.is(Beat, event)) return onEvent(event);
+        // Only busy time and silence count, so a wait for GitHub or its rate limit is no runaway.
+        const leftMs = jobSeconds * 1000 - event.busyMs;
+        clearTimeout(deadline);
+        if (leftMs < 0) running.cancel();
+        else deadline = setTimeout(() => running.cancel(), BEAT_EVERY_MS + leftMs);
       },
     });
     try {
@@ -53,37 +58,14 @@ export class Pool {
     } catch (thrown) {
       if (thrown instanceof workerpool.Promise.CancellationError)
         throw pastLimit(`${jobSeconds} s of work`, 'JOB_SECONDS');
-      if (valueAt(thrown, ['cause', 'code']) === 'ERR_WORKER_OUT_OF_MEMORY')
-        throw pastLimit(`${jobMemoryMiB} MiB of memory`, 'JOB_MEMORY_MIB');
-      throw thrown;
+      if (ABORTED.test(messageOf(thrown))) throw pastLimit(`${jobMemoryMiB} MiB of memory`, 'JOB_MEMORY_MIB');
+      throw thrown instanceof workerpool.TerminateError ? new Error('its worker ended in mid-run') : thrown;
     } finally {
-      clearInterval(watch);
+      clearTimeout(deadline);
     }
   }
 
   async close(): Promise<void> {
-    process.off('worker', this.remember);
     await this.pool.terminate();
-  }
-
-  private readonly remember = (thread: Worker): void => {
-    const { threadId } = thread;
-    this.threads.set(
-      threadId,
-      thread.once('exit', () => this.threads.delete(threadId)),
-    );
-  };
-
-  /** Only the time in which the thread is busy counts, so a wait for GitHub or its rate limit is no runaway. */
-  private watchTime(threadId: number, stop: () => void): NodeJS.Timeout {
-    const limitMs = this.limits.jobSeconds * 1000;
-    const busyMs = (): number => this.threads.get(threadId)?.performance.eventLoopUtilization().active ?? 0;
-    const atStart = busyMs();
-    return setInterval(
-      () => {
-        if (busyMs() - atStart > limitMs) stop();
-      },
-      Math.min(WATCH_EVERY_MS, limitMs),
-    );
   }
 }

@@ -121,7 +121,7 @@ async function pullsInDoubt({ forge }: Bot, { task, settingsChanged }: Job): Pro
 
 /**
  * Ends a job whose worker was stopped: its status becomes `error`. It reads none of the repository's files or settings,
- * so it is safe on the thread that takes webhooks. `context` is missing if the worker did not get that far. It never throws.
+ * so it is safe in the process that takes webhooks. `context` is missing if the worker did not get that far. It never throws.
  */
 export async function endStoppedJob(
   app: GitHubApp,

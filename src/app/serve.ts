@@ -80,7 +80,8 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
     await close(server);
   } finally {
     await queue.drain();
-    // The workers, BullMQ and a sweep in mid-request may still hold the process open.
+    await pool.close();
+    // BullMQ and a sweep in mid-request may still hold connections.
     setTimeout(() => process.exit(), 100).unref();
   }
   log.info('stopped');

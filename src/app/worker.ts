@@ -1,7 +1,7 @@
-// The entry point of a worker thread, built as dist/app-worker.js.
-import { threadId } from 'node:worker_threads';
+// The entry point of a worker process, built as dist/app-worker.js.
 import workerpool from 'workerpool';
 import { type AppCredentials, GitHubApp } from '../forge/github/app.js';
+import { withHeartbeat } from './heartbeat.js';
 import type { Job } from './job.js';
 import { type Outcome, runJob } from './run-job.js';
 
@@ -9,9 +9,10 @@ import { type Outcome, runJob } from './run-job.js';
 let app: GitHubApp | undefined;
 
 function run({ credentials, job }: { credentials: AppCredentials; job: Job }): Promise<Outcome> {
-  workerpool.workerEmit({ threadId });
-  app ??= new GitHubApp(credentials);
-  return runJob(app, job, (context) => workerpool.workerEmit({ context }));
+  return withHeartbeat(() => {
+    app ??= new GitHubApp(credentials);
+    return runJob(app, job, (context) => workerpool.workerEmit({ context }));
+  });
 }
 
 workerpool.worker({ run });

@@ -22,6 +22,7 @@ export async function launchApp(host, env = {}, nodeOptions = []) {
   const closed = once(child, 'close');
   const app = {
     url: '',
+    pid: child.pid,
     logs: [],
     stderr: '',
     /** Resolves to the exit code. After SIGTERM, all that was queued has been done. */
