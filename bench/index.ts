@@ -2,6 +2,7 @@
 import { cpus, totalmem } from 'node:os';
 import { deliveries } from './deliveries.js';
 import { flood } from './flood.js';
+import { growth } from './growth.js';
 import { largePull } from './large-pull.js';
 import { memory } from './memory.js';
 import { push } from './push.js';
@@ -15,6 +16,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   flood,
   memory,
   speed,
+  growth,
   deliveries,
   'large-pull': largePull,
   'test-gaps': testGaps,

@@ -8,7 +8,7 @@ function withdraw({ whose, kept = [] }: Extract<Receipt, { kind: 'withdraw' }>, 
 
 /** Each person's latest answers to each review. In a merge group, a receipt amends and withdraws within its own pull request. */
 export function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers[] {
-  const byPerson = new Map<string, GivenAnswers & { pull: number }>();
+  const byPerson = new Map<string, GivenAnswers & { pull: number; digests: string[] }>();
   for (const { receipt, edited, url, pull } of receipts.toSorted(
     (a, b) => a.order - b.order || Number(b.edited) - Number(a.edited),
   )) {
@@ -16,7 +16,8 @@ export function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers
     if (receipt.kind === 'answer') {
       const { review, by, code, digest } = receipt;
       const key = `${pull} ${review} ${by}`;
-      const digests = [...(byPerson.get(key)?.digests ?? []), digest];
+      const digests = byPerson.get(key)?.digests ?? [];
+      digests.push(digest);
       byPerson.set(key, {
         pull,
         review,

@@ -56,8 +56,9 @@ export function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile
 /** A pull request's own receipts come before those of others. */
 export function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
   const latest = [...latestReceipts(own, latestReceipts(earlier))];
+  const isOwn = new Set(own);
   return new Map(
-    latest.map(([review, posted]) => [review, { ...decisionOf(posted), isInherited: !own.includes(posted) }]),
+    latest.map(([review, posted]) => [review, { ...decisionOf(posted), isInherited: !isOwn.has(posted) }]),
   );
 }
 

@@ -39,7 +39,13 @@ export type ReportUnder = (own: readonly PostedReceipt[], earlier: readonly Post
 export function reporterFor(snapshot: Snapshot, settings: Settings): ReportUnder {
   const gateSettings = { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
   let last: { key: string; report: Report } | undefined;
+  let lastReceipts: (PostedReceipt | 'earlier')[] = [];
   return (own, earlier) => {
+    // Most commands of a flood leave no receipt, so they need not even work out the decisions.
+    const receipts = [...own, 'earlier' as const, ...earlier];
+    if (last && receipts.length === lastReceipts.length && receipts.every((receipt, n) => receipt === lastReceipts[n]))
+      return last.report;
+    lastReceipts = receipts;
     const decided = snapshotUnder(snapshot, own, earlier);
     const key = JSON.stringify([[...decided.decisions], decided.proof, decided.deferrals, givenAnswersIn(own)]);
     if (last?.key !== key) last = { key, report: assess(decided, gateSettings) };

@@ -11,7 +11,7 @@ import { snapshotOf } from '../gate/snapshot.js';
 import type { Document } from '../protocol/document.js';
 import { isError } from '../protocol/finding.js';
 import { LIMITS } from '../protocol/limits.js';
-import { isFinal, type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
+import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import { Refusal } from '../support/refusal.js';
 import { shellWord } from '../support/shell.js';
@@ -83,7 +83,7 @@ function withoutOverwritten(
 ): readonly Document[] {
   if (!force || out === undefined) return found;
   const overwritten = found.filter(({ origin }) => isSameFile(resolve(root, origin.path), out));
-  const answered = roundsOf(found, [], new Map()).filter((round) => round.id === id || isFinal(round));
+  const answered = roundsOf(found, [], new Map()).filter((round) => round.id === id || round.isFinal);
   if (answered.some(({ documents }) => documents.some((document) => overwritten.includes(document))))
     throw new Refusal(
       `${quote(out)} holds answers, or a review that they depend on. Give the draft a file of its own.`,

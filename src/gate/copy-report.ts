@@ -1,8 +1,8 @@
 import { APPROVAL_LABELS, answersOf, UNSET } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
-import { type Copy, codeOf, completes, isReplaced, letterOf } from '../rounds/copies.js';
-import { groupBy } from '../support/collections.js';
+import { type Copy, codesAmong, completes, isReplaced, letterAmong, letterOf } from '../rounds/copies.js';
+import { groupBy, memoiseWeakly } from '../support/collections.js';
 import type { CopyReport } from './report-schema.js';
 import { keepCommand, type MayRestoreTo, restoreCommand } from './restore.js';
 
@@ -28,11 +28,13 @@ function tallyOf({ feedback }: FeedbackDocument, round: Round): CopyReport['tall
   });
 }
 
+const hasStayingCopy = memoiseWeakly((round: Round) => !round.competing().copies.every(isReplaced));
+
 function commandsFor(copy: Copy, round: Round, mayRestoreTo: MayRestoreTo): Pick<CopyReport, 'restore' | 'keep'> {
   if (!isReplaced(copy) || !copy.document) return {};
-  const { copies, chosen } = round.competing();
+  const { chosen } = round.competing();
   return {
-    restore: copies.every(isReplaced) ? undefined : restoreCommand(copy, round, mayRestoreTo),
+    restore: hasStayingCopy(round) ? restoreCommand(copy, round, mayRestoreTo) : undefined,
     keep: chosen && chosen !== copy ? keepCommand(copy, round, mayRestoreTo) : undefined,
   };
 }
@@ -40,6 +42,7 @@ function commandsFor(copy: Copy, round: Round, mayRestoreTo: MayRestoreTo): Pick
 export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
   const { copies, choice, overLimit } = round.competing();
   const staying = copies.filter((copy) => !isReplaced(copy));
+  const codeOf = codesAmong(round.id, copies);
   return copies.map((copy, n) => {
     const { respondedAt } = copy.document?.feedback ?? {};
     const completed =
@@ -48,7 +51,7 @@ export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyRep
         : staying.filter((other) => other !== copy && completes(copy, other) && !completes(other, copy));
     return {
       letter: letterOf(n),
-      code: codeOf(round.id, copies, copy),
+      code: codeOf(copy),
       digest: copy.digest,
       paths: isReplaced(copy) ? [copy.origin.path] : copy.files.map(({ origin }) => origin.path),
       chosen: choice?.chosen === copy.digest,
@@ -60,7 +63,7 @@ export function copyReportsOf(round: Round, mayRestoreTo: MayRestoreTo): CopyRep
       name: nameOf(copy.document),
       respondedAt,
       tally: copies.length > 1 && copy.document ? tallyOf(copy.document, round) : undefined,
-      completes: completed.length ? completed.map((other) => letterOf(copies.indexOf(other))) : undefined,
+      completes: completed.length ? completed.map((other) => letterAmong(copies, other)) : undefined,
       ...commandsFor(copy, round, mayRestoreTo),
     };
   });

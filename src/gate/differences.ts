@@ -3,7 +3,7 @@ import { answersOf, isOverruled } from '../protocol/answers.js';
 import type { Round } from '../rounds/chain.js';
 import type { ComparedAnswer } from '../rounds/comparison.js';
 import type { Copy } from '../rounds/copies.js';
-import { letterOf } from '../rounds/copies.js';
+import { letterAmong } from '../rounds/copies.js';
 import type { Difference, Side } from '../rounds/differences.js';
 import { differencesOf } from '../rounds/differences.js';
 import { memoise } from '../support/collections.js';
@@ -80,10 +80,11 @@ function differenceReportOf(
 ): DifferenceReport {
   const { subject, sides, onlyIds } = difference;
   const { absent, said = labelAndNote, asked } = WORDING[subject.kind];
-  const varies = (part: 'title' | 'asked'): boolean =>
-    new Set(sides.flatMap(({ answer }) => answer?.[part] ?? [])).size > 1;
+  const varies = memoise(
+    (part: 'title' | 'asked') => new Set(sides.flatMap(({ answer }) => answer?.[part] ?? [])).size > 1,
+  );
   const sideOf = ({ copies: group, answer }: Side): SideReport => {
-    const copies = group.map((copy) => letterOf(all.indexOf(copy)));
+    const copies = group.map((copy) => letterAmong(all, copy));
     if (!answer) return { copies, label: absent, note: null, absent: true };
     const { label, ...rest } = said(inLightOf(answersIn(group[0]), answer));
     const remarks = [

@@ -4,7 +4,7 @@ import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
 import type { Copy } from '../rounds/copies.js';
-import { letterOf } from '../rounds/copies.js';
+import { letterAmong } from '../rounds/copies.js';
 import type { Dissent } from '../rounds/dissent.js';
 import { dissentOf } from '../rounds/dissent.js';
 import { uniqueBy } from '../support/collections.js';
@@ -45,7 +45,7 @@ export function dissentEntriesOf(round: Round): DissentEntry[] {
   const { copies } = round.competing();
   const entries = dissentOf(round).flatMap((dissent) => {
     const entry = entryOf(dissent);
-    const copy = letterOf(copies.indexOf(dissent.copy));
+    const copy = letterAmong(copies, dissent.copy);
     return entry ? { ...entry, copy, respondent: respondentOf(dissent.file) } : [];
   });
   return entries.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
@@ -55,7 +55,7 @@ function earlierAnswer(round: Round, copy: Copy, answer: Answer): EarlierAnswer 
   const { copies, chosen } = round.competing();
   return {
     round: round.number,
-    copy: letterOf(copies.indexOf(copy)),
+    copy: letterAmong(copies, copy),
     respondent: respondentOf(copy.document),
     chosen: copy === chosen,
     label: answer.kind === 'layer' ? `${answer.label}, on ${quote(answer.title)}` : labelOf(answer),

@@ -1,6 +1,7 @@
 import picomatch from 'picomatch/posix.js';
+import { canMatchInLinearTime, linearTest } from '../support/linear-regexp.js';
 import { Refusal } from '../support/refusal.js';
-import { quote } from '../support/text.js';
+import { figure, quote } from '../support/text.js';
 
 export const DEFAULT_INCLUDE = [
   '**/*{feedback,review}*.{json,html}',
@@ -23,11 +24,23 @@ const MISTAKES: [RegExp, string][] = [
   [/(^|\/)\.\.(\/|$)|^([a-z]+:|~|\$\w*)\//i, "Write the path from the repository's root."],
 ];
 
+const LONGEST_GLOB = 4096;
+
+function refuseGlob(setting: string, line: string, remedy: string): never {
+  throw new Refusal(`${setting}: ${quote(line)} is not a usable glob. ${remedy}`);
+}
+
 function refuseMistakes(setting: string, line: string, glob: string): void {
   const withoutBraces = glob.replace(/\{[^{}]*\}/g, '_');
   const isUnclosed = glob.split('{').length !== glob.split('}').length;
   const remedy = isUnclosed ? 'Close every brace.' : MISTAKES.find(([sign]) => sign.test(withoutBraces))?.[1];
-  if (remedy) throw new Refusal(`${setting}: ${quote(line)} is not a usable glob. ${remedy}`);
+  if (remedy) refuseGlob(setting, line, remedy);
+  if (!canMatchInLinearTime(expressionOf(glob)))
+    refuseGlob(
+      setting,
+      line,
+      'Write it without "(?<", which belongs to regular expressions. Use "exclude" to leave files out.',
+    );
 }
 
 /** A `#` inside a path, as in `issue #4/*.json`, starts no comment. */
@@ -57,6 +70,12 @@ function withUsualSyntax(glob: string): string {
 /** One glob a line. Commas belong to braces, so they do not separate. */
 function globsIn(setting: string, lines: string): string[] {
   return lines.split(/[\r\n]+/).flatMap((line) => {
+    if (line.trim().length > LONGEST_GLOB)
+      refuseGlob(
+        setting,
+        line,
+        `It is over ${figure(LONGEST_GLOB)} characters long. Split it into several, one a line.`,
+      );
     const written = withoutComment(line.trim());
     if (written === '') return [];
     const glob = withUsualSyntax(withSlashes(written));
@@ -93,9 +112,16 @@ export function parseExclude(setting: string, lines: string): readonly string[] 
   return globs.length ? globs : DEFAULT_EXCLUDE;
 }
 
+/** picomatch says what a glob means. Its own matching backtracks, which can take for ever, so it is not used. */
+function expressionOf(glob: string): RegExp {
+  return picomatch.makeRe(glob, { dot: true, nocase: true });
+}
+
 export function matcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, '/**'));
-  const matches = picomatch(patterns, { dot: true, nocase: true });
+  const tests = patterns.map((pattern) => linearTest(expressionOf(pattern)));
+  const matches = (path: string): boolean =>
+    path !== '' && (patterns.includes(path) || tests.some((test) => test(path)));
   // A glob's stars stop at a line break, which git allows in a name.
   return (path) => matches(path.replace(/[\r\n\u2028\u2029]/g, ' '));
 }

@@ -1,6 +1,7 @@
 import { REQUEST_LABELS } from '../protocol/answers.js';
-import { type Round, roundsBefore } from '../rounds/chain.js';
-import { indexBy, lazy, uniqueBy } from '../support/collections.js';
+import type { Round } from '../rounds/chain.js';
+import { copiesByPath, roundBefore } from '../rounds/chain.js';
+import { indexBy, memoise, uniqueBy } from '../support/collections.js';
 import type { CarriedEntry, Entry, ReviewReport } from './report-schema.js';
 
 /** Something that a chain's newest round has not settled. */
@@ -74,13 +75,12 @@ function listsOf(review: ReviewReport): [StillOpen['kind'], Said[]][] {
 
 /** When the copy at this path was answered, or else the one that counts. */
 function answeredAt(round: Round | undefined, path: string): string | undefined {
-  const { chosen, copies = [] } = round?.competing() ?? {};
-  return (copies.find(({ origin }) => origin.path === path) ?? chosen)?.document?.feedback.respondedAt;
+  return round && (copiesByPath(round).get(path)?.[0] ?? round.competing().chosen)?.document?.feedback.respondedAt;
 }
 
 /** What a newest round leaves open, gaps first. */
 export function stillOpenIn(round: Round, review: ReviewReport): StillOpen[] {
-  const earlier = lazy(() => indexBy(roundsBefore(round), ({ number }) => number));
+  const earlier = memoise((number: number) => roundBefore(round, number));
   const names = new Map(review.copies.map(({ letter, respondent, paths }) => [letter, respondent ?? paths.join(', ')]));
   return listsOf(review).flatMap(([kind, entries]) =>
     entries.map(({ id, title, label, note, path, line, copies, said, since = round.number }) => ({
@@ -92,7 +92,7 @@ export function stillOpenIn(round: Round, review: ReviewReport): StillOpen[] {
       note,
       by: copies?.flatMap((letter) => names.get(letter) ?? []),
       said,
-      since: { round: since, at: answeredAt(since === round.number ? round : earlier().get(since), path) },
+      since: { round: since, at: answeredAt(since === round.number ? round : earlier(since), path) },
       path,
       line,
     })),

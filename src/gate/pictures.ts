@@ -31,9 +31,12 @@ function picturesOfCopy(
   { reviewId, feedback }: FeedbackDocument,
   { letter, respondent }: CopyReport,
 ): AttachedPicture[] {
-  const answers = answersOf(feedback).filter(({ kind }) => TAKES_PICTURES.includes(kind));
+  const answers = indexBy(
+    answersOf(feedback).filter(({ kind }) => TAKES_PICTURES.includes(kind)),
+    ({ id }) => id,
+  );
   return (feedback.pictures ?? []).flatMap(({ on, type, data }) => {
-    const answer = answers.find(({ id }) => id === on);
+    const answer = answers.get(on);
     return answer ? { review: reviewId, copy: letter, respondent, on: answer, type, base64: bareBase64(data) } : [];
   });
 }

@@ -1,5 +1,5 @@
 import type { Origin } from '../protocol/document.js';
-import { feedbackFilesOf, type Round } from '../rounds/chain.js';
+import { copiesByPath, feedbackFilesOf, type Round } from '../rounds/chain.js';
 import type { Copy } from '../rounds/copies.js';
 import { shellWord } from '../support/shell.js';
 
@@ -29,7 +29,9 @@ export function restoreCommand({ origin, digest }: Copy, round: Round, mayRestor
 export function keepCommand(copy: Copy, round: Round, mayRestoreTo: MayRestoreTo): string | undefined {
   const { path, commit, blob } = copy.origin;
   if (!commit || !blob) return undefined;
-  const isShared = round.competing().copies.some((other) => other !== copy && other.origin.path === path);
+  const isShared = copiesByPath(round)
+    .get(path)
+    ?.some((other) => other !== copy);
   const isFree = !isShared && mayRestoreTo(path, blob, false);
   return writeCommand(copy.origin, isFree ? path : pathBeside(path, copy.digest));
 }

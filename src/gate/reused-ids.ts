@@ -3,8 +3,8 @@ import type { Finding } from '../protocol/finding.js';
 import { warning } from '../protocol/finding.js';
 import type { Review } from '../protocol/schemas/review.js';
 import type { Round } from '../rounds/chain.js';
-import { feedbackFilesOf, hasAnswers, isFinal } from '../rounds/chain.js';
-import { memoise } from '../support/collections.js';
+import { feedbackFilesOf, hasAnswers } from '../rounds/chain.js';
+import { groupBy, lazy, memoise } from '../support/collections.js';
 import { quote, quoteAll, sameText } from '../support/text.js';
 import { entriesOf } from './entries.js';
 import type { Snapshot } from './snapshot.js';
@@ -35,16 +35,29 @@ export function reusedIdFindings({ changed, replaced }: Snapshot, all: readonly 
   const isNew = ({ id, documents }: Round): boolean =>
     !known.has(id) && documents.every(({ origin }) => changed.has(origin.path));
   const last = all.filter((round) => round.later.length === 0 && hasAnswers(round));
-  const older = last.filter((round) => !isNew(round));
   const titlesIn = memoise(titlesOf);
   const isStillOpen = memoise(isOpen);
+  const withItemIn = (rounds: readonly Round[]): (() => Map<string, { round: Round; position: number }[]>) =>
+    lazy(() =>
+      groupBy(
+        rounds.flatMap((round, position) => Array.from(titlesIn(round).keys(), (id) => ({ id, round, position }))),
+        ({ id }) => id,
+      ),
+    );
+  const [lastWithItem, olderWithItem] = [withItemIn(last), withItemIn(last.filter((round) => !isNew(round)))];
 
   const findingsOf = (round: Round): Finding[] => {
     const { questions } = round;
     if (!questions || questions.review.continues !== undefined) return [];
     const reusedFrom = (other: Round): string[] => reusedIds(questions.review, titlesIn(other));
     // Of two new reviews that both have answers, nothing says which came first.
-    const earlier = (isFinal(round) ? older : last).find((other) => reusedFrom(other).length > 0 && isStillOpen(other));
+    const withItem = round.isFinal ? olderWithItem() : lastWithItem();
+    const sharing = questions.review.items
+      .flatMap(({ id }) => withItem.get(id) ?? [])
+      .sort((a, b) => a.position - b.position);
+    const earlier = [...new Set(sharing.map((other) => other.round))].find(
+      (other) => reusedFrom(other).length > 0 && isStillOpen(other),
+    );
     if (!earlier) return [];
     const message = `This review reuses ${quoteAll(reusedFrom(earlier))} from ${quote(earlier.id)}, which is still open. If it is the next round, set "continues" to ${quote(earlier.id)}, so that no answer is dropped. If not, give its items other ids.`;
     return findingsIn(questions, [warning('reused-ids-continue', ['id'], message)]);

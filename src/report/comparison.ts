@@ -1,6 +1,6 @@
 import type { DifferenceReport, Gap, Overruled, Place, ReviewReport, SideReport } from '../gate/report-schema.js';
 import { REQUEST_LABELS } from '../protocol/answers.js';
-import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { normalise, sameText } from '../support/text.js';
 
 /** An item, a section or a mark, with what each copy says of it. */
@@ -35,11 +35,18 @@ function keyOf(about: Point['about'], { id, title }: { id: string; title: string
   return `${about} ${about === 'added' ? normalise(title) : id}`;
 }
 
+const sidesByLetter = memoiseWeakly(
+  (sides: SideReport[]) => new Map(sides.flatMap((side) => side.copies.map((letter) => [letter, side] as const))),
+);
+
 /** Whether the difference says all that the gap does. A gap has no note where the copies' notes differ. */
 function tells({ sides }: DifferenceReport, { copies = [], kind, note, body }: Gap): boolean {
   const isSame = (side: SideReport): boolean =>
     side.kind === kind && (!note || sameText(side.note, note)) && (!body || sameText(side.body, body));
-  return copies.every((letter) => sides.some((side) => side.copies.includes(letter) && isSame(side)));
+  return copies.every((letter) => {
+    const side = sidesByLetter(sides).get(letter);
+    return side !== undefined && isSame(side);
+  });
 }
 
 /** The requests on each item, as further sides of it. Those that all copies make are known from the gaps alone. */

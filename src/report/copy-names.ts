@@ -1,5 +1,5 @@
 import type { CopyReport } from '../gate/report-schema.js';
-import { indexBy, memoise } from '../support/collections.js';
+import { groupBy, indexBy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 import { lettersOf } from './answer-rows.js';
 
@@ -17,15 +17,22 @@ function tidy(name: string | undefined): string {
   return shorten(normalise(name).replace(/\s+/g, ' '), LONGEST_NAME);
 }
 
+const namesakesIn = memoiseWeakly((copies: readonly CopyReport[]) => ({
+  name: groupBy(copies, ({ name }) => tidy(name).toLowerCase()),
+  respondent: groupBy(copies, ({ respondent }) => tidy(respondent).toLowerCase()),
+}));
+
 /** The shorter of a copy's name, and its name and role, that no other copy shares. */
 function personOf(copy: CopyReport, copies: readonly CopyReport[]): string | undefined {
   for (const field of ['name', 'respondent'] as const) {
     const name = tidy(copy[field]);
-    const isShared = (other: CopyReport): boolean =>
-      other !== copy &&
-      [other[field], other.respondent].some((text) => tidy(text).toLowerCase() === name.toLowerCase());
+    const isShared = [field, 'respondent' as const].some((other) =>
+      namesakesIn(copies)
+        [other].get(name.toLowerCase())
+        ?.some((each) => each !== copy),
+    );
     const passesForOurs = /^(both|all \d+)$|\bcopy [a-z]+\b/i.test(name);
-    if (name && !passesForOurs && !copies.some(isShared)) return name;
+    if (name && !passesForOurs && !isShared) return name;
   }
   return undefined;
 }

@@ -55,7 +55,8 @@ export const EVERYTHING: Detail = {
 };
 
 /** No more than the node takes up as Markdown. */
-function leastLength(node: Nodes): number {
+export function leastLength(node: Nodes): number {
+  if (node.type === 'inlineCode') return node.value.length + 2;
   const own = 'value' in node ? node.value.length : 'url' in node ? node.url.length + 4 : 1;
   return 'children' in node ? node.children.reduce((sum: number, child) => sum + leastLength(child), own) : own;
 }

@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { BlockContent, Root } from 'mdast';
 import { gfmStrikethroughToMarkdown } from 'mdast-util-gfm-strikethrough';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
 import type { Report } from '../gate/report-schema.js';
-import { type Detail, EVERYTHING, Layout, type View } from './layout.js';
+import { type Detail, EVERYTHING, Layout, leastLength, type View } from './layout.js';
 import { questionsShown } from './question-blocks.js';
 import { treeOf } from './tree.js';
 import { withLinksToReceipts } from './views.js';
@@ -73,14 +74,17 @@ function rowsUnder(detail: Detail, { reviews }: Report): number {
 
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
 export function markdownOf(report: Report, view: View, { size, measure }: Limit): string {
-  let text = '';
+  let tree: Root = { type: 'root', children: [] };
   for (const detail of levelsOfDetail(report)) {
     if (rowsUnder(detail, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
     const layout = new Layout(withLinksToReceipts(view, report), detail, size);
-    const tree = treeOf(report, layout);
-    if (layout.overflows) continue;
-    text = write(tree);
-    if (measure(text) <= size) break;
+    const attempt = treeOf(report, layout);
+    // Writing is the slow part, and many a level leaves out nothing more than the one before.
+    if (layout.overflows || isDeepStrictEqual(attempt, tree)) continue;
+    tree = attempt;
+    if (leastLength(tree) > size) continue;
+    const text = write(tree);
+    if (measure(text) <= size) return text;
   }
-  return text;
+  return write(tree);
 }

@@ -1,9 +1,9 @@
 import { answersOf } from '../protocol/answers.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { groupBy, indexBy, lazy, memoise } from '../support/collections.js';
+import { groupBy, indexBy, lazy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, sameText, shorten } from '../support/text.js';
 import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
-import { type Round, roundsBefore } from './chain.js';
+import type { Round } from './chain.js';
 import { copiedWords } from './copied-words.js';
 import { withoutFirstReleaseParagraph } from './first-release.js';
 
@@ -27,13 +27,17 @@ function searchable(...texts: (string | null | undefined)[]): string {
     .toLowerCase();
 }
 
+export function searchableTextOf({ title, summary, body, reply }: Item): string {
+  return searchable(title, summary, body, reply);
+}
+
 /** A title as a draft would give it, so that one with a masked secret is still known. */
-function titleKey(title: string): string {
+export function titleKey(title: string): string {
   return shorten(copiedWords(normalise(title)), 300);
 }
 
 /** What an item must repeat of a comment or proposal. A few words could be anywhere, so they need the name of their box too. */
-function wordsToRepeat({ title, body, note }: AnswerToCarry): string[] {
+export function wordsToRepeat({ title, body, note }: AnswerToCarry): string[] {
   const texts = searchable(body, note).length < 20 ? [title, body, note] : [body, note];
   return texts.map((text) => searchable(text).slice(0, 200));
 }
@@ -48,10 +52,21 @@ export interface Carrying {
 }
 
 /** The ids that a round's reviewer brought in, which no review gave out. */
-function ownIdsOf(round: Round): string[] {
+const ownIdsOf = memoiseWeakly((round: Round): Set<string> => {
   const feedback = round.competing().chosen?.document?.feedback;
   const answers = feedback ? answersOf(feedback) : [];
-  return answers.filter(({ kind, diagram }) => kind === 'added' || diagram !== undefined).map(({ id }) => id);
+  return new Set(answers.filter(({ kind, diagram }) => kind === 'added' || diagram !== undefined).map(({ id }) => id));
+});
+
+/** For each such id, the highest number of a round that has it. */
+const lastUsesIn = memoiseWeakly(
+  (chain: Round[]) =>
+    new Map(chain.flatMap((round) => Array.from(ownIdsOf(round), (id) => [id, round.number] as const))),
+);
+
+/** Whether a later round, on any branch of its chain, has given its id to something else. */
+export function mayIdBeReused({ round, subject }: AnswerToCarry): boolean {
+  return (lastUsesIn(round.chain).get(subject.id) ?? 0) > round.number;
 }
 
 /** How `review`, which continues `earlier`, carries what that round and those before it left open. */
@@ -67,14 +82,12 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
   const listingsOf = groupBy(listings, ({ id }) => id);
   const itemsIn = memoise((round: Round) => indexBy(round.questions?.review.items, (item) => item.id));
 
-  const lastUsedIn = lazy(() => {
-    const numbers = new Map<string, number>();
-    for (const round of [earlier, ...roundsBefore(earlier)].reverse())
-      for (const id of ownIdsOf(round)) numbers.set(id, round.number);
-    return numbers;
-  });
-  const isIdReused = ({ round, subject }: AnswerToCarry): boolean =>
-    round !== earlier && (lastUsedIn().get(subject.id) ?? 0) > round.number;
+  function isIdReused(answer: AnswerToCarry): boolean {
+    if (answer.round === earlier || !mayIdBeReused(answer)) return false;
+    for (let round: Round | undefined = earlier; round && round.number > answer.round.number; round = round.earlier)
+      if (ownIdsOf(round).has(answer.subject.id)) return true;
+    return false;
+  }
 
   const quoting = (round: Round, id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
   const titled = (title: string): Item[] => byTitle().get(titleKey(title)) ?? [];
@@ -93,9 +106,7 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
     ];
   }
 
-  const texts = lazy(() =>
-    review.items.map((item) => ({ item, text: searchable(item.title, item.summary, item.body, item.reply) })),
-  );
+  const texts = lazy(() => review.items.map((item) => ({ item, text: searchableTextOf(item) })));
   const repeating = memoise((answer: AnswerToCarry): Item[] => {
     const words = wordsToRepeat(answer);
     return texts().flatMap(({ item, text }) => (words.every((part) => text.includes(part)) ? [item] : []));

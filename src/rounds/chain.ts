@@ -2,7 +2,7 @@ import { type Answer, answersOf } from '../protocol/answers.js';
 import type { EarlierItems } from '../protocol/diagrams.js';
 import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
 import { isChoiceRole } from '../protocol/document.js';
-import { groupBy, lazy } from '../support/collections.js';
+import { groupBy, lazy, memoiseWeakly } from '../support/collections.js';
 import { byText } from '../support/text.js';
 import { type CompetingCopies, type Decision, decide } from './competing-copies.js';
 import { type Copy, distinctCopies, type ReplacedFile } from './copies.js';
@@ -23,6 +23,10 @@ export interface Round {
   number: number;
   earlier?: Round;
   later: Round[];
+  /** All the rounds that lead back to the same first one, by their numbers. They share this list. */
+  chain: Round[];
+  /** It or a round after it has answers. From then on its review cannot be corrected. */
+  isFinal: boolean;
   /** It leads back to itself. The loop is cut here, so that every chain has a start. */
   closesLoop: boolean;
 }
@@ -98,6 +102,8 @@ export function roundsOf(
       competing,
       number: 1,
       later: [],
+      chain: [],
+      isFinal: false,
       closesLoop: false,
     });
   }
@@ -108,8 +114,12 @@ export function roundsOf(
   const ordered = [...rounds.values()].filter((round) => !round.earlier);
   for (const round of ordered) {
     round.number = round.earlier ? round.earlier.number + 1 : firstNumberOf(round);
+    round.chain = round.earlier?.chain ?? [];
+    round.chain.push(round);
     ordered.push(...round.later);
   }
+  for (const round of ordered.toReversed())
+    round.isFinal = hasAnswers(round) || round.later.some(({ isFinal }) => isFinal);
   return ordered;
 }
 
@@ -125,14 +135,19 @@ export function hasAnswers({ documents }: Round): boolean {
   );
 }
 
-/** Whether it or any round after it has answers. From then on its review cannot be corrected. */
-export function isFinal(round: Round): boolean {
-  const rounds = [round];
-  for (const each of rounds) {
-    if (hasAnswers(each)) return true;
-    rounds.push(...each.later);
-  }
-  return false;
+const continuedByNumber = memoiseWeakly((chain: Round[]) =>
+  groupBy(
+    chain.filter(({ later }) => later.length > 0),
+    ({ number }) => number,
+  ),
+);
+
+/** The round before this one that has the number. */
+export function roundBefore(round: Round, number: number): Round | undefined {
+  const candidates = continuedByNumber(round.chain).get(number);
+  if (candidates?.length === 1 && number < round.number) return candidates[0];
+  for (const earlier of roundsBefore(round)) if (earlier.number === number) return earlier;
+  return undefined;
 }
 
 export function titleOf(round: Round): string {
@@ -158,3 +173,8 @@ export function earlierItemsOf(round: Round): EarlierItems {
 export function answersInAllCopies(round: Round | undefined): Answer[] {
   return round?.allCopies().flatMap(({ document }) => (document ? answersOf(document.feedback) : [])) ?? [];
 }
+
+/** The competing copies. One that is replaced may share its path with others. */
+export const copiesByPath = memoiseWeakly((round: Round) =>
+  groupBy(round.competing().copies, ({ origin }) => origin.path),
+);

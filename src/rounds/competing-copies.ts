@@ -1,6 +1,6 @@
 import { LIMITS } from '../protocol/limits.js';
 import { memoise } from '../support/collections.js';
-import { type Copy, completes, isReplaced, isSalvaged } from './copies.js';
+import { type Copy, completes, isReplaced, isSalvaged, possiblyFullerAmong } from './copies.js';
 
 interface Receipted {
   /** The login of whoever gave the command. A choice made with `--chosen` has none. */
@@ -52,16 +52,18 @@ function isBlend(copy: Copy, all: readonly Copy[]): boolean {
  */
 function stillCompeting(all: readonly Copy[], decision: Decision | undefined): Copy[] {
   const remaining = new Set(all);
+  const possiblyFuller = possiblyFullerAmong(all);
   const blends = memoise((copy: Copy) => isBlend(copy, all));
   for (const copy of all.filter(isReplaced)) {
     // A maintainer who preferred the shorter copy to a fuller one keeps that choice when the shorter one is deleted.
     const passedOver = decision?.kind === 'chosen' && decision.chosen === copy.digest ? decision.seen : [];
     const supersedes = (other: Copy): boolean =>
       other !== copy &&
+      remaining.has(other) &&
       !passedOver.includes(other.digest) &&
       completes(other, copy) &&
       (isSalvaged(copy) || !blends(other));
-    if ([...remaining].some(supersedes)) remaining.delete(copy);
+    if (possiblyFuller(copy).some(supersedes)) remaining.delete(copy);
   }
   return [...remaining];
 }
@@ -79,7 +81,8 @@ export function decide(all: readonly Copy[], decision: Decision | undefined): Co
     lapse: { why, by: decision.by, url: decision.url },
   });
   if (decision.kind !== 'chosen') return lapsed(decision.kind);
-  if (!copies.every(({ digest }) => decision.seen.includes(digest))) return lapsed('new-answers');
+  const seen = new Set(decision.seen);
+  if (!copies.every(({ digest }) => seen.has(digest))) return lapsed('new-answers');
   const chosen = copies.find(({ digest }) => digest === decision.chosen);
   return chosen ? { copies, chosen, choice: decision, overLimit } : lapsed('chosen-copy-gone');
 }

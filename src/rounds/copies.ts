@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto';
 import type { FeedbackDocument, Origin } from '../protocol/document.js';
-import { sha256 } from '../support/canonical.js';
-import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { LIMITS } from '../protocol/limits.js';
+import { groupBy, indexBy, lazy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { timeOf } from '../support/date-time.js';
 import { byText } from '../support/text.js';
 import { type ComparedAnswer, comparedAnswersOf, digestOf } from './comparison.js';
@@ -87,12 +88,50 @@ export function distinctCopies(present: readonly FeedbackDocument[], replaced: r
   );
 }
 
-/** Ties a command to one copy among exactly the copies that its author saw. */
-export function codeOf(reviewId: string, competing: readonly Copy[], copy: Copy): string {
-  return sha256(JSON.stringify([reviewId, competing.map(({ digest }) => digest).sort(), copy.digest])).slice(0, 16);
+/**
+ * Ties a command to one copy among exactly the copies that its author saw. A code is the start of the hash of the JSON
+ * `[reviewId, digests, digest]`, and what all the codes of a review share is hashed once.
+ */
+export function codesAmong(reviewId: string, competing: readonly Copy[]): (copy: Copy) => string {
+  const shared = JSON.stringify([reviewId, competing.map(({ digest }) => digest).sort()]);
+  const hash = createHash('sha256').update(shared.slice(0, -1));
+  return ({ digest }) =>
+    hash
+      .copy()
+      .update(`,${JSON.stringify(digest)}]`)
+      .digest('hex')
+      .slice(0, 16);
 }
 
 /** The name of the nth copy in a report: A to Z, then AA. */
 export function letterOf(n: number): string {
   return (n >= 26 ? letterOf(Math.floor(n / 26) - 1) : '') + String.fromCharCode(65 + (n % 26));
+}
+
+const positionsIn = memoiseWeakly((copies: readonly Copy[]) => new Map(copies.map((copy, n) => [copy, n])));
+
+export function letterAmong(copies: readonly Copy[], copy: Copy): string {
+  return letterOf(positionsIn(copies).get(copy) ?? 0);
+}
+
+/** Finds the copies that could complete one, without trying all: those that share the rarest thing that it says. */
+export function possiblyFullerAmong(all: readonly Copy[]): (copy: Copy) => readonly Copy[] {
+  const saidIn = ({ answers = [] }: Copy): string[] =>
+    answers.flatMap(({ key, said }) =>
+      Object.entries(said).flatMap(([field, text]) => (text ? `${key} ${field} ${text}` : [])),
+    );
+  const saying = lazy(() =>
+    groupBy(
+      all.flatMap((copy) => saidIn(copy).map((said) => ({ said, copy }))),
+      ({ said }) => said,
+    ),
+  );
+  return (copy) => {
+    if (!copy.answers) return [];
+    if (all.length <= LIMITS.copies) return all;
+    const [fewest] = saidIn(copy)
+      .map((said) => saying().get(said) ?? [])
+      .sort((a, b) => a.length - b.length);
+    return fewest?.map((other) => other.copy) ?? all;
+  };
 }

@@ -5,6 +5,7 @@ import { groupBy, indexBy, lazy } from '../support/collections.js';
 import { type AnswerToCarry, answersToCarry } from './answers-to-carry.js';
 import { type Carrying, carryingOf, ownBody } from './carrying.js';
 import type { Round } from './chain.js';
+import { LeftOpen } from './left-open.js';
 
 /** An item that takes up something from an earlier round. Any other item is new. */
 export interface Carried {
@@ -20,7 +21,9 @@ export interface Carried {
 
 export interface History {
   carried: Map<string, Carried>;
-  /** What earlier rounds left open and no round up to this one has carried. */
+  /** What the round before left open and this one does not carry. */
+  justDropped: AnswerToCarry[];
+  /** What any earlier round left open and no round since has carried. Only the last round of a chain has this list. */
   dropped: AnswerToCarry[];
   /** What this round leaves open. */
   toCarry: () => AnswerToCarry[];
@@ -99,29 +102,60 @@ function carriedItems(
   });
 }
 
-/** Follows what is left open from round to round. `rounds` holds each one's earlier rounds, before it. */
+/** A round's history, and the answers from further back that it carries. `older` has what was dropped before it. */
+function historyOf(
+  round: Round,
+  older: LeftOpen,
+  histories: Map<Round, History>,
+): { history: History; closed: AnswerToCarry[] } {
+  const toCarry = lazy(() => answersToCarry(round));
+  const { earlier, questions } = round;
+  const before = earlier && histories.get(earlier);
+  if (!earlier || !before || !questions)
+    return { history: { carried: new Map(), justDropped: [], dropped: [], toCarry }, closed: [] };
+  const carrying = carryingOf(questions.review, earlier);
+  const candidates = older.candidatesFor(questions.review);
+  const items = carriedItems(
+    questions.review.items,
+    earlier,
+    [...before.toCarry(), ...candidates],
+    carrying,
+    histories,
+  );
+  const justDropped = before.toCarry().filter((answer) => !carrying.isCarried(answer));
+  return {
+    history: { carried: indexBy(items, ({ item }) => item.id), justDropped, dropped: [], toCarry, carrying },
+    closed: candidates.filter(carrying.isCarried),
+  };
+}
+
+/** Follows what is left open from round to round. `rounds` holds each one's earlier rounds. */
 export function historiesOf(rounds: readonly Round[]): Map<Round, History> {
   const histories = new Map<Round, History>();
-  for (const round of rounds) {
-    const toCarry = lazy(() => answersToCarry(round));
-    const { earlier, questions } = round;
-    const before = earlier && histories.get(earlier);
-    if (!earlier || !before || !questions) {
-      histories.set(round, { carried: new Map(), dropped: [], toCarry });
-      continue;
+  const successors = groupBy(rounds, ({ earlier }) => earlier);
+  const older = new LeftOpen(rounds);
+  // Depth first, without recursion: a chain may be longer than the stack is deep.
+  const tasks = (successors.get(undefined) ?? []).map((round) => () => visit(round));
+
+  function visit(round: Round): void {
+    const { history, closed } = historyOf(round, older, histories);
+    histories.set(round, history);
+    const later = successors.get(round);
+    if (!later) {
+      const isClosed = new Set(closed);
+      history.dropped = [...history.justDropped, ...older.all().filter((answer) => !isClosed.has(answer))];
+      return;
     }
-    const carrying = carryingOf(questions.review, earlier);
-    const leftOpen = [...before.toCarry(), ...before.dropped];
-    const carried = indexBy(
-      carriedItems(questions.review.items, earlier, leftOpen, carrying, histories),
-      ({ item }) => item.id,
-    );
-    histories.set(round, {
-      carried,
-      dropped: leftOpen.filter((answer) => !carrying.isCarried(answer)),
-      toCarry,
-      carrying,
+    for (const answer of closed) older.remove(answer);
+    for (const [position, answer] of history.justDropped.entries()) older.add(answer, position);
+    // Once the later rounds are done, another branch must find things as they were.
+    tasks.push(() => {
+      for (const answer of history.justDropped) older.remove(answer);
+      for (const answer of closed) older.add(answer);
     });
+    for (const next of later) tasks.push(() => visit(next));
   }
+
+  while (tasks.length > 0) tasks.pop()?.();
   return histories;
 }

@@ -2,7 +2,8 @@ import { USER_FLOW } from '../protocol/diagrams.js';
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Item, Review } from '../protocol/schemas/review.js';
-import { quote, sameText } from '../support/text.js';
+import { memoise } from '../support/collections.js';
+import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 
 /** The next round is free to give a proposed box any id, so such a box is recognised by any of the words proposed for it. */
@@ -17,11 +18,11 @@ function wordsOf(box: string | undefined, { diagram }: Proposal, proposals: Prop
 /** How often a diagram shows the thing that a proposal adds, changes or removes. */
 function occurrences(proposal: Proposal, { nodes, edges = [] }: Diagram, proposals: Proposal[]): number {
   const { op, node, from, to, text } = proposal;
-  const is = (id: string, named: string | undefined): boolean =>
-    id === named ||
-    nodes.some(
-      (box) => box.id === id && wordsOf(named, proposal, proposals).some((words) => sameText(box.label, words)),
-    );
+  const idsOf = memoise((named: string | undefined) => {
+    const words = new Set(wordsOf(named, proposal, proposals).map(normalise));
+    return new Set(nodes.filter(({ label }) => words.has(normalise(label))).map(({ id }) => id));
+  });
+  const is = (id: string, named: string | undefined): boolean => id === named || idsOf(named).has(id);
   const arrows = edges.filter((edge) => is(edge.from, from) && is(edge.to, to));
   const matches = {
     rename: () => nodes.filter((box) => (is(box.id, node) || node?.startsWith('added-')) && sameText(box.label, text)),

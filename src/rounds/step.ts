@@ -1,14 +1,17 @@
 import { findingsIn } from '../protocol/document.js';
 import { asWarning, error, type Finding, type Problem, warning } from '../protocol/finding.js';
 import type { Review } from '../protocol/schemas/review.js';
+import { memoiseWeakly } from '../support/collections.js';
 import { quote, quoteAll } from '../support/text.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
 import { type Carrying, carryingOf } from './carrying.js';
-import { hasAnswers, isFinal, type Round } from './chain.js';
+import { hasAnswers, type Round } from './chain.js';
 import { isReplaced } from './copies.js';
 import type { History } from './history.js';
 import { proposalOutcomesTrue } from './outcomes.js';
 import { type QuoteCheck, quotesAreTrue, repliesAnswerSomething } from './quotes.js';
+
+const namesOfLater = memoiseWeakly(({ later }: Round) => quoteAll(later.map(({ id }) => id)));
 
 function* continuesTheOneBefore({ earlier, closesLoop }: Round, { continues }: Review): Iterable<Problem> {
   if (continues === undefined) return;
@@ -35,7 +38,7 @@ function* continuesTheOneBefore({ earlier, closesLoop }: Round, { continues }: R
     yield warning(
       code,
       at,
-      `${quoteAll(earlier.later.map(({ id }) => id))} each continue ${before}. Let the later of them continue the other.`,
+      `${namesOfLater(earlier)} each continue ${before}. Let the later of them continue the other.`,
     );
   }
 }
@@ -78,6 +81,15 @@ export interface StepContext {
   checkQuote: QuoteCheck;
 }
 
+const carryingsAfter = memoiseWeakly((earlier: Round) =>
+  earlier.later.flatMap(({ questions }) => (questions ? [carryingOf(questions.review, earlier)] : [])),
+);
+
+const isCarriedOnAnotherBranch = memoiseWeakly(
+  (answer: AnswerToCarry) =>
+    answer.round.later.length > 1 && carryingsAfter(answer.round).some(({ isCarried }) => isCarried(answer)),
+);
+
 function* carryProblems(
   round: Round,
   review: Review,
@@ -87,15 +99,12 @@ function* carryProblems(
   const { chosen } = earlier.competing();
   const history = histories.get(round);
   if (!chosen?.document || !history?.carrying) return;
-  const siblings = earlier.later.flatMap((other) =>
-    other !== round && other.questions ? [carryingOf(other.questions.review, earlier)] : [],
-  );
   // Answers that leave the repository get a warning of their own, and may be leaving for good reason.
   const warnIfReplaced = (problem: Problem): Problem => (isReplaced(chosen) ? asWarning(problem) : problem);
-  for (const answer of history.dropped) {
-    if (answer.round !== earlier || !stillDropped.has(answer)) continue;
+  for (const answer of history.justDropped) {
+    if (!stillDropped.has(answer)) continue;
     const problem = warnIfReplaced(notCarried(answer, review, history.carrying));
-    const isExcused = answer.isOptional || siblings.some((sibling) => sibling.isCarried(answer));
+    const isExcused = answer.isOptional || isCarriedOnAnotherBranch(answer);
     yield isExcused ? asWarning(problem) : problem;
   }
   for (const problem of repliesAnswerSomething(review, earlier, (id) => history.carried.has(id)))
@@ -116,7 +125,7 @@ export function stepFindings(round: Round, context: StepContext): Finding[] {
     ...proposalOutcomesTrue(review, earlier),
     ...quotesAreTrue(review, context.checkQuote),
   ];
-  const canBeFixed = problems.length > 0 && !isFinal(round);
+  const canBeFixed = problems.length > 0 && !round.isFinal;
   // `continues` is not echoed in any answers, so a loop can be fixed at any time.
   const isLoop = ({ code }: Problem): boolean => code === 'each-round-continues-the-one-before';
   return findingsIn(

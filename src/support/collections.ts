@@ -45,3 +45,13 @@ export function lazy<T>(compute: () => T): () => T {
   const once = memoise<undefined, T>(compute);
   return () => once(undefined);
 }
+
+/** Computes a value once for each object, and holds it no longer than the object lives. The object must not change. */
+export function memoiseWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const known = new WeakMap<K, { value: V }>();
+  return (key) => {
+    const box = known.get(key) ?? { value: compute(key) };
+    known.set(key, box);
+    return box.value;
+  };
+}

@@ -55,3 +55,27 @@ test.each([
 test.each(['**', '**/*', '.', '/'])('%j as exclude is refused', (glob) => {
   expect(() => parseExclude('exclude', glob)).toThrow('leaves out every file');
 });
+
+test.each([
+  ['**/+(*).feedback.json', `${'a'.repeat(4000)}.feedback.json`],
+  [`${'*a'.repeat(40)}*b.json`, `${'a'.repeat(4000)}b.json`],
+  [`${'**/a/'.repeat(40)}b.json`, `${'a/'.repeat(2000)}b.json`],
+  [`${'{a,a}'.repeat(100)}b.json`, `${'a'.repeat(100)}b.json`],
+  [`a${'!(x)'.repeat(40)}b.json`, `${'a'.repeat(4000)}b.json`],
+])('glob %#, which backtracking would never finish, tells a match from a near miss', (glob, path) => {
+  const nearMiss = path.replace(/.\.json$/, 'z.json');
+  expect([path, nearMiss, `x${nearMiss}`].map(matcher(parseInclude('include', glob)))).toEqual([true, false, false]);
+});
+
+test.each([
+  ['+(a|b).json', 'abba.json', 'abc.json'],
+  ['**/!(*.draft).json', 'docs/a.json', 'docs/a.draft.json'],
+  ['@(docs|notes)/r?(ound)[0-9].json', 'Notes/round1.json', 'docs/ro1.json'],
+])('the extglob %j keeps its meaning', (glob, inside, outside) => {
+  expect([inside, outside].map(matcher(parseInclude('include', glob)))).toEqual([true, false]);
+});
+
+test('a lookbehind and an overlong line are refused by name', () => {
+  expect(() => parseInclude('include', 'docs/a(?<!b).json')).toThrow('"docs/a(?<!b).json" is not a usable glob');
+  expect(() => parseExclude('exclude', '*a'.repeat(3000))).toThrow('over 4,096 characters');
+});

@@ -8,7 +8,7 @@ import { code, codeBlock, item, joined, list, paragraph } from '../../report/nod
 import { readBackBlocks } from '../../report/read-back.js';
 import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/comparison.js';
-import { groupBy } from '../../support/collections.js';
+import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { figure, shorten } from '../../support/text.js';
 import type { Receipt } from '../stored/markers.js';
 import { replyMarker } from '../stored/markers.js';
@@ -20,9 +20,11 @@ const LONGEST_RECEIPT = 45_000;
 const MOST_FAULTS = 50;
 const LONGEST_GIVEN_BACK = 50_000;
 
+const roundsOnceIn = memoiseWeakly(roundsIn);
+
 function roundWithCode(code: string, { report, snapshot }: CommandContext): Round | undefined {
   const shown = new Set(report.reviews.map(({ id }) => id));
-  return roundsIn(snapshot()).find(
+  return roundsOnceIn(snapshot()).find(
     ({ id, questions }) => shown.has(id) && questions && answerCodeOf(questions.review) === code,
   );
 }

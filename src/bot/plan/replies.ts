@@ -8,7 +8,7 @@ import { markdownOfBlocks } from '../../report/markdown.js';
 import type { Inline } from '../../report/nodes.js';
 import { code, link, paragraph } from '../../report/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../report/views.js';
-import { lazy, uniqueBy } from '../../support/collections.js';
+import { memoise, uniqueBy } from '../../support/collections.js';
 import { dateTimeOf } from '../../support/date-time.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
@@ -155,6 +155,7 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
   const replies: PlannedReply[] = [];
   const forOthers = new Set<string>();
   const owed = owedPlainReplies(facts, settings);
+  const snapshotAfter = memoise((count: number) => facts.snapshotUnder(receipts.slice(0, count)));
   let [plainReplies, answers] = [0, 0];
   for (const posted of commands) {
     const isOwed = owed.delete(posted);
@@ -162,7 +163,7 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
     if (answers === MOST_ANSWERS && rowOf(posted.command)?.tooLate) continue;
     const context = {
       report: reportUnder(receipts),
-      snapshot: lazy(() => facts.snapshotUnder(receipts)),
+      snapshot: () => snapshotAfter(receipts.length),
       layout: new Layout(withLinksToReceipts(view, reportUnder(receipts)), EVERYTHING),
       settings,
       by: posted.author ?? '',

@@ -27,21 +27,32 @@ function figureOf({ respondent, on, type, base64 }: AttachedPicture): Element {
 
 /** Hands out each picture once: to the first row that shows its answer, or else to the end of the page. */
 export class Figures {
-  private waiting: AttachedPicture[] = [];
+  private readonly waiting = new Set<AttachedPicture>();
+  private readonly byAnswer: Map<string, { picture: AttachedPicture; position: number }[]>;
   private leftOut = 0;
 
   constructor(pictures: readonly AttachedPicture[]) {
     let size = 0;
     for (const picture of pictures) {
       size += picture.base64.length;
-      if (size <= MOST_BASE64) this.waiting.push(picture);
+      if (size <= MOST_BASE64) this.waiting.add(picture);
       else this.leftOut++;
     }
+    this.byAnswer = groupBy(
+      pictures.map((picture, position) => ({ picture, position })),
+      ({ picture: { review, on } }) =>
+        on.kind === 'added' ? `${review} title ${normalise(on.title)}` : `${review} id ${on.id}`,
+    );
   }
 
   takeFor(answer: ShownAnswer): Element[] {
-    const taken = this.waiting.filter((picture) => isOn(picture, answer));
-    this.waiting = this.waiting.filter((picture) => !taken.includes(picture));
+    const { review, id, title } = answer;
+    const taken = [`${review} id ${id}`, `${review} title ${normalise(title)}`]
+      .flatMap((key) => this.byAnswer.get(key) ?? [])
+      .sort((a, b) => a.position - b.position)
+      .map(({ picture }) => picture)
+      .filter((picture) => this.waiting.has(picture) && isOn(picture, answer));
+    for (const picture of taken) this.waiting.delete(picture);
     return taken.map(figureOf);
   }
 

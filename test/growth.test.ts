@@ -1,0 +1,81 @@
+import { Hash } from 'node:crypto';
+import { Session } from 'node:inspector/promises';
+import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { settingsFrom } from '../src/bot/settings.js';
+import { reporterFor } from '../src/bot/under-receipts.js';
+import { assess } from '../src/gate/assess.js';
+import { logOf } from '../src/gate/log.js';
+import { snapshotOf } from '../src/gate/snapshot.js';
+import { copyNamesOf } from '../src/report/copy-names.js';
+import { COMMENT_LIMIT, markdownOf } from '../src/report/markdown.js';
+import { FOLDER_VIEW } from '../src/report/views.js';
+import { feedback, review } from './support/builders.js';
+import { GROWING } from './support/growing.js';
+import { reportOn } from './support/harness.js';
+
+const session = new Session();
+beforeAll(async () => {
+  session.connect();
+  await session.post('Profiler.enable');
+  await session.post('Profiler.startPreciseCoverage', { callCount: true });
+});
+afterAll(() => session.disconnect());
+
+/** How often each function was called, as V8 counts it. */
+async function callsIn(work) {
+  await session.post('Profiler.takePreciseCoverage');
+  work();
+  const { result } = await session.post('Profiler.takePreciseCoverage');
+  return result.flatMap(({ url, functions }) =>
+    functions.map(({ functionName, ranges }) => ({ url, functionName, count: ranges[0].count })),
+  );
+}
+
+const totalOf = (calls) => calls.reduce((sum, { count }) => sum + count, 0);
+const inFolders = (calls, folders) => totalOf(calls.filter(({ url }) => folders.test(url)));
+
+test.each(GROWING.filter(({ name }) => !name.includes('notes')))(
+  'four times the $name take at most five times the calls',
+  async ({ prepare }) => {
+    const [small, large] = [prepare(25), prepare(100)];
+    const [few, many] = [await callsIn(() => logOf(small())), await callsIn(() => logOf(large()))];
+    for (const part of [/src.rounds/, /src.gate/, /src.protocol/])
+      expect(inFolders(many, part), part.source).toBeLessThanOrEqual(5 * inFolders(few, part));
+    expect(inFolders(few, /src.rounds/)).toBeGreaterThan(100);
+  },
+);
+
+test('the codes of many copies hash their digests once', () => {
+  const copy = (n) => [`${n}.feedback.json`, feedback(review(), { '*': ['agree', `Note ${n}`] })];
+  const update = vi.spyOn(Hash.prototype, 'update');
+  reportOn(Object.fromEntries(Array.from({ length: 200 }, (_, n) => copy(n))));
+  const lengths = update.mock.calls.map(([data]) => data.length);
+  update.mockRestore();
+  expect(lengths.filter((length) => length > 200 * 64)).toHaveLength(1);
+});
+
+test.each(GROWING.filter(({ name }) => name.includes('notes')))(
+  'a comment with 4,000 $name is written once',
+  async ({ prepare }) => {
+    const report = assess(prepare(4000)(), { failOn: [] });
+    const calls = await callsIn(() => markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT));
+    expect(
+      totalOf(calls.filter(({ url, functionName }) => /report.markdown/.test(url) && functionName === 'write')),
+    ).toBe(1);
+  },
+);
+
+test('commands that leave no receipt do not work out the decisions again', async () => {
+  const reportUnder = reporterFor(
+    snapshotOf([]),
+    settingsFrom(() => ''),
+  );
+  const calls = await callsIn(() => Array.from({ length: 100 }, () => reportUnder([], [])));
+  expect(totalOf(calls.filter(({ functionName }) => functionName === 'snapshotUnder'))).toBe(1);
+});
+
+test('naming every copy looks at each name a few times', async () => {
+  const copies = Array.from({ length: 200 }, (_, n) => ({ letter: `L${n}`, name: `P ${n}`, respondent: `P ${n}` }));
+  const calls = await callsIn(() => copies.map(({ letter }) => copyNamesOf(copies).of(letter)));
+  expect(totalOf(calls.filter(({ functionName }) => functionName === 'tidy'))).toBe(4 * copies.length);
+});
