@@ -10,6 +10,7 @@ import { code, link, paragraph } from '../../report/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../report/views.js';
 import { memoise, uniqueBy } from '../../support/collections.js';
 import { dateTimeOf } from '../../support/date-time.js';
+import { hasAnswerReceipts } from '../answer-receipts.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
 import type { Roles } from '../commands/permission.js';
@@ -147,6 +148,25 @@ function owedPlainReplies({ commands, roles }: ReplyFacts, settings: Settings): 
   return new Set(latest.sort((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_PLAIN_REPLIES));
 }
 
+function replyOf(
+  posted: PostedCommand,
+  result: Exclude<CommandResult, string>,
+  settings: Settings,
+  pull: number,
+): PlannedReply {
+  const { blocks, receipt } =
+    'refusal' in result ? { blocks: refusalBlocks(posted, result.refusal, result.hints) } : result;
+  return {
+    command: posted.id,
+    body: `${replyMarker(settings('status-context'), posted.id, receipt)}\n${markdownOfBlocks(blocks)}`,
+    receipt: receipt && { order: posted.order ?? Infinity, receipt, edited: false, pull },
+  };
+}
+
+function isAnswer({ receipt }: PlannedReply): boolean {
+  return receipt !== undefined && hasAnswerReceipts([receipt]);
+}
+
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
 export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts: ReplyFacts): ReplyPlan {
   const { pull, conversation, commands, reportUnder } = facts;
@@ -158,7 +178,7 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
   const snapshotAfter = memoise((count: number) => facts.snapshotUnder(receipts.slice(0, count)));
   let [plainReplies, answers] = [0, 0];
   for (const posted of commands) {
-    const isOwed = owed.delete(posted);
+    const keptFree = owed.delete(posted) ? 0 : owed.size;
     // A withdrawal must not overtake the answer that it takes back.
     if (answers === MOST_ANSWERS && rowOf(posted.command)?.tooLate) continue;
     const context = {
@@ -175,18 +195,13 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
       forOthers.add(posted.id);
       continue;
     }
-    const { blocks, receipt } =
-      'refusal' in result ? { blocks: refusalBlocks(posted, result.refusal, result.hints) } : result;
-    if (!receipt && plainReplies + (isOwed ? 0 : owed.size) >= MOST_PLAIN_REPLIES) continue;
+    const reply = replyOf(posted, result, settings, pull.number);
+    const { receipt } = reply;
+    if (!receipt && plainReplies + keptFree >= MOST_PLAIN_REPLIES) continue;
     plainReplies += Number(!receipt);
-    answers += Number(receipt?.kind === 'answer');
-    const counted = receipt && { order: posted.order ?? Infinity, receipt, edited: false, pull: pull.number };
-    if (counted) receipts.push(counted);
-    replies.push({
-      command: posted.id,
-      body: `${replyMarker(settings('status-context'), posted.id, receipt)}\n${markdownOfBlocks(blocks)}`,
-      receipt: counted,
-    });
+    answers += Number(isAnswer(reply));
+    if (receipt) receipts.push(receipt);
+    replies.push(reply);
   }
   return { replies, forOthers };
 }
