@@ -101,7 +101,7 @@ describe('three rounds', () => {
   const r2 = nextRound(r1, [item('voucher', { reply: 'The rest is kept now.' }), 'limit']);
   const r3 = nextRound(r2, [item('voucher', { summary: 'It never expires.', reply: 'No expiry.' })]);
   const steps = [
-    [{ '1.review.json': r1 }, 'success', /round 1 · 0 of \d+ answered/],
+    [{ '1.review.json': r1 }, 'success', /round 1 · 3 questions/],
     [
       { '1.feedback.json': feedback(r1, { voucher: ['disagree', 'Customers lose the rest.'], invoice: 'agree' }) },
       'success',
@@ -118,7 +118,7 @@ describe('three rounds', () => {
       'success',
       /round 2 · 2 of 2 answered[\s\S]*open since round 1 · asked again/,
     ],
-    [{ '3.review.json': r3 }, 'success', /round 3 · 0 of \d+ answered[\s\S]*changed · open since round 1/],
+    [{ '3.review.json': r3 }, 'success', /round 3 · 1 question[\s\S]*open since round 1[\s\S]*changed/],
     [
       { '3.feedback.json': feedback(r3) },
       'success',
