@@ -5,6 +5,7 @@ import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import remarkStringify from 'remark-stringify';
 import { unified } from 'unified';
 import type { Report } from '../gate/report-schema.js';
+import { lacksChoice } from './copy-blocks.js';
 import { type Detail, EVERYTHING, Layout, leastLength, type View } from './layout.js';
 import { questionsShown } from './question-blocks.js';
 import { treeOf } from './tree.js';
@@ -72,11 +73,21 @@ function rowsUnder(detail: Detail, { reviews }: Report): number {
   return shown.length > chains ? 0 : rows.reduce((sum, count) => sum + count, 0);
 }
 
+/** A copy's command alone is this long, and so are the words that say that it has none. */
+const SHORTEST_OFFER = 35;
+
+/** The copies that await a choice are all offered in full, until the layout is terse. */
+function leastLengthOfOffers({ terse }: Detail, { reviews }: Report): number {
+  const undecided = terse ? [] : reviews.filter((review) => review.newest && lacksChoice(review));
+  return undecided.reduce((length, { copies }) => length + copies.length * SHORTEST_OFFER, 0);
+}
+
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
 export function markdownOf(report: Report, view: View, { size, measure }: Limit): string {
   let tree: Root = { type: 'root', children: [] };
   for (const detail of levelsOfDetail(report)) {
     if (rowsUnder(detail, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
+    if (leastLengthOfOffers(detail, report) > size) continue;
     const layout = new Layout(withLinksToReceipts(view, report), detail, size);
     const attempt = treeOf(report, layout);
     // Writing is the slow part, and many a level leaves out nothing more than the one before.
