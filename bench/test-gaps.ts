@@ -22,6 +22,26 @@ function project(version: number): Files {
   ]);
 }
 
+/** Every line of the project, in which each file's first function did not run, and then files that are not here, up to 50 MiB. */
+function coverageReport(format: 'lcov' | 'Cobertura'): string {
+  const ran = (n: number): number => Number(n > 0);
+  const functions = Array.from({ length: 21 }, (_, n) => ({ line: 6 * n + 2, hits: ran(n) }));
+  const lines = Array.from({ length: 126 }, (_, n) => ({ line: n + 1, hits: ran(Math.floor(n / 6)) }));
+  const inLcov = [
+    ...functions.flatMap(({ line, hits }) => [`FN:${line},f${line}`, `FNDA:${hits},f${line}`]),
+    ...lines.map(({ line, hits }) => `DA:${line},${hits}`),
+  ].join('\n');
+  const inXml = lines.map(({ line, hits }) => `<line number="${line}" hits="${hits}" branch="false"/>`).join('\n');
+  const entryOf = (n: number): string => {
+    const path = `/ci/shop/src/area${n % 40}/module${n}.ts`;
+    return format === 'lcov'
+      ? `SF:${path}\n${inLcov}\nend_of_record\n`
+      : `<class filename="${path}"><lines>${inXml}</lines></class>\n`;
+  };
+  const entries = Array.from({ length: Math.ceil((50 * 2 ** 20) / entryOf(0).length) }, (_, n) => entryOf(n)).join('');
+  return format === 'lcov' ? entries : `<coverage>${entries}</coverage>`;
+}
+
 export async function testGaps(): Promise<void> {
   const cwd = commitAll(writeFiles(commitAll(writeFolder(project(0))), project(1)));
   const verify = (stdout: string): void =>
@@ -36,6 +56,20 @@ export async function testGaps(): Promise<void> {
     3,
   );
   report('`test-gaps` on a 3,000-file diff', described(local), '5 s', local.ms <= 5000);
+
+  for (const format of ['lcov', 'Cobertura'] as const) {
+    const file = `${writeFolder({ report: coverageReport(format) })}/report`;
+    const covered = await measure(
+      () => ({
+        args: [`${ROOT}dist/cli.js`, 'test-gaps', '--base', 'HEAD~1', '--coverage', file],
+        cwd,
+        env: { PATH: process.env.PATH },
+        verify: (stdout) => must(JSON.parse(stdout).totals.gapCount === 2000, 'coverage should leave 2,000 gaps'),
+      }),
+      3,
+    );
+    report(`The same with 50 MiB of ${format}`, described(covered), '5 s', covered.ms <= 5000);
+  }
 
   const github = await FakeGitHub.start();
   github.pushTo('main', project(0));
@@ -54,7 +88,7 @@ export async function testGaps(): Promise<void> {
   const batches = github.requests.flatMap(({ body }) => body?.query?.match(/on Blob/g)?.length ?? []);
   const each = batches.reduce((sum, count) => sum + count, 0) / batches.length;
   report(
-    'The same in the Action',
+    'The scan in the Action',
     `${described(remote)}, ${each.toFixed(0)} files a request`,
     '5 s, 50 a request',
     remote.ms <= 5000 && each >= 50,

@@ -108,8 +108,19 @@ export function program(): Command {
     );
 
   writing(root.command('test-gaps'))
-    .description('report new and changed symbols that no test names')
+    .description('report new and changed symbols that no test runs, or names')
     .requiredOption('--base <git ref>', 'the branch or commit that this work started from')
+    .option(
+      '--coverage <file>',
+      'an lcov, Cobertura or JaCoCo report, to judge by what the tests ran (repeatable)',
+      collect,
+    )
+    .addOption(
+      new Option('--format <format>', 'how to print the gaps; --out is always JSON')
+        .choices(['json', 'text', 'github'])
+        .default('json'),
+    )
+    .option('--threshold <severity>', 'exit 1 on gaps of this severity and above: blocking, important or suggestion')
     .option('--stack <stack>', 'node, python, ios or android (default: the one with most changed sources)')
     .option('--exclude <glob>', 'sources to leave out (repeatable)', collect)
     .action(async (options: TestGapOptions) => (await import('./test-gaps.js')).testGaps(options));

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { refuseTooLarge } from '../protocol/limits.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import { quote } from '../support/text.js';
-import { LARGEST_FILE, planScan } from '../test-gaps/plan.js';
+import type { Plan } from '../test-gaps/plan.js';
+import { LARGEST_FILE, planScan, withinOptionalLimit } from '../test-gaps/plan.js';
 import { type Contents, scan } from '../test-gaps/scan.js';
 import { checkoutRootOf, git } from './git.js';
 
@@ -29,17 +30,25 @@ function contentsAt(root: string, commit: string, wanted: readonly string[]): Co
   );
 }
 
-function contentsOnDisk(root: string, wanted: readonly string[]): Contents {
-  const files = wanted.flatMap((path) => {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= LARGEST_FILE ? [{ path, size: stats.size }] : [];
-  });
-  refuseTooLarge(files);
+function contentsOnDisk(root: string, { after, optional }: Plan): Contents {
+  const readable = (wanted: readonly string[]): { path: string; size: number }[] =>
+    wanted.flatMap((path) => {
+      const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
+      return stats?.isFile() && stats.size <= LARGEST_FILE ? [{ path, size: stats.size }] : [];
+    });
+  const needed = readable(after);
+  refuseTooLarge(needed);
+  const files = [...needed, ...withinOptionalLimit(readable(optional))];
   return new Map(files.map(({ path }) => [path, readFileSync(join(root, path))]));
 }
 
 /** Scans the working tree, uncommitted work included, against the commit at which it left `base`. */
-export function scanCheckout(cwd: string, base: string, isExcluded: (path: string) => boolean): TestGapSection[] {
+export async function scanCheckout(
+  cwd: string,
+  base: string,
+  isExcluded: (path: string) => boolean,
+  reports: readonly string[] = [],
+): Promise<TestGapSection[]> {
   const root = checkoutRootOf(cwd);
   const remedy = `--base: ${quote(base)} is no commit that shares history with HEAD. Fetch it, and deepen a shallow clone.`;
   const mergeBase = git(root, ['merge-base', '--end-of-options', base, 'HEAD'], remedy).toString().trim();
@@ -51,5 +60,8 @@ export function scanCheckout(cwd: string, base: string, isExcluded: (path: strin
   ]);
   const present = new Set([...listed('--cached'), ...untracked].filter((path) => !deleted.has(path)));
   const plan = planScan([...changed].sort(), present, isExcluded);
-  return scan(plan, contentsAt(root, mergeBase, plan.before), contentsOnDisk(root, plan.after));
+  const coverage = reports.length
+    ? (await import('./coverage-reports.js')).readCoverage(reports, root, present)
+    : undefined;
+  return scan(plan, contentsAt(root, mergeBase, plan.before), contentsOnDisk(root, plan), coverage);
 }

@@ -1,40 +1,73 @@
+import { assess } from '../gate/assess.js';
 import { matcher } from '../gate/globs.js';
-import { oneOf } from '../gate/settings.js';
-import type { TestGapFile } from '../protocol/schemas/test-gaps.js';
+import type { Report } from '../gate/report-schema.js';
+import { oneOf, parseThreshold } from '../gate/settings.js';
+import { snapshotOf } from '../gate/snapshot.js';
+import type { StackName, TestGapFile, TestGapSection } from '../protocol/schemas/test-gaps.js';
 import { countsOf } from '../protocol/test-gap-totals.js';
+import { annotationsOf, workflowCommandOf } from '../report/annotations.js';
+import { EVERYTHING, Layout } from '../report/layout.js';
+import { paragraph } from '../report/nodes.js';
+import { terminalTextOfBlocks } from '../report/terminal.js';
+import { testGapBlocks, testGapsOf } from '../report/test-gaps.js';
+import { TERMINAL_VIEW } from '../report/views.js';
 import { plural } from '../support/text.js';
 import { STACKS } from '../test-gaps/stacks.js';
 import { type FileOptions, globsFrom } from './files.js';
-import { tell } from './output.js';
+import { EXIT, tell, tellFindings, wantsColour } from './output.js';
 import { scanCheckout } from './scan-checkout.js';
 import { deliver, type OutOptions } from './write.js';
 
 export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
   base: string;
   stack?: string;
+  coverage?: string[];
+  format: 'json' | 'text' | 'github';
+  threshold?: string;
 }
 
-/** The format has room for one stack, so the others are only named. */
-export function testGaps(options: TestGapOptions): void {
-  const wanted =
-    options.stack === undefined
-      ? undefined
-      : oneOf(
-          '--stack',
-          options.stack,
-          STACKS.map(({ name }) => name),
-        );
-  const sections = scanCheckout('.', options.base, matcher(globsFrom(options).exclude));
-  const shown = sections.find(({ stack }) => stack === (wanted ?? stack));
-  const file: TestGapFile = {
+/** The format has room for one stack. */
+function fileOf(shown: TestGapSection | undefined, wanted: StackName | undefined): TestGapFile {
+  return {
     schemaVersion: '1.0.0',
     stack: shown?.stack ?? wanted ?? 'unknown',
     totals: shown?.totals ?? { sourcesScanned: 0, testsScanned: 0, ...countsOf([]) },
     gaps: shown?.gaps.map(({ line: _, ...gap }) => gap) ?? [],
   };
-  deliver(file, options);
-  for (const { stack, gaps } of sections) {
-    if (stack !== file.stack && gaps.length)
-      tell(`Not in this report: ${plural(gaps.length, 'gap')} in ${stack} sources. See them with --stack ${stack}.`);
+}
+
+function printed(report: Report, format: 'text' | 'github'): string {
+  if (format === 'github')
+    return [...annotationsOf(report).map(workflowCommandOf), `${plural(testGapsOf(report).length, 'test gap')}\n`].join(
+      '\n',
+    );
+  const blocks = testGapBlocks(new Layout(TERMINAL_VIEW, EVERYTHING), report);
+  return terminalTextOfBlocks(blocks.length ? blocks : [paragraph('No source has changed.')], wantsColour(process.env));
+}
+
+export async function testGaps(options: TestGapOptions): Promise<void> {
+  const { base, stack, coverage, format, out } = options;
+  const threshold = parseThreshold('--threshold', options.threshold);
+  const wanted =
+    stack === undefined
+      ? undefined
+      : oneOf(
+          '--stack',
+          stack,
+          STACKS.map(({ name }) => name),
+        );
+  const all = await scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
+  const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
+  const report = assess({ ...snapshotOf([]), scannedTestGaps: sections }, { failOn: [], testGapThreshold: threshold });
+
+  if (format === 'json' || out !== undefined) {
+    const file = fileOf(sections[0], wanted);
+    deliver(file, options);
+    for (const { stack: other, gaps } of all)
+      if (other !== file.stack && gaps.length)
+        tell(`Not in this report: ${plural(gaps.length, 'gap')} in ${other} sources. See them with --stack ${other}.`);
   }
+  if (format !== 'json') process.stdout.write(printed(report, format));
+  if (format !== 'github') tellFindings(report.findings);
+  process.exitCode = EXIT[report.gate];
 }

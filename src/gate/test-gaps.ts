@@ -12,8 +12,8 @@ function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severit
   if (!over[0]) return [];
   const remedy = path
     ? 'Add the tests and make the report again'
-    : 'Add tests that name them, or put their files in "exclude"';
-  const message = `${plural(over.length, `${stack} test gap is`, `${stack} test gaps are`)} at or above the test-gap-threshold "${threshold}". ${remedy}, or change the threshold.`;
+    : 'Add tests for them, or put their files in "exclude"';
+  const message = `${plural(over.length, `${stack} test gap is`, `${stack} test gaps are`)} at or above the threshold "${threshold}". ${remedy}, or change the threshold.`;
   return [
     {
       code: 'test-gap-threshold',

@@ -123,6 +123,7 @@ export function alert(kind: 'CAUTION' | 'WARNING', ...parts: Inline[]): Blockquo
 export function folded(
   label:
     | 'Settled'
+    | 'Suggestions'
     | 'Questions, and how to answer'
     | 'Dissenting answers'
     | 'Other dissent'

@@ -4,7 +4,7 @@ import type { Severity, TestGap } from '../protocol/schemas/test-gaps.js';
 import { mostSevereFirst } from '../protocol/test-gap-totals.js';
 import { plural, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
-import { code, dotted, heading, type Inline, icon, item, joined, link, paragraph, strong } from './nodes.js';
+import { code, dotted, folded, heading, type Inline, icon, item, joined, link, paragraph, strong } from './nodes.js';
 
 const ICONS: Record<Severity, Inline> = {
   blocking: icon('🔴', '●', 'red'),
@@ -51,13 +51,17 @@ export function testGapBlocks(layout: Layout, report: Report): BlockContent[] {
       ],
     );
   const harmless = isBlocking ? '' : ' They do not block.';
-  const lead = gaps.length ? `New or changed symbols that no paired test names.${harmless}` : 'None found.';
-  const list = gaps.length
-    ? [
-        layout.rows(gaps, Math.min(1000, layout.detail[isBlocking ? 'majorRows' : 'minorRows']), (gap) =>
-          row(layout, gap),
-        ),
-      ]
-    : [];
-  return [heading(3, `Test gaps (${gaps.length})`), paragraph(lead, ' From ', joined(origins), '.'), ...list];
+  const lead = gaps.length ? `New or changed symbols that seem to have no test.${harmless}` : 'None found.';
+  const listOf = (some: TestGap[]): BlockContent =>
+    layout.rows(some, Math.min(1000, layout.detail[isBlocking ? 'majorRows' : 'minorRows']), (gap) => row(layout, gap));
+  const others = gaps.filter(({ severity }) => severity !== 'suggestion');
+  // Suggestions stay in sight where they alone block.
+  const shown = isBlocking && others.length === 0 ? gaps : others;
+  const suggestions = gaps.slice(shown.length);
+  return [
+    heading(3, `Test gaps (${gaps.length})`),
+    paragraph(lead, ' From ', joined(origins), '.'),
+    ...(shown.length ? [listOf(shown)] : []),
+    ...(suggestions.length ? folded('Suggestions', suggestions.length, [listOf(suggestions)]) : []),
+  ];
 }

@@ -1,10 +1,12 @@
 import { groupBy, memoise } from '../support/collections.js';
 import { MIB } from '../support/sizes.js';
+import { byText } from '../support/text.js';
 import { NOT_OURS, STACKS, type Stack, TEST_FOLDER } from './stacks.js';
 
 /** A larger file is not read: a source is passed over, and a test is taken to name everything. */
 export const LARGEST_FILE = MIB;
 const MOST_PAIRED_TESTS = 10;
+const MOST_NEIGHBOURS = 200;
 
 export interface Source {
   path: string;
@@ -21,8 +23,12 @@ export interface Plan {
   before: string[];
   /** The tests that the diff changes. */
   changedTests: string[];
-  /** Every file to read as it is now. */
+  /** Every file to read as it is now, apart from `optional`. */
   after: string[];
+  /** Unchanged sources that have tests, and may use the changed ones. */
+  neighbours: Source[];
+  /** Those and their tests, the nearest first. A scan is right without them, and only louder. */
+  optional: string[];
 }
 
 export function stackOf(path: string): Stack | undefined {
@@ -67,6 +73,26 @@ function subjectsOf(path: string): string[] {
   ];
 }
 
+/** By how many folders a path shares with any of the sources. */
+function nearestFirst(paths: readonly string[], sources: readonly Source[]): string[] {
+  const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  const folders = new Set(sources.flatMap(({ path }) => foldersAbove(path)));
+  const scored = paths.map((path) => ({
+    path,
+    shared: foldersAbove(path).filter((folder) => folders.has(folder)).length,
+  }));
+  return scored.sort((a, b) => b.shared - a.shared || byText(a.path, b.path)).map(({ path }) => path);
+}
+
+/** The first of the optional files, as long as they are small enough together. */
+export function withinOptionalLimit<File extends { size: number }>(files: readonly File[]): File[] {
+  let bytes = 0;
+  return files.filter(({ size }) => {
+    bytes += size;
+    return bytes <= 8 * MIB;
+  });
+}
+
 /** `changed` holds every path that the diff adds, changes or removes; `present` every path after it. */
 export function planScan(
   changed: readonly string[],
@@ -78,7 +104,7 @@ export function planScan(
   const bySubject = groupBy(filed, ({ subject }) => subject);
   const foldersOf = memoise((path: string) => partsOf(path).folders);
 
-  const sources = before.flatMap((path): Source[] => {
+  const paired = (path: string): Source[] => {
     const stack = stackOf(path);
     if (!stack || !present.has(path)) return [];
     const { folders, name } = partsOf(path);
@@ -95,13 +121,27 @@ export function planScan(
     const shared = (test: string): number => foldersOf(test).filter((folder) => folders.includes(folder)).length;
     const nearest = named.map((test) => ({ test, score: shared(test) })).sort((a, b) => b.score - a.score);
     return [{ path, stack, tests: nearest.slice(0, MOST_PAIRED_TESTS).map(({ test }) => test) }];
-  });
+  };
+  const sources = before.flatMap(paired);
   const stacks = new Set<Stack | undefined>(sources.map(({ stack }) => stack));
   const changedTests = changed.filter((path) => present.has(path) && isTest(path) && stacks.has(stackOf(path)));
+  const after = new Set([...sources.flatMap(({ path, tests }) => [path, ...tests]), ...changedTests]);
+  const others = sources.length
+    ? [...present].filter((path) => !after.has(path) && stacks.has(stackOf(path)) && isSource(path))
+    : [];
+  const neighbours: Source[] = [];
+  for (const path of nearestFirst(others, sources)) {
+    if (neighbours.length === MOST_NEIGHBOURS) break;
+    neighbours.push(...paired(path).filter(({ tests }) => tests.length > 0));
+  }
   return {
     sources,
     before: sources.length ? before : [],
     changedTests,
-    after: [...new Set([...sources.flatMap(({ path, tests }) => [path, ...tests]), ...changedTests])],
+    after: [...after],
+    neighbours,
+    optional: [...new Set(neighbours.flatMap(({ path, tests }) => [path, ...tests]))].filter(
+      (path) => !after.has(path),
+    ),
   };
 }

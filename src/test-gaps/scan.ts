@@ -1,12 +1,19 @@
-import type { TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import type { Severity, TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
 import { countsOf, mostSevereFirst } from '../protocol/test-gap-totals.js';
-import { groupBy, memoise } from '../support/collections.js';
+import { groupBy, lazy, memoise } from '../support/collections.js';
 import { decode } from '../support/decode.js';
+import { namingRule } from './naming-rule.js';
 import { type Plan, type Source, stackOf } from './plan.js';
-import { type PublicSymbol, symbolsOf, wordsOf } from './symbols.js';
+import { type PublicSymbol, symbolsOf } from './symbols.js';
 
 /** The planned files by path. One that is missing was not there, or is too large to read. */
 export type Contents = ReadonlyMap<string, Uint8Array | undefined>;
+
+/** Whether the tests ran a symbol, or there is nothing in it to run. Undefined where the reports cannot tell. */
+export type RunTest = (symbol: PublicSymbol) => boolean | undefined;
+
+/** Undefined for a source that no coverage report lists. */
+export type Coverage = (source: Source, text: string) => RunTest | undefined;
 
 function textOf(bytes: Uint8Array | undefined): string | undefined {
   const text = bytes && decode(bytes);
@@ -15,96 +22,112 @@ function textOf(bytes: Uint8Array | undefined): string | undefined {
     : undefined;
 }
 
-function symbolReader(contents: Contents): (path: string) => PublicSymbol[] | undefined {
+type SymbolReader = (path: string) => PublicSymbol[] | undefined;
+
+function symbolReader(read: (path: string) => string | undefined): SymbolReader {
   return memoise((path: string) => {
-    const [text, stack] = [textOf(contents.get(path)), stackOf(path)];
+    const [text, stack] = [read(path), stackOf(path)];
     return text === undefined || !stack ? undefined : symbolsOf(text, stack);
   });
 }
 
-/** Finds what a symbol was before the diff: in its own file, or else in one that it has left. */
-function formerSelves(
+type Age = 'new' | 'changed' | 'renamed' | 'unchanged';
+
+/** Compares a symbol with what it was before the diff: in its own file, in one that it has left, or under a name that is gone. */
+function ageTest(
   plan: Plan,
-  symbolsBefore: ReturnType<typeof symbolReader>,
-  symbolsNow: ReturnType<typeof symbolReader>,
-): (source: Source, symbol: string) => PublicSymbol[] {
+  symbolsBefore: SymbolReader,
+  symbolsNow: SymbolReader,
+): (source: Source, symbol: PublicSymbol) => Age {
   const old = plan.before.flatMap((path) => {
     const staying = new Set(symbolsNow(path)?.map(({ symbol }) => symbol));
     return (symbolsBefore(path) ?? []).map((was) => ({
       was,
-      key: `${staying.has(was.symbol) ? path : stackOf(path)?.name} ${was.symbol}`,
+      stays: staying.has(was.symbol),
+      path,
+      stack: stackOf(path)?.name,
     }));
   });
-  const byKey = groupBy(old, ({ key }) => key);
-  return ({ path, stack }, symbol) =>
-    (byKey.get(`${path} ${symbol}`) ?? byKey.get(`${stack.name} ${symbol}`) ?? []).map(({ was }) => was);
+  const byKey = groupBy(old, ({ was, stays, path, stack }) => `${stays ? path : stack} ${was.symbol}`);
+  const gone = new Set(old.filter(({ stays }) => !stays).map(({ was, stack }) => `${stack} ${was.essence}`));
+  return ({ path, stack }, { symbol, essence }) => {
+    const selves = byKey.get(`${path} ${symbol}`) ?? byKey.get(`${stack.name} ${symbol}`);
+    if (selves) return selves.some(({ was }) => was.essence === essence) ? 'unchanged' : 'changed';
+    return gone.has(`${stack.name} ${essence}`) ? 'renamed' : 'new';
+  };
 }
 
-function gapFor(
-  { path, stack }: Source,
-  { symbol, kind, line }: PublicSymbol,
-  isNew: boolean,
-  tests: string[],
-): TestGap {
+/** Why a symbol is a gap, and by which rule. */
+const HINTS = {
+  'did-not-run': 'and none of it ran in the tests (coverage). Add a case that calls it.',
+  used: 'and no test names it, though tested code uses it (naming rule). Check that a case reaches it.',
+  unnamed: 'and none of its paired tests names it (naming rule). Add a case for it.',
+  'no-tests': 'and its file has no paired test file (naming rule). Add one that calls it.',
+};
+
+type Reason = keyof typeof HINTS;
+
+function severityOf({ tests }: Source, age: Age, reason: Reason): Severity {
+  if (age !== 'new' || reason === 'used') return 'suggestion';
+  return tests.length ? 'important' : 'blocking';
+}
+
+function gapFor(source: Source, { symbol, kind, line }: PublicSymbol, age: Age, reason: Reason): TestGap {
+  const { path, stack, tests } = source;
   const usual = stack.testPaths.filter(([from]) => from.test(path)).map(([from, to]) => path.replace(from, to));
-  const expectedTestPaths = [...new Set(tests.length ? tests : usual)].slice(0, 3);
-  const hint = tests.length
-    ? 'and none of its paired tests names it. Add a case for it.'
-    : 'and its file has no paired test file. Add one that calls it.';
-  const severity = isNew ? (tests.length ? 'important' : 'blocking') : 'suggestion';
   return {
     sourcePath: path,
     symbol,
     kind,
-    severity,
-    expectedTestPaths,
-    hint: `It is ${isNew ? 'new' : 'changed'}, ${hint}`,
+    severity: severityOf(source, age, reason),
+    expectedTestPaths: [...new Set(tests.length ? tests : usual)].slice(0, 3),
+    hint: `It is ${age}, ${HINTS[reason]}`,
     line,
   };
 }
 
 /** The scanner, for a checkout and for the API alike: one report for each stack, the one with most changed sources first. */
-export function scan(plan: Plan, before: Contents, after: Contents): TestGapSection[] {
-  const symbolsNow = symbolReader(after);
-  const formerly = formerSelves(plan, symbolReader(before), symbolsNow);
-  const wordsIn = memoise((test: string) => {
-    const [text, stack] = [textOf(after.get(test)), stackOf(test)];
-    return text === undefined || !stack ? undefined : wordsOf(text, stack);
-  });
-  const changedTestsOf = groupBy(plan.changedTests, stackOf);
-  // A test that comes with the diff counts for whatever it names, however it is called itself.
-  const isNamedInDiff = ({ stack }: Source, { symbol }: PublicSymbol): boolean => {
-    const words = symbol.split('.');
-    return (changedTestsOf.get(stack) ?? []).some((test) => words.every((word) => wordsIn(test)?.has(word)));
+export function scan(plan: Plan, before: Contents, after: Contents, coverage?: Coverage): TestGapSection[] {
+  const textNow = memoise((path: string) => textOf(after.get(path)));
+  const symbolsNow = symbolReader(textNow);
+  const ageOf = ageTest(
+    plan,
+    symbolReader((path) => textOf(before.get(path))),
+    symbolsNow,
+  );
+  const namingOf = namingRule(plan, textNow);
+
+  const reasonFor = (source: Source, symbol: PublicSymbol, ran: boolean | undefined): Reason | undefined => {
+    if (ran !== undefined) return ran ? undefined : 'did-not-run';
+    const naming = namingOf(source, symbol);
+    if (naming === 'named') return undefined;
+    return naming === 'unnamed' && source.tests.length === 0 ? 'no-tests' : naming;
+  };
+  const gapsIn = (source: Source): TestGap[] => {
+    const runTest = lazy(() => coverage?.(source, textNow(source.path) ?? ''));
+    return (symbolsNow(source.path) ?? []).flatMap((symbol) => {
+      const age = ageOf(source, symbol);
+      const reason = age === 'unchanged' ? undefined : reasonFor(source, symbol, runTest()?.(symbol));
+      return reason ? [gapFor(source, symbol, age, reason)] : [];
+    });
   };
 
-  const byStack = [
-    ...groupBy(
-      plan.sources.filter(({ path }) => symbolsNow(path)),
-      ({ stack }) => stack,
-    ),
-  ].sort(([, a], [, b]) => b.length - a.length);
-  return byStack.map(([stack, sources]) => {
-    const read = new Set(changedTestsOf.get(stack));
-    const gaps = sources.flatMap((source) => {
-      const { tests } = source;
-      for (const test of tests) read.add(test);
-      return (symbolsNow(source.path) ?? []).flatMap((symbol) => {
-        const selves = formerly(source, symbol.symbol);
-        if (selves.some(({ essence }) => essence === symbol.essence)) return [];
-        // A test gives a default export whatever name it likes.
-        const isNamed =
-          (symbol.kind === 'default_export' && tests.length > 0) ||
-          tests.some((test) => wordsIn(test)?.has(symbol.name) ?? true);
-        return isNamed || (symbol.name !== 'default' && isNamedInDiff(source, symbol))
-          ? []
-          : [gapFor(source, symbol, selves.length === 0, tests)];
-      });
+  const byStack = groupBy(
+    plan.sources.filter(({ path }) => symbolsNow(path)),
+    ({ stack }) => stack,
+  );
+  return [...byStack]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([stack, sources]) => {
+      const tests = new Set([
+        ...plan.changedTests.filter((test) => stackOf(test) === stack),
+        ...sources.flatMap((source) => source.tests),
+      ]);
+      const gaps = sources.flatMap(gapsIn);
+      return {
+        stack: stack.name,
+        totals: { sourcesScanned: sources.length, testsScanned: tests.size, ...countsOf(gaps) },
+        gaps: mostSevereFirst(gaps),
+      };
     });
-    return {
-      stack: stack.name,
-      totals: { sourcesScanned: sources.length, testsScanned: read.size, ...countsOf(gaps) },
-      gaps: mostSevereFirst(gaps),
-    };
-  });
 }

@@ -27,6 +27,8 @@ export interface SymbolRule {
   annotation?: RegExp;
   /** The rules for what is declared directly inside it. */
   members?: SymbolRule[];
+  /** Its members go by the name of the type around it, as in a companion object. */
+  isNameless?: boolean;
 }
 
 export interface Stack {
@@ -49,6 +51,13 @@ export interface Stack {
 
 const pattern = (...parts: string[]): RegExp => new RegExp(`^${parts.join('')}`, 'u');
 const { raw } = String;
+
+/** The rules for a type's members: its functions, and those of the types inside it, a few levels deep. */
+function withNested(functions: SymbolRule[], types: Omit<SymbolRule, 'members'>[], depth = 4): SymbolRule[] {
+  if (depth === 0) return functions;
+  const members = withNested(functions, types, depth - 1);
+  return [...functions, ...types.map((type) => ({ ...type, members }))];
+}
 
 export const IDENTIFIER = raw`[\p{L}_$][\p{L}\p{N}_$]*`;
 const NAME = `(?<name>${IDENTIFIER})`;
@@ -91,6 +100,8 @@ const node: Stack = {
 
 const def = pattern(raw`(?:async\s+)?def\s+`, PUBLIC_NAME);
 
+const pythonClass = pattern(raw`class\s+`, PUBLIC_NAME);
+
 const python: Stack = {
   name: 'python',
   source: /\.py$/,
@@ -113,8 +124,8 @@ const python: Stack = {
     { kind: 'public_func', pattern: def },
     {
       kind: 'public_class',
-      pattern: pattern(raw`class\s+`, PUBLIC_NAME),
-      members: [{ kind: 'public_method', pattern: def }],
+      pattern: pythonClass,
+      members: withNested([{ kind: 'public_method', pattern: def }], [{ pattern: pythonClass }]),
     },
   ],
 };
@@ -122,6 +133,9 @@ const python: Stack = {
 const SWIFT_MODIFIERS = raw`(?:(?:final|static|class|mutating|nonmutating|override|dynamic|nonisolated|indirect|distributed|consuming|borrowing)\s+){0,5}`;
 const SWIFT_PUBLIC = raw`${SWIFT_MODIFIERS}(?:public|open)\s+${SWIFT_MODIFIERS}`;
 const swiftFunc: SymbolRule = { kind: 'public_func', pattern: pattern(SWIFT_PUBLIC, raw`func\s+\x60?`, PUBLIC_NAME) };
+const SWIFT_TYPE = raw`(?:class|struct|enum|actor|protocol)\s+(?!(?:func|var|let)\b)`;
+const swiftType = pattern(SWIFT_PUBLIC, SWIFT_TYPE, PUBLIC_NAME);
+const swiftMembers = withNested([swiftFunc], [{ pattern: swiftType }]);
 
 const ios: Stack = {
   name: 'ios',
@@ -150,20 +164,24 @@ const ios: Stack = {
     swiftFunc,
     {
       kind: 'public_type',
-      pattern: pattern(SWIFT_PUBLIC, raw`(?:class|struct|enum|actor|protocol)\s+`, PUBLIC_NAME),
-      members: [swiftFunc],
+      pattern: swiftType,
+      members: swiftMembers,
     },
     // In a public extension, a function is public unless it says otherwise.
     {
       pattern: pattern(raw`public\s+extension\s+(?:\w+\.)*`, PUBLIC_NAME),
-      members: [swiftFunc, { kind: 'public_func', pattern: pattern(SWIFT_MODIFIERS, raw`func\s+\x60?`, PUBLIC_NAME) }],
+      members: [
+        ...swiftMembers,
+        { kind: 'public_func', pattern: pattern(SWIFT_MODIFIERS, raw`func\s+\x60?`, PUBLIC_NAME) },
+        { pattern: pattern(SWIFT_MODIFIERS, SWIFT_TYPE, PUBLIC_NAME), members: swiftMembers },
+      ],
     },
-    { pattern: pattern(raw`extension\s+(?:\w+\.)*`, PUBLIC_NAME), members: [swiftFunc] },
+    { pattern: pattern(raw`extension\s+(?:\w+\.)*`, PUBLIC_NAME), members: swiftMembers },
   ],
 };
 
 // Public is the default, so a declaration counts if it has none but these modifiers.
-const KOTLIN_MODIFIERS = raw`(?:(?:public|open|final|abstract|override|suspend|inline|operator|infix|tailrec|external|actual|data|sealed|enum|value)\s+){0,6}`;
+const KOTLIN_MODIFIERS = raw`(?:(?:public|open|final|abstract|override|suspend|inline|operator|infix|tailrec|external|actual|data|inner|sealed|enum|value)\s+){0,6}`;
 const kotlinFun = pattern(
   KOTLIN_MODIFIERS,
   raw`fun\s+(?!interface\b)(?:<[^(]{0,200}?>\s*)?(?:[\w.]+(?:<[^(]{0,200}>)?\??\.)?`,
@@ -175,6 +193,8 @@ const kotlinFunctions: SymbolRule[] = [
   { kind: 'composable_fun', pattern: kotlinFun, annotation: /@Composable\b/ },
   { kind: 'public_fun', pattern: kotlinFun },
 ];
+const kotlinClass = pattern(KOTLIN_MODIFIERS, raw`(?:class|object)\s+`, PUBLIC_NAME);
+const companion = pattern(KOTLIN_MODIFIERS, raw`(?<name>companion)\s+object\b`);
 
 const android: Stack = {
   name: 'android',
@@ -203,8 +223,8 @@ const android: Stack = {
     ...kotlinFunctions,
     {
       kind: 'public_class',
-      pattern: pattern(KOTLIN_MODIFIERS, raw`(?:class|object)\s+`, PUBLIC_NAME),
-      members: kotlinFunctions,
+      pattern: kotlinClass,
+      members: withNested(kotlinFunctions, [{ pattern: kotlinClass }, { pattern: companion, isNameless: true }]),
     },
   ],
 };

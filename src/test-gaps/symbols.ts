@@ -13,7 +13,9 @@ export interface PublicSymbol {
   name: string;
   kind: string;
   line: number;
-  /** A hash of its text without comments and spacing, to tell whether it has changed. A type's leaves out the members that count on their own. */
+  /** Its declarations: several for overloads. */
+  statements: Statement[];
+  /** A hash of its text without comments, spacing and its own name, to tell whether it has changed. A type's leaves out the members that count on their own. */
   essence: string;
 }
 
@@ -23,6 +25,8 @@ interface Declared {
   kind: string;
   statement: Statement;
   members?: Statement[];
+  /** The name in its declaration, where it is exported under another. */
+  local?: string;
 }
 
 /** Patterns see no more of a statement than this, however long its line. */
@@ -47,11 +51,12 @@ function declaredIn(
     const name = rule?.pattern.exec(head)?.groups?.name;
     if (!rule || !name) return [];
     const inside = rule.members && statement.body ? statementsIn(masked.code, statement.body, stack.syntax.blocks) : [];
-    const members = declaredIn(masked, inside, rule.members ?? [], stack, name);
+    const symbol = owner ? `${owner}.${name}` : name;
+    const members = declaredIn(masked, inside, rule.members ?? [], stack, rule.isNameless ? owner : symbol);
     const own = rule.kind
       ? [
           {
-            symbol: owner ? `${owner}.${name}` : name,
+            symbol,
             name,
             kind: rule.kind,
             statement,
@@ -75,18 +80,25 @@ function listedIn(masked: Masked, statements: Statement[]): Declared[] {
     (locals.get(local) ?? []).filter((each) => !isImport(each)).slice(-MOST_OVERLOADS),
   );
   return listed.flatMap(({ local, name, kind, inline }) =>
-    (inline ? [inline] : declarationsOf(local)).map((statement) => ({ symbol: name, name, kind, statement })),
+    (inline ? [inline] : declarationsOf(local)).map((statement) => ({ symbol: name, name, kind, statement, local })),
   );
 }
 
-function essenceOf({ uncommented }: Masked, statement: Statement, members: Statement[] = []): string {
+/** The text without that word. A longer word that holds it stays. */
+function without(word: string, text: string): string {
+  const parts = text.split(word);
+  const isInsideAWord = (n: number): boolean => /[\w$]/.test(`${parts[n]?.slice(-1)}${parts[n + 1]?.charAt(0)}`);
+  return parts.map((part, n) => (n < parts.length - 1 && isInsideAWord(n) ? part + word : part)).join('');
+}
+
+function essenceOf({ uncommented }: Masked, { statement, members = [], name, local = name }: Declared): string {
   const ends = [...members.map(({ start }) => start), statement.end];
   const text = [statement.start, ...members.map(({ end }) => end)]
     .map((start, n) => uncommented.slice(start, ends[n]))
     .join('');
   // What a formatter may change makes no difference.
   return sha256(
-    text
+    without(local, text)
       .replace(/[\s;]+/g, '')
       .replaceAll("'", '"')
       .replace(/,(?=[)\]}])/g, ''),
@@ -117,7 +129,12 @@ export function symbolsOf(text: string, stack: Stack): PublicSymbol[] | undefine
   const isPublic = ({ symbol }: Declared): boolean =>
     !symbol.startsWith('_') && (all?.has(symbol.split('.')[0] ?? '') ?? true);
   // One declaration may be exported under many names.
-  const plainEssence = memoise((statement: Statement) => essenceOf(masked, statement));
+  const essences = new Map<Statement, string>();
+  const essenceOnce = (each: Declared): string => {
+    const essence = essences.get(each.statement) ?? essenceOf(masked, each);
+    essences.set(each.statement, essence);
+    return essence;
+  };
   const positionOf = positionsIn(text);
   return [...groupBy(declared.filter(isPublic), ({ symbol }) => symbol).values()].map((overloads) => {
     const [{ symbol, name, kind, statement }] = overloads;
@@ -126,17 +143,14 @@ export function symbolsOf(text: string, stack: Stack): PublicSymbol[] | undefine
       name,
       kind,
       line: positionOf(statement.head).line,
-      essence: overloads
-        .map((each) =>
-          each.members?.length ? essenceOf(masked, each.statement, each.members) : plainEssence(each.statement),
-        )
-        .join(),
+      statements: overloads.map((each) => each.statement),
+      essence: overloads.map(essenceOnce).join(),
     };
   });
 }
 
-/** The words of a test outside its comments. In a string, `$name` names `name`. */
-export function wordsOf(text: string, stack: Stack): Set<string> {
-  const words = new Set(mask(text, stack.syntax).uncommented.match(/[\p{L}\p{N}_$]{1,200}/gu));
+/** In a string, `$name` names `name`. */
+export function wordsOf(uncommented: string): Set<string> {
+  const words = new Set(uncommented.match(/[\p{L}\p{N}_$]{1,200}/gu));
   return new Set([...words].flatMap((word) => [word, ...word.split('$')]));
 }

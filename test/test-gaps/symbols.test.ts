@@ -61,8 +61,8 @@ class NoString: pass
 def _no_private(): pass
 
 class Cart(Base):
-    class NoNested:
-        def no_deep(self): pass
+    class Nested:
+        def deep(self): pass
 
     def __init__(self): pass
 
@@ -95,7 +95,7 @@ public final class Cart: Base {
   open class func make() {}
   func noInternal() {}
   private func noPrivate() {}
-  public struct NoInner { public func noDeep() {} }
+  public struct Inner { public func deep() {} }
 }
 struct NoInternal { public func noMember() {} }
 public protocol Priced { func noRequirement() }
@@ -134,7 +134,7 @@ class Cart @Inject constructor(
   suspend fun total(): Int =
     1
   protected fun noProtected() {}
-  companion object { fun noCompanion() {} }
+  companion object { fun empty() {} }
   class NoInner
 }
 inline fun <reified T : Any> List<T>.second(): T = this[1]
@@ -157,13 +157,17 @@ describe('only public symbols are found', () => {
         'named_export renamed',
       ],
     ],
-    ['python', ['public_func fetch', 'public_class Cart', 'public_method Cart.total']],
+    [
+      'python',
+      ['public_func fetch', 'public_class Cart', 'public_method Cart.Nested.deep', 'public_method Cart.total'],
+    ],
     [
       'ios',
       [
         'public_type Cart',
         'public_func Cart.total',
         'public_func Cart.make',
+        'public_func Cart.Inner.deep',
         'public_type Priced',
         'public_func Cart.tax',
         'public_func String.price',
@@ -178,6 +182,7 @@ describe('only public symbols are found', () => {
         'public_class Price',
         'public_class Cart',
         'public_fun Cart.total',
+        'public_fun Cart.empty',
         'public_fun second',
         'public_class Rates',
         'public_fun Rates.of',

@@ -2,7 +2,7 @@ import type { Tree } from '../../forge/tree.js';
 import { matcher } from '../../gate/globs.js';
 import { refuseTooLargeTogether } from '../../protocol/limits.js';
 import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
-import { isSource, LARGEST_FILE, planScan } from '../../test-gaps/plan.js';
+import { isSource, LARGEST_FILE, planScan, withinOptionalLimit } from '../../test-gaps/plan.js';
 import { scan } from '../../test-gaps/scan.js';
 import type { Bot } from '../bot.js';
 import type { Change } from './listed-files.js';
@@ -30,6 +30,7 @@ export async function scanChange(bot: Bot, { tip, head, paths, mergeBase }: Chan
     });
   const [old, current] = [readable(before, plan.before), readable(after, plan.after)];
   refuseTooLargeTogether(old, current);
+  current.push(...withinOptionalLimit(readable(after, plan.optional)));
   const blobs = await bot.forge.readBlobs([...old, ...current]);
   const contents = (files: typeof old): Map<string, Uint8Array | undefined> =>
     new Map(files.map(({ path, blob }) => [path, blobs.get(blob)]));

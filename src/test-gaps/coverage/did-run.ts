@@ -1,0 +1,70 @@
+import { positionsIn } from '../../protocol/reading/positions.js';
+import { groupBy } from '../../support/collections.js';
+import { mask } from '../lexer.js';
+import type { RunTest } from '../scan.js';
+import type { Stack } from '../stacks.js';
+import type { PublicSymbol } from '../symbols.js';
+import type { SourceCode } from './called-code.js';
+import { calledCodeOf, linesWithCode } from './called-code.js';
+import type { CoveredFunction, FileCoverage } from './report.js';
+
+/** These stand for a file's or a class's own start, and for no code that a test could call. */
+const NOT_CALLED = new Set(['(empty-report)', '<static_initializer>']);
+
+/** `no-code` has nothing for a test to call, as with a constant. `unknown` is left to the naming rule. */
+type Outcome = 'ran' | 'did-not-run' | 'no-code' | 'unknown';
+
+interface Indexed extends FileCoverage {
+  functionsByLine: ReadonlyMap<number, CoveredFunction[]>;
+  wasLoaded: boolean;
+}
+
+function indexed(coverage: FileCoverage): Indexed {
+  const functions = coverage.functions.filter(({ name }) => !NOT_CALLED.has(name));
+  const anyRan = functions.some(({ ran }) => ran) || [...coverage.lines.values()].includes(true);
+  return {
+    ...coverage,
+    functionsByLine: groupBy(functions, ({ line }) => line),
+    wasLoaded: anyRan || coverage.lines.size === 0,
+  };
+}
+
+/** In JavaScript a function's first line runs on import, so its own count decides. Names repeat or are missing, so it is found by its line. */
+function byFunctions(
+  source: SourceCode,
+  { name, statements }: PublicSymbol,
+  { functionsByLine }: Indexed,
+): Outcome | undefined {
+  if (source.stack.name !== 'node') return undefined;
+  const within = statements
+    .flatMap((statement) => linesWithCode(source, statement))
+    .flatMap((line) => functionsByLine.get(line) ?? []);
+  const [first] = within;
+  if (!first) return undefined;
+  // Two functions can share a line.
+  const named = within.filter((each) => each.name === name && each.line === first.line);
+  return (named.length && within.every(({ line }) => line === first.line) ? named : within).some(({ ran }) => ran)
+    ? 'ran'
+    : 'did-not-run';
+}
+
+function byLines(source: SourceCode, { statements }: PublicSymbol, coverage: Indexed): Outcome {
+  const { lines, sharesALine } = calledCodeOf(source, statements);
+  const counted = lines.flatMap((line) => coverage.lines.get(line) ?? []);
+  if (counted.includes(true)) return 'ran';
+  if (!coverage.wasLoaded && ['node', 'python'].includes(source.stack.name)) return 'did-not-run';
+  if (sharesALine) return 'unknown';
+  return counted.length ? 'did-not-run' : 'no-code';
+}
+
+/** Judges one source's symbols by what the reports say of that file. A symbol ran if any of them says so. */
+export function runTestFor(text: string, stack: Stack, reports: readonly FileCoverage[]): RunTest {
+  const positionOf = positionsIn(text);
+  const source = { code: mask(text, stack.syntax).code, stack, lineAt: (offset: number) => positionOf(offset).line };
+  const all = reports.map(indexed);
+  return (symbol) => {
+    const outcomes = all.map((coverage) => byFunctions(source, symbol, coverage) ?? byLines(source, symbol, coverage));
+    if (outcomes.includes('ran') || outcomes.includes('no-code')) return true;
+    return outcomes.includes('unknown') ? undefined : false;
+  };
+}

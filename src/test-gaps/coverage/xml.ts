@@ -1,0 +1,95 @@
+import { Parser } from 'htmlparser2';
+import { quote } from '../../support/text.js';
+import type { FileCoverage, ReportedFile } from './report.js';
+import { recordLine } from './report.js';
+
+type Attributes = Record<string, string | undefined>;
+
+interface Handler {
+  files: ReportedFile[];
+  open: (tag: string, attributes: Attributes) => void;
+  close?: (tag: string, text: string) => void;
+}
+
+function emptyCoverage(): FileCoverage {
+  return { lines: new Map(), functions: [] };
+}
+
+function cobertura(): Handler {
+  const [files, roots]: [ReportedFile[], string[]] = [[], []];
+  const byPath = new Map<string, FileCoverage>();
+  let file = emptyCoverage();
+  let method: Attributes | undefined;
+  // A file may have several classes.
+  const coverageOf = (path: string): FileCoverage => {
+    const coverage = byPath.get(path) ?? emptyCoverage();
+    if (!byPath.has(path)) files.push({ path, roots, read: () => coverage });
+    byPath.set(path, coverage);
+    return coverage;
+  };
+  return {
+    files,
+    open(tag, attributes) {
+      if (tag === 'class') file = coverageOf(attributes.filename ?? '');
+      if (tag === 'method') method = attributes;
+      if (tag !== 'line') return;
+      const line = Number(attributes.number);
+      // A method that has its own count lists only the line that it starts on.
+      if (method?.hits === undefined) recordLine(file.lines, line, Number(attributes.hits) > 0);
+      else file.functions.push({ line, name: method.name ?? '', ran: Number(method.hits) > 0 });
+    },
+    close(tag, text) {
+      if (tag === 'method') method = undefined;
+      if (tag === 'source') roots.push(text.trim());
+    },
+  };
+}
+
+function jacoco(): Handler {
+  const files: ReportedFile[] = [];
+  let [folder, file] = ['', emptyCoverage()];
+  return {
+    files,
+    open(tag, { name = '', nr, ci }) {
+      if (tag === 'package') folder = name;
+      if (tag === 'line') recordLine(file.lines, Number(nr), Number(ci) > 0);
+      if (tag !== 'sourcefile') return;
+      const coverage = emptyCoverage();
+      files.push({
+        path: folder ? `${folder}/${name}` : name,
+        jvmPackage: folder.replaceAll('/', '.'),
+        read: () => coverage,
+      });
+      file = coverage;
+    },
+  };
+}
+
+const HANDLERS = new Map([
+  ['coverage', cobertura],
+  ['report', jacoco],
+]);
+
+/** Reads Cobertura or JaCoCo, by the root element. The parser fetches nothing, and expands no entity that a file declares. */
+export function readXml(text: string): ReportedFile[] | { fault: string } {
+  let root: string | undefined;
+  let handler: Handler | undefined;
+  let [inner, isWhole] = ['', false];
+  const events = {
+    onopentag(tag: string, attributes: Attributes): void {
+      if (root === undefined) [root, handler] = [tag, HANDLERS.get(tag)?.()];
+      inner = '';
+      handler?.open(tag, attributes);
+    },
+    ontext(part: string): void {
+      inner += part;
+    },
+    onclosetag(tag: string, isImplied: boolean): void {
+      isWhole ||= tag === root && !isImplied;
+      handler?.close?.(tag, inner);
+    },
+  };
+  new Parser(events, { xmlMode: true }).end(text);
+  if (!handler) return { fault: `it is XML, but its root element is ${quote(root ?? '')}` };
+  return isWhole ? handler.files : { fault: `it is cut short: it does not end in "</${root}>"` };
+}
