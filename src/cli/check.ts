@@ -33,6 +33,8 @@ async function checkFiles(paths: string[], options: CheckOptions): Promise<Check
   const testGapThreshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
   const snapshot = snapshotFrom(paths, options);
   const report = assess(snapshot, { failOn, testGapThreshold });
+  if (options.withSiblings && report.findings.some(({ code }) => code === 'copies-agree'))
+    tell('To commit these copies for a maintainer to choose, skip this hook once: SKIP=review-rounds git commit');
   return { report, snapshot, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
 }
 

@@ -54,7 +54,12 @@ function hasMoreReviews(page: unknown, total: string | number | undefined): bool
   return Array.isArray(page) && page.length > 0 && page.length < Number(total);
 }
 
+const translating = new WeakSet<Client['octokit']>();
+
+/** Several forges may share an Octokit, and a reply can be translated only once. */
 function translateReplies(octokit: Client['octokit']): void {
+  if (translating.has(octokit)) return;
+  translating.add(octokit);
   octokit.hook.wrap('request', async (request, options) => {
     const reply = await request(options);
     const route = options.url.replace('/repos/{owner}/{repo}', '');

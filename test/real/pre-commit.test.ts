@@ -25,7 +25,7 @@ test('pre-commit runs the hook from dist/, and it finds a rival that is not stag
   expect(await stage({ '-data.json': '[1,]', 'index.html': '<p>' })).toMatchObject(passed);
   expect(await stage({ 'new/Feedback.JSON': COPY_B })).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('--chosen old/feedback.json'),
+    stdout: expect.stringMatching(/SKIP=review-rounds.*old\/feedback.json/s),
   });
   expect(await stage(config({ args: ['--chosen', 'old/feedback.json', '--'] }))).toMatchObject(passed);
 });
