@@ -1,6 +1,6 @@
 // Builds dist/, schemas/ and the inputs in action.yml. They are committed, and .ci/run fails if they differ from a fresh build.
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { build, type Plugin, transform } from 'esbuild';
 import { schema as choiceSchema } from '../src/protocol/schemas/choice.js';
 import { writeActionInputs } from './action-inputs.js';
@@ -23,6 +23,30 @@ const withoutUndici: Plugin = {
 };
 
 /**
+ * esbuild makes a part for each set of `import()`s that share code, which would cut what every start needs into dozens
+ * of files. When each of them imports the entry point as well, that code stays in one.
+ */
+function keepingTogether(entry: string): Plugin {
+  return {
+    name: 'keeping-together',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
+        kind === 'dynamic-import' ? { path: fromRoot(resolve(resolveDir, path)), namespace: 'on-demand' } : undefined,
+      );
+      bundler.onLoad({ filter: /./, namespace: 'on-demand' }, ({ path }) => ({
+        contents: `import './${entry}'; export * from './${path}';`,
+        resolveDir: '.',
+      }));
+    },
+  };
+}
+
+/** The names of the parts depend on it, so it is the same in every checkout. */
+function fromRoot(path: string): string {
+  return relative('.', path).replaceAll(sep, '/');
+}
+
+/**
  * Bundles one entry point, split so that a run loads only what it uses, and returns the files that went into it.
  * esbuild splits only ES modules, but CommonJS starts faster, so each part is converted afterwards.
  */
@@ -39,7 +63,7 @@ async function bundle(name: string, source: string): Promise<string[]> {
     mainFields: ['module', 'main'],
     // Only an App with REDIS_URL needs these, and they are larger than all the rest.
     external: ['bullmq', 'ioredis'],
-    plugins: [withoutUndici],
+    plugins: [withoutUndici, keepingTogether(source)],
     metafile: true,
     write: false,
   });

@@ -59,12 +59,18 @@ function compile(schema: unknown): string {
     .replace(
       /const (err\d+) = (\{.*?\});if\(vErrors === null\)\{vErrors = \[\1\];\}else \{vErrors\.push\(\1\);\}/g,
       'vErrors=add(vErrors,$2);',
+    )
+    // A minifier cannot shorten keys, so an error's parts are passed by position.
+    .replace(
+      /add\(vErrors,\{(?:instancePath:)?(instancePath(?:(?!schemaPath)[^{};])*?),keyword:("\w+"),params:(\{.*?\})\}\);/g,
+      'addParts(vErrors,$1,$2,$3);',
     );
   return [
     `import ucs2length from 'ajv/dist/runtime/ucs2length.js';`,
     `import { isDateTime } from '../support/date-time.js';`,
     `const formats = { 'date-time': isDateTime };`,
     `const add = (errors, error) => (errors ??= [], errors.length < ${LIMITS.schemaErrors} && errors.push({ schemaPath: '', ...error }), errors);`,
+    `const addParts = (errors, instancePath, keyword, params) => add(errors, { instancePath, keyword, params });`,
     validator,
   ].join('\n');
 }

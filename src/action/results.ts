@@ -10,7 +10,7 @@ import { totalsOf } from '../report/headline.js';
 import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.js';
 import { heading, link } from '../report/nodes.js';
 import { pullRequestView } from '../report/views.js';
-import { withSecretsMasked } from '../support/secrets.js';
+import { maskedJson } from '../support/secrets.js';
 import { plural } from '../support/text.js';
 
 const MOST_SUMMARIES = 20;
@@ -43,7 +43,7 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
   setOutput('comment-url', commentUrl ?? '');
-  setOutput('report', saved('report.json', `${JSON.stringify(withSecretsMasked(report), null, 2)}\n`));
+  setOutput('report', saved('report.json', `${maskedJson(report)}\n`));
 }
 
 export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {

@@ -26,7 +26,7 @@ function peel(word: string): [string, string, string] {
 }
 
 /**
- * The one way in which someone else's text enters a report, on one line. remark-stringify escapes the Markdown in it;
+ * The one way in which someone else's text enters a report, on one line. toMarkdown escapes the Markdown in it;
  * this takes care of the rest.
  */
 export function inert(untrusted: string): PhrasingContent[] {

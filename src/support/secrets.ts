@@ -49,8 +49,9 @@ function maskInPlace(holder: object): void {
   for (const [key, member] of Object.entries(holder)) {
     if (typeof member === 'object' && member) maskInPlace(member);
     const shownKey = maskSecrets(key);
+    const shown = typeof member === 'string' ? maskSecrets(member) : member;
     if (shownKey !== key) Reflect.deleteProperty(holder, key);
-    Reflect.set(holder, shownKey, typeof member === 'string' ? maskSecrets(member) : member);
+    if (shownKey !== key || shown !== member) Reflect.set(holder, shownKey, shown);
   }
 }
 
@@ -59,4 +60,11 @@ export function withSecretsMasked<T extends object>(data: T): T {
   const copy = structuredClone(data);
   maskInPlace(copy);
   return copy;
+}
+
+/** Plain data as indented JSON for others to read. It is copied and masked only if it may hold a secret. */
+export function maskedJson(data: object): string {
+  // JSON escapes no character of an opening, so one search of the whole clears every text and key.
+  const json = JSON.stringify(data, null, 2);
+  return OPENINGS.test(json) ? JSON.stringify(withSecretsMasked(data), null, 2) : json;
 }

@@ -43,16 +43,12 @@ export function* diagramsResolve(review: Part): Iterable<Problem> {
   }
   yield* unresolved(code, textsAt(review, 'diagrams.*.nodes.*.part'), parts, 'a part of the flow');
   yield* unresolved(code, textsAt(review, 'diagrams.*.nodes.*.subflow'), subflows, 'a diagram or a part of the flow');
-  if (!isFirstRound(review)) return;
+  const references = textsAt(review, 'diagrams.*.nodes.*.step');
+  if (!isFirstRound(review) || references.length === 0) return;
   const hasFlow = partsAt(review, 'flow').length > 0;
   const items = partsAt(review, 'items.*').filter((item) => !hasFlow || partsAt(item, 'step').length > 0);
   const steps = new Set(items.flatMap((item) => [...idsAt(item, 'id')]));
-  yield* unresolved(
-    code,
-    textsAt(review, 'diagrams.*.nodes.*.step'),
-    steps,
-    hasFlow ? 'an item with a step' : 'an item',
-  );
+  yield* unresolved(code, references, steps, hasFlow ? 'an item with a step' : 'an item');
 }
 
 export function* flowResolves(review: Part): Iterable<Problem> {

@@ -8,15 +8,25 @@ export interface Part {
   at: JsonPath;
 }
 
-function childrenOf({ value, at }: Part, step: string): Part[] {
-  if (step === '*') return Array.isArray(value) ? value.map((entry, n) => ({ value: entry, at: [...at, n] })) : [];
-  return isRecord(value) && value[step] !== undefined ? [{ value: value[step], at: [...at, step] }] : [];
-}
-
 /** All that lies at a path such as `flow.screens.*.id`, where `*` is each entry of a list. */
 export function partsAt(from: Part, path: string): Part[] {
-  const steps = path.split('.').filter(Boolean);
-  return steps.reduce((parts, step) => parts.flatMap((part) => childrenOf(part, step)), [from]);
+  const steps = path ? path.split('.') : [];
+  const parts: Part[] = [];
+  // Most paths lead nowhere in most items, so `at` is reused on the way, and copied only for what is found.
+  const at = [...from.at];
+  const descend = (value: unknown, depth: number): void => {
+    const step = steps[depth];
+    if (step === undefined) parts.push({ value, at: at.slice() });
+    else if (step === '*' && Array.isArray(value)) for (let n = 0; n < value.length; n++) enter(n, value[n], depth);
+    else if (step !== '*' && isRecord(value) && value[step] !== undefined) enter(step, value[step], depth);
+  };
+  const enter = (key: string | number, member: unknown, depth: number): void => {
+    at.push(key);
+    descend(member, depth + 1);
+    at.pop();
+  };
+  descend(from.value, 0);
+  return parts;
 }
 
 /** The same, without what is not text. */

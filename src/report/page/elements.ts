@@ -23,9 +23,12 @@ function markupOf(_: State, { value, data }: Html): ElementContent {
 function paragraphOf(state: State, { children }: Paragraph, figures: Figures): Element[] {
   const lead: PhrasingContent[] = [];
   const sides: { answer: ShownAnswer; line: PhrasingContent[] }[] = [];
+  let current = lead;
   for (const node of children) {
-    if (node.data?.answer) sides.push({ answer: node.data.answer, line: [] });
-    else (sides.at(-1)?.line ?? lead).push(node);
+    if (node.data?.answer) {
+      current = [];
+      sides.push({ answer: node.data.answer, line: current });
+    } else current.push(node);
   }
   const textOf = (line: PhrasingContent[]): Element =>
     h(startsWith(line[0], '<sub>') ? 'p.small' : 'p', state.all({ type: 'paragraph', children: line }));
@@ -52,13 +55,10 @@ function holdsPicture(node: ElementContent): boolean {
   return node.type === 'element' && (node.tagName === 'img' || node.children.some(holdsPicture));
 }
 
-/** The report's tree as HTML elements, with the pictures in their rows. A fold that holds a picture starts open. */
-export function elementsOf({ children }: Root, figures: Figures): ElementContent[] {
-  const handlers = handlersWith(figures);
-  const converted = (node: RootContent): Element[] => {
-    const root = toHast({ type: 'root', children: [node] }, { handlers });
-    return root.type === 'root' ? root.children.filter((child) => child.type === 'element') : [];
-  };
+/** A fold that holds a picture starts open. */
+function withFolds(state: State, children: readonly RootContent[]): ElementContent[] {
+  const converted = (node: RootContent): Element[] =>
+    [state.one(node, undefined) ?? []].flat().filter((child) => child.type === 'element');
   const top: ElementContent[] = [];
   const folds: Element[] = [];
   for (const node of children) {
@@ -75,4 +75,12 @@ export function elementsOf({ children }: Root, figures: Figures): ElementContent
     }
   }
   return top;
+}
+
+/** The report's tree as HTML elements, with the pictures in their rows. */
+export function elementsOf({ children }: Root, figures: Figures): ElementContent[] {
+  // toHast first searches all that it is given for footnotes. There are none, so it gets the tree through a handler.
+  const handlers: Handlers = { ...handlersWith(figures), root: (state) => withFolds(state, children) };
+  const root = toHast({ type: 'root', children: [] }, { handlers });
+  return root.type === 'root' ? root.children.filter((child) => child.type === 'element') : [];
 }
