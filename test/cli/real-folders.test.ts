@@ -87,7 +87,7 @@ describe.runIf(process.platform === 'linux')('folders with Latin-1 names', () =>
     expect(await inShell(script, twoCopies())).toMatchObject({
       code,
       stdout: expect.stringContaining('Refund rules'),
-      stderr: '',
+      stderr: script.includes('--with-siblings') ? expect.stringMatching(/^To commit these copies.*\n$/) : '',
     });
   });
 });
