@@ -14,6 +14,16 @@ export type Report = {
    */
   reviews: ReviewReport[];
   /**
+   * Answers by comment whose file is not in the branch. `url` is their receipt.
+   */
+  uncommitted?: {
+    review: string;
+    by: string;
+    path: string;
+    url?: string;
+    state: "uncommitted" | "receipt-lost" | "review-changed";
+  }[];
+  /**
    * In a pull request that fail-on blocks: the argument of "/rounds defer".
    */
   deferCode?: string;
@@ -122,6 +132,31 @@ export type ReviewReport = {
    */
   marks: Entry[];
   /**
+   * The diagrams that have marks, as the review draws them.
+   */
+  diagrams?: {
+    id: string;
+    title: string;
+    boxes: {
+      id: string;
+      kind: string;
+      label?: string;
+      /**
+       * The ids of the marks on it.
+       */
+      marks: string[];
+    }[];
+    arrows: {
+      from: string;
+      to: string;
+      label?: string;
+      /**
+       * The ids of the marks on it.
+       */
+      marks: string[];
+    }[];
+  }[];
+  /**
    * Approved or declined. Never permission.
    */
   approvals: Entry[];
@@ -132,6 +167,14 @@ export type ReviewReport = {
   dissent: {
     id: string;
     title: string;
+    /**
+     * The label of its section, where there are several and its title is unclear alone.
+     */
+    section?: string;
+    /**
+     * The id of the diagram that a mark is on.
+     */
+    diagram?: string;
     source: "response" | "added" | "layer" | "choice" | "comment" | "proposal";
     verdict?: string;
     /**
@@ -199,6 +242,14 @@ export type ReviewReport = {
   carried: {
     id: string;
     title: string;
+    /**
+     * The label of its section, where there are several and its title is unclear alone.
+     */
+    section?: string;
+    /**
+     * The worst of the earlier answers that it takes up. Missing if they were settled.
+     */
+    kind?: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
     fate: "raised" | "still-open" | "changed" | "asked-again";
     earlier: {
       round: number;
@@ -256,6 +307,35 @@ export type ReviewReport = {
     commit?: string;
   }[];
   /**
+   * On a newest round: the earlier rounds whose answers are only in a page's HISTORY, latest first. They decide nothing.
+   */
+  history?: {
+    id: string;
+    title: string;
+    round: number;
+    total: number;
+    answered: number;
+    /**
+     * A label from the file, not an identity.
+     */
+    respondent?: string;
+    respondedAt?: string;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+    gaps: Gap[];
+    overruled: Overruled[];
+    open: Entry[];
+    requests: Entry[];
+    added: Entry[];
+    marks: Entry[];
+    approvals: Entry[];
+    settled: Entry[];
+  }[];
+  /**
    * The answers that fail-on blocks on.
    */
   blocking?: {
@@ -303,6 +383,93 @@ export type ReviewReport = {
       commit?: string;
     }[];
   }[];
+  /**
+   * The argument of "/rounds answer". Missing once a later round continues it.
+   */
+  answerCode?: string;
+  /**
+   * What a reviewer is asked. It comes with answerCode.
+   */
+  questionnaire?: {
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+    ask?: string;
+    intro?: string;
+    afterwards?: string;
+    verdicts: {
+      value: string;
+      label: string;
+      tone: string;
+    }[];
+    allowAddedItems: boolean;
+    /**
+     * The review has screens or diagrams, which only its page shows.
+     */
+    hasDrawings: boolean;
+    sections: {
+      id: string;
+      label: string;
+      description?: string;
+      doubts: boolean;
+    }[];
+    questions: {
+      /**
+       * What a line of "/rounds answer" starts with.
+       */
+      number: number;
+      id: string;
+      title: string;
+      summary?: string;
+      /**
+       * Its body, fields and examples, a text for each.
+       */
+      details?: string[];
+      approval?: {
+        action: string;
+        scope: string;
+        risk: "low" | "medium" | "high";
+        /**
+         * a time in UTC, ending in Z
+         */
+        expiresAt: string;
+        preview?: string;
+      };
+      sectionId?: string;
+      /**
+       * For a choose-one section, whose id and label the question has.
+       */
+      options?: {
+        letter: string;
+        id: string;
+        title: string;
+        summary?: string;
+        /**
+         * Its body, fields and examples, a text for each.
+         */
+        details?: string[];
+        approval?: {
+          action: string;
+          scope: string;
+          risk: "low" | "medium" | "high";
+          /**
+           * a time in UTC, ending in Z
+           */
+          expiresAt: string;
+          preview?: string;
+        };
+        /**
+         * It is the recommended option.
+         */
+        recommended?: {
+          why?: string;
+        };
+      }[];
+    }[];
+  };
   copies: CopyReport[];
   differences: DifferenceReport[];
   /**
@@ -326,6 +493,14 @@ export type ReviewReport = {
 export type Gap = {
   id: string;
   title: string;
+  /**
+   * The label of its section, where there are several and its title is unclear alone.
+   */
+  section?: string;
+  /**
+   * The id of the diagram that a mark is on.
+   */
+  diagram?: string;
   source: "response" | "added" | "layer" | "choice" | "comment" | "proposal";
   verdict?: string;
   /**
@@ -398,6 +573,14 @@ export type Overruled = {
 export type Entry = {
   id: string;
   title: string;
+  /**
+   * The label of its section, where there are several and its title is unclear alone.
+   */
+  section?: string;
+  /**
+   * The id of the diagram that a mark is on.
+   */
+  diagram?: string;
   source: "response" | "added" | "layer" | "choice" | "comment" | "proposal";
   verdict?: string;
   /**

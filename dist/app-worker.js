@@ -1,0 +1,1 @@
+var i=require("./app-worker/chunk-F2XR7NUF.js");
