@@ -29,7 +29,7 @@ const KINDS: readonly SecretKind[] = [
 ];
 
 /** Nearly every text is cleared by this one search. */
-const OPENINGS = /-----BEGIN |:\/\/|eyJ|gh[pousr]_|github_pat_|xox|sk-|AKIA/;
+const OPENINGS = /-----BEGIN |:\/\/[^\s/]*@|eyJ|gh[pousr]_|github_pat_|xox|sk-|AKIA/;
 
 function maskKind(text: string, { candidates, only }: SecretKind): string {
   return text.replace(candidates, (match) => (only && !only.test(match) ? match : MASK));
