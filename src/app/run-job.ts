@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { type Bot, createBot } from '../bot/bot.js';
 import type { RecheckTask } from '../bot/recheck/find.js';
-import { findRechecks, isRecheck } from '../bot/recheck/find.js';
+import { findRechecks, findRechecksForNewSettings, isRecheck } from '../bot/recheck/find.js';
 import { countAffordable, leaveUnchecked } from '../bot/recheck/within-quota.js';
 import type { RunResult } from '../bot/run-result.js';
 import { pullsOf } from '../bot/run-task.js';
@@ -58,7 +58,7 @@ const SHORTEST_WAIT_MS = 60_000;
 
 /** The rechecks that the quota has no room for lose their stale green now, and wait for it to reset. */
 export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Promise<Outcome> {
-  const rechecks = await findRechecks(bot, task);
+  const rechecks = await (job.settingsChanged ? findRechecksForNewSettings(bot) : findRechecks(bot, task));
   const quota = bot.forge.quota();
   const affordable = countAffordable(quota, rechecks);
   const { next } = fanOut(
@@ -96,7 +96,6 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
     const { forge, bot: unconfigured } = await connect(app, job);
     if (task.kind !== 'pull' && task.kind !== 'group') {
       const { bot } = await configured(unconfigured);
-      if (job.settingsChanged) return fanOut(job, await forge.listOpenPulls({}));
       if (isRecheck(task)) return await fanOutRechecks(bot, job, task);
       return fanOut(job, await pullsOf(bot, task));
     }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { configured } from '../../src/app/judge.js';
 import { fanOutRechecks } from '../../src/app/run-job.js';
 import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
@@ -183,5 +184,22 @@ describe('where the quota runs low', () => {
     expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
     expect(next.length + later.jobs.length).toBe(20);
     expect(later.delayMs).toBeGreaterThan(3_000_000);
+  });
+
+  test.each([
+    ['written', { '.github/review-rounds.yml': 'choose-role: admin' }],
+    ['missing', { 'a.txt': 'a' }],
+  ])('with a settings file that is now %s, the App leaves no green that it cannot check', async (_, files) => {
+    const { github, pulls } = await twentyGreen({ core: 100 });
+    const push = github.pushTo('main', files);
+    const bot = createBot({ forge: forgeOn(github), settings: settingsFrom(() => ''), repositoryUrl: '', now: 0 });
+    const { next, later } = await fanOutRechecks(
+      (await configured(bot)).bot,
+      { settingsChanged: true },
+      taskOf('push', push.payload),
+    );
+    const statesOf = (jobs) => new Set(jobs.map(({ task }) => pulls[task.number - 1].status.state));
+    expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
+    expect([...next, ...later.jobs].filter(({ task }) => !task.onlyIfInvolved)).toHaveLength(20);
   });
 });

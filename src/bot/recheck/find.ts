@@ -67,10 +67,21 @@ async function affectedByPush(bot: Bot, push: TaskOf<'base-moved'>): Promise<Pul
   return [...affected, ...(await affectedAmong(bot, stacked))];
 }
 
+function first(pulls: readonly PullOutline[], state: PullOutline['state']): PullOutline[] {
+  return pulls.toSorted((a, b) => Number(b.state === state) - Number(a.state === state));
+}
+
+/** New settings can change any result, and the status's name, so none is ruled out. The green ones come first. */
+export async function findRechecksForNewSettings({ forge, settings }: Bot): Promise<Recheck[]> {
+  const pulls = await forge.outlineOpenPulls({ context: settings('status-context') });
+  return first(pulls, 'success').map(({ number, head, base, state }) => ({
+    task: { number, head, base },
+    isStaleGreen: state === 'success',
+  }));
+}
+
 /** The most urgent come first, in case the quota does not last. */
 export async function findRechecks(bot: Bot, task: RecheckTask): Promise<Recheck[]> {
-  const first = (pulls: PullOutline[], state: string): PullOutline[] =>
-    pulls.toSorted((a, b) => Number(b.state === state) - Number(a.state === state));
   if (task.kind === 'base-moved')
     return first(await affectedByPush(bot, task), 'success').map((pull) => recheckOf(pull, true));
 
