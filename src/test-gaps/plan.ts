@@ -6,6 +6,7 @@ import { NOT_OURS, STACKS, type Stack, TEST_FOLDER } from './stacks.js';
 /** A larger file is not read: a source is passed over, and a test is taken to name everything. */
 export const LARGEST_FILE = MIB;
 const MOST_PAIRED_TESTS = 10;
+const MOST_COMPARED_TESTS = 50;
 const MOST_NEIGHBOURS = 200;
 
 export interface Source {
@@ -73,6 +74,23 @@ function subjectsOf(path: string): string[] {
   ];
 }
 
+/** Finds the tests on a subject. Of very many, it gives the first few, and the first few under each folder name given. */
+function testFinder(tests: readonly string[]): (subject: string, folders: readonly string[]) => string[] {
+  const filed = tests.flatMap((path) => [...new Set(subjectsOf(path))].map((subject) => ({ subject, path })));
+  const bySubject = groupBy(filed, ({ subject }) => subject);
+  const byFolder = memoise((subject: string) =>
+    groupBy(
+      bySubject.get(subject)?.flatMap(({ path }) => partsOf(path).folders.map((folder) => ({ folder, path }))) ?? [],
+      ({ folder }) => folder,
+    ),
+  );
+  return (subject, folders) => {
+    const all = bySubject.get(subject) ?? [];
+    const near = all.length > MOST_COMPARED_TESTS ? folders.map((folder) => byFolder(subject).get(folder) ?? []) : [];
+    return [all, ...near].flatMap((some) => some.slice(0, MOST_COMPARED_TESTS).map(({ path }) => path));
+  };
+}
+
 /** By how many folders a path shares with any of the sources. */
 function nearestFirst(paths: readonly string[], sources: readonly Source[]): string[] {
   const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
@@ -100,8 +118,7 @@ export function planScan(
   isExcluded: (path: string) => boolean,
 ): Plan {
   const before = changed.filter((path) => isSource(path) && !isExcluded(path));
-  const filed = [...present].filter(isTest).flatMap((path) => subjectsOf(path).map((subject) => ({ subject, path })));
-  const bySubject = groupBy(filed, ({ subject }) => subject);
+  const testsOn = testFinder([...present].filter(isTest));
   const foldersOf = memoise((path: string) => partsOf(path).folders);
 
   const paired = (path: string): Source[] => {
@@ -116,7 +133,7 @@ export function planScan(
       `${keyOf(stack, name)} in ${areaOf(folders)}`,
       `${stack.name} beside ${folders.join('/')}`,
     ];
-    const named = [...new Set(keys.flatMap((key) => bySubject.get(key) ?? []).map((test) => test.path))];
+    const named = [...new Set([...new Set(keys)].flatMap((key) => testsOn(key, folders)))];
     // Many packages have a `utils`. The nearest tests are the likely ones.
     const shared = (test: string): number => foldersOf(test).filter((folder) => folders.includes(folder)).length;
     const nearest = named.map((test) => ({ test, score: shared(test) })).sort((a, b) => b.score - a.score);

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { planScan } from '../../src/test-gaps/plan.js';
 import { runBot, startGitHub } from '../support/harness.js';
 import { gapsOf } from '../support/scans.js';
 
@@ -112,4 +113,11 @@ test('the comment folds suggestions, unless they alone block', async () => {
   expect(pull.report).toMatch(/<summary>Suggestions \(1\)<\/summary>.*`tax`.*<\/details>/s);
   await runBot(github, pull.event(), { 'test-gaps': 'true', 'test-gap-threshold': 'suggestion' });
   expect([pull.report.includes('`tax`'), pull.report.includes('<details>')]).toEqual([true, false]);
+});
+
+test('of hundreds of tests with one name, each source is paired first with that of its own package', () => {
+  const paths = Array.from({ length: 300 }, (_, n) => `packages/p${n}/src/utils.ts`);
+  const tests = paths.map((path) => path.replace('src/utils', 'test/utils.test'));
+  const { sources } = planScan(paths, new Set([...paths, ...tests]), () => false);
+  expect(sources.map((source) => source.tests[0])).toEqual(tests);
 });

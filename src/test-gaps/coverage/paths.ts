@@ -93,7 +93,7 @@ export interface MatchedFiles {
  */
 export function matchFiles(files: readonly ReportedFile[], checkout: Checkout, reportPath: string): MatchedFiles {
   const [exact, loose] = [allMatches(files, checkout, false), allMatches(files, checkout, true)];
-  const countOf = (found: typeof exact): number => found.filter(({ matches }) => matches.length > 0).length;
+  const countOf = (some: typeof exact): number => some.filter(({ matches }) => matches.length > 0).length;
   // A few loose matches are chance: a removed file's namesake in another package, say.
   const all = countOf(loose) > 1.5 * countOf(exact) ? loose : exact;
   const placeOf = ({ folder, prefix }: Match): string => `${folder}\0${prefix}`;
@@ -105,11 +105,13 @@ export function matchFiles(files: readonly ReportedFile[], checkout: Checkout, r
   const better = (a: Match, b: Match): number =>
     (votes.get(placeOf(b))?.length ?? 0) - (votes.get(placeOf(a))?.length ?? 0) || nearness(b) - nearness(a);
 
-  const matched: MatchedFiles = { byPath: new Map(), ambiguous: [] };
+  const found: { path: string; file: ReportedFile }[] = [];
+  const ambiguous: string[] = [];
   for (const { file, matches } of all) {
     const [best, second] = matches.sort(better);
-    if (best && second && better(best, second) === 0) matched.ambiguous.push(file.path);
-    else if (best) matched.byPath.set(best.path, [...(matched.byPath.get(best.path) ?? []), file]);
+    if (best && second && better(best, second) === 0) ambiguous.push(file.path);
+    else if (best) found.push({ path: best.path, file });
   }
-  return matched;
+  const groups = [...groupBy(found, ({ path }) => path)];
+  return { byPath: new Map(groups.map(([path, group]) => [path, group.map(({ file }) => file)])), ambiguous };
 }
