@@ -31,7 +31,7 @@ function filesIn(path: string): ReportedFile[] {
   const other = { fault: text.trim() ? 'it is neither lcov nor XML' : 'it is empty' };
   const read = (isXml && readXml(text)) || (isLcov(text) && readLcov(text)) || other;
   if ('fault' in read)
-    throw new Refusal(`--coverage: ${quote(path)} is no whole coverage report: ${read.fault}. ${FORMATS}`);
+    throw new Refusal(`--coverage: ${quote(path)} cannot be read as a coverage report: ${read.fault}. ${FORMATS}`);
   return read;
 }
 

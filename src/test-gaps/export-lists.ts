@@ -1,5 +1,5 @@
 import type { Masked } from './lexer.js';
-import { IDENTIFIER, LOCAL_DECLARATION } from './stacks.js';
+import { IDENTIFIER, LOCAL_DECLARATION, MODULE_EXPORTS } from './stacks.js';
 import type { Statement } from './statements.js';
 
 /** A name that is made public apart from its declaration. */
@@ -12,8 +12,12 @@ export interface Listed {
 }
 
 const RENAMED = new RegExp(String.raw`^(${IDENTIFIER})(?:\s+as\s+(${IDENTIFIER}))?$`, 'u');
-const PROPERTY = new RegExp(String.raw`^(?:async\s+)?(${IDENTIFIER})\s*(?:$|:\s*(${IDENTIFIER})$|[:(])`, 'u');
-const DEFAULT = /^(?:export\s+default\s+|export\s*=\s*|module\.exports\s*=\s*)/;
+const PROPERTY = new RegExp(
+  String.raw`^(?:async\b\s*)?(?:\*\s*)?(${IDENTIFIER})\s*(?:$|:\s*(${IDENTIFIER})$|[:(])`,
+  'u',
+);
+const DEFAULT = new RegExp(String.raw`^(?:export\s+default\s+|export\s*=\s*|${MODULE_EXPORTS})`);
+const EXPORTED_OBJECT = new RegExp(String.raw`^${MODULE_EXPORTS}\{`);
 const ANONYMOUS = /^(?:async\s*)?(?:function\b|class\b|(?:\([\s\S]*\)|\w+)[^=()]*=>|\(\s*\{)/;
 /** A name alone, or as the first argument of a call: `Button`, `memo(Button)`, `connect(state)(Button)`. */
 const WRAPPED = new RegExp(String.raw`(?:^|\()\s*(${IDENTIFIER})\s*(?=[),;]|$)`, 'gu');
@@ -45,7 +49,7 @@ function partsOf(code: string, { start, end }: { start: number; end: number }): 
 export function listedExports({ code }: Masked, statement: Statement, isLocal: (name: string) => boolean): Listed[] {
   const { head, body, end } = statement;
   const opening = code.slice(head, Math.min(end, head + 300));
-  if (DEFAULT.test(opening) && !/^module\.exports\s*=\s*\{/.test(opening))
+  if (DEFAULT.test(opening) && !EXPORTED_OBJECT.test(opening))
     return defaultExport(opening.replace(DEFAULT, '').trim(), statement, isLocal);
   if (!body) return [];
   if (/^export\s*\{/.test(opening) && !/^\}\s*from\b/.test(code.slice(body.end, body.end + 40))) {
@@ -56,7 +60,7 @@ export function listedExports({ code }: Masked, statement: Statement, isLocal: (
         : [];
     });
   }
-  if (!/^module\.exports\s*=\s*\{/.test(opening)) return [];
+  if (!EXPORTED_OBJECT.test(opening)) return [];
   return partsOf(code, body).flatMap((part) => {
     const [whole, name, local] = PROPERTY.exec(part.text) ?? [];
     if (!name || /^[^:(]*:\s*require\b/.test(part.text)) return [];

@@ -66,6 +66,9 @@ const PUBLIC_NAME = raw`(?<name>\p{L}[\p{L}\p{N}_]*)`;
 /** A function, class or constant in JavaScript or TypeScript. */
 const JS_DECLARATION = raw`(?:(?:async\s+)?function\b\s*\*?\s*|(?:abstract\s+)?class\s+(?!extends\b)|(?:const|let|var)\s+(?!enum\b))${NAME}`;
 
+/** CommonJS often sets `exports` along with it. */
+export const MODULE_EXPORTS = raw`(?:exports\s*=\s*)?module\.exports\s*=\s*(?:exports\s*=\s*)?`;
+
 export const LOCAL_DECLARATION = pattern(JS_DECLARATION);
 
 const node: Stack = {
@@ -89,7 +92,7 @@ const node: Stack = {
     quotes: [{ open: '`', multiline: true, interpolation: '${' }, { open: '"' }, { open: "'" }],
   },
   symbols: [
-    { kind: 'default_export', pattern: pattern(raw`(?:export\s+default\s+|module\.exports\s*=\s*)`, JS_DECLARATION) },
+    { kind: 'default_export', pattern: pattern(raw`(?:export\s+default\s+|${MODULE_EXPORTS})`, JS_DECLARATION) },
     { kind: 'named_export', pattern: pattern(raw`export\s+`, JS_DECLARATION) },
     {
       kind: 'named_export',
@@ -195,6 +198,8 @@ const kotlinFunctions: SymbolRule[] = [
 ];
 const kotlinClass = pattern(KOTLIN_MODIFIERS, raw`(?:class|object)\s+`, PUBLIC_NAME);
 const companion = pattern(KOTLIN_MODIFIERS, raw`(?<name>companion)\s+object\b`);
+const kotlinTypes = [{ pattern: kotlinClass }, { pattern: companion, isNameless: true }];
+const kotlinMembers = withNested(kotlinFunctions, kotlinTypes);
 
 const android: Stack = {
   name: 'android',
@@ -224,7 +229,12 @@ const android: Stack = {
     {
       kind: 'public_class',
       pattern: kotlinClass,
-      members: withNested(kotlinFunctions, [{ pattern: kotlinClass }, { pattern: companion, isNameless: true }]),
+      members: kotlinMembers,
+    },
+    // An interface's own functions seldom have a body, but those of the types inside it do.
+    {
+      pattern: pattern(KOTLIN_MODIFIERS, raw`(?:fun\s+)?interface\s+`, PUBLIC_NAME),
+      members: kotlinTypes.map((type) => ({ ...type, members: kotlinMembers })),
     },
   ],
 };

@@ -25,6 +25,8 @@ function afterAnnotations(code: string, start: number): number {
 
 /** Whether the line at `start` goes on with the statement before, which ended in the two characters `last`. `String?` and `n++` end one. */
 function continues(code: string, start: number, last: string): boolean {
+  // A call in brackets after a declaration, as in `(async () => {})()`, is no part of it.
+  if (/[;}]$/.test(last) && '(['.includes(code.charAt(start))) return false;
   return (
     /([=,.:&|\\]|[^+]\+|\s\?)$/.test(last) ||
     !/^(?!(where|extends|implements|by)\s|(@Inject\s+|(private|internal)\s+)?constructor\b)[\p{L}_$@#]/u.test(

@@ -4,7 +4,7 @@ import type { Masked } from './lexer.js';
 import { mask } from './lexer.js';
 import type { Source } from './plan.js';
 import type { Stack } from './stacks.js';
-import { IDENTIFIER } from './stacks.js';
+import { IDENTIFIER, MODULE_EXPORTS } from './stacks.js';
 import type { Statement } from './statements.js';
 import { statementsIn } from './statements.js';
 import type { PublicSymbol } from './symbols.js';
@@ -21,7 +21,7 @@ const DECLARED = new RegExp(
   String.raw`^(?:[a-z]+\s+){0,6}?(?:(?:function\s*\*?|(?:class|const|let|var|val|def|fun|func|object|struct|enum|actor|extension)\s)\s*(?:<[^(]{0,200}?>\s*)?(?:[\w.]+\.)?(${IDENTIFIER})|(?:[\w$]+\.)*(${IDENTIFIER})\s*(?::[^=\n]{1,100})?=(?!=))`,
   'u',
 );
-const DEFAULT_EXPORT = /^(export\s+default\b|module\.exports\s*=\s*(?![\s{]))/;
+const DEFAULT_EXPORT = new RegExp(String.raw`^(export\s+default\b|${MODULE_EXPORTS}(?![\s{]|exports\s*=))`);
 const FUNCTION = /^(?:[a-z]+\s+){0,6}(?:def|fun|func)\s(?!__)/;
 const TYPE = /^(?:[a-z]+\s+){0,6}(?:class|object|struct|enum|actor|extension)\s/;
 const ALIAS = /\b(\w{1,200}) as (\w{1,200})/g;

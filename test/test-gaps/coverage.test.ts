@@ -61,6 +61,20 @@ describe('whether a symbol ran', () => {
       ['A'],
     ],
     [
+      'a call in brackets after a function is no part of it',
+      'a.js',
+      'export function a() {}\n(function () {})();\nexport const b = () => 1;\n[1].forEach(() => {});',
+      ['FN:1,a FN:2,c FN:3,b FN:4,d FNDA:0,a FNDA:1,c FNDA:0,b FNDA:1,d DA:1,1'],
+      ['a', 'b'],
+    ],
+    [
+      'a function in its decorator is not the class running',
+      'a.ts',
+      '@Module({ make: () => 1 })\nexport class A {\n  go() {}\n}',
+      ['FN:1,make FN:3,go FNDA:1,make FNDA:0,go DA:1,1'],
+      ['A'],
+    ],
+    [
       'Python on import alone',
       'a.py',
       PYTHON,
@@ -180,6 +194,7 @@ describe.skipIf(!hasGit)('the command', () => {
     ['empty', '', /is empty/],
     ['JSON', '{"total": {}}', /neither lcov nor XML/],
     ['other XML', '<testsuites></testsuites>', /root element is "testsuites"/],
+    ['Clover', '<coverage><project><file name="cart.js"/></project></coverage>', /Clover's format.*Give an lcov/],
     ['lcov that is cut short', REPORT.slice(0, -20), /cut short/],
     ['XML that is cut short', cobertura('src/old.js').slice(0, -11), /cut short/],
     ['of another repository', lcov('lib/other.js', 'DA:1,1'), /none of its paths, such as "lib\/other.js"/],

@@ -289,3 +289,14 @@ test('many exports of many declarations do not multiply', () => {
   const aliases = Array.from({ length: 10_000 }, (_, n) => `export { a, a as b${n} };\n`).join('');
   expect(found('node', `${'const a = 1;\n'.repeat(10_000)}${aliases}`)).toHaveLength(10_001);
 });
+
+test.each([
+  ['node', 'function create() {}\nexports = module.exports = create;', ['default_export create']],
+  ['node', 'module.exports = exports = function create() {};', ['default_export create']],
+  ['node', 'module.exports = exports = { *walk() {}, async *read() {} };', ['named_export walk', 'named_export read']],
+  [
+    'android',
+    'sealed interface Fare {\n  fun price(): Int\n  class Day : Fare { fun ends() {} }\n  companion object { fun of() {} }\n}',
+    ['public_fun Fare.Day.ends', 'public_fun Fare.of'],
+  ],
+])('in %s, the symbols of %j are found', (stack, text, symbols) => expect(found(stack, text)).toEqual(symbols));

@@ -36,8 +36,9 @@ function byFunctions(
   { functionsByLine }: Indexed,
 ): Outcome | undefined {
   if (source.stack.name !== 'node') return undefined;
+  // A function in a class's decorator may run on import.
   const within = statements
-    .flatMap((statement) => linesWithCode(source, statement))
+    .flatMap(({ head, end }) => linesWithCode(source, { start: head, end }))
     .flatMap((line) => functionsByLine.get(line) ?? []);
   const [first] = within;
   if (!first) return undefined;

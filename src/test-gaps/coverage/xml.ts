@@ -74,10 +74,12 @@ const HANDLERS = new Map([
 export function readXml(text: string): ReportedFile[] | { fault: string } {
   let root: string | undefined;
   let handler: Handler | undefined;
-  let [inner, isWhole] = ['', false];
+  let [inner, isWhole, isClover] = ['', false, false];
   const events = {
     onopentag(tag: string, attributes: Attributes): void {
       if (root === undefined) [root, handler] = [tag, HANDLERS.get(tag)?.()];
+      // Clover, which Jest and Vitest write by default, has the same root as Cobertura.
+      isClover ||= root === 'coverage' && tag === 'project';
       inner = '';
       handler?.open(tag, attributes);
     },
@@ -90,6 +92,7 @@ export function readXml(text: string): ReportedFile[] | { fault: string } {
     },
   };
   new Parser(events, { xmlMode: true }).end(text);
+  if (isClover) return { fault: "it is in Clover's format" };
   if (!handler) return { fault: `it is XML, but its root element is ${quote(root ?? '')}` };
   return isWhole ? handler.files : { fault: `it is cut short: it does not end in "</${root}>"` };
 }
