@@ -14,6 +14,8 @@ import { maskedJson } from '../support/secrets.js';
 import { plural } from '../support/text.js';
 
 const MOST_SUMMARIES = 20;
+/** In each list of a page without pictures. Thousands of rows would take as long to write as all the rest of the run. */
+const MOST_ROWS_ON_PAGE = 300;
 
 export function annotate(report: Report): void {
   // One of each level's ten is kept free for the run's own last word.
@@ -35,7 +37,9 @@ export async function writePage(
 ): Promise<void> {
   if (report.reviews.length === 0 && report.findings.length === 0) return;
   const { pageOf } = await import('../report/page/page.js');
-  setOutput('page', saved('review-rounds.html', pageOf(report, pullRequestView(repositoryUrl, head), pictures)));
+  const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
+  const page = pageOf(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
+  setOutput('page', saved('review-rounds.html', page));
 }
 
 export function setOutputs({ report, commentUrl }: RunResult): void {

@@ -103,3 +103,16 @@ test('a marked diagram is left to its numbered list', () => {
   expect(html).toMatch(/<ol>[\s\S]*Who checks\?/);
   expect(html).not.toMatch(/mermaid|flowchart/);
 });
+
+test("the Action's page cuts a very long list, and says where the rest is", async () => {
+  const github = await startGitHub();
+  const long = review(
+    'long',
+    Array.from({ length: 301 }, (_, n) => `item-${n}`),
+  );
+  const { page } = await runAction(
+    github,
+    github.openPull({ 'feedback.json': feedback(long, { '*': 'disagree' }) }).event(),
+  );
+  expect(page).toMatch(/About item-299.*1 more left out.*check --format html/s);
+});

@@ -26,9 +26,12 @@ function withCommandsEncoded(html: string): string {
 }
 
 /** The whole report as one HTML file, in the comment's order, with the pictures that a comment cannot show. */
-export function pageOf(report: Report, view: View, pictures: readonly AttachedPicture[]): string {
+export function pageOf(report: Report, view: View, pictures: readonly AttachedPicture[], mostRows = Infinity): string {
   const figures = new Figures(pictures);
-  const layout = new Layout({ ...withLinksToReceipts(view, report), asksQuestions: false }, EVERYTHING);
+  const layout = new Layout(
+    { ...withLinksToReceipts(view, report), asksQuestions: false },
+    { ...EVERYTHING, majorRows: mostRows, minorRows: mostRows },
+  );
   const blocks = elementsOf(treeOf(report, layout), figures);
   const head = h('head', [
     h('meta', { charSet: 'utf-8' }),
