@@ -14,6 +14,7 @@ export interface Statement extends Range {
 
 const OPENING = '([{';
 const CLOSING = ')]}';
+const BRACKETS = new Set(OPENING + CLOSING);
 
 /** Past any annotations, such as `@Suppress("x") @Composable`. */
 function afterAnnotations(code: string, start: number): number {
@@ -39,8 +40,8 @@ class StatementReader {
   private readonly statements: Statement[] = [];
   /** How many brackets are open. */
   private depth = 0;
-  /** The last two characters read. */
-  private last = ';';
+  /** Where the last character was read. Undefined counts as after a semicolon. */
+  private lastOffset?: number;
   private indentation?: number;
 
   constructor(
@@ -70,12 +71,13 @@ class StatementReader {
     if (this.depth === 0 || this.range.start > 0 || !this.code.startsWith('export ', offset)) return;
     const head = this.statements.at(-1)?.head ?? 0;
     if (!/^(export )?(declare |namespace |module )/.test(this.code.slice(head, head + 20)))
-      [this.depth, this.last] = [0, ';'];
+      [this.depth, this.lastOffset] = [0, undefined];
   }
 
   /** Returns where to read on, which is past the annotations of a new statement. */
   private startOrContinue(offset: number, lineStart: number): number {
-    const { code, last } = this;
+    const { code, lastOffset } = this;
+    const last = lastOffset === undefined ? ';' : code.charAt(lastOffset - 1) + code.charAt(lastOffset);
     const { end } = this.range;
     const current = this.statements.at(-1);
     const isIndented = this.blocks === 'indentation';
@@ -95,7 +97,8 @@ class StatementReader {
 
   /** Counts brackets. The outermost braces hold a statement's body. */
   private take(character: string, offset: number): void {
-    this.last = this.code.charAt(offset - 1) + character;
+    this.lastOffset = offset;
+    if (!BRACKETS.has(character)) return;
     if (CLOSING.includes(character)) this.depth = Math.max(0, this.depth - 1);
     const current = this.depth === 0 && this.blocks === 'braces' ? this.statements.at(-1) : undefined;
     if (current && character === '{') current.body = { start: offset + 1, end: this.range.end };

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { runTestFor } from '../../src/test-gaps/coverage/did-run.js';
 import { readLcov } from '../../src/test-gaps/coverage/lcov.js';
 import { matchFiles } from '../../src/test-gaps/coverage/paths.js';
+import { readXml } from '../../src/test-gaps/coverage/xml.js';
 import { commitAll, hasGit, writeFiles } from '../support/checkout.js';
 import { folderWith } from '../support/harness.js';
 import { cli } from '../support/process.js';
@@ -97,6 +98,24 @@ describe('whether a symbol ran', () => {
       ['b'],
     ],
   ])('%s', (_, path, text, reports, symbols) => expect(unrun(path, text, ...reports)).toEqual(symbols));
+});
+
+test.each([
+  [
+    'Cobertura',
+    'coverage',
+    (name, lines) => `<class filename="${name}"><lines>${lines}</lines></class>`,
+    ['number', 'hits'],
+  ],
+  ['JaCoCo', 'report', (name, lines) => `<sourcefile name="${name}">${lines}</sourcefile>`, ['nr', 'ci']],
+])('in %s, each file keeps its own lines, few or many', (_, root, fileWith, [number, count]) => {
+  const sizes = [1500, 3, 25];
+  const linesUpTo = (length) =>
+    Array.from({ length }, (_, n) => `<line ${number}="${n + 1}" ${count}="${n % 2}"/>\n`).join('');
+  const files = readXml(`<${root}>${sizes.map((size) => fileWith(`f${size}`, linesUpTo(size))).join('')}</${root}>`);
+  expect(files.map(({ path, read }) => [path, [...read().lines].sort(([a], [b]) => a - b)])).toEqual(
+    sizes.map((length) => [`f${length}`, Array.from({ length }, (_, n) => [n + 1, n % 2 === 1])]),
+  );
 });
 
 describe('paths', () => {

@@ -1,42 +1,62 @@
 import { Parser } from 'htmlparser2';
+import { memoise } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
 import type { FileCoverage, ReportedFile } from './report.js';
 import { recordLine } from './report.js';
 
 type Attributes = Record<string, string | undefined>;
 
+/** A file's coverage so far, and its long runs of `<line/>` elements, which are parsed only if it is asked for. */
+interface Gathered extends FileCoverage {
+  runs: string[];
+}
+
 interface Handler {
   files: ReportedFile[];
   open: (tag: string, attributes: Attributes) => void;
   close?: (tag: string, text: string) => void;
+  /** The file that the parser is in. */
+  current: () => Gathered;
 }
 
-function emptyCoverage(): FileCoverage {
-  return { lines: new Map(), functions: [] };
+const RUN_OF_LINES = /(?:<line [^<>]{1,300}\/>\s*){20,1000}/g;
+
+function nothingYet(): Gathered {
+  return { lines: new Map(), functions: [], runs: [] };
+}
+
+/** Cobertura's `number` and `hits` are JaCoCo's `nr` and `ci`. */
+function takeLine({ lines }: FileCoverage, { number, hits, nr, ci }: Attributes): void {
+  recordLine(lines, Number(number ?? nr), Number(hits ?? ci) > 0);
+}
+
+function completed(file: Gathered): FileCoverage {
+  const onopentag = (_: string, attributes: Attributes): void => takeLine(file, attributes);
+  new Parser({ onopentag }, { xmlMode: true }).end(file.runs.splice(0).join(''));
+  return file;
 }
 
 function cobertura(): Handler {
   const [files, roots]: [ReportedFile[], string[]] = [[], []];
-  const byPath = new Map<string, FileCoverage>();
-  let file = emptyCoverage();
+  let file = nothingYet();
   let method: Attributes | undefined;
   // A file may have several classes.
-  const coverageOf = (path: string): FileCoverage => {
-    const coverage = byPath.get(path) ?? emptyCoverage();
-    if (!byPath.has(path)) files.push({ path, roots, read: () => coverage });
-    byPath.set(path, coverage);
-    return coverage;
-  };
+  const fileAt = memoise((path: string): Gathered => {
+    const gathered = nothingYet();
+    files.push({ path, roots, read: () => completed(gathered) });
+    return gathered;
+  });
   return {
     files,
+    current: () => file,
     open(tag, attributes) {
-      if (tag === 'class') file = coverageOf(attributes.filename ?? '');
+      if (tag === 'class') file = fileAt(attributes.filename ?? '');
       if (tag === 'method') method = attributes;
       if (tag !== 'line') return;
-      const line = Number(attributes.number);
       // A method that has its own count lists only the line that it starts on.
-      if (method?.hits === undefined) recordLine(file.lines, line, Number(attributes.hits) > 0);
-      else file.functions.push({ line, name: method.name ?? '', ran: Number(method.hits) > 0 });
+      if (method?.hits === undefined) takeLine(file, attributes);
+      else
+        file.functions.push({ line: Number(attributes.number), name: method.name ?? '', ran: Number(method.hits) > 0 });
     },
     close(tag, text) {
       if (tag === 'method') method = undefined;
@@ -47,20 +67,22 @@ function cobertura(): Handler {
 
 function jacoco(): Handler {
   const files: ReportedFile[] = [];
-  let [folder, file] = ['', emptyCoverage()];
+  let [folder, file] = ['', nothingYet()];
   return {
     files,
-    open(tag, { name = '', nr, ci }) {
+    current: () => file,
+    open(tag, attributes) {
+      const { name = '' } = attributes;
       if (tag === 'package') folder = name;
-      if (tag === 'line') recordLine(file.lines, Number(nr), Number(ci) > 0);
+      if (tag === 'line') takeLine(file, attributes);
       if (tag !== 'sourcefile') return;
-      const coverage = emptyCoverage();
+      const gathered = nothingYet();
       files.push({
         path: folder ? `${folder}/${name}` : name,
         jvmPackage: folder.replaceAll('/', '.'),
-        read: () => coverage,
+        read: () => completed(gathered),
       });
-      file = coverage;
+      file = gathered;
     },
   };
 }
@@ -91,7 +113,14 @@ export function readXml(text: string): ReportedFile[] | { fault: string } {
       handler?.close?.(tag, inner);
     },
   };
-  new Parser(events, { xmlMode: true }).end(text);
+  const parser = new Parser(events, { xmlMode: true });
+  let done = 0;
+  for (const { 0: run, index } of text.matchAll(RUN_OF_LINES)) {
+    parser.write(text.slice(done, index));
+    handler?.current().runs.push(run);
+    done = index + run.length;
+  }
+  parser.end(text.slice(done));
   if (isClover) return { fault: "it is in Clover's format" };
   if (!handler) return { fault: `it is XML, but its root element is ${quote(root ?? '')}` };
   return isWhole ? handler.files : { fault: `it is cut short: it does not end in "</${root}>"` };
