@@ -1,13 +1,14 @@
 import { everyOutputOf, GROWING } from '../test/support/growing.js';
 import { must, report } from './measure.js';
 
-/** The least processor time, in milliseconds, of some runs in this process. */
+/** The processor time of one run in this process, in milliseconds: the better of two tries, each of `runs` in a row. */
 function timeOf(read: () => unknown, runs: number): number {
-  const times = Array.from({ length: runs }, () => {
+  const times = [1, 2].map(() => {
     const start = process.cpuUsage();
-    must(everyOutputOf(read()).report.reviews.length > 0, 'the files should hold a review');
+    for (let n = 0; n < runs; n++)
+      must(everyOutputOf(read()).report.reviews.length > 0, 'the files should hold a review');
     const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000;
+    return (user + system) / 1000 / runs;
   });
   return Math.min(...times);
 }
@@ -16,8 +17,9 @@ function timeOf(read: () => unknown, runs: number): number {
 export async function growth(): Promise<void> {
   for (const { name, size, prepare } of GROWING) {
     // The large input goes first, so that the small one is not timed on cold code.
-    const large = timeOf(prepare(size), 2);
-    const small = timeOf(prepare(size / 10), 3);
+    const large = timeOf(prepare(size), 1);
+    // One short run can fall between two garbage collections, which a long one never does.
+    const small = timeOf(prepare(size / 10), 5);
     const measured = `${(large / small).toFixed(1)} times the time (${large.toFixed(0)} ms against ${small.toFixed(0)})`;
     report(`${size.toLocaleString('en')} ${name}, against a tenth`, measured, '12', large <= 12 * small);
   }
