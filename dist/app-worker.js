@@ -1,1 +1,1 @@
-var i=require("./app-worker/chunk-F2XR7NUF.js");
+var i=require("./app-worker/chunk-ECVZU2UF.js");

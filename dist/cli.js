@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-ZOL7TLBO.js");
+var n=require("./cli/chunk-BRBZS7BQ.js");

@@ -1,1 +1,1 @@
-var i=require("./index/chunk-6KAZ4ALD.js");
+var i=require("./index/chunk-6KHWZQMZ.js");
