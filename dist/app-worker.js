@@ -1,1 +1,1 @@
-var i=require("./app-worker/chunk-ECVZU2UF.js");
+var i=require("./app-worker/chunk-LNFHYVOY.js");

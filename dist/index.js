@@ -1,1 +1,1 @@
-var i=require("./index/chunk-6KHWZQMZ.js");
+var i=require("./index/chunk-6HTQHUIJ.js");

@@ -86,7 +86,7 @@ async function publishReport(
   if (hasMoved(pull, fresh, settings, restsOn)) return { moved: fresh };
 
   const report = change.reportUnder(receipts, earlier);
-  const files = filesDue(bot, snapshotUnder(snapshot, receipts, earlier), replies);
+  const files = filesDue(bot, () => snapshotUnder(snapshot, receipts, earlier), replies);
   const commit = await commitToPull(bot, { pull, files, receipts: [...receipts, ...earlier] }, report, status);
   if (commit.newHead) return { newHead: commit.newHead };
 

@@ -37,10 +37,14 @@ async function commitToHeadBranch(bot: Bot, facts: Omit<CommitFacts, 'branch'>):
 }
 
 /** The files that this run is to commit. `decided` has the receipts' decisions in it. */
-export function filesDue({ settings, settingsFaultAt }: Bot, decided: Snapshot, replies: WrittenReplies): FileChange[] {
+export function filesDue(
+  { settings, settingsFaultAt }: Bot,
+  decided: () => Snapshot,
+  replies: WrittenReplies,
+): FileChange[] {
   // A file must not rest on a receipt that could not be written. And under bad settings, a new head could not be judged.
   if (!settings('commit') || replies.failure || settingsFaultAt) return [];
-  return filesToCommit(decided);
+  return filesToCommit(decided());
 }
 
 /** Commits the files to the pull request's own branch. A refusal stops nothing else. `report` and `status` are the present head's. */

@@ -53,5 +53,6 @@ export async function replyToCommands(
 
 export async function refuseLateCommands(bot: Bot, pull: Pull): Promise<void> {
   const hasAny = commandsIn(pull.comments, pull.reviews).some(({ command }) => rowOf(command)?.tooLate);
-  if (hasAny) await writeReplies(bot, pull.number, planRepliesOnClosedPull(bot, conversationOf(pull, bot.settings)));
+  if (hasAny)
+    await writeReplies(bot, pull.number, planRepliesOnClosedPull(bot, pull.number, conversationOf(pull, bot.settings)));
 }

@@ -1,3 +1,4 @@
+import { hasExpired } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import type { Round } from '../rounds/chain.js';
@@ -14,7 +15,7 @@ import type { Drafted } from './items.js';
 import { draftItems, freeId } from './items.js';
 import { diagramsFor, fieldsFor, flowFor, sectionsFor, stepFits } from './needed-parts.js';
 import { reviewEchoedBy } from './source.js';
-import { expectedTasks, hasExpired, requiredTasks } from './tasks.js';
+import { expectedTasks, requiredTasks } from './tasks.js';
 
 export interface Draft {
   review: Review;

@@ -1,22 +1,18 @@
 import { UNSET } from '../protocol/answers.js';
 import { USER_FLOW } from '../protocol/diagrams.js';
+import { hasExpired } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
-import type { Item, Review } from '../protocol/schemas/review.js';
+import type { Review } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { carryingOf } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
 import { copiedWords } from '../rounds/copied-words.js';
-import { timeOf } from '../support/date-time.js';
 import { valueAt } from '../support/json.js';
 import { quote } from '../support/text.js';
 import type { Drafted } from './items.js';
 import { MOST_FIELDS } from './needed-parts.js';
 
 // What a draft leaves to its author. Done as it is told here, each task is also accepted by the protocol's own checker.
-
-export function hasExpired({ approval }: Item, now: number): boolean {
-  return approval !== undefined && timeOf(approval.expiresAt) <= now;
-}
 
 /** The reviewer's requests, which only the author's own words can meet. */
 export function requiredTasks(review: Review, round: Round, toCarry: readonly AnswerToCarry[]): string[] {

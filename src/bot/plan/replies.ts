@@ -10,7 +10,6 @@ import { code, link, paragraph } from '../../report/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../report/views.js';
 import { memoise, uniqueBy } from '../../support/collections.js';
 import { dateTimeOf } from '../../support/date-time.js';
-import { hasAnswerReceipts } from '../answer-receipts.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
 import type { Roles } from '../commands/permission.js';
@@ -163,8 +162,8 @@ function replyOf(
   };
 }
 
-function isAnswer({ receipt }: PlannedReply): boolean {
-  return receipt !== undefined && hasAnswerReceipts([receipt]);
+function receiptIn(result: Exclude<CommandResult, string>): Receipt | undefined {
+  return 'refusal' in result ? undefined : result.receipt;
 }
 
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
@@ -181,10 +180,11 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
     const keptFree = owed.delete(posted) ? 0 : owed.size;
     // A withdrawal must not overtake the answer that it takes back.
     if (answers === MOST_ANSWERS && rowOf(posted.command)?.tooLate) continue;
+    const report = reportUnder(receipts);
     const context = {
-      report: reportUnder(receipts),
+      report,
       snapshot: () => snapshotAfter(receipts.length),
-      layout: new Layout(withLinksToReceipts(view, reportUnder(receipts)), EVERYTHING),
+      layout: new Layout(withLinksToReceipts(view, report), EVERYTHING),
       settings,
       by: posted.author ?? '',
       at: dateTimeOf(posted.postedAt ?? now),
@@ -195,12 +195,12 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
       forOthers.add(posted.id);
       continue;
     }
-    const reply = replyOf(posted, result, settings, pull.number);
-    const { receipt } = reply;
+    const receipt = receiptIn(result);
     if (!receipt && plainReplies + keptFree >= MOST_PLAIN_REPLIES) continue;
     plainReplies += Number(!receipt);
-    answers += Number(isAnswer(reply));
-    if (receipt) receipts.push(receipt);
+    answers += Number(receipt?.kind === 'answer');
+    const reply = replyOf(posted, result, settings, pull.number);
+    if (reply.receipt) receipts.push(reply.receipt);
     replies.push(reply);
   }
   return { replies, forOthers };
@@ -214,13 +214,18 @@ export function countingUnwritten(unwritten: readonly PlannedReply[]): PostedRec
 }
 
 /** Nobody's answers go unheard without a word, even where they come after the merge. */
-export function planRepliesOnClosedPull({ settings }: PlanContext, { pending }: Conversation): PlannedReply[] {
+export function planRepliesOnClosedPull(
+  { settings }: PlanContext,
+  pull: number,
+  { pending }: Conversation,
+): PlannedReply[] {
   const replies = pending.flatMap((posted) => {
     const remedy = rowOf(posted.command)?.tooLate;
     return remedy ? [{ posted, remedy }] : [];
   });
-  return replies.slice(0, MOST_PLAIN_REPLIES).map(({ posted, remedy }) => ({
-    command: posted.id,
-    body: `${replyMarker(settings('status-context'), posted.id)}\n${markdownOfBlocks(refusalBlocks(posted, `This pull request is closed. ${remedy}`))}`,
-  }));
+  return replies
+    .slice(0, MOST_PLAIN_REPLIES)
+    .map(({ posted, remedy }) =>
+      replyOf(posted, { refusal: `This pull request is closed. ${remedy}` }, settings, pull),
+    );
 }

@@ -28,7 +28,10 @@ function endingsOf(path: string): string[] {
   return [path, ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(index + 1))];
 }
 
-function pathsByEnding(paths: Iterable<string>, names: ReadonlySet<string>): Map<string, { path: string }[]> {
+type PathsByEnding = ReadonlyMap<string, { path: string }[]>;
+
+function pathsByEnding(paths: Iterable<string>, files: readonly ReportedFile[]): PathsByEnding {
+  const names = new Set(files.map(({ path }) => posix.basename(tidy(path))));
   const wanted = [...paths].filter((path) => names.has(posix.basename(path)));
   return groupBy(
     wanted.flatMap((path) => endingsOf(path).map((ending) => ({ ending, path }))),
@@ -39,10 +42,9 @@ function pathsByEnding(paths: Iterable<string>, names: ReadonlySet<string>): Map
 /** With `isLoose`, an absolute path may be that of a single package's checkout, as in a container. */
 function matcherFor(
   { paths, packageOf }: Checkout,
-  files: readonly ReportedFile[],
+  byEnding: PathsByEnding,
   isLoose: boolean,
 ): (file: ReportedFile) => Match[] {
-  const byEnding = pathsByEnding(paths, new Set(files.map(({ path }) => posix.basename(tidy(path)))));
   const endingIn = (ending: string, prefix: string): Match[] =>
     (byEnding.get(ending) ?? []).map(({ path }) => ({ path, folder: path.slice(0, -ending.length), prefix }));
   const fits = (ending: string): boolean =>
@@ -69,10 +71,8 @@ function matcherFor(
 
 function allMatches(
   files: readonly ReportedFile[],
-  checkout: Checkout,
-  isLoose: boolean,
+  matchesOf: (file: ReportedFile) => Match[],
 ): { file: ReportedFile; matches: Match[] }[] {
-  const matchesOf = matcherFor(checkout, files, isLoose);
   const all = files.map((file) => ({ file, matches: matchesOf(file) }));
   const prefixes = new Set(all.flatMap(({ matches }) => matches.map(({ prefix }) => prefix)));
   // Where the checkout lay at "/ci/", "/ci/dist/index.js" is a built file, and not our "index.js".
@@ -92,7 +92,9 @@ export interface MatchedFiles {
  * where most of the report's paths are found, and then in the one nearest to the report.
  */
 export function matchFiles(files: readonly ReportedFile[], checkout: Checkout, reportPath: string): MatchedFiles {
-  const [exact, loose] = [allMatches(files, checkout, false), allMatches(files, checkout, true)];
+  const byEnding = pathsByEnding(checkout.paths, files);
+  const exact = allMatches(files, matcherFor(checkout, byEnding, false));
+  const loose = allMatches(files, matcherFor(checkout, byEnding, true));
   const countOf = (some: typeof exact): number => some.filter(({ matches }) => matches.length > 0).length;
   // A few loose matches are chance: a removed file's namesake in another package, say.
   const all = countOf(loose) > 1.5 * countOf(exact) ? loose : exact;
