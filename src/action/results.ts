@@ -5,7 +5,7 @@ import { error, notice, setOutput, summary, warning } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
 import type { Report } from '../gate/report-schema.js';
 import { turnOfReport } from '../gate/turn.js';
-import { annotationsOf, firstOfEachLevel } from '../report/annotations.js';
+import { annotationsOf } from '../report/annotations.js';
 import { totalsOf } from '../report/headline.js';
 import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.js';
 import { heading, link } from '../report/nodes.js';
@@ -18,8 +18,8 @@ const MOST_SUMMARIES = 20;
 const MOST_ROWS_ON_PAGE = 300;
 
 export function annotate(report: Report): void {
-  // One of each level's ten is kept free for the run's own last word.
-  for (const { level, title, message, path, line, column } of firstOfEachLevel(annotationsOf(report), 9)) {
+  // GitHub shows ten of each level for a step. One is kept free for the run's own last word.
+  for (const { level, title, message, path, line, column } of annotationsOf(report, 9)) {
     ({ error, warning, notice })[level](message, { title, file: path, startLine: line, startColumn: column });
   }
 }

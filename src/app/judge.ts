@@ -7,7 +7,7 @@ import { failedPullResult, failedResult, type RunResult } from '../bot/run-resul
 import { settingsFrom } from '../bot/settings.js';
 import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../bot/settings-file.js';
 import type { Task } from '../bot/task.js';
-import { DEFAULT_INCLUDE } from '../gate/globs.js';
+import { DEFAULT_INCLUDE } from '../gate/default-globs.js';
 import { commandOf } from './check-run.js';
 import type { Job } from './job.js';
 

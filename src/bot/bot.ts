@@ -1,7 +1,7 @@
 import type { Forge } from '../forge/forge.js';
 import type { PathTests } from '../gate/candidates.js';
 import { pathTestsFor } from '../gate/candidates.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../gate/globs.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../gate/default-globs.js';
 import { Refusal } from '../support/refusal.js';
 import type { Settings } from './settings.js';
 

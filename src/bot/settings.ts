@@ -1,6 +1,7 @@
 import type { Role } from '../forge/forge.js';
 import { ROLES } from '../forge/forge.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from '../gate/globs.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../gate/default-globs.js';
+import { parseExclude, parseInclude } from '../gate/globs.js';
 import { FAIL_ON, oneOf, parseFailOn, parseThreshold, wordsIn } from '../gate/settings.js';
 import { Refusal } from '../support/refusal.js';
 import { hasInvisible, quote } from '../support/text.js';

@@ -1,14 +1,9 @@
 import picomatch from 'picomatch/posix.js';
+import { lazy } from '../support/collections.js';
 import { canMatchInLinearTime, linearTest } from '../support/linear-regexp.js';
 import { Refusal } from '../support/refusal.js';
 import { figure, quote } from '../support/text.js';
-
-export const DEFAULT_INCLUDE = [
-  '**/*{feedback,review}*.{json,html}',
-  '**/{feedback,reviews}/**/*.json',
-  '**/*test-gap*.json',
-];
-export const DEFAULT_EXCLUDE = ['**/node_modules/**', '**/letmeshowyousomething/**'];
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, isDefaultGlob, matchesDefaultGlob } from './default-globs.js';
 
 export interface Globs {
   include: readonly string[];
@@ -78,6 +73,7 @@ function globsIn(setting: string, lines: string): string[] {
       );
     const written = withoutComment(line.trim());
     if (written === '') return [];
+    if (isDefaultGlob(written)) return [written];
     const glob = withUsualSyntax(withSlashes(written));
     refuseMistakes(setting, written, glob);
     return [glob];
@@ -117,9 +113,14 @@ function expressionOf(glob: string): RegExp {
   return picomatch.makeRe(glob, { dot: true, nocase: true });
 }
 
+function testOf(glob: string): (path: string) => boolean {
+  const compiled = lazy(() => linearTest(expressionOf(glob)));
+  return isDefaultGlob(glob) ? (path) => matchesDefaultGlob(glob, path) ?? compiled()(path) : compiled();
+}
+
 export function matcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, '/**'));
-  const tests = patterns.map((pattern) => linearTest(expressionOf(pattern)));
+  const tests = patterns.map(testOf);
   const matches = (path: string): boolean =>
     path !== '' && (patterns.includes(path) || tests.some((test) => test(path)));
   // A glob's stars stop at a line break, which git allows in a name.

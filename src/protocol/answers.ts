@@ -1,5 +1,5 @@
 import { canonical, sha256 } from '../support/canonical.js';
-import { indexBy } from '../support/collections.js';
+import { indexBy, memoiseWeakly } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise, quote } from '../support/text.js';
 import { bareBase64 } from './rules/pictures.js';
@@ -228,15 +228,16 @@ function pictures(feedback: BareFeedback): Answer[] {
 }
 
 const READERS = [responses, picks, addedItems, layerVerdicts, requests, comments, proposals, pictures];
-const answersByFile = new WeakMap<BareFeedback, readonly Answer[]>();
+const answersWithoutReview = memoiseWeakly((feedback: BareFeedback): readonly Answer[] =>
+  READERS.flatMap((read) => read(feedback)),
+);
 
 /**
  * Everything that a file says, kind by kind in the order of READERS. What an answer means is always derived: a file's
  * own `gaps` and `summary` are checked, never believed. The review only tells which responses are options of a pick.
  */
 export function answersOf(feedback: BareFeedback, review?: Review): readonly Answer[] {
-  const answers = answersByFile.get(feedback) ?? READERS.flatMap((read) => read(feedback));
-  answersByFile.set(feedback, answers);
+  const answers = answersWithoutReview(feedback);
   if (!review || !feedback.choices?.length) return answers;
   return responses(feedback, review).concat(answers.slice(feedback.responses.length));
 }

@@ -1,5 +1,5 @@
 import { canonical, sha256 } from '../support/canonical.js';
-import { groupBy } from '../support/collections.js';
+import { groupBy, memoiseWeakly } from '../support/collections.js';
 import { timeOf } from '../support/date-time.js';
 import { APPROVAL_LABELS } from './answers.js';
 import type { Item, Review, Section } from './schemas/review.js';
@@ -53,11 +53,5 @@ export function hasExpired({ approval }: Item, now: number): boolean {
   return approval !== undefined && now >= timeOf(approval.expiresAt);
 }
 
-const codes = new WeakMap<Review, string>();
-
 /** Stands for all of a review's content, so that answers never land on questions that have changed. Receipts store it. */
-export function answerCodeOf(review: Review): string {
-  const code = codes.get(review) ?? sha256(canonical(review)).slice(0, 16);
-  codes.set(review, code);
-  return code;
-}
+export const answerCodeOf = memoiseWeakly((review: Review): string => sha256(canonical(review)).slice(0, 16));

@@ -22,7 +22,7 @@ export function logLine(text: string): string {
 }
 
 /** Findings first, then the gaps and overruled recommendations of each newest round. */
-export function annotationsOf(report: Report): Annotation[] {
+export function annotationsOf(report: Report, mostOfEachLevel = Infinity): Annotation[] {
   const { findings, reviews } = report;
   const newest = reviews.filter((review) => review.newest);
   const all = [
@@ -70,17 +70,13 @@ export function annotationsOf(report: Report): Annotation[] {
         }),
       ),
   ];
-  return all.map((annotation) => ({
+  const counts = { error: 0, warning: 0, notice: 0 };
+  const shown = all.filter(({ level }) => ++counts[level] <= mostOfEachLevel);
+  return shown.map((annotation) => ({
     ...annotation,
     message: logLine(shorten(annotation.message, 2000)),
     path: logLine(annotation.path),
   }));
-}
-
-/** GitHub shows ten annotations of each level for a step. */
-export function firstOfEachLevel(annotations: readonly Annotation[], most: number): Annotation[] {
-  const counts = { error: 0, warning: 0, notice: 0 };
-  return annotations.filter(({ level }) => ++counts[level] <= most);
 }
 
 export function workflowCommandOf({ level, title, message, path, line, column }: Annotation): string {

@@ -11,7 +11,7 @@ const ACTIVE = new RegExp(
     /:(?!\d\d:)[\w+-]+:/, // an emoji, but not the minutes of 10:30:00
     /\$/, // maths
     /\[!/, // an alert
-    /\b(?=\d{0,39}[a-f])(?=[a-f]{0,39}\d)[0-9a-f]{7,40}\b/, // a commit
+    /\b(?=[0-9a-f]{7,40}\b)(?=\d*[a-f])(?=[a-f]*\d)/, // a commit
   ]
     .map(({ source }) => source)
     .join('|'),
@@ -57,8 +57,10 @@ export function inertLines(untrusted: string): PhrasingContent[] {
   const lines = maskSecrets(untrusted)
     .trim()
     .split(/\r\n?|\n/);
-  return lines.flatMap((line, n): PhrasingContent[] => [
-    ...(n ? [{ type: 'break' as const }] : []),
-    ...inert(line.trimEnd()),
-  ]);
+  const nodes: PhrasingContent[] = [];
+  lines.forEach((line, n) => {
+    if (n > 0) nodes.push({ type: 'break' });
+    for (const node of inert(line.trimEnd())) nodes.push(node);
+  });
+  return nodes;
 }

@@ -118,9 +118,10 @@ export class Layout {
   }
 
   quotedWithin(length: number, texts: readonly (string | null | undefined)[]): Blockquote | undefined {
-    const written = texts.flatMap((text) => text?.trim() || []);
+    const written = texts.map((text) => text?.trim() ?? '').filter(Boolean);
+    if (written.length === 0) return undefined;
     this.isCut ||= written.some((text) => text.length > length);
     const children = written.map((text) => paragraph(inertLines(shorten(text, length))));
-    return children.length ? { type: 'blockquote', children } : undefined;
+    return { type: 'blockquote', children };
   }
 }

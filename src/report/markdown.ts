@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { BlockContent, Root, Text } from 'mdast';
+import type { BlockContent, Paragraph, Root } from 'mdast';
 import { gfmStrikethroughToMarkdown } from 'mdast-util-gfm-strikethrough';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { defaultHandlers, type Handle, toMarkdown } from 'mdast-util-to-markdown';
 import type { Report } from '../gate/report-schema.js';
 import { lacksChoice } from './copy-blocks.js';
 import { type Detail, EVERYTHING, Layout, leastLength, type View } from './layout.js';
+import { plainMarkdownOf } from './plain-markdown.js';
 import { questionsShown } from './question-blocks.js';
 import { treeOf } from './tree.js';
 import { withLinksToReceipts } from './views.js';
@@ -18,18 +19,12 @@ export interface Limit {
 export const COMMENT_LIMIT: Limit = { size: 65_536, measure: (text) => text.length };
 export const SUMMARY_LIMIT: Limit = { size: 1024 * 1024, measure: (text) => Buffer.byteLength(text) };
 
-/** Markdown gives no meaning to these, but for a space at the start or end of a line. */
-const PLAIN_WORDS = /^[A-Za-z0-9 ,·]*$/;
-
-/** The usual handler tries dozens of patterns on each text, and most texts need none of them. */
-const writeText: Handle = (node: Text, parent, state, info) =>
-  PLAIN_WORDS.test(node.value) && !/[\r\n] | [\r\n]/.test(info.before + node.value + info.after)
-    ? node.value
-    : defaultHandlers.text(node, parent, state, info);
+const writeParagraph: Handle = (node: Paragraph, parent, state, info) =>
+  plainMarkdownOf(node.children) ?? defaultHandlers.paragraph(node, parent, state, info);
 
 function write(root: Root): string {
   const extensions = [gfmTableToMarkdown({ tablePipeAlign: false }), gfmStrikethroughToMarkdown()];
-  return toMarkdown(root, { bullet: '-', resourceLink: true, extensions, handlers: { text: writeText } });
+  return toMarkdown(root, { bullet: '-', resourceLink: true, extensions, handlers: { paragraph: writeParagraph } });
 }
 
 export function markdownOfBlocks(children: BlockContent[]): string {

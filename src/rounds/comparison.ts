@@ -48,8 +48,11 @@ export function comparedAnswersOf(feedback: Feedback): ComparedAnswer[] {
   const answers = [verdictsOnOffer(feedback), ...answersOf(feedback).map(compared)];
   // Several answers about one thing, such as two comments on a box, pair by their ids and not by their order in the file.
   for (const same of groupBy(answers, ({ key }) => key).values()) {
-    same.sort((a, b) => a.id.length - b.id.length || byText(a.id + contentOf(a), b.id + contentOf(b)));
-    for (const [n, answer] of same.entries()) answer.key = `${n} ${answer.key}`;
+    if (same.length > 1)
+      same.sort((a, b) => a.id.length - b.id.length || byText(a.id + contentOf(a), b.id + contentOf(b)));
+    same.forEach((answer, n) => {
+      answer.key = `${n} ${answer.key}`;
+    });
   }
   return answers;
 }

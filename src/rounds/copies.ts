@@ -29,16 +29,10 @@ export interface Copy {
   answers?: ComparedAnswer[];
 }
 
-const copiesByDocument = new WeakMap<FeedbackDocument, Copy>();
-
-export function copyOf(document: FeedbackDocument): Copy {
-  const known = copiesByDocument.get(document);
-  if (known) return known;
+export const copyOf = memoiseWeakly((document: FeedbackDocument): Copy => {
   const answers = comparedAnswersOf(document.feedback);
-  const copy = { digest: digestOf(answers), files: [], origin: document.origin, document, answers };
-  copiesByDocument.set(document, copy);
-  return copy;
-}
+  return { digest: digestOf(answers), files: [], origin: document.origin, document, answers };
+});
 
 export function isReplaced(copy: Copy): boolean {
   return copy.files.length === 0;

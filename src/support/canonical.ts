@@ -1,13 +1,17 @@
 import { createHash } from 'node:crypto';
 import { isRecord } from './json.js';
-import { byText, normalise } from './text.js';
+import { normalise } from './text.js';
 
 function ordered(value: unknown): unknown {
   if (typeof value === 'string') return normalise(value);
   if (Array.isArray(value)) return value.map(ordered);
   if (!isRecord(value)) return value ?? '';
-  const members = Object.entries(value).map(([key, member]): [string, unknown] => [key, ordered(member)]);
-  return Object.fromEntries(members.filter(([, member]) => member !== '').sort(([a], [b]) => byText(a, b)));
+  const members: [string, unknown][] = [];
+  for (const key of Object.keys(value).sort()) {
+    const member = ordered(value[key]);
+    if (member !== '') members.push([key, member]);
+  }
+  return Object.fromEntries(members);
 }
 
 /** JSON that is equal for equal content: keys sorted, text normalised, null and blank members left out. */

@@ -50,8 +50,10 @@ export function lazy<T>(compute: () => T): () => T {
 export function memoiseWeakly<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, { value: V }>();
   return (key) => {
-    const box = known.get(key) ?? { value: compute(key) };
-    known.set(key, box);
-    return box.value;
+    const box = known.get(key);
+    if (box) return box.value;
+    const value = compute(key);
+    known.set(key, { value });
+    return value;
   };
 }

@@ -1,8 +1,12 @@
 import { maskSecrets } from './secrets.js';
 
+/** Every character before the combining marks is in normal form already. */
+const MAY_NOT_BE_NORMAL = /\r|[^\0-\u02ff]/;
+
 /** Text as it is compared: line ends, Unicode normal form, surrounding space and absence make no difference. */
 export function normalise(text: string | null | undefined): string {
-  return text ? text.replace(/\r\n?/g, '\n').normalize('NFC').trim() : '';
+  if (!text) return '';
+  return (MAY_NOT_BE_NORMAL.test(text) ? text.replace(/\r\n?/g, '\n').normalize('NFC') : text).trim();
 }
 
 export function sameText(a: string | null | undefined, b: string | null | undefined): boolean {

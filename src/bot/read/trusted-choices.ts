@@ -1,5 +1,5 @@
 import { choiceDocumentsIn } from '../../gate/decisions.js';
-import { DEFAULT_INCLUDE } from '../../gate/globs.js';
+import { DEFAULT_INCLUDE } from '../../gate/default-globs.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import type { Document } from '../../protocol/document.js';
 import { isChoiceRole } from '../../protocol/document.js';

@@ -1,8 +1,9 @@
-import { indexBy } from '../../support/collections.js';
+import { indexBy, memoiseWeakly } from '../../support/collections.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { type Answer, APPROVAL_LABELS, answersOf, type BareFeedback, isGap, UNSET } from '../answers.js';
 import { error, type Problem } from '../finding.js';
 import type { Feedback } from '../schemas/feedback.js';
+import type { VerdictSet } from '../schemas/parts.js';
 
 // The fields that a file derives from its own answers, and the rules that they must be true.
 
@@ -18,10 +19,15 @@ export function gapIdsOf(feedback: BareFeedback): string[] {
   return answersOf(feedback).flatMap((answer) => (isGap(answer.standing) ? [answer.id] : []));
 }
 
-export function allowedVerdicts({ verdictSet }: Feedback, answer: Answer): string[] {
-  if (answer.approval) return [...APPROVAL_LABELS.keys(), UNSET];
-  const values = verdictSet.options.map((option) => option.value);
-  return answer.kind === 'layer' ? values : [...values, UNSET];
+const verdictsByKind = memoiseWeakly(({ options }: VerdictSet) => {
+  const values = options.map((option) => option.value);
+  return { approval: [...APPROVAL_LABELS.keys(), UNSET], layer: values, other: [...values, UNSET] };
+});
+
+export function allowedVerdicts({ verdictSet }: Feedback, answer: Answer): readonly string[] {
+  const { approval, layer, other } = verdictsByKind(verdictSet);
+  if (answer.approval) return approval;
+  return answer.kind === 'layer' ? layer : other;
 }
 
 /** A misspelt verdict has its own finding. Nothing can be derived from it, so it is not reported a second time here. */

@@ -62,16 +62,18 @@ function* misspeltKeysIn({ value, at }: Part, known: readonly string[]): Iterabl
 export function* keysAreSpeltRight(review: Part): Iterable<Problem> {
   for (const [path, keys] of Object.entries(KNOWN_KEYS)) {
     const known = keys.split(' ');
-    for (const part of partsAt(review, path)) yield* misspeltKeysIn(part, known);
+    const hasUnknownKey = (value: unknown): boolean =>
+      isRecord(value) && Object.keys(value).some((key) => !known.includes(key));
+    for (const part of partsAt(review, path, hasUnknownKey)) yield* misspeltKeysIn(part, known);
   }
 }
 
 export function* textsFitTheirLimits(review: Part): Iterable<Problem> {
   for (const [path, limit] of Object.entries(LONGEST_TEXTS)) {
-    for (const { value, at } of partsAt(review, path)) {
-      if (typeof value !== 'string' || (value.length > limit && [...value].length > limit))
-        yield warning(CODE, at, `${nameOf(at)} does not fit. Make it text of at most ${limit} characters.`);
-    }
+    const doesNotFit = (value: unknown): boolean =>
+      typeof value !== 'string' || (value.length > limit && [...value].length > limit);
+    for (const { at } of partsAt(review, path, doesNotFit))
+      yield warning(CODE, at, `${nameOf(at)} does not fit. Make it text of at most ${limit} characters.`);
   }
 }
 

@@ -8,25 +8,34 @@ export interface Part {
   at: JsonPath;
 }
 
+interface Search {
+  steps: readonly string[];
+  isWanted: (value: unknown) => boolean;
+  /** Most paths lead nowhere in most items, so this is reused on the way, and copied only for what is found. */
+  at: (string | number)[];
+  found: Part[];
+}
+
+function descend(value: unknown, depth: number, search: Search): void {
+  const step = search.steps[depth];
+  if (step === undefined) {
+    if (search.isWanted(value)) search.found.push({ value, at: search.at.slice() });
+  } else if (step === '*') {
+    if (Array.isArray(value)) for (let n = 0; n < value.length; n++) enter(n, value[n], depth, search);
+  } else if (isRecord(value) && value[step] !== undefined) enter(step, value[step], depth, search);
+}
+
+function enter(key: string | number, member: unknown, depth: number, search: Search): void {
+  search.at.push(key);
+  descend(member, depth + 1, search);
+  search.at.pop();
+}
+
 /** All that lies at a path such as `flow.screens.*.id`, where `*` is each entry of a list. */
-export function partsAt(from: Part, path: string): Part[] {
-  const steps = path ? path.split('.') : [];
-  const parts: Part[] = [];
-  // Most paths lead nowhere in most items, so `at` is reused on the way, and copied only for what is found.
-  const at = [...from.at];
-  const descend = (value: unknown, depth: number): void => {
-    const step = steps[depth];
-    if (step === undefined) parts.push({ value, at: at.slice() });
-    else if (step === '*' && Array.isArray(value)) for (let n = 0; n < value.length; n++) enter(n, value[n], depth);
-    else if (step !== '*' && isRecord(value) && value[step] !== undefined) enter(step, value[step], depth);
-  };
-  const enter = (key: string | number, member: unknown, depth: number): void => {
-    at.push(key);
-    descend(member, depth + 1);
-    at.pop();
-  };
-  descend(from.value, 0);
-  return parts;
+export function partsAt(from: Part, path: string, isWanted: Search['isWanted'] = () => true): Part[] {
+  const search: Search = { steps: path ? path.split('.') : [], isWanted, at: [...from.at], found: [] };
+  descend(from.value, 0, search);
+  return search.found;
 }
 
 /** The same, without what is not text. */

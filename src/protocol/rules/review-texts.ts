@@ -1,4 +1,4 @@
-import type { JsonPath } from '../../support/json.js';
+import { isRecord, type JsonPath } from '../../support/json.js';
 import { secretKindsIn } from '../../support/secrets.js';
 import type { FindingCode, Problem } from '../finding.js';
 import { warning } from '../finding.js';
@@ -11,29 +11,32 @@ const FILL_IN = '[[fill in:';
 function eachText(value: unknown, at: (string | number)[], visit: (text: string, at: JsonPath) => void): void {
   if (typeof value === 'string' && !(at.at(-1) === 'src' && value.startsWith('data:'))) visit(value, at);
   if (typeof value !== 'object' || value === null) return;
-  for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+  const enter = (member: unknown, key: string | number): void => {
     at.push(key);
     if (typeof key === 'string') visit(key, at);
     eachText(member, at, visit);
     at.pop();
-  }
+  };
+  if (Array.isArray(value)) value.forEach(enter);
+  else if (isRecord(value)) for (const key of Object.keys(value)) enter(value[key], key);
 }
 
 /** Finds secrets and template markers in any value, even one that breaks the schema. */
 export function textWarnings(review: unknown): Problem[] {
   const problems: Problem[] = [];
+  const warn = (code: FindingCode, at: JsonPath, words: string): void => {
+    problems.push(warning(code, [...at], `${nameOf(at)} ${words}`));
+  };
   eachText(review, [], (text, at) => {
     if (problems.length > LIMITS.findingsPerFile) return;
-    const warn = (code: FindingCode, words: string): void => {
-      problems.push(warning(code, [...at], `${nameOf(at)} ${words}`));
-    };
     for (const kind of secretKindsIn(text))
       warn(
         'no-secrets',
+        at,
         `holds what looks like ${kind}. Remove it. If it is real, revoke it too: git keeps old versions.`,
       );
     if (text.includes(FILL_IN))
-      warn('nothing-left-to-fill-in', `still has the marker "${FILL_IN}". Write the text that it stands for.`);
+      warn('nothing-left-to-fill-in', at, `still has the marker "${FILL_IN}". Write the text that it stands for.`);
   });
   return problems;
 }

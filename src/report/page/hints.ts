@@ -16,8 +16,8 @@ declare module 'mdast' {
 }
 
 /** On the page, this row gets the pictures that are attached to the answer. */
-export function withPictures(row: ListItem, answer: ShownAnswer): ListItem {
-  return { ...row, data: { ...row.data, answer } };
+export function withPictures({ type, spread, children }: ListItem, answer: ShownAnswer): ListItem {
+  return { type, spread, children, data: { answer } };
 }
 
 /** The line break before what some copies say. On the page it starts a column, which gets their pictures. */
