@@ -4,7 +4,6 @@ import { _, Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { LIMITS } from '../src/protocol/limits.js';
 import { isDateTime } from '../src/support/date-time.js';
-import { isRecord } from '../src/support/json.js';
 
 const SHAPES = [
   { name: 'feedback', source: 'protocol/schemas/feedback', type: 'Feedback' },
@@ -14,24 +13,17 @@ const SHAPES = [
   { name: 'test-gaps', source: 'protocol/schemas/test-gaps', type: 'TestGapFile' },
 ];
 
-/** What findings and placeholders are made from at run time. */
-const KEYWORDS = ['type', 'const', 'enum', 'required', 'properties', 'items', 'additionalProperties', 'description'];
+interface Schema {
+  properties: Record<string, { type?: unknown }>;
+}
 
-function abridged(schema: unknown): unknown {
-  if (!isRecord(schema)) return schema;
-  const each = (members: [string, unknown][], map: (key: string, value: unknown) => unknown): unknown =>
-    Object.fromEntries(members.map(([key, value]) => [key, map(key, value)]));
-  const kept = Object.entries(schema).filter(([keyword]) => KEYWORDS.includes(keyword));
-  return each(kept, (keyword, value) =>
-    keyword === 'properties' && isRecord(value)
-      ? each(Object.entries(value), (_, member) => abridged(member))
-      : abridged(value),
-  );
+function listsIn({ properties }: Schema): [string, unknown][] {
+  return Object.entries(properties).filter(([, { type }]) => [type].flat().includes('array'));
 }
 
 /** One function for each top-level list, so that V8 compiles only those that a file has. */
-function inParts(schema: { properties: Record<string, { type?: unknown }> }): object {
-  const lists = Object.entries(schema.properties).filter(([, { type }]) => [type].flat().includes('array'));
+function inParts(schema: Schema): object {
+  const lists = listsIn(schema);
   const references = lists.map(([key]) => [key, { $ref: `#/definitions/${key}` }]);
   return {
     ...schema,
@@ -40,7 +32,15 @@ function inParts(schema: { properties: Record<string, { type?: unknown }> }): ob
   };
 }
 
-function compile(schema: unknown): string {
+/** ajv writes out the schema and each of its parts again. Every start would parse them, so they all point to one copy. */
+function withOneCopy(schema: Schema, validator: string): string {
+  let code = validator.replace(` = ${JSON.stringify(inParts(schema))};`, ' = schema;');
+  for (const [key, list] of listsIn(schema))
+    code = code.replace(` = ${JSON.stringify(list)};`, ` = schema.properties.${key};`);
+  return `const schema = JSON.parse(${JSON.stringify(JSON.stringify(schema))});\n${code}`;
+}
+
+function compile(schema: Schema): string {
   const code = { source: true, esm: true, formats: _`formats` };
   const ajv = new Ajv({
     allErrors: true,
@@ -51,7 +51,7 @@ function compile(schema: unknown): string {
     code,
   });
   const validator = standalone
-    .default(ajv, ajv.compile(JSON.parse(JSON.stringify(schema))))
+    .default(ajv, ajv.compile(JSON.parse(JSON.stringify(inParts(schema)))))
     // ajv asks for its helper with `require`, even when it writes a module.
     .replaceAll('require("ajv/dist/runtime/ucs2length").default', '(ucs2length.default ?? ucs2length)')
     // Every start parses this code, and half of it is error bookkeeping. We read `schemaPath` only inside a `oneOf`.
@@ -64,14 +64,17 @@ function compile(schema: unknown): string {
     .replace(
       /add\(vErrors,\{(?:instancePath:)?(instancePath(?:(?!schemaPath)[^{};])*?),keyword:("\w+"),params:(\{.*?\})\}\);/g,
       'addParts(vErrors,$1,$2,$3);',
-    );
+    )
+    // Messages take these from the schema.
+    .replace(/("(?:type|enum|const|pattern|format)"),\{(?:type|allowedValues?|pattern|format): [^;]*?\}\);/g, '$1);');
   return [
     `import ucs2length from 'ajv/dist/runtime/ucs2length.js';`,
     `import { isDateTime } from '../support/date-time.js';`,
     `const formats = { 'date-time': isDateTime };`,
     `const add = (errors, error) => (errors ??= [], errors.length < ${LIMITS.schemaErrors} && errors.push({ schemaPath: '', ...error }), errors);`,
-    `const addParts = (errors, instancePath, keyword, params) => add(errors, { instancePath, keyword, params });`,
-    validator,
+    `const addParts = (errors, instancePath, keyword, params = {}) => add(errors, { instancePath, keyword, params });`,
+    withOneCopy(schema, validator),
+    'export const shape = { validate, schema };',
   ].join('\n');
 }
 
@@ -81,11 +84,7 @@ for (const { name, source, type } of SHAPES) {
   const { schema } = await import(`../src/${source}.js`);
   const write = (ending: string, ...lines: string[]): void =>
     writeFileSync(`src/generated/${name}${ending}`, `${lines.join('\n')}\n`);
-  write(
-    '.js',
-    compile(inParts(schema)),
-    `export const shape = { validate, schema: ${JSON.stringify(abridged(schema))} };`,
-  );
+  write('.js', compile(schema));
   write(
     '.d.ts',
     `import type { Shape } from '../protocol/reading/shape.js';`,
