@@ -5,8 +5,12 @@ import { build, type Plugin, transform } from 'esbuild';
 import { schema as choiceSchema } from '../src/protocol/schemas/choice.js';
 import { writeActionInputs } from './action-inputs.js';
 import { licencesOf } from './licences.js';
+import { buildOnFirstUse, onFirstUse } from './on-first-use.js';
 import { publishedSchema } from './report-schema.js';
 import { writeTypes } from './types.js';
+
+const OUTPUT = { platform: 'node', target: 'node20', minify: true, legalComments: 'none' } as const;
+const BUNDLING = { ...OUTPUT, bundle: true, mainFields: ['module', 'main'] };
 
 /**
  * @actions/core imports undici, which is larger than all the rest, for a fetch that we never call: our requests
@@ -50,25 +54,22 @@ function fromRoot(path: string): string {
  * Bundles one entry point, split so that a run loads only what it uses, and returns the files that went into it.
  * esbuild splits only ES modules, but CommonJS starts faster, so each part is converted afterwards.
  */
-async function bundle(name: string, source: string): Promise<string[]> {
-  const common = { platform: 'node', target: 'node20', minify: true, legalComments: 'none' } as const;
+async function bundle(name: string, source: string, plugins: Plugin[] = []): Promise<string[]> {
   const { outputFiles, metafile } = await build({
-    ...common,
+    ...BUNDLING,
     entryPoints: { [name]: source },
     outdir: 'dist',
     chunkNames: `${name}/[name]-[hash]`,
-    bundle: true,
     splitting: true,
     format: 'esm',
-    mainFields: ['module', 'main'],
     // Only an App with REDIS_URL needs these, and they are larger than all the rest.
     external: ['bullmq', 'ioredis'],
-    plugins: [withoutUndici, keepingTogether(source)],
+    plugins: [withoutUndici, keepingTogether(source), ...plugins],
     metafile: true,
     write: false,
   });
   for (const { path, text } of outputFiles) {
-    const { code } = await transform(text, { ...common, format: 'cjs', supported: { 'dynamic-import': false } });
+    const { code } = await transform(text, { ...OUTPUT, format: 'cjs', supported: { 'dynamic-import': false } });
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code);
   }
@@ -77,10 +78,11 @@ async function bundle(name: string, source: string): Promise<string[]> {
 
 rmSync('dist', { recursive: true, force: true });
 const bundled = await Promise.all([
-  bundle('index', 'src/action/index.ts'),
-  bundle('cli', 'src/cli/index.ts'),
-  bundle('app-worker', 'src/app/worker.ts'),
+  bundle('index', 'src/action/index.ts', [onFirstUse]),
+  bundle('cli', 'src/cli/index.ts', [onFirstUse]),
+  bundle('app-worker', 'src/app/worker.ts', [onFirstUse]),
   bundle('library', 'src/library.ts'),
+  buildOnFirstUse(BUNDLING),
 ]);
 await writeTypes();
 chmodSync('dist/cli.js', 0o755);

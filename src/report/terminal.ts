@@ -1,4 +1,4 @@
-import type { Nodes, Paragraph, PhrasingContent, Table } from 'mdast';
+import type { Blockquote, List, ListItem, Nodes, Paragraph, PhrasingContent, Table } from 'mdast';
 import type { Report } from '../gate/report-schema.js';
 import { visible } from '../support/text.js';
 import { withoutLogCommands } from './annotations.js';
@@ -23,29 +23,34 @@ const inColour: Paint = (style, text) =>
 const plain: Paint = (_, text) => text;
 
 /** A link's place goes to the end of the first line, unless its words already name the place. */
-function words(nodes: PhrasingContent[], paint: Paint, places: string[] = []): string {
-  const pieces = nodes.map((node): string => {
-    if (node.data?.terminal) return paint(node.data.terminal.tint, node.data.terminal.text);
-    if (node.type === 'break') return '\n';
-    if (!('children' in node)) return 'value' in node ? node.value : '';
-    const inner = words(node.children, paint, places);
-    if (node.type === 'link' && !inner.includes(visible(node.url))) places.push(visible(node.url));
-    return paint(node.type === 'strong' ? 'bold' : undefined, inner);
-  });
-  return pieces.join('');
+function wordsOf(node: PhrasingContent, paint: Paint, places: string[]): string {
+  if (node.data?.terminal) return paint(node.data.terminal.tint, node.data.terminal.text);
+  if (node.type === 'break') return '\n';
+  if (!('children' in node)) return 'value' in node ? node.value : '';
+  const inner = words(node.children, paint, places);
+  const place = node.type === 'link' ? visible(node.url) : '';
+  if (!inner.includes(place)) places.push(place);
+  return paint(node.type === 'strong' ? 'bold' : undefined, inner);
 }
 
-function paragraphLines({ children }: Paragraph, paint: Paint): string[] {
+function words(nodes: PhrasingContent[], paint: Paint, places: string[] = []): string {
+  let text = '';
+  for (const node of nodes) text += wordsOf(node, paint, places);
+  return text;
+}
+
+function addParagraph({ children }: Paragraph, paint: Paint, lines: string[]): void {
   const parts: PhrasingContent[][] = [[]];
   for (const child of children) {
     if (child.data?.terminal?.text === '\n') parts.push([]);
     else parts.at(-1)?.push(child);
   }
-  return parts.flatMap((part) => {
+  for (const part of parts) {
     const places: string[] = [];
-    const [first, ...others] = words(part, paint, places).split('\n');
-    return [[first, ...places.map((place) => paint('dim', place))].join('  '), ...others];
-  });
+    const first = lines.length;
+    for (const line of words(part, paint, places).split('\n')) lines.push(line);
+    for (const place of places) lines[first] += `  ${paint('dim', place)}`;
+  }
 }
 
 function tableLines({ children }: Table): string[] {
@@ -55,36 +60,37 @@ function tableLines({ children }: Table): string[] {
   return rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd());
 }
 
-function linesOf(node: Nodes, paint: Paint): string[] {
-  const inside = (children: Nodes[]): string[] => children.flatMap((child) => linesOf(child, paint));
-  switch (node.type) {
-    case 'heading':
-      return [paint('bold', words(node.children, plain))];
-    case 'paragraph':
-      return paragraphLines(node, paint);
-    case 'blockquote':
-      return inside(node.children).map((line) => `${paint('dim', '│')} ${line}`.trimEnd());
-    case 'list':
-      return inside(node.children);
-    case 'listItem': {
-      const [first] = node.children;
-      const hasIcon = first?.type === 'paragraph' && first.children[0]?.data?.terminal;
-      return inside(node.children).map((line, n) => `${n > 0 ? '    ' : hasIcon ? '  ' : '  - '}${line}`);
-    }
-    case 'code':
-      return [`    ${node.value}`];
-    case 'table':
-      return tableLines(node);
-    default:
-      return node.data?.terminal?.text ? [paint('bold', node.data.terminal.text)] : [];
+function bulletOf({ children: [first] }: ListItem): string {
+  const hasIcon = first?.type === 'paragraph' && first.children[0]?.data?.terminal;
+  return hasIcon ? '  ' : '  - ';
+}
+
+/** All blocks add to one list of lines: a list for each would take longer than judging a long review does. */
+function addContainer(node: Blockquote | List | ListItem, paint: Paint, lines: string[]): void {
+  const first = lines.length;
+  for (const child of node.children) addBlock(child, paint, lines);
+  for (let n = first; n < lines.length; n++) {
+    if (node.type === 'blockquote') lines[n] = `${paint('dim', '│')} ${lines[n]}`.trimEnd();
+    else if (node.type === 'listItem') lines[n] = `${n === first ? bulletOf(node) : '    '}${lines[n]}`;
   }
+}
+
+function addBlock(node: Nodes, paint: Paint, lines: string[]): void {
+  if (node.type === 'paragraph') addParagraph(node, paint, lines);
+  else if (node.type === 'blockquote' || node.type === 'list' || node.type === 'listItem')
+    addContainer(node, paint, lines);
+  else if (node.type === 'heading') lines.push(paint('bold', words(node.children, plain)));
+  else if (node.type === 'code') lines.push(`    ${node.value}`);
+  else if (node.type === 'table') for (const line of tableLines(node)) lines.push(line);
+  else if (node.data?.terminal?.text) lines.push(paint('bold', node.data.terminal.text));
 }
 
 /** `tint` is for the first block, which is the headline. */
 export function terminalTextOfBlocks(nodes: Nodes[], colour: boolean, tint?: Tint): string {
   const paint = colour ? inColour : plain;
   const blocks = nodes.map((node, n) => {
-    const lines = linesOf(node, paint);
+    const lines: string[] = [];
+    addBlock(node, paint, lines);
     if (n === 0) return paint(tint, lines.join(''));
     const followsOn = node.type === 'list' || node.type === 'code' || node.type === 'table';
     return lines.length ? `${followsOn ? '\n' : '\n\n'}${lines.join('\n')}` : '';

@@ -13,7 +13,8 @@ export function positionsIn(text: string): (offset: number) => Position {
   });
   return (offset) => {
     const starts = lineStarts();
-    let [low, high] = [0, starts.length - 1];
+    let low = 0;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = (low + high + 1) >> 1;
       if ((starts[middle] ?? 0) <= offset) low = middle;
@@ -29,17 +30,37 @@ function afterSpace(json: string, offset: number): number {
   return next;
 }
 
-/** Where each member or element of the object or list at `opening` starts. */
-function childrenAt(json: string, opening: number): number[] {
-  const starts: number[] = [];
-  for (let offset = opening, depth = 0; offset < json.length; offset++) {
+/** Where the member or element after the one at `start` starts, if there is one. */
+function nextSibling(json: string, start: number): number | undefined {
+  for (let offset = start, depth = 0; offset < json.length && depth >= 0; offset++) {
     const character = json[offset];
     if (character === '"') offset = endOfString(json, offset);
     else if (character === '{' || character === '[') depth++;
-    else if ((character === '}' || character === ']') && --depth === 0) break;
-    if (offset === opening || (character === ',' && depth === 1)) starts.push(afterSpace(json, offset + 1));
+    else if (character === '}' || character === ']') depth--;
+    else if (character === ',' && depth === 0) return afterSpace(json, offset + 1);
   }
-  return starts.filter((start) => json[start] !== '}' && json[start] !== ']');
+  return undefined;
+}
+
+/** Finds where a member or an element of the object or list at `opening` starts. It scans no further than it is asked to. */
+function childFinder(json: string, opening: number): (step: string | number) => number | undefined {
+  const isObject = json[opening] === '{';
+  const starts = new Map<unknown, number>();
+  let last: number | undefined = opening;
+  const next = (after: number): number | undefined => {
+    if (after !== opening) return nextSibling(json, after);
+    const first = afterSpace(json, opening + 1);
+    return json[first] === '}' || json[first] === ']' ? undefined : first;
+  };
+  return (step) => {
+    const key = isObject ? String(step) : Number(step);
+    while (last !== undefined && !starts.has(key)) {
+      last = next(last);
+      if (last !== undefined)
+        starts.set(isObject ? JSON.parse(json.slice(last, endOfString(json, last) + 1)) : starts.size, last);
+    }
+    return starts.get(key);
+  };
 }
 
 /**
@@ -48,26 +69,13 @@ function childrenAt(json: string, opening: number): number[] {
  */
 export function locatorFor(json: string): Locate {
   const positionOf = positionsIn(json);
-  const elementsAt = memoise((opening: number) => childrenAt(json, opening));
-  const membersAt = memoise(
-    (opening: number) =>
-      new Map(
-        childrenAt(json, opening).map((start): [unknown, number] => [
-          JSON.parse(json.slice(start, endOfString(json, start) + 1)),
-          start,
-        ]),
-      ),
-  );
+  const childrenAt = memoise((opening: number) => childFinder(json, opening));
   return (at) => {
     let value = afterSpace(json, 0);
     let offset = value;
     for (const step of at) {
       const isObject = json[value] === '{';
-      const child = isObject
-        ? membersAt(value).get(String(step))
-        : json[value] === '['
-          ? elementsAt(value)[Number(step)]
-          : undefined;
+      const child = isObject || json[value] === '[' ? childrenAt(value)(step) : undefined;
       if (child === undefined) break;
       offset = child;
       value = isObject ? afterSpace(json, json.indexOf(':', endOfString(json, child)) + 1) : child;
