@@ -170,7 +170,7 @@ export function entriesOf(
     lists: noEntries(),
     requests: byItem('request'),
     pictures: byItem('picture'),
-    refs: new Map(review?.items.map(({ id, ref }) => [id, ref])),
+    refs: new Map(review?.items.filter(({ ref }) => ref !== undefined).map(({ id, ref }) => [id, ref])),
     sections: review ? sectionsInReview(review) : sectionsInFeedback(file.feedback),
     carried,
     listed: new Set(),

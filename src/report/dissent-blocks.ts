@@ -61,6 +61,7 @@ export function dissentBlocks(layout: Layout, { id: review, dissent, copies }: R
 
 /** The chosen copy's settled answers, each saying who dissents from it. */
 export function settledWithDissent({ settled, dissent, copies }: ReviewReport): Entry[] {
+  if (dissent.length === 0) return settled;
   const names = copyNamesOf(copies);
   const byAnswer = groupBy(dissent, ({ source, id }) => `${source} ${id}`);
   return settled.map((entry) => {

@@ -5,8 +5,8 @@ import { groupBy } from '../support/collections.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
 import { testGapsOf } from './test-gaps.js';
 
-function sum(reviews: readonly ReviewReport[], count: (review: ReviewReport) => number): number {
-  return reviews.reduce((total, review) => total + count(review), 0);
+function sum<T>(values: readonly T[], count: (value: T) => number): number {
+  return values.reduce((total, value) => total + count(value), 0);
 }
 
 /** Gaps and overruled recommendations are those of each chain's newest round. */
@@ -24,9 +24,9 @@ function whatIsOpen(report: Report): string[] {
   const awaiting = newest.filter(({ state }) => state === 'awaiting');
   const counted = (count: number, one: string, many?: string): string[] => (count ? [plural(count, one, many)] : []);
   const requests = (review: ReviewReport): number =>
-    [review.gaps, review.open, review.requests, review.approvals]
-      .flat()
-      .reduce((total, answer) => total + (answer.requests?.length ?? 0), 0);
+    sum([review.gaps, review.open, review.requests, review.approvals], (answers) =>
+      sum(answers, (answer) => answer.requests?.length ?? 0),
+    );
   const { gaps, overruled } = totalsOf(report);
   const [only] = awaiting;
   const inState = (state: ReviewReport['state']): number =>

@@ -56,9 +56,14 @@ export const EVERYTHING: Detail = {
 
 /** No more than the node takes up as Markdown. */
 export function leastLength(node: Nodes): number {
+  if (node.type === 'text' || node.type === 'html' || node.type === 'code') return node.value.length;
   if (node.type === 'inlineCode') return node.value.length + 2;
-  const own = 'value' in node ? node.value.length : 'url' in node ? node.url.length + 4 : 1;
-  return 'children' in node ? node.children.reduce((sum: number, child) => sum + leastLength(child), own) : own;
+  const own = node.type === 'link' ? node.url.length + 4 : 1;
+  return 'children' in node ? node.children.reduce<number>(plusLeastLength, own) : own;
+}
+
+function plusLeastLength(length: number, node: Nodes): number {
+  return length + leastLength(node);
 }
 
 /** One attempt at laying out a report within a level of detail. */

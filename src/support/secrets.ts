@@ -62,9 +62,13 @@ export function withSecretsMasked<T extends object>(data: T): T {
   return copy;
 }
 
+/** Whether any text or key in some JSON may hold a secret. JSON escapes no character of an opening, so one search tells. */
+export function mayHoldSecret(json: string): boolean {
+  return OPENINGS.test(json);
+}
+
 /** Plain data as indented JSON for others to read. It is copied and masked only if it may hold a secret. */
 export function maskedJson(data: object): string {
-  // JSON escapes no character of an opening, so one search of the whole clears every text and key.
   const json = JSON.stringify(data, null, 2);
-  return OPENINGS.test(json) ? JSON.stringify(withSecretsMasked(data), null, 2) : json;
+  return mayHoldSecret(json) ? JSON.stringify(withSecretsMasked(data), null, 2) : json;
 }

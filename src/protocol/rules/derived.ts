@@ -76,17 +76,15 @@ export function* gapsAreDerived(feedback: Feedback, answers: readonly Answer[]):
   if (!feedback.gaps) return;
   const byId = indexBy(answers, (answer) => answer.id);
   if (byId.size < answers.length) return;
-  const responses = indexBy(feedback.responses, (response): string | null => response.itemId);
+  const inSections = new Set(feedback.responses.filter(({ sectionId }) => sectionId).map(({ itemId }) => itemId));
   // Where a pick does not echo its section, the file alone cannot say which unset responses are its options.
-  const sectionsUnknown = (feedback.choices ?? []).some(
-    ({ itemId }) => itemId !== null && !responses.get(itemId)?.sectionId,
-  );
+  const sectionsUnknown = (feedback.choices ?? []).some(({ itemId }) => itemId !== null && !inSections.has(itemId));
   const mayGoEitherWay = (answer: Answer): boolean =>
     !isUnderstood(feedback, answer) ||
     (answer.standing === 'approval' && answer.verdict === 'decline') ||
     (answer.kind === 'response' &&
       answer.verdict === UNSET &&
-      !responses.get(answer.id)?.sectionId &&
+      !inSections.has(answer.id) &&
       (sectionsUnknown || answer.standing === 'nothing'));
 
   const listed = new Set<string>();
@@ -114,6 +112,7 @@ function whetherFollowed(followed: boolean | null): string {
 }
 
 export function* picksAreDerived({ choices = [], responses }: Feedback): Iterable<Problem> {
+  if (choices.length === 0) return;
   const itemIds = new Set(responses.map((response) => response.itemId));
   for (const [n, { itemId, recommended, followedRecommendation: stated = null }] of choices.entries()) {
     if (itemId !== null && !itemIds.has(itemId)) {

@@ -1,3 +1,4 @@
+import { memoiseWeakly } from '../../support/collections.js';
 import type { JsonPath } from '../../support/json.js';
 import { isRecord } from '../../support/json.js';
 import type { Placed } from './shared.js';
@@ -21,8 +22,21 @@ function descend(value: unknown, depth: number, search: Search): void {
   if (step === undefined) {
     if (search.isWanted(value)) search.found.push({ value, at: search.at.slice() });
   } else if (step === '*') {
-    if (Array.isArray(value)) for (let n = 0; n < value.length; n++) enter(n, value[n], depth, search);
+    if (Array.isArray(value)) enterEach(value, depth, search);
   } else if (isRecord(value) && value[step] !== undefined) enter(step, value[step], depth, search);
+}
+
+const keysInEntriesOf = memoiseWeakly((list: readonly unknown[]) => {
+  const keys = new Set<string>();
+  for (const entry of list) if (isRecord(entry)) for (const key in entry) keys.add(key);
+  return keys;
+});
+
+/** A long list of items is passed over as a whole where none has the next key. */
+function enterEach(list: readonly unknown[], depth: number, search: Search): void {
+  const next = search.steps[depth + 1];
+  if (next !== undefined && next !== '*' && !keysInEntriesOf(list).has(next)) return;
+  for (let n = 0; n < list.length; n++) enter(n, list[n], depth, search);
 }
 
 function enter(key: string | number, member: unknown, depth: number, search: Search): void {

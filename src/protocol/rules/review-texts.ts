@@ -1,5 +1,5 @@
-import { isRecord, type JsonPath } from '../../support/json.js';
-import { secretKindsIn } from '../../support/secrets.js';
+import type { JsonPath } from '../../support/json.js';
+import { mayHoldSecret, secretKindsIn } from '../../support/secrets.js';
 import type { FindingCode, Problem } from '../finding.js';
 import { warning } from '../finding.js';
 import { LIMITS } from '../limits.js';
@@ -11,18 +11,18 @@ const FILL_IN = '[[fill in:';
 function eachText(value: unknown, at: (string | number)[], visit: (text: string, at: JsonPath) => void): void {
   if (typeof value === 'string' && !(at.at(-1) === 'src' && value.startsWith('data:'))) visit(value, at);
   if (typeof value !== 'object' || value === null) return;
-  const enter = (member: unknown, key: string | number): void => {
+  for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
     at.push(key);
     if (typeof key === 'string') visit(key, at);
     eachText(member, at, visit);
     at.pop();
-  };
-  if (Array.isArray(value)) value.forEach(enter);
-  else if (isRecord(value)) for (const key of Object.keys(value)) enter(value[key], key);
+  }
 }
 
 /** Finds secrets and template markers in any value, even one that breaks the schema. */
 export function textWarnings(review: unknown): Problem[] {
+  const json = JSON.stringify(review);
+  if (!mayHoldSecret(json) && !json.includes(FILL_IN)) return [];
   const problems: Problem[] = [];
   const warn = (code: FindingCode, at: JsonPath, words: string): void => {
     problems.push(warning(code, [...at], `${nameOf(at)} ${words}`));

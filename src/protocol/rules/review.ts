@@ -34,6 +34,7 @@ function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> 
 }
 
 function* recommendationsAreOptions({ items, sections = [] }: Review): Iterable<Problem> {
+  if (sections.length === 0) return;
   const byId = indexBy(items, (item) => item.id);
   for (const [n, { id, recommended }] of sections.entries()) {
     if (recommended && byId.get(recommended.itemId)?.sectionId !== id) {

@@ -8,6 +8,11 @@ import type { ShownAnswer } from './hints.js';
 /** An address can come from a file, as a receipt's does from a choice file. */
 const SAFE_ADDRESS = /^(https?:\/\/|\.\/)/;
 
+/** For what every row has. `h` would parse the name and check each child again. */
+function element(tagName: string, children: ElementContent[]): Element {
+  return { type: 'element', tagName, properties: {}, children };
+}
+
 function startsWith(node: Nodes | undefined, markup: string): boolean {
   return node?.type === 'html' && node.value.startsWith(markup);
 }
@@ -30,8 +35,10 @@ function paragraphOf(state: State, { children }: Paragraph, figures: Figures): E
       sides.push({ answer: node.data.answer, line: current });
     } else current.push(node);
   }
-  const textOf = (line: PhrasingContent[]): Element =>
-    h(startsWith(line[0], '<sub>') ? 'p.small' : 'p', state.all({ type: 'paragraph', children: line }));
+  const textOf = (line: PhrasingContent[]): Element => {
+    const words = state.all({ type: 'paragraph', children: line });
+    return startsWith(line[0], '<sub>') ? h('p.small', words) : element('p', words);
+  };
   const columns = sides.map(({ answer, line }) => h('li', [textOf(line), ...figures.takeFor(answer)]));
   return columns.length ? [textOf(lead), h('ul.sides', columns)] : [textOf(lead)];
 }
@@ -46,7 +53,7 @@ function handlersWith(figures: Figures): Handlers {
     paragraph: (state, node) => paragraphOf(state, node, figures),
     listItem(state, node) {
       const blocks = state.all(node);
-      return h('li', [...blocks, ...(node.data?.answer ? figures.takeFor(node.data.answer) : [])]);
+      return element('li', node.data?.answer ? blocks.concat(figures.takeFor(node.data.answer)) : blocks);
     },
   };
 }
