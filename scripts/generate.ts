@@ -54,6 +54,9 @@ function compile(schema: Schema): string {
     .default(ajv, ajv.compile(JSON.parse(JSON.stringify(inParts(schema)))))
     // ajv asks for its helper with `require`, even when it writes a module.
     .replaceAll('require("ajv/dist/runtime/ucs2length").default', '(ucs2length.default ?? ucs2length)')
+    // Counting characters takes a loop, which a text's length can nearly always spare.
+    .replace(/func\d+\((data\d*)\) < 1\)/g, '$1.length < 1)')
+    .replace(/func\d+\((data\d*)\) > (\d+)/g, '$1.length > $2 && $&')
     // Every start parses this code, and half of it is error bookkeeping. We read `schemaPath` only inside a `oneOf`.
     .replace(/schemaPath:"(?![^"]*oneOf\/)[^"]*",/g, '')
     .replace(

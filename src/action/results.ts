@@ -1,4 +1,4 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { error, notice, setOutput, summary, warning } from '@actions/core';
@@ -24,9 +24,9 @@ export function annotate(report: Report): void {
   }
 }
 
-function saved(name: string, content: string): string {
+function saved(name: string, ...parts: string[]): string {
   const path = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'review-rounds-')), name);
-  writeFileSync(path, content);
+  for (const part of parts) appendFileSync(path, part);
   return path;
 }
 
@@ -47,7 +47,7 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
   setOutput('comment-url', commentUrl ?? '');
-  setOutput('report', saved('report.json', `${maskedJson(report)}\n`));
+  setOutput('report', saved('report.json', maskedJson(report), '\n'));
 }
 
 export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {

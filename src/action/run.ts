@@ -6,6 +6,7 @@ import type { Report } from '../gate/report-schema.js';
 import { logLine } from '../report/annotations.js';
 import { headlineOf } from '../report/headline.js';
 import { explain, messageOf } from '../support/refusal.js';
+import { collectGarbageSooner, optimiseSooner } from '../support/v8-flags.js';
 import { readInputs } from './inputs.js';
 import { annotate, setOutputs, writePage, writeSummary } from './results.js';
 
@@ -14,15 +15,12 @@ const READ_ONLY =
 
 const WORST_FIRST: Report['gate'][] = ['error', 'blocked', 'pass'];
 
-/** V8 lets its heap grow to four times what is in use, and each pull request of a run leaves a whole tree behind. */
-async function collectGarbageSooner(): Promise<void> {
-  (await import('node:v8')).setFlagsFromString('--heap-growing-percent=30');
-}
-
 async function judge(): Promise<{ results: RunResult[]; repositoryUrl: string }> {
   try {
     const { bot, task } = readInputs(process.env);
-    if (task.kind === 'base-moved' || task.kind === 'open-pulls') await collectGarbageSooner();
+    optimiseSooner();
+    // Each pull request of a recheck leaves a whole tree behind.
+    if (task.kind === 'base-moved' || task.kind === 'open-pulls') collectGarbageSooner();
     const results = await runTask(bot, task);
     if (results.length === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
     return { results, repositoryUrl: bot.repositoryUrl };

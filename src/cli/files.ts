@@ -8,7 +8,9 @@ import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../protocol/limits.j
 import { readTogether } from '../protocol/read.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { Refusal } from '../support/refusal.js';
+import { MIB } from '../support/sizes.js';
 import { byText, quote } from '../support/text.js';
+import { optimiseSooner } from '../support/v8-flags.js';
 import { onDisk } from './disk.js';
 import { repositoryRootOf, type Search, slashed, walk } from './walk.js';
 
@@ -99,6 +101,7 @@ function find(paths: readonly string[], globs: Globs): Found[] {
 function read(found: readonly Found[], now: number): Document[] {
   const fits = ({ path, stats }: Found): boolean => stats.size <= sizeLimitOf(path);
   refuseTooLarge(found.filter((file) => fits(file) && !file.nearby).map(({ stats }) => stats));
+  if (found.some(({ stats }) => stats.size > MIB / 2)) optimiseSooner();
   const load = (file: Found): SourceFile => {
     const { path, named, nearby, stats } = file;
     const content: SourceFile['content'] = stats.isSymbolicLink()

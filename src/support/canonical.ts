@@ -6,12 +6,15 @@ function ordered(value: unknown): unknown {
   if (typeof value === 'string') return normalise(value);
   if (Array.isArray(value)) return value.map(ordered);
   if (!isRecord(value)) return value ?? '';
-  const members: [string, unknown][] = [];
+  const members: Record<string, unknown> = {};
   for (const key of Object.keys(value).sort()) {
     const member = ordered(value[key]);
-    if (member !== '') members.push([key, member]);
+    if (member === '') continue;
+    // Assigning to this key would set the prototype, and lose the member.
+    if (key === '__proto__') Object.defineProperty(members, key, { value: member, enumerable: true });
+    else members[key] = member;
   }
-  return Object.fromEntries(members);
+  return members;
 }
 
 /** JSON that is equal for equal content: keys sorted, text normalised, null and blank members left out. */

@@ -1,7 +1,6 @@
 import { getLocation, type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Unreadable } from '../../support/decode.js';
 import type { JsonPath } from '../../support/json.js';
-import { isRecord } from '../../support/json.js';
 import { figure, quote } from '../../support/text.js';
 import { LIMITS } from '../limits.js';
 
@@ -60,8 +59,10 @@ export function exceedsLimits(text: string): boolean {
 
 function countKeys(value: unknown): number {
   if (typeof value !== 'object' || value === null) return 0;
-  const members: unknown[] = Object.values(value);
-  return members.reduce<number>((keys, member) => keys + countKeys(member), isRecord(value) ? members.length : 0);
+  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
+  let keys = Array.isArray(value) ? 0 : members.length;
+  for (const member of members) if (typeof member === 'object') keys += countKeys(member);
+  return keys;
 }
 
 function repeatedKey(text: string): Unreadable | undefined {

@@ -21,7 +21,7 @@ function eachText(value: unknown, at: (string | number)[], visit: (text: string,
 
 /** Finds secrets and template markers in any value, even one that breaks the schema. */
 export function textWarnings(review: unknown): Problem[] {
-  const json = JSON.stringify(review);
+  const json = JSON.stringify(review ?? null);
   if (!mayHoldSecret(json) && !json.includes(FILL_IN)) return [];
   const problems: Problem[] = [];
   const warn = (code: FindingCode, at: JsonPath, words: string): void => {

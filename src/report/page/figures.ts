@@ -46,6 +46,7 @@ export class Figures {
   }
 
   takeFor(answer: ShownAnswer): Element[] {
+    if (this.waiting.size === 0) return [];
     const { review, id, title } = answer;
     const taken = [`${review} id ${id}`, `${review} title ${normalise(title)}`]
       .flatMap((key) => this.byAnswer.get(key) ?? [])
