@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { type Bot, createBot } from '../bot/bot.js';
 import type { RecheckTask } from '../bot/recheck/find.js';
-import { findRechecks, findRechecksForNewSettings, isRecheck } from '../bot/recheck/find.js';
+import { findRechecks, findRechecksForNewSettings, findRechecksUnseen, isRecheck } from '../bot/recheck/find.js';
 import { countAffordable, leaveUnchecked } from '../bot/recheck/within-quota.js';
 import type { RunResult } from '../bot/run-result.js';
 import { pullsOf } from '../bot/run-task.js';
@@ -57,8 +57,8 @@ function fanOut({ settingsChanged: _changed, failures: _failures, ...job }: Job,
 const SHORTEST_WAIT_MS = 60_000;
 
 /** The rechecks that the quota has no room for lose their stale green now, and wait for it to reset. */
-export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Promise<Outcome> {
-  const rechecks = await (job.settingsChanged ? findRechecksForNewSettings(bot) : findRechecks(bot, task));
+export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask, find = findRechecks): Promise<Outcome> {
+  const rechecks = await (job.settingsChanged ? findRechecksForNewSettings(bot) : find(bot, task));
   const quota = bot.forge.quota();
   const affordable = countAffordable(quota, rechecks);
   const { next } = fanOut(
@@ -95,7 +95,8 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
   try {
     const { forge, bot: unconfigured } = await connect(app, job);
     if (task.kind !== 'pull' && task.kind !== 'group') {
-      const { bot } = await configured(unconfigured);
+      const { bot, file } = await configured(unconfigured);
+      if (!file.fault) onContext(bot.settings('status-context'));
       if (isRecheck(task)) return await fanOutRechecks(bot, job, task);
       return fanOut(job, await pullsOf(bot, task));
     }
@@ -110,17 +111,10 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
   }
 }
 
-/** Every pull request that a job may have been about, found without a look at any path. */
-async function pullsInDoubt({ forge }: Bot, { task, settingsChanged }: Job): Promise<TaskOf<'pull'>[]> {
-  const isOfOneBase = task.kind === 'base-moved' && !settingsChanged;
-  const pulls = await forge.listOpenPulls(isOfOneBase ? { base: task.branch } : {});
-  if (task.kind === 'head') return pulls.filter(({ head }) => head === task.head);
-  return pulls.map((pull) => ({ ...pull, onlyIfInvolved: !settingsChanged }));
-}
-
 /**
- * Ends a job whose worker was stopped: its status becomes `error`. It reads none of the repository's files or settings,
- * so it is safe in the process that takes webhooks. `context` is missing if the worker did not get that far. It never throws.
+ * Ends a job whose worker was stopped: its status becomes `error`, or each pull request that it was about gets a job. It
+ * reads none of the repository's files or settings, so it is safe in the process that takes webhooks. `context` is
+ * missing if the worker did not get that far. It never throws.
  */
 export async function endStoppedJob(
   app: GitHubApp,
@@ -131,7 +125,8 @@ export async function endStoppedJob(
   const { task } = job;
   try {
     const { forge, bot } = await connect(app, job, context);
-    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsInDoubt(bot, job));
+    if (isRecheck(task)) return await fanOutRechecks(bot, job, task, findRechecksUnseen);
+    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(bot, task));
     const result = await failedTaskResult(bot, task, cause);
     if (!context) await withdrawOtherStatuses(bot, result);
     await writeCheckRun(forge, job, bot.settings('status-context'), result);

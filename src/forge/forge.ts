@@ -78,6 +78,8 @@ export interface Comment {
   /** A bot's login ends in `[bot]`. Missing for a deleted account. */
   author?: string;
   byBot: boolean;
+  /** The host shows its author as the owner, a member or a collaborator. It is a hint, and proves no role. */
+  byMember?: boolean;
   /** The bot's own account wrote it. */
   ours: boolean;
   createdAt: number;
@@ -87,7 +89,7 @@ export interface Comment {
 }
 
 /** A submitted review in the host's sense, such as an approval. Its id is from another series than the comments'. */
-export interface PullReview extends Pick<Comment, 'id' | 'body' | 'url' | 'author' | 'byBot'> {
+export interface PullReview extends Pick<Comment, 'id' | 'body' | 'url' | 'author' | 'byBot' | 'byMember'> {
   edited: boolean | 'unknown';
   submittedAt: number;
 }

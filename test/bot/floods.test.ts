@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { refuse } from '../fake-github/rest.js';
 import { review, TWO_COPIES } from '../support/builders.js';
 import { runBot, startGitHub } from '../support/harness.js';
@@ -44,11 +44,33 @@ test.each([
   },
 );
 
-test('where the token may not list collaborators, whoever commented last is looked up', async () => {
-  const { github, pull, run, flood, choose } = await opened();
-  github.intercept = ({ url }) => (url.pathname.endsWith('/collaborators') ? refuse(403, 'Not accessible') : undefined);
-  flood(choose, 100);
-  expect((await run(pull.say('maya', choose))).report.gate).toBe('pass');
+describe('where the token may not list collaborators', () => {
+  async function withoutList() {
+    const scene = await opened();
+    scene.github.intercept = ({ url }) =>
+      url.pathname.endsWith('/collaborators') ? refuse(403, 'Not accessible') : undefined;
+    return scene;
+  }
+
+  test.each([true, false])(
+    "a collaborator's command amid a flood is honoured, with GraphQL: %s",
+    async (hasGraphql) => {
+      const { github, pull, run, flood, choose } = await withoutList();
+      github.hasGraphql = hasGraphql;
+      flood(choose, 100);
+      pull.say('maya', choose);
+      flood(choose, 100);
+      expect((await run()).report.gate).toBe('pass');
+      expect(github.requests.length).toBeLessThanOrEqual(80);
+    },
+  );
+
+  test('whoever commented last is looked up, though only the others are shown as members', async () => {
+    const { github, pull, run, flood, choose } = await withoutList();
+    github.associationOf = (user) => (user.login === 'maya' ? 'NONE' : 'MEMBER');
+    flood(choose, 100);
+    expect((await run(pull.say('maya', choose))).report.gate).toBe('pass');
+  });
 });
 
 test("a maintainer's mistyped code gets its reply behind a flood that needs no look-up", async () => {

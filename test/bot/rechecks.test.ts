@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { configured } from '../../src/app/judge.js';
-import { fanOutRechecks } from '../../src/app/run-job.js';
+import { endStoppedJob, fanOutRechecks } from '../../src/app/run-job.js';
 import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
 import { settingsFrom } from '../../src/bot/settings.js';
@@ -184,6 +184,22 @@ describe('where the quota runs low', () => {
     expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
     expect(next.length + later.jobs.length).toBe(20);
     expect(later.delayMs).toBeGreaterThan(3_000_000);
+  });
+
+  test('a push whose job was stopped keeps within the quota too, and takes in stacked pull requests', async () => {
+    const { github, pulls, push } = await twentyGreen({ core: 100 });
+    const stacked = github.stackOn(pulls[0], { 'c.txt': 'c' });
+    const app = { connect: async () => forgeOn(github) };
+    const { next, later } = await endStoppedJob(
+      app,
+      { task: taskOf('push', push.payload) },
+      'review-rounds',
+      'Stopped.',
+    );
+    const numbers = [...next, ...later.jobs].map(({ task }) => task.number);
+    expect(numbers).toEqual([...pulls, stacked].map(({ number }) => number));
+    expect(pulls.filter(({ status }) => status.state === 'success')).toHaveLength(next.length);
+    expect(next.length).toBeLessThan(5);
   });
 
   test.each([

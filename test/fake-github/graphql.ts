@@ -46,9 +46,9 @@ const schema = buildSchema(`
   }
   type Comments { pageInfo: PageInfo!, nodes: [IssueComment] }
   type Reviews { pageInfo: PageInfo!, nodes: [Review] }
-  type Review { fullDatabaseId: String, body: String!, url: String!, state: String!, submittedAt: String, lastEditedAt: String, author: Actor }
+  type Review { fullDatabaseId: String, body: String!, url: String!, state: String!, submittedAt: String, lastEditedAt: String, authorAssociation: String!, author: Actor }
   type PageInfo { hasNextPage: Boolean!, endCursor: String }
-  type IssueComment { id: ID!, isMinimized: Boolean!, fullDatabaseId: String, createdAt: String!, body: String!, url: String!, lastEditedAt: String, author: Actor }
+  type IssueComment { id: ID!, isMinimized: Boolean!, fullDatabaseId: String, createdAt: String!, body: String!, url: String!, lastEditedAt: String, authorAssociation: String!, author: Actor }
 `);
 
 function notFound(what) {
@@ -62,6 +62,7 @@ function reviewsOf(pull, { first, after }) {
     fullDatabaseId: String(id),
     submittedAt: submitted,
     lastEditedAt: edited,
+    authorAssociation: pull.world.associationOf(user),
     author: user && { __typename: user.type, login: user.login.replace('[bot]', '') },
   }));
   return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
@@ -103,6 +104,7 @@ function rootOf(world, viewer) {
       url: world.urlOf(comment),
       createdAt: comment.created,
       lastEditedAt: comment.edited,
+      authorAssociation: world.associationOf(comment.user),
       author: comment.user && { __typename: comment.user.type, login: comment.user.login.replace('[bot]', '') },
     }));
     return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };

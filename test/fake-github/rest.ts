@@ -22,6 +22,7 @@ const commentOf = (world, comment) => ({
   id: comment.id,
   body: comment.body,
   user: comment.user,
+  author_association: world.associationOf(comment.user),
   html_url: world.urlOf(comment),
   created_at: comment.created,
   updated_at: comment.updated,
@@ -101,7 +102,7 @@ export const REPOSITORY_ROUTES = {
     world.costlyDiffs === 'refused' ? TOO_COSTLY : paged(pull.listedFiles.slice(0, world.limits.pullFiles), request),
   ),
 
-  'GET /pulls/{pull_number}/reviews': onPull((_, request, { reviews }) =>
+  'GET /pulls/{pull_number}/reviews': onPull((world, request, { reviews }) =>
     paged(
       reviews.map(({ id, user, body, state, url, submitted }) => ({
         id,
@@ -109,6 +110,7 @@ export const REPOSITORY_ROUTES = {
         body,
         state,
         html_url: url,
+        author_association: world.associationOf(user),
         submitted_at: submitted,
       })),
       request,

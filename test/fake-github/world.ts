@@ -130,6 +130,10 @@ export class World {
     this.comments = this.comments.filter((other) => other !== comment);
   }
 
+  associationOf(user) {
+    return this.roles.has(user?.login) ? 'COLLABORATOR' : 'NONE';
+  }
+
   urlOf({ number, id }) {
     return `${WEB}/${REPOSITORY}/pull/${number}#issuecomment-${id}`;
   }

@@ -26,6 +26,7 @@ export interface PostedCommand {
   command: Command;
   author?: string;
   byBot: boolean;
+  byMember?: boolean;
   edited: boolean | 'unknown';
   /** Its place among the comments' ids. Missing if it is not a comment, and came after them all. */
   order?: number;

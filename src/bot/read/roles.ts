@@ -9,11 +9,15 @@ import { whoMayGive } from '../commands/table.js';
 /** How many roles one run looks up: of people that the list of collaborators names, and of anybody else. */
 const MOST_LOOK_UPS = { listed: 30, others: 10 };
 
-/** In a crowd, those whom the host lists as having the role, and whoever commented last. */
+/**
+ * In a crowd, those whom the host lists as having the role, and a few others. The list may be refused, so these are
+ * whoever commented last, then the members, then the rest. `logins` has the newest first.
+ */
 async function worthLookingUp(
   { forge }: Bot,
   logins: readonly string[],
   roles: readonly Role[],
+  members: ReadonlySet<string | undefined>,
 ): Promise<readonly string[]> {
   if (logins.length <= MOST_LOOK_UPS.others) return logins;
   const lists = await Promise.all(roles.map((role) => orFailure(forge.listCollaborators(role))));
@@ -21,10 +25,9 @@ async function worthLookingUp(
     lists.flatMap((list) => (list instanceof ForgeFailure ? [] : list.map((login) => login.toLowerCase()))),
   );
   const isListed = (login: string): boolean => listed.has(login.toLowerCase());
-  return [
-    ...logins.filter(isListed).slice(0, MOST_LOOK_UPS.listed),
-    ...logins.filter((login) => !isListed(login)).slice(0, MOST_LOOK_UPS.others),
-  ];
+  const unlisted = logins.filter((login) => !isListed(login));
+  const others = new Set([...unlisted.slice(0, 1), ...unlisted.filter((login) => members.has(login)), ...unlisted]);
+  return [...logins.filter(isListed).slice(0, MOST_LOOK_UPS.listed), ...[...others].slice(0, MOST_LOOK_UPS.others)];
 }
 
 /**
@@ -41,7 +44,8 @@ export async function readRoles(
     return right && author && !byBot && !edited && turnsOnRole(right, author) ? [{ author, role: right.role }] : [];
   });
   const newestFirst = [...new Set(needs.map(({ author }) => author).reverse())];
-  const logins = await worthLookingUp(bot, newestFirst, [...new Set(needs.map(({ role }) => role))]);
+  const members = new Set(commands.filter(({ byMember }) => byMember).map(({ author }) => author));
+  const logins = await worthLookingUp(bot, newestFirst, [...new Set(needs.map(({ role }) => role))], members);
   const roles = new Map(
     await Promise.all(logins.map(async (login) => [login, await orFailure(bot.forge.readRole(login))] as const)),
   );

@@ -80,6 +80,14 @@ export async function findRechecksForNewSettings({ forge, settings }: Bot): Prom
   }));
 }
 
+/** Every pull request that a task may be about, found without a look at any file or glob. */
+export async function findRechecksUnseen(bot: Bot, task: RecheckTask): Promise<Recheck[]> {
+  const base = task.kind === 'base-moved' ? task.branch : undefined;
+  const pulls = await bot.forge.outlineOpenPulls({ base, context: bot.settings('status-context') });
+  const stacked = base && pulls.length ? await outlineStackedOn(bot, pulls, base) : [];
+  return first([...pulls, ...stacked], 'success').map((pull) => recheckOf(pull, task.kind === 'base-moved'));
+}
+
 /** The most urgent come first, in case the quota does not last. */
 export async function findRechecks(bot: Bot, task: RecheckTask): Promise<Recheck[]> {
   if (task.kind === 'base-moved')

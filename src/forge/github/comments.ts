@@ -3,66 +3,36 @@ import { sameText } from '../../support/text.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Comment } from '../forge.js';
 import { allPages, type Client, graphql, rest } from './client.js';
+import { allNodes, PAGE_INFO, PageInfo } from './graphql-pages.js';
+import { POST_FIELDS, PostNode, postOfNode, postOfRest, RestPost } from './posts.js';
 
 /** A comment before it is known whether it is ours. */
 export type HostComment = Omit<Comment, 'ours'>;
 
-export const COMMENT_NODE_FIELDS =
-  'id fullDatabaseId isMinimized body url createdAt lastEditedAt author { __typename login }';
-export const COMMENT_FIELDS = `pageInfo { hasNextPage endCursor } nodes { ${COMMENT_NODE_FIELDS} }`;
+export const COMMENT_NODE_FIELDS = `id isMinimized createdAt ${POST_FIELDS}`;
+export const COMMENT_FIELDS = `${PAGE_INFO} nodes { ${COMMENT_NODE_FIELDS} }`;
 
-export const CommentPage = v.object({
-  pageInfo: v.object({ hasNextPage: v.boolean(), endCursor: v.nullable(v.string()) }),
-  nodes: v.array(
-    v.pipe(
-      v.object({
-        fullDatabaseId: v.pipe(v.union([v.string(), v.number()]), v.transform(Number), v.safeInteger()),
-        id: v.string(),
-        isMinimized: v.boolean(),
-        body: v.string(),
-        url: v.string(),
-        createdAt: v.string(),
-        lastEditedAt: v.nullable(v.string()),
-        author: v.nullable(v.object({ __typename: v.string(), login: v.string() })),
-      }),
-      v.transform(
-        ({ id: nodeId, fullDatabaseId: id, isMinimized, body, url, createdAt, lastEditedAt, author }): HostComment => {
-          const byBot = author?.__typename === 'Bot';
-          return {
-            id,
-            body,
-            url,
-            byBot,
-            author: byBot ? author.login.replace(/(\[bot\])?$/, '[bot]') : author?.login,
-            createdAt: Date.parse(createdAt),
-            edited: lastEditedAt !== null,
-            hidden: isMinimized ? { nodeId } : undefined,
-          };
-        },
-      ),
-    ),
+export const CommentNode = v.pipe(
+  v.object({ ...PostNode.entries, id: v.string(), isMinimized: v.boolean(), createdAt: v.string() }),
+  v.transform(
+    (node): HostComment => ({
+      ...postOfNode(node),
+      createdAt: Date.parse(node.createdAt),
+      hidden: node.isMinimized ? { nodeId: node.id } : undefined,
+    }),
   ),
-});
+);
+
+export const CommentPage = v.object({ pageInfo: PageInfo, nodes: v.array(CommentNode) });
 
 // REST names no editor, and its two times can differ on an unedited comment. It is used only without GraphQL.
 const RestComment = v.pipe(
-  v.object({
-    id: v.number(),
-    body: v.nullish(v.string(), ''),
-    html_url: v.string(),
-    created_at: v.string(),
-    updated_at: v.string(),
-    user: v.nullish(v.object({ login: v.string(), type: v.optional(v.string()) })),
-  }),
+  v.object({ ...RestPost.entries, created_at: v.string(), updated_at: v.string() }),
   v.transform(
-    ({ id, body, html_url: url, created_at, updated_at, user }): HostComment => ({
-      id,
-      body,
-      url,
-      author: user?.login,
-      byBot: user?.type === 'Bot',
-      createdAt: Date.parse(created_at),
-      edited: created_at !== updated_at,
+    (comment): HostComment => ({
+      ...postOfRest(comment),
+      createdAt: Date.parse(comment.created_at),
+      edited: comment.created_at !== comment.updated_at,
     }),
   ),
 );
@@ -80,24 +50,18 @@ export async function readComments(
   first?: v.InferOutput<typeof CommentPage>,
 ): Promise<HostComment[]> {
   const what = `read the comments of pull request ${number}`;
-  const comments = [...(first?.nodes ?? [])];
-  for (let info = first?.pageInfo; !info || info.hasNextPage; ) {
-    const reply = await graphql(client, what, MoreComments, MORE_COMMENTS, { number, after: info?.endCursor });
-    if (!reply)
-      return allPages(what, RestComment, (page) =>
-        client.octokit.request('GET /repos/{owner}/{repo}/issues/{issue_number}/comments', {
-          ...client.where,
-          issue_number: number,
-          ...page,
-        }),
-      );
-    const { nodes, pageInfo } = reply.repository.pullRequest.comments;
-    if (pageInfo.hasNextPage && pageInfo.endCursor === info?.endCursor)
-      throw new ForgeFailure(what, 'the list does not advance');
-    comments.push(...nodes);
-    info = pageInfo;
-  }
-  return comments;
+  const comments = await allNodes(what, first, async (after) => {
+    const reply = await graphql(client, what, MoreComments, MORE_COMMENTS, { number, after });
+    return reply?.repository.pullRequest.comments;
+  });
+  if (comments) return comments;
+  return allPages(what, RestComment, (page) =>
+    client.octokit.request('GET /repos/{owner}/{repo}/issues/{issue_number}/comments', {
+      ...client.where,
+      issue_number: number,
+      ...page,
+    }),
+  );
 }
 
 const CREATE_ATTEMPTS = 3;

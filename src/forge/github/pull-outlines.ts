@@ -9,7 +9,8 @@ import { mayHaveTimedOut } from './batches.js';
 import { readListedPaths } from './changed-paths.js';
 import type { Client } from './client.js';
 import { graphql } from './client.js';
-import { COMMENT_NODE_FIELDS, CommentPage, readComments } from './comments.js';
+import { COMMENT_NODE_FIELDS, CommentNode, readComments } from './comments.js';
+import { PAGE_INFO, PageInfo } from './graphql-pages.js';
 import { listPullsInto } from './pulls.js';
 import { readStatus } from './statuses.js';
 
@@ -20,7 +21,7 @@ const OUTLINES = `query ($owner: String!, $name: String!, $base: String, $contex
   viewer { login }
   repository(owner: $owner, name: $name) {
     pullRequests(states: OPEN, baseRefName: $base, first: $first, after: $after) {
-      pageInfo { hasNextPage endCursor }
+      ${PAGE_INFO}
       nodes {
         number headRefOid headRefName baseRefName isCrossRepository changedFiles
         files(first: 100) { nodes { path changeType } }
@@ -56,7 +57,7 @@ type Listed = v.InferOutput<typeof Listed>;
 
 const ListedPage = v.object({
   viewer: v.object({ login: v.string() }),
-  repository: v.object({ pullRequests: v.object({ pageInfo: CommentPage.entries.pageInfo, nodes: v.array(Listed) }) }),
+  repository: v.object({ pullRequests: v.object({ pageInfo: PageInfo, nodes: v.array(Listed) }) }),
 });
 
 type ListedPage = v.InferOutput<typeof ListedPage>;
@@ -97,7 +98,7 @@ async function unlessFailed<T>(request: Promise<T>): Promise<T | undefined> {
 
 /** By node id. Those that could not be read are missing. */
 async function readCommentsById(client: Client, wanted: string[]): Promise<Map<string, Comment>> {
-  const Reply = v.object({ nodes: CommentPage.entries.nodes });
+  const Reply = v.object({ nodes: v.array(CommentNode) });
   const comments = new Map<string, Comment>();
   for (const ids of chunks(wanted, PAGE.comments)) {
     const reply = await unlessFailed(graphql(client, 'read the comments', Reply, COMMENTS, { ids }));
