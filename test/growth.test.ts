@@ -5,9 +5,11 @@ import { settingsFrom } from '../src/bot/settings.js';
 import { reporterFor } from '../src/bot/under-receipts.js';
 import { assess } from '../src/gate/assess.js';
 import { logOf } from '../src/gate/log.js';
+import { picturesOf } from '../src/gate/pictures.js';
 import { snapshotOf } from '../src/gate/snapshot.js';
 import { copyNamesOf } from '../src/report/copy-names.js';
 import { COMMENT_LIMIT, markdownOf } from '../src/report/markdown.js';
+import { pageOf } from '../src/report/page/page.js';
 import { FOLDER_VIEW } from '../src/report/views.js';
 import { feedback, review } from './support/builders.js';
 import { GROWING } from './support/growing.js';
@@ -44,6 +46,20 @@ test.each(GROWING.filter(({ name }) => !name.includes('notes')))(
     expect(inFolders(few, /src.rounds/)).toBeGreaterThan(100);
   },
 );
+
+test('four times the pictures take at most five times the calls to place them on the page', async () => {
+  const callsFor = async (count) => {
+    const snapshot = GROWING.find(({ name }) => name.includes('picture')).prepare(count)();
+    const report = assess(snapshot, { failOn: [] });
+    let page = '';
+    const calls = await callsIn(() => {
+      page = pageOf(report, FOLDER_VIEW, picturesOf(report, snapshot));
+    });
+    expect(page.match(/<img /g)).toHaveLength(count);
+    return inFolders(calls, /pictures|figures/);
+  };
+  expect(await callsFor(100)).toBeLessThanOrEqual(5 * (await callsFor(25)));
+});
 
 test('the codes of many copies hash their digests once', () => {
   const copy = (n) => [`${n}.feedback.json`, feedback(review(), { '*': ['agree', `Note ${n}`] })];

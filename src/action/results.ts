@@ -7,13 +7,10 @@ import type { Report } from '../gate/report-schema.js';
 import { turnOfReport } from '../gate/turn.js';
 import { annotationsOf } from '../report/annotations.js';
 import { totalsOf } from '../report/headline.js';
-import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.js';
-import { heading, link } from '../report/nodes.js';
 import { pullRequestView } from '../report/views.js';
 import { maskedJson } from '../support/secrets.js';
-import { plural } from '../support/text.js';
+import type { Summary } from './summary.js';
 
-const MOST_SUMMARIES = 20;
 /** In each list of a page without pictures. Thousands of rows would take as long to write as all the rest of the run. */
 const MOST_ROWS_ON_PAGE = 300;
 
@@ -50,23 +47,6 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
   setOutput('report', saved('report.json', maskedJson(report), '\n'));
 }
 
-export async function writeSummary(results: readonly RunResult[], repositoryUrl: string): Promise<void> {
-  if (!process.env.GITHUB_STEP_SUMMARY) return;
-  const shown = results.slice(0, MOST_SUMMARIES);
-  const more = results.length - shown.length;
-  const rest = more > 0 ? `The job's log has ${plural(more, 'more result')}.\n` : '';
-  const parts = shown.map(({ number, head, report }) => {
-    const title =
-      results.length > 1 && number
-        ? `${markdownOfBlocks([heading(1, link(`${repositoryUrl}/pull/${number}`, `Pull request ${number}`))])}\n`
-        : '';
-    const size = Math.floor((SUMMARY_LIMIT.size - rest.length - 1) / shown.length) - Buffer.byteLength(title) - 1;
-    const view = {
-      ...pullRequestView(repositoryUrl, head ?? 'HEAD'),
-      commit: head,
-      whole: 'the file that the output "report" names',
-    };
-    return title + markdownOf(report, view, { ...SUMMARY_LIMIT, size });
-  });
-  await summary.addRaw([...parts, rest].filter(Boolean).join('\n')).write();
+export async function writeSummary(results: Summary): Promise<void> {
+  if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(results.markdown()).write();
 }

@@ -78,9 +78,3 @@ export async function failedPullResult(
     result.commentUrl = await commentOnError(bot, pull, result.report).catch(() => undefined);
   return result;
 }
-
-/** A run shows one page: that of its first result with the worst gate. So no later result with that gate needs pictures. */
-export function withoutSparePictures(result: RunResult, earlier: readonly RunResult[]): RunResult {
-  const isSpare = earlier.some(({ report }) => report.gate === result.report.gate);
-  return isSpare ? { ...result, pictures: undefined } : result;
-}

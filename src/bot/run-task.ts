@@ -6,7 +6,7 @@ import { checkPull } from './check-pull.js';
 import type { RecheckTask } from './recheck/find.js';
 import { findRechecks, isRecheck } from './recheck/find.js';
 import { countAffordable, leaveUnchecked } from './recheck/within-quota.js';
-import { type RunResult, withoutSparePictures } from './run-result.js';
+import type { RunResult } from './run-result.js';
 import type { Task, TaskOf } from './task.js';
 
 const GO_ON = 'Once the limit has reset, comment "/rounds check" on each, or run the workflow by hand.';
@@ -37,29 +37,28 @@ export async function pullsOf(
 }
 
 /** It stops where the quota runs low. The last result then says what is left. */
-async function recheck(bot: Bot, task: RecheckTask): Promise<RunResult[]> {
+async function* recheck(bot: Bot, task: RecheckTask): AsyncIterable<RunResult> {
   const rechecks = await findRechecks(bot, task);
-  const results: RunResult[] = [];
   for (const [n, { task: pull }] of rechecks.entries()) {
     const left = rechecks.slice(n);
     if (countAffordable(bot.forge.quota(), left) === 0) {
-      const report = errorReport(`${await leaveUnchecked(bot, left)} ${GO_ON}`);
-      return [...results, { report, readOnly: false, warnings: [] }];
+      yield { report: errorReport(`${await leaveUnchecked(bot, left)} ${GO_ON}`), readOnly: false, warnings: [] };
+      return;
     }
-    const result = await checkPull(bot, pull);
-    if (result) results.push(withoutSparePictures(result, results));
+    yield* checkEach(bot, [pull]);
   }
-  return results;
 }
 
-/** One pull request after another, so that they share what was read of the base branch. */
-export async function runTask(bot: Bot, task: Task): Promise<RunResult[]> {
-  if (task.kind === 'group') return [await checkGroup(bot, task)];
-  if (isRecheck(task)) return recheck(bot, task);
-  const results: RunResult[] = [];
-  for (const pull of await pullsOf(bot, task)) {
+async function* checkEach(bot: Bot, pulls: readonly TaskOf<'pull'>[]): AsyncIterable<RunResult> {
+  for (const pull of pulls) {
     const result = await checkPull(bot, pull);
-    if (result) results.push(withoutSparePictures(result, results));
+    if (result) yield result;
   }
-  return results;
+}
+
+/** One pull request after another, so that they share what was read of the base branch, and no report need be kept. */
+export async function* runTask(bot: Bot, task: Task): AsyncIterable<RunResult> {
+  if (task.kind === 'group') yield await checkGroup(bot, task);
+  else if (isRecheck(task)) yield* recheck(bot, task);
+  else yield* checkEach(bot, await pullsOf(bot, task));
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { assess } from '../gate/assess.js';
 import { withCommentAnswers } from '../gate/comment-answers.js';
 import type { Deferral } from '../gate/deferrals.js';
@@ -35,20 +36,20 @@ export function snapshotUnder(
 /** The report on one snapshot, under a pull request's own receipts and those of merged ones. */
 export type ReportUnder = (own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]) => Report;
 
-/** It assesses again only when the decisions differ from the last call's. */
+/** Receipts are read afresh in a run, so they are compared by what they say. */
+function areSame(a: readonly PostedReceipt[], b: readonly PostedReceipt[]): boolean {
+  return a.length === b.length && a.every((receipt, n) => receipt === b[n] || isDeepStrictEqual(receipt, b[n]));
+}
+
+/** It assesses again only when the receipts differ from the last call's. Most commands of a flood leave none. */
 export function reporterFor(snapshot: Snapshot, settings: Settings): ReportUnder {
   const gateSettings = { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
-  let last: { key: string; report: Report } | undefined;
-  let lastReceipts: (PostedReceipt | 'earlier')[] = [];
+  let last: { own: PostedReceipt[]; earlier: PostedReceipt[]; report: Report } | undefined;
   return (own, earlier) => {
-    // Most commands of a flood leave no receipt, so they need not even work out the decisions.
-    const receipts = [...own, 'earlier' as const, ...earlier];
-    if (last && receipts.length === lastReceipts.length && receipts.every((receipt, n) => receipt === lastReceipts[n]))
-      return last.report;
-    lastReceipts = receipts;
-    const decided = snapshotUnder(snapshot, own, earlier);
-    const key = JSON.stringify([[...decided.decisions], decided.proof, decided.deferrals, givenAnswersIn(own)]);
-    if (last?.key !== key) last = { key, report: assess(decided, gateSettings) };
+    if (!last || !areSame(own, last.own) || !areSame(earlier, last.earlier)) {
+      const report = assess(snapshotUnder(snapshot, own, earlier), gateSettings);
+      last = { own: [...own], earlier: [...earlier], report };
+    }
     return last.report;
   };
 }

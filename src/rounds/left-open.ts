@@ -1,5 +1,5 @@
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { groupBy, lazy } from '../support/collections.js';
+import { lazy } from '../support/collections.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
 import { mayIdBeReused, searchableTextOf, titleKey, wordsToRepeat } from './carrying.js';
 import type { Round } from './chain.js';
@@ -9,8 +9,21 @@ import type { Round } from './chain.js';
 
 const EVERY_REVIEW = 'every review';
 
-function wordsIn({ items }: Review): Set<string> {
-  return new Set(items.flatMap((item) => searchableTextOf(item).split(' ')));
+const PART_LENGTH = 3;
+
+function partsOf(word: string): string[] {
+  return Array.from({ length: word.length - PART_LENGTH + 1 }, (_, n) => `part ${word.slice(n, n + PART_LENGTH)}`);
+}
+
+/** Each word in a review, and each run of three characters in one. */
+function wordKeysOfReview({ items }: Review): Set<string> {
+  const words = new Set(items.flatMap((item) => searchableTextOf(item).split(' ')));
+  return new Set([...words].flatMap((word) => [`word ${word}`, ...partsOf(word)]));
+}
+
+/** What a review must have in order to repeat a text. Its first and last word may be parts of longer ones there. */
+function wordKeysOfText(text: string): string[] {
+  return text.split(' ').flatMap((word, n, { length }) => (n > 0 && n < length - 1 ? `word ${word}` : partsOf(word)));
 }
 
 function keysOfReview({ items, sections = [] }: Review): string[] {
@@ -30,13 +43,16 @@ export class LeftOpen {
   private readonly open = new Map<AnswerToCarry, string[]>();
   private readonly byKey = new Map<string, Set<AnswerToCarry>>();
   private readonly positions = new Map<AnswerToCarry, number>();
-  private readonly reviewsByWord: () => Map<string, string[]>;
+  private readonly reviewsByWordKey: () => Map<string, number>;
   private hasWordKeys = false;
 
   constructor(rounds: readonly Round[]) {
-    this.reviewsByWord = lazy(() => {
-      const words = rounds.flatMap(({ questions }) => (questions ? [...wordsIn(questions.review)] : []));
-      return groupBy(words, (word) => word);
+    this.reviewsByWordKey = lazy(() => {
+      const counts = new Map<string, number>();
+      for (const { questions } of rounds)
+        for (const key of questions ? wordKeysOfReview(questions.review) : [])
+          counts.set(key, (counts.get(key) ?? 0) + 1);
+      return counts;
     });
   }
 
@@ -59,7 +75,7 @@ export class LeftOpen {
 
   candidatesFor(review: Review): AnswerToCarry[] {
     if (this.open.size === 0) return [];
-    const words = this.hasWordKeys ? Array.from(wordsIn(review), (word) => `word ${word}`) : [];
+    const words = this.hasWordKeys ? wordKeysOfReview(review) : [];
     const keys = new Set([...keysOfReview(review), ...words]);
     return this.latestFirst(new Set([...keys].flatMap((key) => [...(this.byKey.get(key) ?? [])])));
   }
@@ -88,13 +104,13 @@ export class LeftOpen {
     }
   }
 
-  /** The rarest word that a review must have in order to repeat it. The first and last may be parts of longer ones. */
+  /** The rarest key that a review must have in order to repeat it. */
   private wordKeyOf(answer: AnswerToCarry): string {
-    const countOf = (word: string): number => this.reviewsByWord().get(word)?.length ?? 0;
-    const words = wordsToRepeat(answer).flatMap((text) => text.split(' ').slice(1, -1));
-    const [rarest] = words.sort((a, b) => countOf(a) - countOf(b));
-    if (rarest === undefined) return EVERY_REVIEW;
-    this.hasWordKeys = true;
-    return `word ${rarest}`;
+    const countOf = (key: string): number => this.reviewsByWordKey().get(key) ?? 0;
+    const [rarest] = wordsToRepeat(answer)
+      .flatMap(wordKeysOfText)
+      .sort((a, b) => countOf(a) - countOf(b));
+    this.hasWordKeys ||= rarest !== undefined;
+    return rarest ?? EVERY_REVIEW;
   }
 }

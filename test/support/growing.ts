@@ -2,6 +2,7 @@
 
 import { assess } from '../../src/gate/assess.js';
 import { logOf } from '../../src/gate/log.js';
+import { picturesOf } from '../../src/gate/pictures.js';
 import { snapshotOf } from '../../src/gate/snapshot.js';
 import { readDocument } from '../../src/protocol/read.js';
 import { COMMENT_LIMIT, markdownOf } from '../../src/report/markdown.js';
@@ -77,7 +78,7 @@ function notes(note) {
   return withAnswers(review('notes', ids), { '*': ['disagree', note] });
 }
 
-function diagramComments(count) {
+function diagramComments(count, id = 'r0', more = {}) {
   const nodes = times(count, (n) => ({ id: `n${n}`, kind: 'process', label: `Box ${n}` }));
   const comments = nodes.map(({ id, label }, n) => ({
     id: `comment-${n + 1}`,
@@ -87,7 +88,18 @@ function diagramComments(count) {
     note: 'Why?',
   }));
   const diagrams = [{ id: 'd', kind: 'flowchart', title: 'Flow', nodes, edges: [] }];
-  return withAnswers(review('r0', ['limit'], { diagrams }), { '*': 'agree' }, { comments });
+  return withAnswers(review(id, ['limit'], { diagrams, ...more }), { '*': 'agree' }, { comments });
+}
+
+/** Each round drops the two one-word comments of the one before. */
+const commentedChain = (rounds) => merged(times(rounds, (n) => diagramComments(2, `r${n}`, continuing(n))));
+
+function picturedReviews(count) {
+  const data = Buffer.from('89504e470d0a1a0a', 'hex').toString('base64');
+  const pictures = [
+    { id: 'picture-1', on: 'limit', onTitle: 'About limit', type: 'image/png', width: 1, height: 1, data },
+  ];
+  return merged(times(count, (n) => withAnswers(review(`r${n}`, ['limit']), { '*': 'disagree' }, { pictures })));
 }
 
 function folderOf(filesOf) {
@@ -110,10 +122,12 @@ function removalOf(filesOf) {
 /** `size` is the larger one in the benchmark. `prepare` makes the files, and returns what reads them into a snapshot. */
 export const GROWING = [
   { name: 'rounds that each drop five gaps', size: 800, prepare: folderOf(droppingChain) },
+  { name: 'rounds that each drop two short comments', size: 800, prepare: folderOf(commentedChain) },
   { name: 'rounds of a chain that forks at each', size: 800, prepare: folderOf(forkingChain) },
   { name: 'rounds that continue the same one', size: 800, prepare: folderOf(fan) },
   { name: 'rounds without answers', size: 800, prepare: folderOf(unansweredChain) },
   { name: 'pairs of separate reviews', size: 1000, prepare: folderOf(separateReviews) },
+  { name: 'reviews with a picture', size: 1000, prepare: folderOf(picturedReviews) },
   { name: 'differing copies', size: 3000, prepare: folderOf(copies) },
   { name: 'differing copies that are removed', size: 3000, prepare: removalOf(copies) },
   { name: 'comments on a diagram', size: 2000, prepare: folderOf(diagramComments) },
@@ -136,7 +150,7 @@ export function everyOutputOf(snapshot) {
     report,
     comment: markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT),
     terminal: terminalTextOf(report, TERMINAL_VIEW, false),
-    page: pageOf(report, FOLDER_VIEW, []),
+    page: pageOf(report, FOLDER_VIEW, picturesOf(report, snapshot)),
     log: logOf(snapshot),
   };
 }

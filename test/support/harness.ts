@@ -56,7 +56,9 @@ export async function runBot(
     repositoryUrl: `${WEB}/${REPOSITORY}`,
     now: NOW.getTime(),
   });
-  return (await runTask(bot, taskOf(name, payload)))[0];
+  const results = [];
+  for await (const result of runTask(bot, taskOf(name, payload))) results.push(result);
+  return results[0];
 }
 
 /** The report on files given by path. */

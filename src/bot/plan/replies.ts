@@ -1,6 +1,5 @@
 import type { BlockContent } from 'mdast';
 import type { Pull } from '../../forge/forge.js';
-import { ROLES } from '../../forge/forge.js';
 import type { Report } from '../../gate/report-schema.js';
 import type { Snapshot } from '../../gate/snapshot.js';
 import { EVERYTHING, Layout } from '../../report/layout.js';
@@ -8,7 +7,7 @@ import { markdownOfBlocks } from '../../report/markdown.js';
 import type { Inline } from '../../report/nodes.js';
 import { code, link, paragraph } from '../../report/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../report/views.js';
-import { memoise, uniqueBy } from '../../support/collections.js';
+import { memoise } from '../../support/collections.js';
 import { dateTimeOf } from '../../support/date-time.js';
 import type { PlanContext } from '../bot.js';
 import type { CommandContext, CommandResult, PostedCommand } from '../commands/command.js';
@@ -21,10 +20,7 @@ import { latestReceipts, reviewsOf } from '../receipts.js';
 import type { Settings } from '../settings.js';
 import type { Receipt } from '../stored/markers.js';
 import { replyMarker } from '../stored/markers.js';
-
-/** A flood of commands must not use up the rate limit. A decision always gets its receipt, and the rest wait for the next run. */
-const MOST_PLAIN_REPLIES = 20;
-const MOST_ANSWERS = 20;
+import { MOST_PLAIN_REPLIES, ReplyLimits } from './reply-limits.js';
 
 export interface PlannedReply {
   /** The id of the command that it replies to. */
@@ -132,21 +128,6 @@ function refusalBlocks(
   ];
 }
 
-/**
- * The commands for which a reply is kept free: the latest of each person who is listed in a setting or was looked up, those
- * with a role first. So a maintainer learns of a mistyped code at once, and no look-up is spent twice.
- */
-function owedPlainReplies({ commands, roles }: ReplyFacts, settings: Settings): Set<PostedCommand> {
-  const listed = new Set([...settings('maintainers'), ...settings('reviewers')]);
-  const rankOf = ({ author = '' }: PostedCommand): number => {
-    const role = roles.get(author);
-    if (listed.has(author.toLowerCase())) return ROLES.length;
-    return typeof role === 'string' ? ROLES.indexOf(role) : -1;
-  };
-  const latest = uniqueBy(commands.toReversed(), ({ author }) => author).filter((posted) => rankOf(posted) >= 0);
-  return new Set(latest.sort((a, b) => rankOf(b) - rankOf(a)).slice(0, MOST_PLAIN_REPLIES));
-}
-
 function replyOf(
   posted: PostedCommand,
   result: Exclude<CommandResult, string>,
@@ -162,10 +143,6 @@ function replyOf(
   };
 }
 
-function receiptIn(result: Exclude<CommandResult, string>): Receipt | undefined {
-  return 'refusal' in result ? undefined : result.receipt;
-}
-
 /** One reply for each command, in its turn, against the report as the commands before it leave it. */
 export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts: ReplyFacts): ReplyPlan {
   const { pull, conversation, commands, reportUnder } = facts;
@@ -173,13 +150,10 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
   const receipts = [...conversation.receipts];
   const replies: PlannedReply[] = [];
   const forOthers = new Set<string>();
-  const owed = owedPlainReplies(facts, settings);
+  const limits = new ReplyLimits(commands, facts.roles, settings);
   const snapshotAfter = memoise((count: number) => facts.snapshotUnder(receipts.slice(0, count)));
-  let [plainReplies, answers] = [0, 0];
   for (const posted of commands) {
-    const keptFree = owed.delete(posted) ? 0 : owed.size;
-    // A withdrawal must not overtake the answer that it takes back.
-    if (answers === MOST_ANSWERS && rowOf(posted.command)?.tooLate) continue;
+    if (!limits.admit(posted)) continue;
     const report = reportUnder(receipts);
     const context = {
       report,
@@ -195,10 +169,7 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
       forOthers.add(posted.id);
       continue;
     }
-    const receipt = receiptIn(result);
-    if (!receipt && plainReplies + keptFree >= MOST_PLAIN_REPLIES) continue;
-    plainReplies += Number(!receipt);
-    answers += Number(receipt?.kind === 'answer');
+    if (!limits.takeReply('refusal' in result ? undefined : result.receipt)) continue;
     const reply = replyOf(posted, result, settings, pull.number);
     if (reply.receipt) receipts.push(reply.receipt);
     replies.push(reply);
