@@ -1,26 +1,35 @@
 import { everyOutputOf, GROWING } from '../test/support/growing.js';
-import { must, report } from './measure.js';
+import { must, quantile, report } from './measure.js';
 
-/** The processor time of one run in this process, in milliseconds: the better of two tries, each of `runs` in a row. */
+const [FEWEST_PAIRS, LEAST_MS] = [5, 10_000];
+
+/** The processor time of one run in this process, in milliseconds, as the mean of `runs` in a row. */
 function timeOf(read: () => unknown, runs: number): number {
-  const times = [1, 2].map(() => {
-    const start = process.cpuUsage();
-    for (let n = 0; n < runs; n++)
-      must(everyOutputOf(read()).report.reviews.length > 0, 'the files should hold a review');
-    const { user, system } = process.cpuUsage(start);
-    return (user + system) / 1000 / runs;
-  });
-  return Math.min(...times);
+  const start = process.cpuUsage();
+  for (let n = 0; n < runs; n++)
+    must(everyOutputOf(read()).report.reviews.length > 0, 'the files should hold a review');
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000 / runs;
+}
+
+/** The machine's speed drifts, so the sizes take turns. Ten small runs make as much garbage as one large one. */
+function timePairs(readLarge: () => unknown, readSmall: () => unknown): { large: number; small: number }[] {
+  // Neither size is timed on cold code.
+  timeOf(readLarge, 1);
+  const pairs = [];
+  for (const start = performance.now(); pairs.length < FEWEST_PAIRS || performance.now() - start < LEAST_MS; )
+    pairs.push({ large: timeOf(readLarge, 1), small: timeOf(readSmall, 10) });
+  return pairs;
 }
 
 /** Reads the files, and makes the report, the comment, the terminal's text, the page and the log. */
 export async function growth(): Promise<void> {
   for (const { name, size, prepare } of GROWING) {
-    // The large input goes first, so that the small one is not timed on cold code.
-    const large = timeOf(prepare(size), 1);
-    // One short run can fall between two garbage collections, which a long one never does.
-    const small = timeOf(prepare(size / 10), 5);
-    const measured = `${(large / small).toFixed(1)} times the time (${large.toFixed(0)} ms against ${small.toFixed(0)})`;
-    report(`${size.toLocaleString('en')} ${name}, against a tenth`, measured, '12', large <= 12 * small);
+    const pairs = timePairs(prepare(size), prepare(size / 10));
+    const median = (of: (pair: (typeof pairs)[number]) => number): number => quantile(pairs.map(of), 0.5);
+    const ratio = median(({ large, small }) => large / small);
+    const times = `${median(({ large }) => large).toFixed(0)} ms against ${median(({ small }) => small).toFixed(0)}`;
+    const work = `${size.toLocaleString('en')} ${name}, against a tenth`;
+    report(work, `${ratio.toFixed(1)} times the time (${times})`, '12', ratio <= 12);
   }
 }

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-G5MXO4Y5.js");
+var n=require("./cli/chunk-6PCX3TIA.js");

@@ -1,1 +1,1 @@
-var i=require("./index/chunk-6HTQHUIJ.js");
+var i=require("./index/chunk-OMF75PU3.js");

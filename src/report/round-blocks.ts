@@ -123,7 +123,7 @@ function chosenCopyCell(layout: Layout, review: ReviewReport): Inline {
 }
 
 export function earlierRounds(layout: Layout, rounds: readonly ReviewReport[]): BlockContent[] {
-  if (rounds.length === 0) return [];
+  if (rounds.length === 0 || layout.overflows) return [];
   const shown = rounds.slice(0, Math.max(1, layout.detail.minorRows));
   const cells = shown.map((review): Inline[] => {
     const counts = [

@@ -85,9 +85,8 @@ const carryingsAfter = memoiseWeakly((earlier: Round) =>
   earlier.later.flatMap(({ questions }) => (questions ? [carryingOf(questions.review, earlier)] : [])),
 );
 
-const isCarriedOnAnotherBranch = memoiseWeakly(
-  (answer: AnswerToCarry) =>
-    answer.round.later.length > 1 && carryingsAfter(answer.round).some(({ isCarried }) => isCarried(answer)),
+const isCarriedOnAnyBranch = memoiseWeakly((answer: AnswerToCarry) =>
+  carryingsAfter(answer.round).some(({ isCarried }) => isCarried(answer)),
 );
 
 function* carryProblems(
@@ -104,7 +103,7 @@ function* carryProblems(
   for (const answer of history.justDropped) {
     if (!stillDropped.has(answer)) continue;
     const problem = warnIfReplaced(notCarried(answer, review, history.carrying));
-    const isExcused = answer.isOptional || isCarriedOnAnotherBranch(answer);
+    const isExcused = answer.isOptional || (answer.round.later.length > 1 && isCarriedOnAnyBranch(answer));
     yield isExcused ? asWarning(problem) : problem;
   }
   for (const problem of repliesAnswerSomething(review, earlier, (id) => history.carried.has(id)))

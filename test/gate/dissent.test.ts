@@ -67,6 +67,22 @@ describe("a losing copy's comment", () => {
     expect(after([item('who', { body: 'You asked: who checks?', reply: 'Support does.' })])).toEqual([]);
   });
 
+  test.each([
+    ['Who checks?', 'On (LABEL): "who checks?"', []],
+    ['Slow', 'xLABELs is slower now.', []],
+    ['No', 'LABEL: nothing.', []],
+    ['Slow', 'LABEL is quick.', ['warning differences-asked-again']],
+  ])('of a word or two, %j, is looked for in %j two rounds later', (note, body, expected) => {
+    const second = nextRound(fullReview(), ['novel']);
+    const later = {
+      'review.json': fullReview(),
+      '2.review.json': second,
+      '2.feedback.json': feedback(second, { '*': 'agree' }),
+      '3.review.json': nextRound(second, [item('who', { body: body.replace('LABEL', comments[0].label) })]),
+    };
+    expect(codesOf(withChoice(content(), content({ comments: [{ ...comments[0], note }] }), later))).toEqual(expected);
+  });
+
   test("is not carried by the chosen copy's comment with the same id", () => {
     const chosen = content({ comments: [{ ...comments[0], note: 'Too slow.' }] });
     expect(after([item('speed', { answers: ['comment-1'] })], chosen)).toEqual(['warning differences-asked-again']);

@@ -26,6 +26,8 @@ function descend(value: unknown, depth: number, search: Search): void {
   } else if (isRecord(value) && value[step] !== undefined) enter(step, value[step], depth, search);
 }
 
+const LONG_LIST = 100;
+
 const keysInEntriesOf = memoiseWeakly((list: readonly unknown[]) => {
   const keys = new Set<string>();
   for (const entry of list) if (isRecord(entry)) for (const key in entry) keys.add(key);
@@ -35,7 +37,7 @@ const keysInEntriesOf = memoiseWeakly((list: readonly unknown[]) => {
 /** A long list of items is passed over as a whole where none has the next key. */
 function enterEach(list: readonly unknown[], depth: number, search: Search): void {
   const next = search.steps[depth + 1];
-  if (next !== undefined && next !== '*' && !keysInEntriesOf(list).has(next)) return;
+  if (list.length > LONG_LIST && next !== undefined && next !== '*' && !keysInEntriesOf(list).has(next)) return;
   for (let n = 0; n < list.length; n++) enter(n, list[n], depth, search);
 }
 
