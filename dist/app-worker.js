@@ -1,1 +1,1 @@
-var i=require("./app-worker/chunk-MAVGHT5N.js");
+var i=require("./app-worker/chunk-MZHAIBVM.js");

@@ -1,1 +1,1 @@
-var i=require("./index/chunk-OMF75PU3.js");
+var i=require("./index/chunk-GOOSTO3I.js");

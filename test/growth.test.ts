@@ -1,5 +1,6 @@
 import { Hash } from 'node:crypto';
 import { Session } from 'node:inspector/promises';
+import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { settingsFrom } from '../src/bot/settings.js';
 import { reporterFor } from '../src/bot/under-receipts.js';
@@ -11,6 +12,7 @@ import { copyNamesOf } from '../src/report/copy-names.js';
 import { COMMENT_LIMIT, markdownOf } from '../src/report/markdown.js';
 import { pageOf } from '../src/report/page/page.js';
 import { FOLDER_VIEW } from '../src/report/views.js';
+import { wordKeysOfReview } from '../src/rounds/word-keys.js';
 import { feedback, review } from './support/builders.js';
 import { GROWING } from './support/growing.js';
 import { reportOn } from './support/harness.js';
@@ -94,4 +96,10 @@ test('naming every copy looks at each name a few times', async () => {
   const copies = Array.from({ length: 200 }, (_, n) => ({ letter: `L${n}`, name: `P ${n}`, respondent: `P ${n}` }));
   const calls = await callsIn(() => copies.map(({ letter }) => copyNamesOf(copies).of(letter)));
   expect(totalOf(calls.filter(({ functionName }) => functionName === 'tidy'))).toBe(4 * copies.length);
+});
+
+test('a long review in a script without spaces has a bounded number of keys', () => {
+  const codes = fc.sample(fc.noBias(fc.integer({ min: 0x4e00, max: 0x5800 })), { seed: 15, numRuns: 100_000 });
+  const body = codes.map((code) => String.fromCharCode(code)).join('');
+  expect(wordKeysOfReview({ items: [{ title: 'A', body }] }, true).size).toBeLessThan(70_000);
 });

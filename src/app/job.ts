@@ -18,6 +18,8 @@ export const Job = v.object({
   rerun: v.optional(v.boolean()),
   /** A push may have changed the settings, which concerns every open pull request. */
   settingsChanged: v.optional(v.boolean()),
+  /** It was stopped at a limit while ruling pull requests out, so this time it rules none out. */
+  wasStopped: v.optional(v.boolean()),
   /** How often it has failed. */
   failures: v.optional(v.number()),
 });

@@ -49,7 +49,10 @@ async function connect(
 }
 
 /** Each pull request becomes a job of its own, so that it takes its turn with that pull request's other events. */
-function fanOut({ settingsChanged: _changed, failures: _failures, ...job }: Job, pulls: TaskOf<'pull'>[]): Outcome {
+function fanOut(
+  { settingsChanged: _changed, wasStopped: _stopped, failures: _failures, ...job }: Job,
+  pulls: TaskOf<'pull'>[],
+): Outcome {
   return { next: pulls.map((pull) => ({ ...job, task: { kind: 'pull', ...pull } })) };
 }
 
@@ -57,7 +60,8 @@ function fanOut({ settingsChanged: _changed, failures: _failures, ...job }: Job,
 const SHORTEST_WAIT_MS = 60_000;
 
 /** The rechecks that the quota has no room for lose their stale green now, and wait for it to reset. */
-export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask, find = findRechecks): Promise<Outcome> {
+export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Promise<Outcome> {
+  const find = job.wasStopped ? findRechecksUnseen : findRechecks;
   const rechecks = await (job.settingsChanged ? findRechecksForNewSettings(bot) : find(bot, task));
   const quota = bot.forge.quota();
   const affordable = countAffordable(quota, rechecks);
@@ -95,8 +99,7 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
   try {
     const { forge, bot: unconfigured } = await connect(app, job);
     if (task.kind !== 'pull' && task.kind !== 'group') {
-      const { bot, file } = await configured(unconfigured);
-      if (!file.fault) onContext(bot.settings('status-context'));
+      const { bot } = await configured(unconfigured);
       if (isRecheck(task)) return await fanOutRechecks(bot, job, task);
       return fanOut(job, await pullsOf(bot, task));
     }
@@ -111,10 +114,14 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
   }
 }
 
+async function everyOpenPull({ forge }: Bot, { settingsChanged }: Job): Promise<TaskOf<'pull'>[]> {
+  return (await forge.listOpenPulls({})).map((pull) => ({ ...pull, onlyIfInvolved: !settingsChanged }));
+}
+
 /**
- * Ends a job whose worker was stopped: its status becomes `error`, or each pull request that it was about gets a job. It
- * reads none of the repository's files or settings, so it is safe in the process that takes webhooks. `context` is
- * missing if the worker did not get that far. It never throws.
+ * Ends a job whose worker was stopped: its status becomes `error`. A push gets one more try, and after that every open
+ * pull request gets a job. It reads none of the repository's files or settings, so it is safe in the process that takes
+ * webhooks. `context` is missing if the worker did not get that far. It never throws.
  */
 export async function endStoppedJob(
   app: GitHubApp,
@@ -123,9 +130,10 @@ export async function endStoppedJob(
   cause: unknown,
 ): Promise<Outcome> {
   const { task } = job;
+  if (isRecheck(task) && !job.wasStopped) return { next: [{ ...job, wasStopped: true }] };
   try {
     const { forge, bot } = await connect(app, job, context);
-    if (isRecheck(task)) return await fanOutRechecks(bot, job, task, findRechecksUnseen);
+    if (isRecheck(task)) return fanOut(job, await everyOpenPull(bot, job));
     if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(bot, task));
     const result = await failedTaskResult(bot, task, cause);
     if (!context) await withdrawOtherStatuses(bot, result);

@@ -22,7 +22,7 @@ const inColour: Paint = (style, text) =>
   style && text ? `\u001b[${CODES[style][0]}m${text}\u001b[${CODES[style][1]}m` : text;
 const plain: Paint = (_, text) => text;
 
-/** A link's place goes to the end of the first line, unless its words already name the place. */
+/** A link's place is added to `places`, unless its words already name it. */
 function wordsOf(node: PhrasingContent, paint: Paint, places: string[]): string {
   if (node.data?.terminal) return paint(node.data.terminal.tint, node.data.terminal.text);
   if (node.type === 'break') return '\n';
@@ -39,6 +39,7 @@ function words(nodes: PhrasingContent[], paint: Paint, places: string[] = []): s
   return text;
 }
 
+/** The places of its links go to the end of the first line. */
 function addParagraph({ children }: Paragraph, paint: Paint, lines: string[]): void {
   const parts: PhrasingContent[][] = [[]];
   for (const child of children) {

@@ -1,30 +1,17 @@
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { lazy } from '../support/collections.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
-import { mayIdBeReused, searchableTextOf, titleKey, wordsToRepeat } from './carrying.js';
+import { mayIdBeReused, titleKey, wordsToRepeat } from './carrying.js';
 import type { Round } from './chain.js';
+import { type Key, wordKeysOfReview, wordKeysOfText } from './word-keys.js';
 
 // Finds the older answers that a review may carry without trying each, so that a long chain takes linear time.
 // An answer and a review share a key wherever `carryingOf` could find a carrier. Sharing one proves nothing.
 
 const EVERY_REVIEW = 'every review';
 
-const PART_LENGTH = 3;
-
-function partsOf(word: string): string[] {
-  return Array.from({ length: word.length - PART_LENGTH + 1 }, (_, n) => `part ${word.slice(n, n + PART_LENGTH)}`);
-}
-
-/** Each word in a review, and each run of three characters in one. */
-function wordKeysOfReview({ items }: Review): Set<string> {
-  const words = new Set(items.flatMap((item) => searchableTextOf(item).split(' ')));
-  return new Set([...words].flatMap((word) => [`word ${word}`, ...partsOf(word)]));
-}
-
-/** What a review must have in order to repeat a text. Its first and last word may be parts of longer ones there. */
-function wordKeysOfText(text: string): string[] {
-  return text.split(' ').flatMap((word, n, { length }) => (n > 0 && n < length - 1 ? `word ${word}` : partsOf(word)));
-}
+/** In a chain of no more rounds, trying a short comment against each costs less than finding the parts of their words. */
+const SHORT_CHAIN = 10;
 
 function keysOfReview({ items, sections = [] }: Review): string[] {
   const keysOfItem = ({ id, title, sectionId, affects = [], answers = [] }: Item): string[] => [
@@ -40,17 +27,19 @@ function keysOfReview({ items, sections = [] }: Review): string[] {
 /** What the rounds before some round have left open, while a chain is walked. */
 export class LeftOpen {
   /** Each with its keys. */
-  private readonly open = new Map<AnswerToCarry, string[]>();
-  private readonly byKey = new Map<string, Set<AnswerToCarry>>();
+  private readonly open = new Map<AnswerToCarry, Key[]>();
+  private readonly byKey = new Map<Key, Set<AnswerToCarry>>();
   private readonly positions = new Map<AnswerToCarry, number>();
-  private readonly reviewsByWordKey: () => Map<string, number>;
+  private readonly reviewsByWordKey: () => Map<Key, number>;
+  private readonly withParts: boolean;
   private hasWordKeys = false;
 
   constructor(rounds: readonly Round[]) {
+    this.withParts = rounds.some(({ chain }) => chain.length > SHORT_CHAIN);
     this.reviewsByWordKey = lazy(() => {
-      const counts = new Map<string, number>();
+      const counts = new Map<Key, number>();
       for (const { questions } of rounds)
-        for (const key of questions ? wordKeysOfReview(questions.review) : [])
+        for (const key of questions ? wordKeysOfReview(questions.review, this.withParts) : [])
           counts.set(key, (counts.get(key) ?? 0) + 1);
       return counts;
     });
@@ -75,7 +64,7 @@ export class LeftOpen {
 
   candidatesFor(review: Review): AnswerToCarry[] {
     if (this.open.size === 0) return [];
-    const words = this.hasWordKeys ? wordKeysOfReview(review) : [];
+    const words = this.hasWordKeys ? wordKeysOfReview(review, this.withParts) : [];
     const keys = new Set([...keysOfReview(review), ...words]);
     return this.latestFirst(new Set([...keys].flatMap((key) => [...(this.byKey.get(key) ?? [])])));
   }
@@ -85,7 +74,7 @@ export class LeftOpen {
     return [...answers].sort((a, b) => b.round.number - a.round.number || positionOf(a) - positionOf(b));
   }
 
-  private keysOf(answer: AnswerToCarry): string[] {
+  private keysOf(answer: AnswerToCarry): Key[] {
     const { round, subject } = answer;
     const asking = (id: string): string[] => [`item ${id}`, `quote ${round.id} ${id}`];
     const title = `title ${titleKey(answer.title)}`;
@@ -105,10 +94,10 @@ export class LeftOpen {
   }
 
   /** The rarest key that a review must have in order to repeat it. */
-  private wordKeyOf(answer: AnswerToCarry): string {
-    const countOf = (key: string): number => this.reviewsByWordKey().get(key) ?? 0;
+  private wordKeyOf(answer: AnswerToCarry): Key {
+    const countOf = (key: Key): number => this.reviewsByWordKey().get(key) ?? 0;
     const [rarest] = wordsToRepeat(answer)
-      .flatMap(wordKeysOfText)
+      .flatMap((text) => wordKeysOfText(text, this.withParts))
       .sort((a, b) => countOf(a) - countOf(b));
     this.hasWordKeys ||= rarest !== undefined;
     return rarest ?? EVERY_REVIEW;

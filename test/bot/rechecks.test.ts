@@ -189,13 +189,10 @@ describe('where the quota runs low', () => {
   test('a push whose job was stopped keeps within the quota too, and takes in stacked pull requests', async () => {
     const { github, pulls, push } = await twentyGreen({ core: 100 });
     const stacked = github.stackOn(pulls[0], { 'c.txt': 'c' });
-    const app = { connect: async () => forgeOn(github) };
-    const { next, later } = await endStoppedJob(
-      app,
-      { task: taskOf('push', push.payload) },
-      'review-rounds',
-      'Stopped.',
-    );
+    const task = taskOf('push', push.payload);
+    const [again] = (await endStoppedJob({}, { task }, undefined, 'Stopped.')).next;
+    const bot = createBot({ forge: forgeOn(github), settings: settingsFrom(() => ''), repositoryUrl: '', now: 0 });
+    const { next, later } = await fanOutRechecks(bot, again, task);
     const numbers = [...next, ...later.jobs].map(({ task }) => task.number);
     expect(numbers).toEqual([...pulls, stacked].map(({ number }) => number));
     expect(pulls.filter(({ status }) => status.state === 'success')).toHaveLength(next.length);

@@ -72,15 +72,18 @@ describe("a losing copy's comment", () => {
     ['Slow', 'xLABELs is slower now.', []],
     ['No', 'LABEL: nothing.', []],
     ['Slow', 'LABEL is quick.', ['warning differences-asked-again']],
-  ])('of a word or two, %j, is looked for in %j two rounds later', (note, body, expected) => {
-    const second = nextRound(fullReview(), ['novel']);
-    const later = {
-      'review.json': fullReview(),
-      '2.review.json': second,
-      '2.feedback.json': feedback(second, { '*': 'agree' }),
-      '3.review.json': nextRound(second, [item('who', { body: body.replace('LABEL', comments[0].label) })]),
-    };
-    expect(codesOf(withChoice(content(), content({ comments: [{ ...comments[0], note }] }), later))).toEqual(expected);
+  ])('of a word or two, %j, is looked for in %j in any later round', (note, body, expected) => {
+    for (const between of [1, 12]) {
+      const later = { 'review.json': fullReview() };
+      let last = fullReview();
+      for (let n = 0; n < between; n++) {
+        last = review(`between-${n}`, ['novel'], { continues: last.id });
+        Object.assign(later, { [`${n}.review.json`]: last, [`${n}.feedback.json`]: feedback(last, { '*': 'agree' }) });
+      }
+      later['last.review.json'] = nextRound(last, [item('who', { body: body.replace('LABEL', comments[0].label) })]);
+      const losing = content({ comments: [{ ...comments[0], note }] });
+      expect(codesOf(withChoice(content(), losing, later))).toEqual(expected);
+    }
   });
 
   test("is not carried by the chosen copy's comment with the same id", () => {
