@@ -1,7 +1,7 @@
 import { everyOutputOf, GROWING } from '../test/support/growing.js';
 import { must, quantile, report } from './measure.js';
 
-const [FEWEST_PAIRS, LEAST_MS] = [5, 10_000];
+const [FEWEST_PAIRS, LEAST_MS] = [9, 10_000];
 
 /** The processor time of one run in this process, in milliseconds, as the mean of `runs` in a row. */
 function timeOf(read: () => unknown, runs: number): number {

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-CSBIH44G.js");
+var n=require("./cli/chunk-BFPGWWZB.js");

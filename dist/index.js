@@ -1,1 +1,1 @@
-var i=require("./index/chunk-GOOSTO3I.js");
+var i=require("./index/chunk-DHQTS5NX.js");

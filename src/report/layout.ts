@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { BlockContent, Blockquote, List, ListItem, Nodes } from 'mdast';
 import type { CopyReport } from '../gate/report-schema.js';
 import { figure, shorten } from '../support/text.js';
@@ -66,11 +67,15 @@ function plusLeastLength(length: number, node: Nodes): number {
   return length + leastLength(node);
 }
 
+/** Below this, `majorRows` also cuts the parts of a row, such as the sides of a comparison. */
+const LONG_LIST = 26;
+
 /** One attempt at laying out a report within a level of detail. */
 export class Layout {
   /** Whether anything was left out. */
   isCut = false;
   private spent = 0;
+  private longestList = 0;
 
   constructor(
     readonly view: View,
@@ -83,12 +88,20 @@ export class Layout {
     return this.spent > this.limit;
   }
 
+  /** Whether it overflowed before any list was as long as this detail allows, which is the same in all else. */
+  wouldOverflowUnder(detail: Detail): boolean {
+    const isAlike = isDeepStrictEqual({ ...this.detail, majorRows: detail.majorRows }, detail);
+    return this.overflows && isAlike && detail.majorRows > Math.max(this.longestList, LONG_LIST);
+  }
+
   /** The first values of a list, and how many are left out. */
   take<T, N extends Nodes>(values: readonly T[], most: number, build: (value: T) => N[]): { nodes: N[]; left: number } {
     const nodes: N[] = [];
     let spent = this.spent;
+    let taken = 0;
     for (const value of values.slice(0, most)) {
       if (this.overflows) break;
+      this.longestList = Math.max(this.longestList, ++taken);
       for (const node of build(value)) {
         nodes.push(node);
         if (this.limit !== Infinity) spent += leastLength(node);

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { BlockContent, Paragraph, Root } from 'mdast';
+import type { BlockContent, ListItem, Paragraph, Root } from 'mdast';
 import { gfmStrikethroughToMarkdown } from 'mdast-util-gfm-strikethrough';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { defaultHandlers, type Handle, toMarkdown } from 'mdast-util-to-markdown';
 import type { Report } from '../gate/report-schema.js';
 import { lacksChoice } from './copy-blocks.js';
 import { type Detail, EVERYTHING, Layout, leastLength, type View } from './layout.js';
-import { plainMarkdownOf } from './plain-markdown.js';
+import { plainMarkdownOf, plainRowOf } from './plain-markdown.js';
 import { questionsShown } from './question-blocks.js';
 import { treeOf } from './tree.js';
 import { withLinksToReceipts } from './views.js';
@@ -22,9 +22,17 @@ export const SUMMARY_LIMIT: Limit = { size: 1024 * 1024, measure: (text) => Buff
 const writeParagraph: Handle = (node: Paragraph, parent, state, info) =>
   plainMarkdownOf(node.children) ?? defaultHandlers.paragraph(node, parent, state, info);
 
+const writeRow: Handle = (node: ListItem, parent, state, info) =>
+  (state.bulletCurrent === '-' ? plainRowOf(node) : undefined) ?? defaultHandlers.listItem(node, parent, state, info);
+
 function write(root: Root): string {
   const extensions = [gfmTableToMarkdown({ tablePipeAlign: false }), gfmStrikethroughToMarkdown()];
-  return toMarkdown(root, { bullet: '-', resourceLink: true, extensions, handlers: { paragraph: writeParagraph } });
+  return toMarkdown(root, {
+    bullet: '-',
+    resourceLink: true,
+    extensions,
+    handlers: { paragraph: writeParagraph, listItem: writeRow },
+  });
 }
 
 export function markdownOfBlocks(children: BlockContent[]): string {
@@ -86,11 +94,14 @@ function leastLengthOfOffers({ terse }: Detail, { reviews }: Report): number {
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
 export function markdownOf(report: Report, view: View, { size, measure }: Limit): string {
   let tree: Root = { type: 'root', children: [] };
+  let last: Layout | undefined;
   for (const detail of levelsOfDetail(report)) {
+    if (last?.wouldOverflowUnder(detail)) continue;
     if (rowsUnder(detail, report) > Math.min(MOST_ROWS, size / SHORTEST_ROW)) continue;
     if (leastLengthOfOffers(detail, report) > size) continue;
     const layout = new Layout(withLinksToReceipts(view, report), detail, size);
     const attempt = treeOf(report, layout);
+    last = layout;
     // Writing is the slow part, and many a level leaves out nothing more than the one before.
     if (layout.overflows || isDeepStrictEqual(attempt, tree)) continue;
     tree = attempt;

@@ -1,4 +1,4 @@
-import type { PhrasingContent } from 'mdast';
+import type { ListItem, Nodes, PhrasingContent } from 'mdast';
 
 // toMarkdown tries dozens of patterns on every text, which is most of the time that a long report takes. Most lines
 // need none of them. This file escapes nothing: it writes such a line as toMarkdown would, and leaves it all others.
@@ -51,4 +51,17 @@ function plainNodes(nodes: readonly PhrasingContent[], mayBeBold: boolean): stri
 export function plainMarkdownOf(nodes: readonly PhrasingContent[]): string | undefined {
   const line = plainNodes(nodes, true);
   return line && isTrimmed(line) && !OPENS_A_BLOCK.test(line) ? line : undefined;
+}
+
+function plainParagraph(node: Nodes | undefined): string | undefined {
+  return node?.type === 'paragraph' ? plainMarkdownOf(node.children) : undefined;
+}
+
+/** The Markdown of a usual row in a list with dashes: one such paragraph, and perhaps another as a quote. */
+export function plainRowOf({ children: [first, quote, ...others], spread }: ListItem): string | undefined {
+  const line = spread === false && others.length === 0 ? plainParagraph(first) : undefined;
+  if (!line || !quote) return line && `- ${line}`;
+  const note =
+    quote.type === 'blockquote' && quote.children.length === 1 ? plainParagraph(quote.children[0]) : undefined;
+  return note && `- ${line}\n  > ${note}`;
 }

@@ -29,7 +29,9 @@ export function hasInvisible(text: string): boolean {
  * masked. All text that a person is shown passes through here.
  */
 export function visible(text: string): string {
-  return maskSecrets(text).replace(INVISIBLE, (character) => {
+  const masked = maskSecrets(text);
+  if (!hasInvisible(masked)) return masked;
+  return masked.replace(INVISIBLE, (character) => {
     if (character === '\t') return ' ';
     return character === '\n' ? '\\n' : escaped(character);
   });

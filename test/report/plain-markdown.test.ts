@@ -3,7 +3,8 @@ import { gfmStrikethroughToMarkdown } from 'mdast-util-gfm-strikethrough';
 import { gfmTableToMarkdown } from 'mdast-util-gfm-table';
 import { toMarkdown } from 'mdast-util-to-markdown';
 import { expect, test } from 'vitest';
-import { code, icon, inline, link, strong } from '../../src/report/nodes.js';
+import { markdownOfBlocks } from '../../src/report/markdown.js';
+import { code, icon, inline, item, link, list, paragraph, strong } from '../../src/report/nodes.js';
 import { plainMarkdownOf } from '../../src/report/plain-markdown.js';
 
 const ASCII = Array.from({ length: 128 }, (_, n) => String.fromCharCode(n));
@@ -80,4 +81,24 @@ test('so is any mix of nodes', () => {
     ),
   }));
   expect(differing(fc.sample(children, { seed: 15, numRuns: 10_000 }))).toEqual([]);
+});
+
+test('rows are written as the library writes them, in neighbouring and nested lists too', () => {
+  const line = fc.constantFrom('Plain words', '- not plain', '').map((words) => paragraph(words));
+  const { blocks } = fc.letrec((tie) => ({
+    blocks: fc.array(tie('list'), { minLength: 1, maxLength: 2 }),
+    list: fc
+      .tuple(fc.array(tie('row'), { minLength: 1, maxLength: 2 }), fc.boolean())
+      .map(([rows, ordered]) => ({ ...list(rows), ordered })),
+    row: fc.array(tie('block'), { maxLength: 3 }).map((children) => item(...children)),
+    block: fc.oneof(
+      { maxDepth: 2 },
+      line,
+      line,
+      fc.array(line, { maxLength: 2 }).map((children) => ({ type: 'blockquote', children })),
+      tie('list'),
+    ),
+  }));
+  for (const children of fc.sample(blocks, { seed: 15, numRuns: 1000 }))
+    expect(markdownOfBlocks(children)).toBe(toMarkdown({ type: 'root', children }, { bullet: '-' }));
 });

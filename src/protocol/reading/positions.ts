@@ -8,7 +8,8 @@ export type Locate = (at: JsonPath) => Position;
 export function positionsIn(text: string): (offset: number) => Position {
   const lineStarts = lazy(() => {
     const starts = [0];
-    for (const ends = /\r\n?|\n/g; ends.test(text); ) starts.push(ends.lastIndex);
+    const lines = text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
+    for (let end = lines.indexOf('\n'); end !== -1; end = lines.indexOf('\n', end + 1)) starts.push(end + 1);
     return starts;
   });
   return (offset) => {
