@@ -1,1 +1,1 @@
-var i=require("./index/chunk-DHQTS5NX.js");
+var i=require("./index/chunk-QGV4WLFK.js");

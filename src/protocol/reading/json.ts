@@ -1,6 +1,6 @@
 import { getLocation, type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import type { Unreadable } from '../../support/decode.js';
-import type { JsonPath } from '../../support/json.js';
+import { isRecord, type JsonPath } from '../../support/json.js';
 import { figure, quote } from '../../support/text.js';
 import { LIMITS } from '../limits.js';
 
@@ -28,6 +28,8 @@ function measure(text: string): { keys: number; fault?: Unreadable } {
   let values = 0;
   let depth = 0;
   for (let offset = 0; offset < text.length; offset++) {
+    // Most of what lies outside the strings is indentation.
+    if (text.charCodeAt(offset) === 0x20) continue;
     switch (text[offset]) {
       case '"':
         offset = endOfString(text, offset);
@@ -58,10 +60,9 @@ export function exceedsLimits(text: string): boolean {
 }
 
 function countKeys(value: unknown): number {
-  if (typeof value !== 'object' || value === null) return 0;
-  const members: unknown[] = Array.isArray(value) ? value : Object.values(value);
-  let keys = Array.isArray(value) ? 0 : members.length;
-  for (const member of members) if (typeof member === 'object') keys += countKeys(member);
+  let keys = 0;
+  if (Array.isArray(value)) for (const member of value) keys += countKeys(member);
+  else if (isRecord(value)) for (const key in value) keys += 1 + countKeys(value[key]);
   return keys;
 }
 

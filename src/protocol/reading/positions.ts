@@ -34,6 +34,7 @@ function afterSpace(json: string, offset: number): number {
 /** Where the member or element after the one at `start` starts, if there is one. */
 function nextSibling(json: string, start: number): number | undefined {
   for (let offset = start, depth = 0; offset < json.length && depth >= 0; offset++) {
+    offset = afterSpace(json, offset);
     const character = json[offset];
     if (character === '"') offset = endOfString(json, offset);
     else if (character === '{' || character === '[') depth++;
