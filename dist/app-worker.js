@@ -1,1 +1,1 @@
-var i=require("./app-worker/chunk-4STN5HXB.js");
+var i=require("./app-worker/chunk-WCDQNYLC.js");

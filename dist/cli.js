@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-QWJU74Q5.js");
+var n=require("./cli/chunk-HJMMTPAQ.js");

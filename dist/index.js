@@ -1,1 +1,1 @@
-var i=require("./index/chunk-QGV4WLFK.js");
+var i=require("./index/chunk-22RBWVJW.js");

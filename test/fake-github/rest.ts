@@ -198,8 +198,9 @@ export const REPOSITORY_ROUTES = {
         }
       : NOT_FOUND;
   },
-  'GET /git/blobs/{file_sha}': (world, _, sha) => {
+  'GET /git/blobs/{file_sha}': (world, { headers }, sha) => {
     const bytes = world.git.blobs.get(sha);
+    if (bytes && headers.accept === 'application/vnd.github.raw+json') return { raw: bytes };
     return bytes
       ? {
           body: {

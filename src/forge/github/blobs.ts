@@ -8,6 +8,7 @@ import type { Forge, WantedBlob } from '../forge.js';
 import type { AnsweredBatch } from './batches.js';
 import { askInBatches } from './batches.js';
 import { type Client, graphql, rest } from './client.js';
+import { RAW } from './http.js';
 
 const BATCH = { blobs: 100, blobsAfterTimeout: 10, bytes: 4 * MIB, largest: MIB / 2 };
 
@@ -19,18 +20,32 @@ function isBlob(id: string, bytes: Uint8Array): boolean {
   return blobIdOf(bytes, id.length) === id;
 }
 
+function reading(blob: string): string {
+  return `read the file with the blob id ${blob}`;
+}
+
+const ROUTE = 'GET /repos/{owner}/{repo}/git/blobs/{file_sha}';
+
 async function readThroughRest(client: Client, { blob, size }: WantedBlob): Promise<Uint8Array | undefined> {
-  const what = `read the file with the blob id ${blob}`;
+  const what = reading(blob);
   const request = rest(
     what,
     v.object({ content: v.nullable(v.string(), '') }),
-    client.octokit.request('GET /repos/{owner}/{repo}/git/blobs/{file_sha}', { ...client.where, file_sha: blob }),
+    client.octokit.request(ROUTE, { ...client.where, file_sha: blob }),
   );
   const reply = await (size === undefined ? unlessStatus(request, 400, 404, 422) : request);
   if (!reply) return undefined;
   const bytes = Buffer.from(reply.content, 'base64');
   if (!isBlob(blob, bytes)) throw new ForgeFailure(what, 'the content that came does not match that id');
   return bytes;
+}
+
+/** As base64 in JSON, a file is a third larger and is copied three times. Should its bytes not come as they are, that is the way. */
+async function readLarge(client: Client, wanted: WantedBlob): Promise<Uint8Array | undefined> {
+  if (!client.host.hasRawBlobs) return readThroughRest(client, wanted);
+  const request = client.octokit.request(ROUTE, { ...client.where, file_sha: wanted.blob, headers: { accept: RAW } });
+  const bytes = await rest(reading(wanted.blob), v.unknown(), request);
+  return bytes instanceof Buffer && isBlob(wanted.blob, bytes) ? bytes : readThroughRest(client, wanted);
 }
 
 const Texts = v.object({
@@ -88,7 +103,7 @@ async function readInto(client: Client, wanted: WantedBlob[], into: Blobs): Prom
   const isLarge = ({ size = 0 }: WantedBlob): boolean => size > BATCH.largest;
   await Promise.all([
     ...batchesOf(wanted.filter((blob) => !isLarge(blob))).map((batch) => readBatch(client, batch, into)),
-    ...wanted.filter(isLarge).map(async (large) => into.set(large.blob, await readThroughRest(client, large))),
+    ...wanted.filter(isLarge).map(async (large) => into.set(large.blob, await readLarge(client, large))),
   ]);
 }
 

@@ -15,6 +15,8 @@ export interface Connection {
 /** What a host with GitHub's API does in its own way. */
 export interface Host {
   graphqlUrlBeside: (apiUrl: string) => string | undefined;
+  /** It can send a blob's bytes without base64. */
+  hasRawBlobs?: boolean;
   /** Gives its replies the shape of GitHub's. */
   translateReplies?: (octokit: Client['octokit']) => void;
   /** Where a pull request left its base branch, and what that has changed since. */

@@ -103,6 +103,7 @@ export function githubForge(client: Client, account: Account): Forge {
 export const GITHUB: Host = {
   // Enterprise Server has `/api/graphql` beside `/api/v3`.
   graphqlUrlBeside: (apiUrl) => `${apiUrl.replace(/\/v3$/, '')}/graphql`,
+  hasRawBlobs: true,
   compareWithBase: (client, { tip, head }) => compare(client, head, tip),
   listPullsOfCommit,
   createCommit,

@@ -14,10 +14,15 @@ export interface HttpRequest {
 export interface HttpReply {
   status: number;
   headers: Map<string, string>;
+  /** Empty where the reply is a file's own bytes. */
   text: string;
+  bytes?: Buffer;
 }
 
-/** The largest page that we read is 32 MiB, and comes as base64. */
+/** With this as `accept`, GitHub sends a file as it is. */
+export const RAW = 'application/vnd.github.raw+json';
+
+/** The largest page that we read is 32 MiB, and may come as base64. */
 const LARGEST_REPLY = 64 * MIB;
 
 /** Keeps connections open, and goes through `https_proxy` unless `no_proxy` says otherwise. */
@@ -25,7 +30,12 @@ const agentFor = memoise((origin: string) =>
   new HttpClient(undefined, [], { keepAlive: true, maxSockets: 50 }).getAgent(origin),
 );
 
-function collect(response: IncomingMessage, done: (reply: HttpReply) => void, fail: (cause: Error) => void): void {
+function collect(
+  response: IncomingMessage,
+  isRaw: boolean,
+  done: (reply: HttpReply) => void,
+  fail: (cause: Error) => void,
+): void {
   const headers = new Map(Object.entries(response.headers).map(([name, value]) => [name, String(value)]));
   const body = headers.get('content-encoding') === 'gzip' ? response.on('error', fail).pipe(createGunzip()) : response;
   const parts: Buffer[] = [];
@@ -36,9 +46,14 @@ function collect(response: IncomingMessage, done: (reply: HttpReply) => void, fa
     if (size > LARGEST_REPLY) fail(new Error(`the reply is over ${LARGEST_REPLY / MIB} MiB`));
     else parts.push(part);
   });
-  body.on('end', () =>
-    done({ status: response.statusCode ?? 0, headers, text: Buffer.concat(parts).toString('utf8') }),
-  );
+  body.on('end', () => {
+    const [status, bytes] = [response.statusCode ?? 0, Buffer.concat(parts)];
+    done(
+      isRaw && status === 200
+        ? { status, headers, text: '', bytes }
+        : { status, headers, text: bytes.toString('utf8') },
+    );
+  });
 }
 
 /** One request, with a deadline for its whole reply. It uses node:http, since the built-in fetch takes longer to load than a run to finish. */
@@ -57,7 +72,7 @@ export async function send({ url, method, headers, body }: HttpRequest, timeoutM
       resolve(reply);
     };
     const deadline = setTimeout(() => fail(new Error(`no reply within ${timeoutMs / 1000} s`)), timeoutMs);
-    request.on('error', fail).on('response', (response) => collect(response, done, fail));
+    request.on('error', fail).on('response', (response) => collect(response, headers.accept === RAW, done, fail));
     request.end(body);
   });
 }

@@ -119,7 +119,7 @@ export function retryingFetch(retryPolicy: RetryPolicy): Fetch {
     return {
       ...reply,
       url,
-      body: jsonOrText(reply.text),
+      body: reply.bytes ?? jsonOrText(reply.text),
       text: async () => reply.text,
       arrayBuffer: async () => new TextEncoder().encode(reply.text).buffer,
     };
