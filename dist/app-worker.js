@@ -1,1 +1,1 @@
-var i=require("./app-worker/chunk-WCDQNYLC.js");
+var i=require("./app-worker/chunk-5ZLAPUOJ.js");

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-HJMMTPAQ.js");
+var n=require("./cli/chunk-NVKH44CM.js");

@@ -1,1 +1,1 @@
-var i=require("./index/chunk-22RBWVJW.js");
+var i=require("./index/chunk-S7C7GO5E.js");

@@ -47,9 +47,10 @@ function verdictsOnOffer({ verdictSet }: Feedback): ComparedAnswer {
 export function comparedAnswersOf(feedback: Feedback): ComparedAnswer[] {
   const answers = [verdictsOnOffer(feedback), ...answersOf(feedback).map(compared)];
   // Several answers about one thing, such as two comments on a box, pair by their ids and not by their order in the file.
-  for (const same of groupBy(answers, ({ key }) => key).values()) {
-    if (same.length > 1)
-      same.sort((a, b) => a.id.length - b.id.length || byText(a.id + contentOf(a), b.id + contentOf(b)));
+  // An item has only one response.
+  const others = answers.filter(({ kind }) => kind !== 'response');
+  for (const same of groupBy(others, ({ key }) => key).values()) {
+    same.sort((a, b) => a.id.length - b.id.length || byText(a.id + contentOf(a), b.id + contentOf(b)));
     same.forEach((answer, n) => {
       answer.key = `${n} ${answer.key}`;
     });
