@@ -1,5 +1,7 @@
 // Prints the table in docs/figures.md. Name parts to run only those: `npm run bench -- speed`.
+import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { deliveries } from './deliveries.js';
 import { flood } from './flood.js';
 import { growth } from './growth.js';
@@ -29,8 +31,18 @@ if (unknown) {
   process.exit(2);
 }
 
-console.log(
-  `Node ${process.versions.node}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}, ${(totalmem() / 2 ** 30).toFixed(0)} GiB\n`,
-);
-console.log('| Work | Measured | Budget | |\n|---|---|---|---|');
-for (const [name, run] of Object.entries(PARTS)) if (named.length === 0 || named.includes(name)) await run();
+/** A process that an earlier part has made large starts others more slowly, and collects its garbage more slowly. */
+function runApart(name: string): void {
+  const args = [...process.execArgv, fileURLToPath(import.meta.url), name];
+  const { status } = spawnSync(process.execPath, args, { stdio: 'inherit', env: { ...process.env, BENCH_PART: name } });
+  if (status !== 0) process.exit(1);
+}
+
+function runAll(): void {
+  const machine = `${process.platform}, ${cpus().length} × ${cpus()[0]?.model}, ${(totalmem() / 2 ** 30).toFixed(0)} GiB`;
+  console.log(`Node ${process.versions.node}, ${machine}\n`);
+  console.log('| Work | Measured | Budget | |\n|---|---|---|---|');
+  for (const name of Object.keys(PARTS)) if (named.length === 0 || named.includes(name)) runApart(name);
+}
+
+await (PARTS[process.env.BENCH_PART ?? ''] ?? runAll)();
