@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-NVKH44CM.js");
+var n=require("./cli/chunk-PXYMWHYY.js");

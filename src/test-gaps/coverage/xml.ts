@@ -30,9 +30,19 @@ function takeLine({ lines }: FileCoverage, { number, hits, nr, ci }: Attributes)
   recordLine(lines, Number(number ?? nr), Number(hits ?? ci) > 0);
 }
 
+/** As Istanbul and coverage.py write a line. The parser takes several times as long over one. */
+const USUAL_LINE = /<line number="(\d+)" hits="(\d+)"[^<>]*\/>\s*/g;
+
 function completed(file: Gathered): FileCoverage {
+  const others = file.runs
+    .splice(0)
+    .join('')
+    .replace(USUAL_LINE, (_, number: string, hits: string) => {
+      takeLine(file, { number, hits });
+      return '';
+    });
   const onopentag = (_: string, attributes: Attributes): void => takeLine(file, attributes);
-  new Parser({ onopentag }, { xmlMode: true }).end(file.runs.splice(0).join(''));
+  new Parser({ onopentag }, { xmlMode: true }).end(others);
   return file;
 }
 
