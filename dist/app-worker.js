@@ -1,1 +1,1 @@
-var i=require("./app-worker/chunk-5ZLAPUOJ.js");
+var i=require("./app-worker/chunk-K2LHKSBP.js");

@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-var n=require("./cli/chunk-PXYMWHYY.js");
+var n=require("./cli/chunk-S35HC5A3.js");

@@ -1,1 +1,1 @@
-var i=require("./index/chunk-S7C7GO5E.js");
+var i=require("./index/chunk-JM7GEHI3.js");

@@ -51,7 +51,7 @@ function* levelsOfDetail({ reviews }: Report): Iterable<Detail> {
     { settled: false },
     ...[1000, 200].map((noteLength) => ({ noteLength })),
     ...[200, 20, 3].map((minorRows) => ({ minorRows })),
-    ...[1500, 1000, 500, 300, 200, 140, 100, 60, 30, 10, 3].map((majorRows) => ({ majorRows })),
+    ...[1000, 500, 300, 200, 140, 100, 60, 30, 10, 3].map((majorRows) => ({ majorRows })),
     { minorRows: 0, majorRows: 1, noteLength: 80 },
     { terse: true },
     { majorRows: 0 },
