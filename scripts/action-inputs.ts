@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { parseDocument } from 'yaml';
-import { SETTINGS } from '../src/bot/settings.js';
+import { SETTINGS } from '../src/settings/settings.js';
 
 /** Gives action.yml an input for each setting. */
 export function writeActionInputs(): void {

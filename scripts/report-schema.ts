@@ -1,4 +1,4 @@
-import { schema } from '../src/gate/report-schema.js';
+import { schema } from '../src/report/schema.js';
 
 const review = schema.properties.reviews.items;
 

@@ -24,7 +24,7 @@ export async function writeTypes(): Promise<void> {
       `npx tsc --noEmit false --declaration --emitDeclarationOnly --noCheck --rootDir src --outDir "${emitted}"`,
       { stdio: 'inherit' },
     );
-    writeFileSync(join(emitted, 'gate/report-schema.d.ts'), await reportTypes());
+    writeFileSync(join(emitted, 'report/schema.d.ts'), await reportTypes());
     const needed = new Set(['library.d.ts']);
     for (const path of needed) {
       const declarations = readFileSync(join(emitted, path), 'utf8');

@@ -1,10 +1,10 @@
 import { assess as assessSnapshot } from './gate/assess.js';
 import { choicesByPath } from './gate/chosen.js';
-import type { Report } from './gate/report-schema.js';
-import { type FailOn, parseFailOn, parseThreshold, type Threshold } from './gate/settings.js';
 import { snapshotOf } from './gate/snapshot.js';
 import type { SourceFile } from './protocol/document.js';
 import { readTogether } from './protocol/read.js';
+import type { Report } from './report/schema.js';
+import { type FailOn, parseFailOn, parseThreshold, type Threshold } from './settings/parsers.js';
 import { withSecretsMasked } from './support/secrets.js';
 
 export type {
@@ -16,7 +16,7 @@ export type {
   Report,
   ReportFinding,
   ReviewReport,
-} from './gate/report-schema.js';
+} from './report/schema.js';
 export type { FailOn, Threshold };
 
 export interface InputFile {

@@ -51,12 +51,12 @@ test.each([...read('README.md').matchAll(/^node dist\/cli\.js ([^#\n]+)/gm)].map
 );
 
 test("the App's manifest says where the manifest flow returns to", () => {
-  const { url, redirect_url } = JSON.parse(read('deploy/app-manifest.json'));
+  const { url, redirect_url } = JSON.parse(read('docs/app-manifest.json'));
   expect(new URL(redirect_url).origin).toBe(url);
 });
 
 test("the address that registers the App asks for the manifest's permissions and events", () => {
-  const { default_permissions, default_events } = JSON.parse(read('deploy/app-manifest.json'));
+  const { default_permissions, default_events } = JSON.parse(read('docs/app-manifest.json'));
   const { searchParams } = new URL(/https:.*apps\/new.*/.exec(read('docs/app.md'))[0]);
   expect(Object.fromEntries([...searchParams].filter(([, value]) => value === 'read' || value === 'write'))).toEqual(
     default_permissions,

@@ -4,7 +4,21 @@ import { expect, test } from 'vitest';
 import { folderWith } from './support/harness.js';
 import { ROOT, runProgram } from './support/process.js';
 
-const LAYERS = ['support', 'protocol', 'rounds', 'gate', 'draft', 'report', 'test-gaps', 'forge', 'bot'];
+const LAYERS = [
+  'support',
+  'protocol',
+  'rounds',
+  'settings',
+  'report',
+  'gate',
+  'log',
+  'draft',
+  'render',
+  'test-gaps',
+  'form',
+  'forge',
+  'bot',
+];
 const ENTRY_POINTS = ['action', 'app', 'cli'];
 const FOLDERS = [...LAYERS, ...ENTRY_POINTS];
 

@@ -1,6 +1,6 @@
-import type { Report } from './gate/report-schema.js';
-import { type FailOn, type Threshold } from './gate/settings.js';
-export type { CopyReport, DifferenceReport, Entry, Gap, Overruled, Report, ReportFinding, ReviewReport, } from './gate/report-schema.js';
+import type { Report } from './report/schema.js';
+import { type FailOn, type Threshold } from './settings/parsers.js';
+export type { CopyReport, DifferenceReport, Entry, Gap, Overruled, Report, ReportFinding, ReviewReport, } from './report/schema.js';
 export type { FailOn, Threshold };
 export interface InputFile {
     path: string;

@@ -3,12 +3,12 @@ import { getInput } from '@actions/core';
 import { Octokit } from '@octokit/core';
 import { type Bot, createBot } from '../bot/bot.js';
 import { taskOf } from '../bot/events.js';
-import { settingsFrom } from '../bot/settings.js';
 import type { Task } from '../bot/task.js';
 import { octokitOptions } from '../forge/github/client.js';
 import { retryPolicyFrom } from '../forge/github/transport.js';
 import { openForge } from '../forge/open.js';
 import { baseUrlOf } from '../forge/urls.js';
+import { settingsFrom } from '../settings/settings.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { error, notice, setOutput, summary, warning } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
-import type { Report } from '../gate/report-schema.js';
 import { turnOfReport } from '../gate/turn.js';
-import { annotationsOf } from '../report/annotations.js';
-import { totalsOf } from '../report/headline.js';
-import { pullRequestView } from '../report/views.js';
+import { annotationsOf } from '../render/annotations.js';
+import { totalsOf } from '../render/headline.js';
+import { pullRequestView } from '../render/views.js';
+import type { Report } from '../report/schema.js';
 import { maskedJson } from '../support/secrets.js';
 import type { Summary } from './summary.js';
 
@@ -33,7 +33,7 @@ export async function writePage(
   repositoryUrl: string,
 ): Promise<void> {
   if (report.reviews.length === 0 && report.findings.length === 0) return;
-  const { pageOf } = await import('../report/page/page.js');
+  const { pageOf } = await import('../render/page/page.js');
   const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
   const page = pageOf(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
   setOutput('page', saved('review-rounds.html', page));

@@ -1,12 +1,10 @@
 import { info, setFailed, warning } from '@actions/core';
-import { isRecheck } from '../bot/recheck/find.js';
 import type { RunResult } from '../bot/run-result.js';
 import { runTask } from '../bot/run-task.js';
 import { errorReport } from '../gate/assess.js';
-import { logLine } from '../report/annotations.js';
-import { headlineOf } from '../report/headline.js';
+import { logLine } from '../render/annotations.js';
+import { headlineOf } from '../render/headline.js';
 import { explain, messageOf } from '../support/refusal.js';
-import { collectGarbageSooner, optimiseSooner } from '../support/v8-flags.js';
 import { readInputs } from './inputs.js';
 import { annotate, setOutputs, writePage, writeSummary } from './results.js';
 import { Summary } from './summary.js';
@@ -37,9 +35,6 @@ async function judge(): Promise<Judged> {
   try {
     const { bot, task } = readInputs(process.env);
     judged.summary = new Summary(bot.repositoryUrl);
-    optimiseSooner();
-    // Each pull request of a recheck leaves a whole tree behind.
-    if (isRecheck(task)) collectGarbageSooner();
     for await (const result of runTask(bot, task)) note(judged, result);
     if (judged.summary.count === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
   } catch (thrown) {

@@ -1,8 +1,8 @@
 import type { RunResult } from '../bot/run-result.js';
-import type { Report } from '../gate/report-schema.js';
-import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../report/markdown.js';
-import { heading, link } from '../report/nodes.js';
-import { pullRequestView } from '../report/views.js';
+import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../render/markdown.js';
+import { heading, link } from '../render/nodes.js';
+import { pullRequestView } from '../render/views.js';
+import type { Report } from '../report/schema.js';
 import { plural } from '../support/text.js';
 
 const WORST_FIRST: Report['gate'][] = ['error', 'blocked', 'pass'];

@@ -1,13 +1,13 @@
-import { writeStatus } from '../bot/apply.js';
 import { type Bot, createBot } from '../bot/bot.js';
 import { checkGroup } from '../bot/check-group.js';
 import { checkPull } from '../bot/check-pull.js';
-import { planStatus } from '../bot/plan/report.js';
+import { writeStatus } from '../bot/publish/apply.js';
+import { planStatus } from '../bot/publish/report.js';
 import { failedPullResult, failedResult, type RunResult } from '../bot/run-result.js';
-import { settingsFrom } from '../bot/settings.js';
-import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../bot/settings-file.js';
 import type { Task } from '../bot/task.js';
-import { DEFAULT_INCLUDE } from '../gate/default-globs.js';
+import { DEFAULT_INCLUDE } from '../settings/default-globs.js';
+import { settingsFrom } from '../settings/settings.js';
+import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../settings/settings-file.js';
 import { commandOf } from './check-run.js';
 import type { Job } from './job.js';
 

@@ -5,10 +5,10 @@ import { findRechecks, findRechecksForNewSettings, findRechecksUnseen, isRecheck
 import { countAffordable, leaveUnchecked } from '../bot/recheck/within-quota.js';
 import type { RunResult } from '../bot/run-result.js';
 import { pullsOf } from '../bot/run-task.js';
-import { settingsFrom } from '../bot/settings.js';
 import type { TaskOf } from '../bot/task.js';
 import { isTemporary } from '../forge/failure.js';
 import type { AppForge, GitHubApp } from '../forge/github/app.js';
+import { settingsFrom } from '../settings/settings.js';
 import { explain } from '../support/refusal.js';
 import { checkRunOf } from './check-run.js';
 import { Job } from './job.js';

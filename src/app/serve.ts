@@ -16,7 +16,7 @@ import { workFor } from './work.js';
 /** How long a request that has begun may still take after a signal. A webhook that is cut off is redelivered. */
 const GRACE_MS = 3000;
 /** This file is built into dist/cli/, as CommonJS. */
-const WORKER_SCRIPT = join(__dirname, '..', 'app-worker.js');
+const WORKER_SCRIPT = join(__dirname, 'app-worker.js');
 
 /** Wrong credentials stop the start. GitHub being away does not: webhooks can be queued meanwhile. */
 async function checkCredentials(app: GitHubApp, log: Logger): Promise<void> {

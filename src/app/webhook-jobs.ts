@@ -1,9 +1,9 @@
 import * as v from 'valibot';
+import { readMarker } from '../bot/conversation/markers.js';
 import { CHANGE_EVENTS, taskOf } from '../bot/events.js';
-import { SETTINGS_PATH } from '../bot/settings-file.js';
-import { readMarker } from '../bot/stored/markers.js';
 import type { Task } from '../bot/task.js';
 import { Oid } from '../forge/ids.js';
+import { SETTINGS_PATH } from '../settings/settings-file.js';
 import { taskOfCheckRun } from './check-run.js';
 import type { Job } from './job.js';
 

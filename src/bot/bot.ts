@@ -1,9 +1,9 @@
 import type { Forge } from '../forge/forge.js';
-import type { PathTests } from '../gate/candidates.js';
-import { pathTestsFor } from '../gate/candidates.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../gate/default-globs.js';
+import type { PathTests } from '../settings/candidates.js';
+import { pathTestsFor } from '../settings/candidates.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../settings/default-globs.js';
+import type { Settings } from '../settings/settings.js';
 import { Refusal } from '../support/refusal.js';
-import type { Settings } from './settings.js';
 
 export interface BotOptions {
   forge: Forge;

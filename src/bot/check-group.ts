@@ -1,19 +1,19 @@
 import type { Branch, Pull } from '../forge/forge.js';
 import { pathsThatDiffer } from '../forge/tree.js';
-import type { Report } from '../gate/report-schema.js';
 import { isError } from '../protocol/finding.js';
+import type { Report } from '../report/schema.js';
 import { shorten } from '../support/text.js';
-import { hasAnswerReceipts } from './answer-receipts.js';
-import { writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
 import { checkPull } from './check-pull.js';
-import { planStatus } from './plan/report.js';
-import type { ReadChange } from './read/change.js';
-import { readChange } from './read/change.js';
-import type { Conversation } from './read/conversation.js';
-import { conversationOf } from './read/conversation.js';
-import { chosenCopies } from './receipts.js';
+import { hasAnswerReceipts } from './conversation/answer-receipts.js';
+import type { Conversation } from './conversation/conversation.js';
+import { conversationOf } from './conversation/conversation.js';
+import { chosenCopies } from './conversation/receipts.js';
+import type { ReadChange } from './files/change.js';
+import { readChange } from './files/change.js';
+import { writeStatus } from './publish/apply.js';
+import { planStatus } from './publish/report.js';
 import { failedResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
 

@@ -1,11 +1,11 @@
 import type { Pull } from '../forge/forge.js';
-import type { Report } from '../gate/report-schema.js';
 import type { Snapshot } from '../gate/snapshot.js';
+import type { Report } from '../report/schema.js';
 import type { Bot } from './bot.js';
-import { changeOf, readChange } from './read/change.js';
-import { conversationOf } from './read/conversation.js';
-import { keyOf, readMarker } from './stored/markers.js';
-import { snapshotUnder } from './under-receipts.js';
+import { conversationOf } from './conversation/conversation.js';
+import { keyOf, readMarker } from './conversation/markers.js';
+import { snapshotUnder } from './conversation/under-receipts.js';
+import { changeOf, readChange } from './files/change.js';
 
 export interface Inspection {
   report: Report;

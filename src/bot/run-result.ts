@@ -2,12 +2,12 @@ import { ForgeFailure, isTemporary, StaleHeadFailure } from '../forge/failure.js
 import type { Pull } from '../forge/forge.js';
 import { errorReport } from '../gate/assess.js';
 import type { AttachedPicture } from '../gate/pictures.js';
-import type { Report } from '../gate/report-schema.js';
+import type { Report } from '../report/schema.js';
 import { explain, Refusal } from '../support/refusal.js';
-import { writeComment, writeStatus } from './apply.js';
 import type { Bot } from './bot.js';
-import { planComment, planStatus } from './plan/report.js';
-import { conversationOf } from './read/conversation.js';
+import { conversationOf } from './conversation/conversation.js';
+import { writeComment, writeStatus } from './publish/apply.js';
+import { planComment, planStatus } from './publish/report.js';
 import type { TaskOf } from './task.js';
 
 /** What a run made of one pull request or merge group. */

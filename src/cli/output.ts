@@ -1,5 +1,5 @@
-import type { ReportFinding } from '../gate/report-schema.js';
-import { logLine } from '../report/annotations.js';
+import { logLine } from '../render/annotations.js';
+import type { ReportFinding } from '../report/schema.js';
 import { escaped } from '../support/text.js';
 
 export const EXIT = { pass: 0, blocked: 1, error: 2 } as const;

@@ -1,18 +1,18 @@
 import { Command, Option } from 'commander';
-import type { SettingName } from '../bot/settings.js';
 import { VERSION } from '../generated/version.js';
-import type { AnswerOptions } from './answer.js';
-import { check } from './check.js';
-import { type CheckOptions, FORMATS } from './check-options.js';
-import type { InitOptions } from './init.js';
-import type { LogOptions } from './log.js';
-import type { NewOptions } from './new.js';
-import type { NextOptions } from './next.js';
-import type { PicturesOptions } from './pictures.js';
+import type { SettingName } from '../settings/settings.js';
+import type { AnswerOptions } from './commands/answer.js';
+import { check } from './commands/check.js';
+import { type CheckOptions, FORMATS } from './commands/check-options.js';
+import type { InitOptions } from './commands/init.js';
+import type { LogOptions } from './commands/log.js';
+import type { NewOptions } from './commands/new.js';
+import type { NextOptions } from './commands/next.js';
+import type { SyncOptions } from './commands/sync.js';
+import type { TestGapOptions } from './commands/test-gaps.js';
+import type { PicturesOptions } from './disk/pictures.js';
+import type { OutOptions } from './disk/write.js';
 import { collect, withSettingFlags } from './setting-flags.js';
-import type { SyncOptions } from './sync.js';
-import type { TestGapOptions } from './test-gaps.js';
-import type { OutOptions } from './write.js';
 
 function readingFiles(command: Command, settings?: SettingName[]): Command {
   return withSettingFlags(command, settings).option(
@@ -64,7 +64,7 @@ export function program(): Command {
     .argument('<review id>', 'the round that has been answered')
     .argument('[paths...]', 'where its files are (default: ".")')
     .action(async (id: string, paths: string[], options: NextOptions) =>
-      (await import('./next.js')).next(id, paths, options),
+      (await import('./commands/next.js')).next(id, paths, options),
     );
 
   withSettingFlags(root.command('log'), ['include', 'exclude'])
@@ -73,29 +73,37 @@ export function program(): Command {
     .addOption(
       new Option('--format <format>', 'how to print the log').choices(['text', 'markdown', 'json']).default('text'),
     )
-    .action(async (paths: string[], options: LogOptions) => (await import('./log.js')).printLog(paths, options));
+    .action(async (paths: string[], options: LogOptions) =>
+      (await import('./commands/log.js')).printLog(paths, options),
+    );
 
   readingPull(withSettingFlags(root.command('sync')), 'whose receipts to follow')
     .description("write the files that a pull request's receipts call for, and commit nothing")
-    .action(async (options: SyncOptions) => (await import('./sync.js')).sync(options));
+    .action(async (options: SyncOptions) => (await import('./commands/sync.js')).sync(options));
 
   writing(root.command('new'))
     .description('make a review from a Markdown outline')
     .argument('<outline.md>', '"#" is the title, "##" a section, and each list entry an item')
     .requiredOption('--id <id>', "the review's id, such as refunds")
-    .action(async (outline: string, options: NewOptions) => (await import('./new.js')).newReview(outline, options));
+    .action(async (outline: string, options: NewOptions) =>
+      (await import('./commands/new.js')).newReview(outline, options),
+    );
 
   writing(root.command('answer'))
     .description('answer a review: one question at a time in a terminal, or as lines on standard input')
     .argument('<review file>', 'the questions')
     .requiredOption('--name <name>', 'who is answering')
     .option('--role <role>', 'what they do, such as Support')
-    .action(async (file: string, options: AnswerOptions) => (await import('./answer.js')).answer(file, options));
+    .action(async (file: string, options: AnswerOptions) =>
+      (await import('./commands/answer.js')).answer(file, options),
+    );
 
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')
     .argument('<page.html>', 'the page that the reviewer sent back')
-    .action(async (page: string, options: OutOptions) => (await import('./import.js')).importPage(page, options));
+    .action(async (page: string, options: OutOptions) =>
+      (await import('./commands/import.js')).importPage(page, options),
+    );
 
   root
     .command('pictures')
@@ -104,7 +112,7 @@ export function program(): Command {
     .requiredOption('--out <folder>', 'where to save them')
     .option('--force', 'overwrite files that exist, unless they hold answers')
     .action(async (file: string, options: PicturesOptions) =>
-      (await import('./pictures.js')).savePictures(file, options),
+      (await import('./disk/pictures.js')).savePictures(file, options),
     );
 
   writing(root.command('test-gaps'))
@@ -123,7 +131,7 @@ export function program(): Command {
     .option('--threshold <severity>', 'exit 1 on gaps of this severity and above: blocking, important or suggestion')
     .option('--stack <stack>', 'node, python, ios or android (default: the one with most changed sources)')
     .option('--exclude <glob>', 'sources to leave out (repeatable)', collect)
-    .action(async (options: TestGapOptions) => (await import('./test-gaps.js')).testGaps(options));
+    .action(async (options: TestGapOptions) => (await import('./commands/test-gaps.js')).testGaps(options));
 
   root
     .command('init')
@@ -132,7 +140,7 @@ export function program(): Command {
     .option('--action <owner/repo@ref>', 'where the Action is hosted (default: where this package came from)')
     .option('--commit', "have the bot commit choice files to the pull request's branch, with contents: write")
     .option('--force', 'overwrite workflow files that exist')
-    .action(async (options: InitOptions) => (await import('./init.js')).init(options));
+    .action(async (options: InitOptions) => (await import('./commands/init.js')).init(options));
 
   root
     .command('serve')

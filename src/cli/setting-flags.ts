@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Setting, SettingName } from '../bot/settings.js';
-import { SETTING_NAMES, SETTINGS } from '../bot/settings.js';
+import type { Setting, SettingName } from '../settings/settings.js';
+import { SETTING_NAMES, SETTINGS } from '../settings/settings.js';
 import { valueAt } from '../support/json.js';
 
 export function collect(value: string, earlier: string[] = []): string[] {

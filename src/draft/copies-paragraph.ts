@@ -1,6 +1,6 @@
-import { copyReportsOf } from '../gate/copy-report.js';
-import { differenceReportsOf } from '../gate/differences.js';
-import type { DifferenceReport } from '../gate/report-schema.js';
+import { copyReportsOf } from '../report/copy-report.js';
+import { differenceReportsOf } from '../report/differences.js';
+import type { DifferenceReport } from '../report/schema.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { PARAGRAPH_MARK } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';

@@ -1,4 +1,4 @@
-import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/choice-findings.js';
+import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/checks/choice-files.js';
 import { scopeOf } from '../gate/scope.js';
 import type { CommentAnswers, Snapshot } from '../gate/snapshot.js';
 import { freePathBeside } from '../gate/snapshot.js';

@@ -1,3 +1,4 @@
+import type { Role } from '../settings/roles.js';
 import type { Tree } from './tree.js';
 
 /** Everything that the bot needs from a host, for one repository and one run. A failure is a `ForgeFailure`. */
@@ -218,10 +219,6 @@ export interface WantedBlob {
   /** Missing for a blob that no tree lists, which may also be gone. */
   size?: number;
 }
-
-/** Lowest first. */
-export const ROLES = ['none', 'read', 'triage', 'write', 'maintain', 'admin'] as const;
-export type Role = (typeof ROLES)[number];
 
 export interface Status {
   state: 'success' | 'failure' | 'error';

@@ -1,26 +1,26 @@
 import { dirname } from 'node:path';
 import { asWarning, FILE_START, type Finding, isError } from '../protocol/finding.js';
+import { pageHistoryOf } from '../report/page-history.js';
+import type { MayRestoreTo } from '../report/restore.js';
+import { reviewReportOf } from '../report/review-report.js';
+import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from '../report/schema.js';
 import { hasAnswers, type Round } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
+import type { FailOn, Threshold } from '../settings/parsers.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
-import { bothSidesFindings } from './both-sides.js';
-import { choiceFindings } from './choice-findings.js';
-import { commentAnswerFindings, uncommittedAnswersOf } from './comment-answer-findings.js';
+import { bothSidesFindings } from './checks/both-sides.js';
+import { choiceFindings } from './checks/choice-files.js';
+import { commentAnswerFindings, uncommittedAnswersOf } from './checks/comment-answers.js';
+import { answersNamedBy, failOnFindings } from './checks/fail-on.js';
+import { reusedIdFindings } from './checks/reused-ids.js';
+import { copyFindings, faultyFileFindings, fileFindings } from './checks/round-files.js';
+import { assessTestGaps } from './checks/test-gaps.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
-import { answersNamedBy, failOnFindings } from './fail-on.js';
-import { pageHistoryOf } from './page-history.js';
-import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from './report-schema.js';
-import type { MayRestoreTo } from './restore.js';
-import { reusedIdFindings } from './reused-ids.js';
-import { reviewReportOf } from './review-report.js';
-import { copyFindings, faultyFileFindings, fileFindings } from './round-findings.js';
 import { type Scope, scopeOf } from './scope.js';
-import type { FailOn, Threshold } from './settings.js';
 import type { Snapshot } from './snapshot.js';
-import { assessTestGaps } from './test-gaps.js';
 import { turnOf } from './turn.js';
 
 export interface GateSettings {

@@ -1,6 +1,6 @@
+import type { BlockingAnswer, ReviewReport } from '../report/schema.js';
 import { sha256 } from '../support/canonical.js';
 import { groupBy } from '../support/collections.js';
-import type { BlockingAnswer, ReviewReport } from './report-schema.js';
 
 /** A maintainer's decision to merge in spite of these answers. It holds for one pull request. */
 export interface Deferral {

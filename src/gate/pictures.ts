@@ -3,9 +3,9 @@ import { answersOf } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import { bareBase64, picturesArePictures } from '../protocol/rules/pictures.js';
 import type { Picture } from '../protocol/schemas/feedback.js';
+import type { CopyReport, Report } from '../report/schema.js';
 import { copyOf } from '../rounds/copies.js';
 import { indexBy } from '../support/collections.js';
-import type { CopyReport, Report } from './report-schema.js';
 import type { Snapshot } from './snapshot.js';
 import { replacedFilesOf } from './snapshot.js';
 

@@ -1,6 +1,6 @@
 import { isError } from '../protocol/finding.js';
-import { remedyFor } from './comment-answer-findings.js';
-import type { Report, ReportFinding, ReviewReport } from './report-schema.js';
+import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
+import { remedyFor } from './checks/comment-answers.js';
 
 export type Turn = ReviewReport['turn'];
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { SETTING_NAMES } from '../../src/bot/settings.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../../src/gate/default-globs.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../../src/settings/default-globs.js';
+import { SETTING_NAMES } from '../../src/settings/settings.js';
 import { COPY_A, edited, feedback, review, TWO_COPIES } from '../support/builders.js';
 import { startGitHub } from '../support/harness.js';
 import { ACTION, runAction } from '../support/runner.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { reportMarker } from '../../src/bot/stored/markers.js';
+import { reportMarker } from '../../src/bot/conversation/markers.js';
 import { refuse } from '../fake-github/rest.js';
 import { COPY_A, COPY_C, feedback, review, TWO_COPIES } from '../support/builders.js';
 import { runBot, startGitHub } from '../support/harness.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { readDocuments } from '../../src/cli/files.js';
+import { readDocuments } from '../../src/cli/disk/files.js';
 import { assess } from '../../src/gate/assess.js';
 import { snapshotOf } from '../../src/gate/snapshot.js';
 import { COPY_A, COPY_B, edited, feedback, item, page, review } from '../support/builders.js';

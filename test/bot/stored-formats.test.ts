@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { commandOf, taskOfCheckRun } from '../../src/app/check-run.js';
-import { readMarker } from '../../src/bot/stored/markers.js';
+import { readMarker } from '../../src/bot/conversation/markers.js';
 import { review, TWO_COPIES } from '../support/builders.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { ROOT } from '../support/process.js';

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { repositoryAt } from '../../src/cli/remotes.js';
-import { serverFor } from '../../src/cli/server.js';
+import { repositoryAt } from '../../src/cli/remote/remotes.js';
+import { serverFor } from '../../src/cli/remote/server.js';
 import { git, hasGit } from '../support/checkout.js';
 import { chosenCheckout } from '../support/chosen-checkout.js';
 import { startGitHub } from '../support/harness.js';

@@ -10,7 +10,7 @@ import {
   truncateSync,
 } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { writeFiles } from '../../src/cli/write.js';
+import { writeFiles } from '../../src/cli/disk/write.js';
 import { COPY_A, COPY_C, feedback, fullReview, fullSeed, nextRound, page, review } from '../support/builders.js';
 import { commitAll, hasGit } from '../support/checkout.js';
 import { folderWith } from '../support/harness.js';

@@ -2,8 +2,8 @@ import { expect, test } from 'vitest';
 import { assess } from '../../src/gate/assess.js';
 import { snapshotOf } from '../../src/gate/snapshot.js';
 import { countsOf } from '../../src/protocol/test-gap-totals.js';
-import { terminalTextOf } from '../../src/report/terminal.js';
-import { FOLDER_VIEW } from '../../src/report/views.js';
+import { terminalTextOf } from '../../src/render/terminal.js';
+import { FOLDER_VIEW } from '../../src/render/views.js';
 
 const gaps = [
   {

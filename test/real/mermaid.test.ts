@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { COMMENT_LIMIT, markdownOf } from '../../src/report/markdown.js';
+import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
 import { feedback, review } from '../support/builders.js';
 import { hostileText } from '../support/generators.js';
 import { reportOn } from '../support/harness.js';

@@ -1,14 +1,14 @@
 // Inputs of any size, for the tests and the benchmark of linear time.
 
 import { assess } from '../../src/gate/assess.js';
-import { logOf } from '../../src/gate/log.js';
 import { picturesOf } from '../../src/gate/pictures.js';
 import { snapshotOf } from '../../src/gate/snapshot.js';
+import { logOf } from '../../src/log/log.js';
 import { readDocument } from '../../src/protocol/read.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/report/markdown.js';
-import { pageOf } from '../../src/report/page/page.js';
-import { terminalTextOf } from '../../src/report/terminal.js';
-import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/report/views.js';
+import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { pageOf } from '../../src/render/page/page.js';
+import { terminalTextOf } from '../../src/render/terminal.js';
+import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
 import { bytesOf } from '../fake-github/git.js';
 import { feedback, item, review } from './builders.js';
 

@@ -1,6 +1,6 @@
 import { assess } from '../../src/library.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/report/markdown.js';
-import { pullRequestView } from '../../src/report/views.js';
+import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { pullRequestView } from '../../src/render/views.js';
 import { APPROVAL, edited, feedback, fullReview, item, nextRound, PNG, VERDICT_SET } from './builders.js';
 
 export const VIEW = pullRequestView('https://github.example/acme/shop', 'c0ffee'.padEnd(40, '0'));

@@ -3,8 +3,8 @@ import { choicesByPath } from '../../src/gate/chosen.js';
 import { picturesOf } from '../../src/gate/pictures.js';
 import { snapshotOf } from '../../src/gate/snapshot.js';
 import { readDocument } from '../../src/protocol/read.js';
-import { pageOf } from '../../src/report/page/page.js';
-import { FOLDER_VIEW } from '../../src/report/views.js';
+import { pageOf } from '../../src/render/page/page.js';
+import { FOLDER_VIEW } from '../../src/render/views.js';
 
 /** The page for files given by path. */
 export function pageOn(files, chosen = []) {

@@ -4,14 +4,14 @@ import type { LineFault } from '../../draft/answers/read-lines.js';
 import { fileText } from '../../draft/files-to-commit.js';
 import { roundsIn } from '../../gate/decisions.js';
 import { answerCodeOf } from '../../protocol/questions.js';
-import { code, codeBlock, item, joined, list, paragraph } from '../../report/nodes.js';
-import { readBackBlocks } from '../../report/read-back.js';
+import { code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
+import { readBackBlocks } from '../../render/read-back.js';
 import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/comparison.js';
 import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { figure, shorten } from '../../support/text.js';
-import type { Receipt } from '../stored/markers.js';
-import { replyMarker } from '../stored/markers.js';
+import type { Receipt } from '../conversation/markers.js';
+import { replyMarker } from '../conversation/markers.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { splitCode } from './command.js';
 

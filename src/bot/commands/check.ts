@@ -1,5 +1,5 @@
-import { headlineOf } from '../../report/headline.js';
-import { code, paragraph } from '../../report/nodes.js';
+import { headlineOf } from '../../render/headline.js';
+import { code, paragraph } from '../../render/nodes.js';
 import type { CommandRow } from './command.js';
 
 export const check: CommandRow = {

@@ -1,7 +1,7 @@
-import type { CopyReport, Report, ReviewReport } from '../../gate/report-schema.js';
-import { fileLink } from '../../report/copy-blocks.js';
-import type { Layout } from '../../report/layout.js';
-import { code, command, paragraph, strong } from '../../report/nodes.js';
+import { fileLink } from '../../render/copy-blocks.js';
+import type { Layout } from '../../render/layout.js';
+import { code, command, paragraph, strong } from '../../render/nodes.js';
+import type { CopyReport, Report, ReviewReport } from '../../report/schema.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { quotedReason, reasonIn, splitCode } from './command.js';
 

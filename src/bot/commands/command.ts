@@ -1,11 +1,11 @@
 import type { BlockContent } from 'mdast';
-import type { Report } from '../../gate/report-schema.js';
 import type { Snapshot } from '../../gate/snapshot.js';
-import type { Layout } from '../../report/layout.js';
-import type { Inline } from '../../report/nodes.js';
+import type { Layout } from '../../render/layout.js';
+import type { Inline } from '../../render/nodes.js';
+import type { Report } from '../../report/schema.js';
+import type { Settings } from '../../settings/settings.js';
 import { shorten } from '../../support/text.js';
-import type { Settings } from '../settings.js';
-import type { Receipt } from '../stored/markers.js';
+import type { Receipt } from '../conversation/markers.js';
 
 /** What follows `/rounds`. */
 export interface Command {

@@ -1,6 +1,6 @@
 import { keysToDefer } from '../../gate/deferrals.js';
-import { titlesOf } from '../../report/deferrals.js';
-import { code, command, paragraph } from '../../report/nodes.js';
+import { titlesOf } from '../../render/deferrals.js';
+import { code, command, paragraph } from '../../render/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { quotedReason, reasonIn, splitCode } from './command.js';
 

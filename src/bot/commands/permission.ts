@@ -1,7 +1,8 @@
 import { ForgeFailure, failedWith } from '../../forge/failure.js';
-import type { Pull, Role } from '../../forge/forge.js';
-import { ROLES } from '../../forge/forge.js';
-import type { Settings } from '../settings.js';
+import type { Pull } from '../../forge/forge.js';
+import type { Role } from '../../settings/roles.js';
+import { ROLES } from '../../settings/roles.js';
+import type { Settings } from '../../settings/settings.js';
 import type { Who } from './command.js';
 
 /** Who has a right: these logins, and those with this role or a higher one. `none` gives it to no role. */

@@ -1,6 +1,6 @@
-import type { Report, ReviewReport } from '../../gate/report-schema.js';
-import type { Inline } from '../../report/nodes.js';
-import { code, joined, paragraph, strong } from '../../report/nodes.js';
+import type { Inline } from '../../render/nodes.js';
+import { code, joined, paragraph, strong } from '../../render/nodes.js';
+import type { Report, ReviewReport } from '../../report/schema.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { quotedReason, reasonIn } from './command.js';
 

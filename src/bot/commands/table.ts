@@ -1,7 +1,7 @@
 import type { BlockContent } from 'mdast';
-import type { Inline } from '../../report/nodes.js';
-import { code, item, list, paragraph } from '../../report/nodes.js';
-import type { Settings } from '../settings.js';
+import type { Inline } from '../../render/nodes.js';
+import { code, item, list, paragraph } from '../../render/nodes.js';
+import type { Settings } from '../../settings/settings.js';
 import { answer } from './answer.js';
 import { check } from './check.js';
 import { choose } from './choose.js';

@@ -1,6 +1,6 @@
 import type { CommentAnswers } from '../../gate/snapshot.js';
-import type { Inline } from '../../report/nodes.js';
-import { code, paragraph } from '../../report/nodes.js';
+import type { Inline } from '../../render/nodes.js';
+import { code, paragraph } from '../../render/nodes.js';
 import { sameLogin } from '../../support/text.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 

@@ -1,7 +1,7 @@
 import type { PullOutline } from '../../forge/forge.js';
-import { mayCount } from '../../gate/candidates.js';
+import { mayCount } from '../../settings/candidates.js';
 import type { Bot } from '../bot.js';
-import { conversationOf } from '../read/conversation.js';
+import { conversationOf } from '../conversation/conversation.js';
 import type { Task, TaskOf } from '../task.js';
 import { readFootprints } from './footprint.js';
 import type { Reach } from './reach.js';

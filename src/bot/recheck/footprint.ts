@@ -1,13 +1,13 @@
 import { dirname } from 'node:path';
 import type { FileAt, PullOutline } from '../../forge/forge.js';
-import { mayCount } from '../../gate/candidates.js';
 import type { Document } from '../../protocol/document.js';
 import { readDocument } from '../../protocol/read.js';
+import { mayCount } from '../../settings/candidates.js';
 import { chunks, uniqueBy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
-import { conversationOf } from '../read/conversation.js';
-import { chosenCopies } from '../receipts.js';
-import { keyOf, readMarker } from '../stored/markers.js';
+import { conversationOf } from '../conversation/conversation.js';
+import { keyOf, readMarker } from '../conversation/markers.js';
+import { chosenCopies } from '../conversation/receipts.js';
 
 /** What a pull request's result may rest on. Both lists are empty if it has nothing to do with us. */
 export interface Footprint {

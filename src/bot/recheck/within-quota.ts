@@ -1,8 +1,8 @@
 import { orFailure } from '../../forge/failure.js';
 import type { Quota, Status } from '../../forge/forge.js';
 import { figure, plural } from '../../support/text.js';
-import { writeStatus } from '../apply.js';
 import type { Bot } from '../bot.js';
+import { writeStatus } from '../publish/apply.js';
 import type { Recheck } from './find.js';
 
 /** About what one check takes of either quota. */

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
+import type { Role } from '../../settings/roles.js';
 import { ForgeFailure, failedWith } from '../failure.js';
-import type { Role } from '../forge.js';
 import { type Client, rest } from './client.js';
 
 const flag = v.optional(v.boolean(), false);

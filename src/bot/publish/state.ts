@@ -1,0 +1,75 @@
+import type { Snapshot } from '../../gate/snapshot.js';
+import type { Turn } from '../../gate/turn.js';
+import { readableAnswersOf } from '../../protocol/document.js';
+import type { Report } from '../../report/schema.js';
+import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
+import { uniqueBy } from '../../support/collections.js';
+import { byText } from '../../support/text.js';
+import { offersIn } from '../commands/choose.js';
+import { canReopen } from '../commands/reopen.js';
+import type { State } from '../conversation/markers.js';
+import type { PostedReceipt } from '../conversation/receipts.js';
+import { latestReceipts } from '../conversation/receipts.js';
+import type { TaskOf } from '../task.js';
+
+/** More than one comment can show. */
+const MOST_CODES = 1000;
+
+/** Every copy that this pull request has held. Those that are gone come first, since only this list knows of them. */
+function seenAfter({ documents, changed }: Snapshot, before: readonly SeenCopy[]): SeenCopy[] {
+  const held = documents.flatMap((document): SeenCopy[] => {
+    const { path, blob, commit } = document.origin;
+    const answers = readableAnswersOf(document);
+    return answers && changed.has(path) && blob && commit
+      ? [{ review: answers.reviewId, path, blob, commit, digest: copyOf(answers).digest }]
+      : [];
+  });
+  const present = new Set(held.map(seenKeyOf));
+  const gone = before.filter((copy) => !present.has(seenKeyOf(copy)));
+  return [gone, uniqueBy(held, seenKeyOf)].flatMap((copies) =>
+    copies.toSorted((a, b) => byText(seenKeyOf(a), seenKeyOf(b))),
+  );
+}
+
+export interface StateFacts {
+  snapshot: Snapshot;
+  report: Report;
+  head: string;
+  /** The receipts of merged pull requests that the run read. */
+  earlier: readonly PostedReceipt[];
+  queue?: TaskOf<'pull'>['queue'];
+  requested: State['requested'];
+  turn?: Turn;
+}
+
+export function nextState(
+  before: State,
+  { snapshot, report, head, earlier, queue: news, requested, turn }: StateFacts,
+): State {
+  const queue = news === undefined ? before.queue : news && { head, ...news };
+  const decided = new Set(report.reviews.filter(({ choice }) => choice).map(({ id }) => id));
+  const shown = new Set(report.reviews.map(({ id }) => id));
+  const inherits = [
+    ...new Set([...latestReceipts(earlier)].flatMap(([review, { pull }]) => (shown.has(review) ? [pull] : []))),
+  ].sort((a, b) => a - b);
+  // Once the rival copy is on the base branch, the report itself says more than the queue's note could.
+  const isStale =
+    queue?.head !== head ||
+    report.reviews.some(({ id, copies }) => copies.length > 1 && queue.reviews.includes(id) && !decided.has(id));
+  return {
+    seen: seenAfter(snapshot, before.seen),
+    answered: before.answered,
+    inherits: inherits.length ? inherits : undefined,
+    codes: [
+      report.deferCode ?? [],
+      report.reviews.flatMap(({ answerCode }) => answerCode ?? []),
+      offersIn(report).map(({ copy }) => copy.code),
+    ]
+      .flat()
+      .slice(0, MOST_CODES),
+    canReopen: canReopen(report) || undefined,
+    queue: isStale ? undefined : queue,
+    turn,
+    requested,
+  };
+}

@@ -1,0 +1,150 @@
+// The dialogue of `answer`: one question at a time, then a last menu.
+import { isDeepStrictEqual } from 'node:util';
+import type { Answers } from '../../draft/answers/answer-by-lines.js';
+import { saysNothing } from '../../draft/answers/answer-by-lines.js';
+import type { Added, Said } from '../../draft/answers/read-lines.js';
+import { joinedNotes } from '../../draft/answers/read-lines.js';
+import type { Act } from '../../draft/answers/words.js';
+import type { Question } from '../../protocol/questions.js';
+import { hasExpired, itemsOf, questionsOf, verdictsFor } from '../../protocol/questions.js';
+import type { Review } from '../../protocol/schemas/review.js';
+import type { MenuEntry } from './answer-prompts.js';
+import { askMenu, askText, Interrupt, show } from './answer-prompts.js';
+import { detailsOf, headingOf, openingOf } from './answer-texts.js';
+
+type Ending = 'save' | 'discard';
+type Move = 'back' | 'skip';
+
+const REQUESTS = [
+  ['explain', 'Ask for another explanation'],
+  ['example', 'Ask for an example'],
+] as const;
+
+function actsOn(review: Review, question: Question): MenuEntry<Act>[] {
+  if (question.kind === 'choice')
+    return question.options.map(({ letter, item }) => ({
+      label: `${letter}) ${item.title}${question.section.recommended?.itemId === item.id ? ' (recommended)' : ''}`,
+      value: { kind: 'pick', item },
+    }));
+  const { item } = question;
+  const verdicts = verdictsFor(review, item).filter(
+    ({ value }) => value !== 'approve' || !hasExpired(item, Date.now()),
+  );
+  return [
+    ...verdicts.map(
+      ({ label, value }): MenuEntry<Act> => ({ label, value: { kind: 'verdict', item, verdict: value } }),
+    ),
+    { label: 'Only a note', value: { kind: 'note', item } },
+    ...REQUESTS.map(([request, label]): MenuEntry<Act> => ({ label, value: { kind: 'request', item, request } })),
+  ];
+}
+
+function menuOf(review: Review, question: Question, said: readonly Said[]): MenuEntry<Act | Move>[] {
+  const entries: MenuEntry<Act | Move>[] = actsOn(review, question);
+  entries.push({ label: said.length ? 'Keep my answer' : 'Skip', value: 'skip' });
+  if (said.length) entries.push({ label: 'Clear my answer', value: { kind: 'unset' } });
+  if (question.number > 1) entries.push({ label: 'Back', value: 'back' });
+  return entries;
+}
+
+/** A question has one verdict, pick or note, and one request of each kind. */
+function slotOf(act: Act): string {
+  return act.kind === 'request' ? act.request : 'answer';
+}
+
+/** The act is kept before its note is asked for, so that an interrupt there does not lose it. */
+async function record(act: Act, question: Question, { said }: Answers): Promise<void> {
+  const before = said.get(question) ?? [];
+  const current = { act, note: before.find((each) => slotOf(each.act) === slotOf(act))?.note ?? '' };
+  const others = before.filter((each) => slotOf(each.act) !== slotOf(act));
+  said.set(question, [...others, current]);
+  if (act.kind !== 'request') {
+    await askText('Your note (Enter for none)', 'note', current.note, (note) => {
+      current.note = note;
+    });
+    return;
+  }
+  // An item's requests share one note.
+  const requests = [...others, current].filter((each) => each.act.kind === 'request');
+  await askText('What is unclear? (Enter to leave it open)', 'note', joinedNotes(requests), (note) => {
+    for (const request of requests) request.note = note;
+  });
+}
+
+/** Returns how far to move: a request stays on its question, which may still get a verdict. */
+async function askQuestion(review: Review, question: Question, total: number, answers: Answers): Promise<number> {
+  const said = answers.said.get(question) ?? [];
+  const entries = menuOf(review, question, said);
+  // Enter alone must neither approve anything nor change an answer.
+  const startsOnSkip = said.length > 0 || itemsOf(question).some(({ approval }) => approval);
+  const start = startsOnSkip ? entries.findIndex(({ value }) => value === 'skip') : 0;
+  const given = entries.filter(({ value }) => said.some(({ act }) => isDeepStrictEqual(act, value)));
+  for (const entry of given) entry.label += ' (your answer)';
+
+  show(detailsOf(question));
+  const chosen = await askMenu(headingOf(question, total), entries, start);
+  if (chosen === 'back') return -1;
+  if (chosen === 'skip') return 1;
+  if (chosen.kind === 'unset') answers.said.delete(question);
+  else await record(chosen, question, answers);
+  return chosen.kind === 'unset' || chosen.kind === 'request' ? 0 : 1;
+}
+
+async function addItem({ added }: Answers): Promise<void> {
+  const item: Added = { title: '' };
+  await askText('Its title (Enter to add nothing)', 'title', '', (title) => {
+    item.title = title;
+  });
+  if (item.title === '') return;
+  added.push(item);
+  await askText('What do you want to say about it?', 'note', '', (body) => {
+    item.body = body;
+  });
+}
+
+function progressOf({ said }: Answers, total: number): string {
+  const answered = [...said.values()].filter((all) =>
+    all.some(({ act }) => act.kind === 'verdict' || act.kind === 'pick'),
+  );
+  return `${answered.length} of ${total} answered`;
+}
+
+async function askAtEnd(review: Review, total: number, answers: Answers): Promise<'save' | 'back'> {
+  const entries: MenuEntry<'save' | 'add' | 'back'>[] = [{ label: 'Save', value: 'save' }];
+  if (review.allowAddedItems !== false) entries.push({ label: 'Add something that is missing', value: 'add' });
+  entries.push({ label: 'Back', value: 'back' });
+  for (;;) {
+    const chosen = await askMenu(`That was the last question: ${progressOf(answers, total)}`, entries);
+    if (chosen !== 'add') return chosen;
+    await addItem(answers);
+  }
+}
+
+/** A second interrupt saves, so that no habit of pressing it twice loses anything. */
+async function offerToSave(total: number, answers: Answers): Promise<Ending | 'go-on'> {
+  if (saysNothing(answers, false)) return 'discard';
+  return askMenu<Ending | 'go-on'>(`Save what you have? ${progressOf(answers, total)}`, [
+    { label: 'Save and stop', hint: 'the rest stays unanswered', value: 'save' },
+    { label: 'Go on answering', value: 'go-on' },
+    { label: 'Stop without saving', value: 'discard' },
+  ]).catch(() => 'save');
+}
+
+/** Fills in `answers` as they are given, so that the caller has them however this ends. */
+export async function askAll(review: Review, answers: Answers): Promise<Ending> {
+  const questions = questionsOf(review);
+  const total = questions.length;
+  show(openingOf(review));
+  for (let position = 0; ; ) {
+    try {
+      const question = questions[position];
+      if (question) position += await askQuestion(review, question, total, answers);
+      else if ((await askAtEnd(review, total, answers)) === 'save') return 'save';
+      else position--;
+    } catch (thrown) {
+      if (!(thrown instanceof Interrupt)) throw thrown;
+      const chosen = await offerToSave(total, answers);
+      if (chosen !== 'go-on') return chosen;
+    }
+  }
+}

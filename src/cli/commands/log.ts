@@ -1,0 +1,32 @@
+import { snapshotOf } from '../../gate/snapshot.js';
+import { type Log, logOf } from '../../log/log.js';
+import { withoutLogCommands } from '../../render/annotations.js';
+import { logBlocks } from '../../render/log.js';
+import { terminalTextOfBlocks } from '../../render/terminal.js';
+import { FOLDER_VIEW, TERMINAL_VIEW } from '../../render/views.js';
+import { withSecretsMasked } from '../../support/secrets.js';
+import { type FileOptions, readDocuments } from '../disk/files.js';
+import { jsonText, tell, wantsColour } from '../output.js';
+
+export interface LogOptions extends Omit<FileOptions, 'chosen'> {
+  format: 'text' | 'markdown' | 'json';
+}
+
+async function printed(log: Log, format: LogOptions['format']): Promise<string> {
+  switch (format) {
+    case 'text':
+      return terminalTextOfBlocks(logBlocks(log, TERMINAL_VIEW), wantsColour(process.env));
+    case 'json':
+      return jsonText(withSecretsMasked(log));
+    case 'markdown': {
+      const { markdownOfBlocks } = await import('../../render/markdown.js');
+      return withoutLogCommands(markdownOfBlocks(logBlocks(log, FOLDER_VIEW)));
+    }
+  }
+}
+
+export async function printLog(paths: string[], options: LogOptions): Promise<void> {
+  const documents = readDocuments(paths, options, Date.now());
+  if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
+  process.stdout.write(await printed(logOf(snapshotOf(documents)), options.format));
+}

@@ -1,0 +1,148 @@
+import { resolve } from 'node:path';
+import { type Draft, draftNextRound } from '../../draft/draft.js';
+import { choiceFindings } from '../../gate/checks/choice-files.js';
+import { faultyFileFindings, fileFindings } from '../../gate/checks/round-files.js';
+import { choicesByPath } from '../../gate/chosen.js';
+import { roundsIn } from '../../gate/decisions.js';
+import { scopeOf } from '../../gate/scope.js';
+import type { Snapshot } from '../../gate/snapshot.js';
+import { snapshotOf } from '../../gate/snapshot.js';
+import type { Document } from '../../protocol/document.js';
+import { isError } from '../../protocol/finding.js';
+import { LIMITS } from '../../protocol/limits.js';
+import type { ReportFinding } from '../../report/schema.js';
+import { type Round, roundsBefore, roundsOf } from '../../rounds/chain.js';
+import { isUndecided } from '../../rounds/competing-copies.js';
+import { Refusal } from '../../support/refusal.js';
+import { shellWord } from '../../support/shell.js';
+import { plural, quote, quoteAll } from '../../support/text.js';
+import { isSameFile } from '../disk/disk.js';
+import { type FileOptions, readDocuments, shownPath } from '../disk/files.js';
+import { repositoryRootOf } from '../disk/walk.js';
+import { deliver, type OutOptions } from '../disk/write.js';
+import { EXIT, tell, tellFindings } from '../output.js';
+import type { PullOptions } from '../remote/read-pull.js';
+
+export interface NextOptions extends FileOptions, OutOptions, PullOptions {}
+
+/** In a pull request the receipts decide, whatever its choice files say. */
+function choiceFileFindings(round: Round, snapshot: Snapshot): ReportFinding[] {
+  if (snapshot.proof) return [];
+  const chain = new Set<string | undefined>([round, ...roundsBefore(round)].map(({ id }) => id));
+  return choiceFindings(snapshot, scopeOf(snapshot), []).filter(({ review }) => chain.has(review));
+}
+
+/** A file too broken to name its review might be a copy of this one. */
+function errorsOf(round: Round, snapshot: Snapshot): ReportFinding[] {
+  const nameless = snapshot.documents
+    .filter(({ reviewId, origin }) => reviewId === undefined && snapshot.changed.has(origin.path))
+    .flatMap(({ findings }) => findings);
+  return [
+    ...fileFindings(round),
+    ...[...roundsBefore(round)].flatMap(faultyFileFindings),
+    ...choiceFileFindings(round, snapshot),
+    ...nameless,
+  ].filter(isError);
+}
+
+function tellHowToDecide({ id, competing }: Round, isPull: boolean): void {
+  const { copies, overLimit } = competing();
+  if (overLimit) {
+    tell(
+      `No draft: there are ${copies.length} different copies of the answers to ${quote(id)}, over the limit of ${LIMITS.copies}.`,
+    );
+    tell(
+      `Move the files on at least ${copies.length - LIMITS.copies} of these lines out of the repository, then have a maintainer choose among the rest:`,
+    );
+    for (const { files } of copies) tell(`  ${files.map(({ origin }) => shellWord(origin.path)).join(' ')}`);
+  } else {
+    tell(
+      `No draft: the copies of the answers to ${quote(id)} differ, and a maintainer must choose one on the pull request:`,
+    );
+    for (const { origin } of copies) tell(`  ${shellWord(origin.path)}`);
+    if (!isPull) tell('Once one has, run "review-rounds sync" to bring the choice here, or add --pr.');
+  }
+}
+
+/** Says why no draft can be made yet, if that is so. */
+function isBlocked(round: Round, snapshot: Snapshot): boolean {
+  const errors = errorsOf(round, snapshot);
+  tellFindings(errors);
+  if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
+  const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.competing()));
+  for (const each of undecided) tellHowToDecide(each, snapshot.proof !== undefined);
+  return errors.length > 0 || undecided.length > 0;
+}
+
+/** The files, without the one that the draft may overwrite. An answered review must not change, so it is never that one. */
+function withoutOverwritten(
+  found: readonly Document[],
+  root: string,
+  id: string,
+  { force, out }: OutOptions,
+): readonly Document[] {
+  if (!force || out === undefined) return found;
+  const overwritten = found.filter(({ origin }) => isSameFile(resolve(root, origin.path), out));
+  const answered = roundsOf(found, [], new Map()).filter((round) => round.id === id || round.isFinal);
+  if (answered.some(({ documents }) => documents.some((document) => overwritten.includes(document))))
+    throw new Refusal(
+      `${quote(out)} holds answers, or a review that they depend on. Give the draft a file of its own.`,
+    );
+  return found.filter((document) => !overwritten.includes(document));
+}
+
+function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): void {
+  const others = later.map((round) => round.id);
+  if (others.length) tell(`${quoteAll(others)} already continues ${quote(id)}. Keep only one of them and this draft.`);
+  if (required.length) tell('Still to write, before the draft passes "check":');
+  for (const task of required) tell(`  - ${task}`);
+  if (expected.length) tell('Still to write, for the reviewer:');
+  for (const task of expected) tell(`  - ${task}`);
+}
+
+function snapshotOfFiles(id: string, paths: string[], options: NextOptions, now: number): Snapshot {
+  if (options.statusContext || options.bot)
+    throw new Refusal('--status-context and --bot go with --pr. Add it, or leave them out.');
+  const documents = withoutOverwritten(readDocuments(paths, options, now), '.', id, options);
+  return snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
+}
+
+async function snapshotOfPull(id: string, paths: string[], options: NextOptions, now: number): Promise<Snapshot> {
+  const { readLivePull, refusePaths } = await import('../remote/read-pull.js');
+  refusePaths(paths);
+  const { snapshot } = await readLivePull(options);
+  const root = repositoryRootOf(resolve('.')) ?? '.';
+  // The checkout may have answers that the pull request has not seen.
+  if (options.force) withoutOverwritten(readDocuments([root], options, now), '.', id, options);
+  return { ...snapshot, documents: withoutOverwritten(snapshot.documents, root, id, options) };
+}
+
+export async function next(id: string, paths: string[], options: NextOptions): Promise<void> {
+  const now = Date.now();
+  const snapshot =
+    options.pr === undefined ? snapshotOfFiles(id, paths, options, now) : await snapshotOfPull(id, paths, options, now);
+  const rounds = roundsIn(snapshot);
+  const round = rounds.find((candidate) => candidate.id === id);
+  if (!round) {
+    const known = rounds.length ? `Use one of ${quoteAll(rounds.map((each) => each.id))}, or name` : 'Name';
+    throw new Refusal(
+      `No review has the id ${quote(id)}. ${known} ${options.pr ? 'a pull request that changes its files' : 'the folder that holds it'}.`,
+    );
+  }
+  if (isBlocked(round, snapshot)) {
+    process.exitCode = EXIT.blocked;
+    return;
+  }
+  const chosen = round.competing().chosen?.document?.feedback;
+  if (!chosen)
+    throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
+
+  const draft = draftNextRound(round, chosen, rounds, now);
+  if (draft) {
+    deliver(draft.review, options);
+    tellWhatIsLeft(draft, round);
+  } else
+    tell(
+      `No draft: ${quote(id)} leaves nothing that a next round must carry. To ask more all the same, write a review that continues it.`,
+    );
+}

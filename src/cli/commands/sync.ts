@@ -1,0 +1,137 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { FileChange } from '../../draft/files-to-commit.js';
+import { filesToCommit } from '../../draft/files-to-commit.js';
+import { faultOfChoiceFile } from '../../gate/checks/choice-files.js';
+import { isOutdated } from '../../gate/comment-answers.js';
+import { choiceDocumentsIn } from '../../gate/decisions.js';
+import type { Snapshot } from '../../gate/snapshot.js';
+import type { ChoiceDocument, Document } from '../../protocol/document.js';
+import { isChoiceRole } from '../../protocol/document.js';
+import { sizeLimitOf } from '../../protocol/limits.js';
+import { readDocument } from '../../protocol/read.js';
+import type { ChoiceFile } from '../../protocol/schemas/choice.js';
+import { logLine } from '../../render/annotations.js';
+import { uniqueBy } from '../../support/collections.js';
+import { Refusal } from '../../support/refusal.js';
+import { quote, quoteAll } from '../../support/text.js';
+import { onDisk } from '../disk/disk.js';
+import type { FileOptions } from '../disk/files.js';
+import { readDocuments, shownPath } from '../disk/files.js';
+import { askGit, checkoutRootOf } from '../disk/git.js';
+import { pathInside } from '../disk/inside.js';
+import { slashed } from '../disk/walk.js';
+import type { Change } from '../disk/write.js';
+import { changeFiles } from '../disk/write.js';
+import { tell } from '../output.js';
+import type { LivePull, PullOptions } from '../remote/read-pull.js';
+import { readLivePull } from '../remote/read-pull.js';
+
+export interface SyncOptions extends PullOptions, Pick<FileOptions, 'include' | 'exclude'> {}
+
+/** Git works it out, so that line endings that it has converted make no difference. */
+function blobAt(root: string, path: string): string {
+  return askGit(root, 'hash-object', '--', path);
+}
+
+/** The copies that a choice was made among must be here. Commits on top of the pull request's may have changed them. */
+function refuseOtherCheckout(root: string, { pull, snapshot }: LivePull, changes: readonly FileChange[]): void {
+  const hasHead = askGit(root, 'merge-base', pull.head, 'HEAD') === pull.head;
+  const isHere = ({ kind, origin: { path, blob } }: Document): boolean =>
+    existsSync(join(root, path)) && (hasHead || kind !== 'feedback' || blobAt(root, path) === blob);
+  const missing = snapshot.documents
+    .filter((file) => file.reviewId !== undefined && !isChoiceRole(file) && snapshot.changed.has(file.origin.path))
+    .filter((file) => !changes.some(({ path }) => path === file.origin.path) && !isHere(file))
+    .map(({ origin }) => origin.path);
+  if (missing.length)
+    throw new Refusal(
+      `Nothing was written: this checkout lacks ${quoteAll(missing)} as pull request ${pull.number} has it. Switch to its branch and pull, or push what you have changed.`,
+    );
+}
+
+function choiceIn(path: string, content: Uint8Array): ChoiceFile | undefined {
+  const document = readDocument({ path, content, named: true }, Date.now());
+  return document?.kind === 'choice' ? document.choice : undefined;
+}
+
+/** The files in the checkout that hold what someone has since amended or withdrawn, pushed or not. */
+function outdatedAnswersIn(
+  root: string,
+  documents: readonly Document[],
+  { commentAnswers = [] }: Snapshot,
+): Set<string> {
+  const outdated = documents.filter(
+    (file) => file.kind === 'feedback' && commentAnswers.some((each) => isOutdated(each, file)),
+  );
+  return new Set(outdated.map(({ origin }) => slashed(relative(root, origin.path))));
+}
+
+/** Whether the checkout does not have a change yet. What is in its way must be the branch's file, or an earlier run's. */
+function isNeeded(root: string, { path, content, replaces }: FileChange, outdated: ReadonlySet<string>): boolean {
+  const place = pathInside(root, path);
+  const stats = onDisk(place, (at) => statSync(at, { throwIfNoEntry: false }));
+  if (!stats) return content !== null;
+  const inTheWay = new Refusal(
+    `Nothing was written: ${quote(path)} is not the file that the pull request has there. Move it away, and run this again.`,
+  );
+  if (!stats.isFile() || stats.size > sizeLimitOf(path)) throw inTheWay;
+  const present = onDisk(place, (at) => readFileSync(at));
+  if (present.toString().replaceAll('\r\n', '\n') === content) return false;
+  if (outdated.has(path) || blobAt(root, path) === replaces) return true;
+  const review = choiceIn(path, present)?.review;
+  if (review !== undefined && content !== null && review === choiceIn(path, Buffer.from(content))?.review) return true;
+  throw inTheWay;
+}
+
+/** What an earlier run wrote for a choice that was overturned before the file was pushed. */
+function overturnedChoicesIn(root: string, documents: readonly Document[], { pull, snapshot }: LivePull): string[] {
+  const isFromThisPull = ({ choice }: ChoiceDocument): boolean => choice.receipt.includes(`/${pull.number}#`);
+  return choiceDocumentsIn(documents)
+    .filter((file) => isFromThisPull(file) && snapshot.decisions.has(file.reviewId))
+    .filter((file) => faultOfChoiceFile(file, { ...snapshot, changed: new Set([file.origin.path]) }))
+    .map(({ origin }) => slashed(relative(root, origin.path)));
+}
+
+/** A leftover stays where it is to be renewed, or where a pull would bring the right file over it. */
+function withLeftovers(
+  wanted: readonly FileChange[],
+  leftovers: readonly FileChange[],
+  { lookAt }: Snapshot,
+): FileChange[] {
+  const removals = leftovers.filter(({ path }) => {
+    const change = wanted.find((each) => each.path === path);
+    return change ? change.content === null : !lookAt?.(path).blob;
+  });
+  return uniqueBy([...removals, ...wanted], ({ path }) => path);
+}
+
+function verbFor({ path, content }: Change): string {
+  if (content === null) return 'Removed';
+  return existsSync(path) ? 'Renewed' : 'Wrote';
+}
+
+export async function sync(options: SyncOptions): Promise<void> {
+  const root = checkoutRootOf('.');
+  const live = await readLivePull(options);
+  const wanted = filesToCommit(live.snapshot);
+  refuseOtherCheckout(root, live, wanted);
+
+  const documents = readDocuments([root], options, Date.now());
+  const outdated = outdatedAnswersIn(root, documents, live.snapshot);
+  const leftovers = [...overturnedChoicesIn(root, documents, live), ...outdated].map(
+    (path): FileChange => ({ path, content: null, replaces: blobAt(root, path) }),
+  );
+  const changes = withLeftovers(wanted, leftovers, live.snapshot)
+    .filter((change) => isNeeded(root, change, outdated))
+    .map(
+      ({ path, content }): Change => ({ path: shownPath(join(root, path)), content, isOutdated: outdated.has(path) }),
+    );
+  const lines = changes.map((change) => `${logLine(`${verbFor(change)} ${change.path}`)}\n`);
+  changeFiles(changes);
+  process.stdout.write(lines.join(''));
+
+  if (changes.length) tell('Nothing is committed yet. Commit this, and push.');
+  else if (wanted.length) tell('Nothing to write: the files are here already. Commit them, and push.');
+  else
+    tell(`Nothing to write: the branch of pull request ${live.pull.number} has every file that its receipts call for.`);
+}

@@ -1,0 +1,73 @@
+import { assess } from '../../gate/assess.js';
+import { snapshotOf } from '../../gate/snapshot.js';
+import type { StackName, TestGapFile, TestGapSection } from '../../protocol/schemas/test-gaps.js';
+import { countsOf } from '../../protocol/test-gap-totals.js';
+import { annotationsOf, workflowCommandOf } from '../../render/annotations.js';
+import { EVERYTHING, Layout } from '../../render/layout.js';
+import { paragraph } from '../../render/nodes.js';
+import { terminalTextOfBlocks } from '../../render/terminal.js';
+import { testGapBlocks, testGapsOf } from '../../render/test-gaps.js';
+import { TERMINAL_VIEW } from '../../render/views.js';
+import type { Report } from '../../report/schema.js';
+import { matcher } from '../../settings/globs.js';
+import { oneOf, parseThreshold } from '../../settings/parsers.js';
+import { plural } from '../../support/text.js';
+import { STACKS } from '../../test-gaps/stacks.js';
+import { type FileOptions, globsFrom } from '../disk/files.js';
+import { scanCheckout } from '../disk/scan-checkout.js';
+import { deliver, type OutOptions } from '../disk/write.js';
+import { EXIT, tell, tellFindings, wantsColour } from '../output.js';
+
+export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
+  base: string;
+  stack?: string;
+  coverage?: string[];
+  format: 'json' | 'text' | 'github';
+  threshold?: string;
+}
+
+/** The format has room for one stack. */
+function fileOf(shown: TestGapSection | undefined, wanted: StackName | undefined): TestGapFile {
+  return {
+    schemaVersion: '1.0.0',
+    stack: shown?.stack ?? wanted ?? 'unknown',
+    totals: shown?.totals ?? { sourcesScanned: 0, testsScanned: 0, ...countsOf([]) },
+    gaps: shown?.gaps.map(({ line: _, ...gap }) => gap) ?? [],
+  };
+}
+
+function printed(report: Report, format: 'text' | 'github'): string {
+  if (format === 'github')
+    return [...annotationsOf(report).map(workflowCommandOf), `${plural(testGapsOf(report).length, 'test gap')}\n`].join(
+      '\n',
+    );
+  const blocks = testGapBlocks(new Layout(TERMINAL_VIEW, EVERYTHING), report);
+  return terminalTextOfBlocks(blocks.length ? blocks : [paragraph('No source has changed.')], wantsColour(process.env));
+}
+
+export async function testGaps(options: TestGapOptions): Promise<void> {
+  const { base, stack, coverage, format, out } = options;
+  const threshold = parseThreshold('--threshold', options.threshold);
+  const wanted =
+    stack === undefined
+      ? undefined
+      : oneOf(
+          '--stack',
+          stack,
+          STACKS.map(({ name }) => name),
+        );
+  const all = await scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
+  const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
+  const report = assess({ ...snapshotOf([]), scannedTestGaps: sections }, { failOn: [], testGapThreshold: threshold });
+
+  if (format === 'json' || out !== undefined) {
+    const file = fileOf(sections[0], wanted);
+    deliver(file, options);
+    for (const { stack: other, gaps } of all)
+      if (other !== file.stack && gaps.length)
+        tell(`Not in this report: ${plural(gaps.length, 'gap')} in ${other} sources. See them with --stack ${other}.`);
+  }
+  if (format !== 'json') process.stdout.write(printed(report, format));
+  if (format !== 'github') tellFindings(report.findings);
+  process.exitCode = EXIT[report.gate];
+}

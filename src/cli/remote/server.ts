@@ -1,0 +1,82 @@
+import { spawnSync } from 'node:child_process';
+import { Octokit } from '@octokit/core';
+import { octokitOptions } from '../../forge/github/client.js';
+import { retryPolicyFrom } from '../../forge/github/transport.js';
+import type { ForgeOptions } from '../../forge/open.js';
+import { baseUrlOf, serverUrlBeside } from '../../forge/urls.js';
+import { Refusal } from '../../support/refusal.js';
+import { quote } from '../../support/text.js';
+import type { Repository } from './remotes.js';
+
+/** An API, and the token that is meant for it. */
+export interface Server {
+  apiUrl: string;
+  serverUrl: string;
+  graphqlUrl?: string;
+  token: string;
+}
+
+type Env = NodeJS.ProcessEnv;
+const GITHUB_COM = 'https://github.com';
+const TOKEN_VARIABLES = /^(GH|GITHUB)_(ENTERPRISE_)?TOKEN$/i;
+
+export function tokenIn(env: Env): string | undefined {
+  return (env.GITHUB_TOKEN || env.GH_TOKEN)?.trim() || undefined;
+}
+
+function enterpriseTokenIn(env: Env): string | undefined {
+  return (env.GH_ENTERPRISE_TOKEN || env.GITHUB_ENTERPRISE_TOKEN)?.trim() || undefined;
+}
+
+/** The login that gh has stored for a host. It is not shown the variables, since it would give them out for any host. */
+function tokenFromGh(host: string, env: Env): string | undefined {
+  const { status, stdout } = spawnSync('gh', ['auth', 'token', '--hostname', host], {
+    env: Object.fromEntries(Object.entries(env).filter(([name]) => !TOKEN_VARIABLES.test(name))),
+    encoding: 'utf8',
+    timeout: 30_000,
+  });
+  return status === 0 ? /^\S+$/.exec(stdout.trim())?.[0] : undefined;
+}
+
+/** The one that GITHUB_API_URL names, or else github.com. */
+function configuredServer(env: Env): Server {
+  const apiUrl = baseUrlOf('GITHUB_API_URL', env.GITHUB_API_URL || 'https://api.github.com');
+  const serverUrl = baseUrlOf('GITHUB_SERVER_URL', env.GITHUB_SERVER_URL || serverUrlBeside(apiUrl));
+  const { host } = new URL(serverUrlBeside(apiUrl));
+  const isEnterprise = apiUrl.endsWith('/api/v3') && (env.GH_HOST?.toLowerCase() || host) === host;
+  const token = tokenIn(env) ?? (isEnterprise ? enterpriseTokenIn(env) : undefined) ?? tokenFromGh(host, env);
+  if (!token)
+    throw new Refusal(
+      `Reading a pull request needs a token for ${host}. Set GITHUB_TOKEN or GH_TOKEN, or run "gh auth login --hostname ${host}".`,
+    );
+  return { apiUrl, serverUrl, graphqlUrl: env.GITHUB_GRAPHQL_URL, token };
+}
+
+/** A host that only a remote or a link names. It gets a token only if the user has tied one to its name. */
+function namedServer(origin: string, env: Env): Server {
+  if (!URL.canParse(origin)) throw new Refusal(`${quote(origin)} is no address of a server. Correct it.`);
+  const { host, hostname, protocol } = new URL(origin);
+  const isLoopback = ['localhost', '127.0.0.1', '[::1]'].includes(hostname);
+  const serverUrl = `${isLoopback ? protocol : 'https:'}//${host}`;
+  const apiUrl = hostname.endsWith('.ghe.com') ? `https://api.${host}` : `${serverUrl}/api/v3`;
+  const token = (env.GH_HOST?.toLowerCase() === host ? enterpriseTokenIn(env) : undefined) ?? tokenFromGh(host, env);
+  if (!token)
+    throw new Refusal(
+      `There is no token for ${quote(host)}, which is not github.com. Set GITHUB_API_URL to its API (${apiUrl}, or /api/v1 on Gitea) and GITHUB_TOKEN, or log in to it with "gh auth login".`,
+    );
+  return { apiUrl, serverUrl, token };
+}
+
+/** Where to ask about a repository whose web pages are at `origin`. */
+export function serverFor(origin: string | undefined, env: Env): Server {
+  if (env.GITHUB_API_URL || origin === undefined || origin === GITHUB_COM) return configuredServer(env);
+  return namedServer(origin, env);
+}
+
+export function forgeOptionsFor({ apiUrl, graphqlUrl, token }: Server, { owner, repo }: Repository): ForgeOptions {
+  const octokit = new Octokit({
+    ...octokitOptions({ apiUrl, retryPolicy: retryPolicyFrom(process.env) }),
+    auth: token,
+  });
+  return { where: { owner, repo }, octokit, apiUrl, graphqlUrl };
+}

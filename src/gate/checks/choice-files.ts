@@ -1,0 +1,106 @@
+import type { ChoiceDocument, Document } from '../../protocol/document.js';
+import { isChoiceRole } from '../../protocol/document.js';
+import type { Finding } from '../../protocol/finding.js';
+import type { ChoiceFile } from '../../protocol/schemas/choice.js';
+import type { ReportFinding } from '../../report/schema.js';
+import type { Round } from '../../rounds/chain.js';
+import { feedbackFilesOf, hasAnswers, titleOf } from '../../rounds/chain.js';
+import { byTime, choiceFileOf, choiceOf, storyOf } from '../../rounds/choice-file.js';
+import type { Decision } from '../../rounds/competing-copies.js';
+import type { FailOn } from '../../settings/parsers.js';
+import { groupBy, indexBy } from '../../support/collections.js';
+import { quote } from '../../support/text.js';
+import { choiceDocumentsIn, latestOf, overrules } from '../decisions.js';
+import type { Scope } from '../scope.js';
+import type { Snapshot } from '../snapshot.js';
+import { findingOn } from './round-files.js';
+
+const SYNC = 'Run "review-rounds sync", then commit and push.';
+const CHOOSE_AGAIN = `Have a maintainer choose again, or remove the file. ${SYNC}`;
+
+/** Why a choice file in a pull request must not merge as it is. */
+export function faultOfChoiceFile(
+  { choice, origin }: ChoiceDocument,
+  snapshot: Snapshot,
+): Pick<Finding, 'code' | 'message'> | undefined {
+  const { proof, changed, replaced, decisions } = snapshot;
+  if (!proof) return undefined;
+  const tellsTheSame = (other: ChoiceFile): boolean =>
+    other.review === choice.review && storyOf(other) === storyOf(choice);
+  const isBrought =
+    changed.has(origin.path) &&
+    ![...proof.trusted, ...choiceDocumentsIn(replaced).map((file) => file.choice)].some(tellsTheSame);
+  if (isBrought && !proof.receipted.some(tellsTheSame))
+    return {
+      code: 'choice-has-a-receipt',
+      message: `This file does not say what a receipt of this pull request, of a merged one or of one below it says. Only a maintainer's command makes a choice. ${CHOOSE_AGAIN}`,
+    };
+  const onBase = latestOf(proof.trusted.filter(({ review }) => review === choice.review));
+  if (isBrought && onBase && byTime(choiceOf(choice), choiceOf(onBase)) < 0)
+    return {
+      code: 'choice-has-a-receipt',
+      message: `This choice is older than the one on the base branch, by ${onBase.by}, and cannot overturn it. ${CHOOSE_AGAIN}`,
+    };
+  const later = decisions.get(choice.review);
+  if (!later || !overrules(later, choice) || agreesWith(later, choice)) return undefined;
+  const what = later.kind === 'chosen' ? `${later.by} has chosen again` : 'its choice has been taken back';
+  return { code: 'choice-file-is-current', message: `This file is out of date: ${what}. ${SYNC}` };
+}
+
+function agreesWith(decision: Decision, { chosen, seen }: ChoiceFile): boolean {
+  return (
+    decision.kind === 'chosen' && decision.chosen === chosen && decision.seen.every((digest) => seen.includes(digest))
+  );
+}
+
+/** The file that a round's choice calls for, unless none of its copies stays. */
+export function choiceFileFor(round: Round): ChoiceFile | undefined {
+  const { choice } = round.competing();
+  return choice && feedbackFilesOf(round).length > 0 ? choiceFileOf(round.id, choice) : undefined;
+}
+
+/** The rounds whose choice files a change answers for. */
+export function roundsWithChoiceInScope({ shown, decisive }: Scope, { decisions }: Snapshot): Round[] {
+  return shown.filter((round) => decisive.has(round) || decisions.get(round.id)?.isInherited === false);
+}
+
+function findingsOfFile(file: Document, files: readonly Document[], snapshot: Snapshot, isKnown: boolean): Finding[] {
+  if (file.kind !== 'choice') return file.findings;
+  const fault = faultOfChoiceFile(file, snapshot);
+  if (fault) return [findingOn(file.origin, fault.code, 'error', fault.message)];
+  if (!isKnown) {
+    const message = `This choice is for ${quote(file.reviewId)}, whose answers are not here. Add them, or remove the file.`;
+    return [findingOn(file.origin, 'choice-names-a-review', 'warning', message)];
+  }
+  const [first] = choiceDocumentsIn(files).filter((other) => !faultOfChoiceFile(other, snapshot));
+  if (!first || storyOf(first.choice) === storyOf(file.choice)) return [];
+  const message = `${quote(first.origin.path)} and ${quote(file.origin.path)} record different choices for ${quote(file.reviewId)}. Keep the one with the later "at", and remove the other.`;
+  return [findingOn(file.origin, 'choice-files-agree', 'error', message)];
+}
+
+function missingFileFindings(round: Round, files: readonly Document[], failOn: readonly FailOn[]): Finding[] {
+  const [wanted, { chosen }] = [choiceFileFor(round), round.competing()];
+  if (!wanted || !chosen || choiceDocumentsIn(files).some(({ choice }) => storyOf(choice) === storyOf(wanted)))
+    return [];
+  const message = `The choice for ${quote(titleOf(round))} is not in a file yet, so a checkout does not know of it. ${SYNC}`;
+  return [
+    findingOn(chosen.origin, 'choice-is-committed', failOn.includes('uncommitted') ? 'error' : 'warning', message),
+  ];
+}
+
+/** Holds the choice files in scope to the receipts, and the receipts to the files. */
+export function choiceFindings(snapshot: Snapshot, scope: Scope, failOn: readonly FailOn[]): ReportFinding[] {
+  const inScope = indexBy(roundsWithChoiceInScope(scope, snapshot), ({ id }) => id);
+  const answered = new Set(
+    scope.all.filter((round) => hasAnswers(round) || round.replaced.length > 0).map(({ id }) => id),
+  );
+  const byReview = groupBy(snapshot.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
+  return [...new Set([...inScope.keys(), ...byReview.keys()])].flatMap((review) => {
+    if (review === undefined) return [];
+    const [round, files = []] = [inScope.get(review), byReview.get(review)];
+    const judged = files.filter(({ origin }) => round || snapshot.changed.has(origin.path));
+    const faults = judged.flatMap((file) => findingsOfFile(file, files, snapshot, answered.has(review)));
+    const missing = round && snapshot.proof && faults.length === 0 ? missingFileFindings(round, files, failOn) : [];
+    return [...faults, ...missing].map((finding) => ({ ...finding, review }));
+  });
+}

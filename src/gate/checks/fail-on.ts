@@ -1,0 +1,84 @@
+import type { Finding } from '../../protocol/finding.js';
+import type { BlockingAnswer, Place, ReviewWithoutTurn } from '../../report/schema.js';
+import type { FailOn } from '../../settings/parsers.js';
+import { canonical, sha256 } from '../../support/canonical.js';
+import { plural, quote } from '../../support/text.js';
+
+/** What the lists of a report have in common. */
+interface Offender extends Place {
+  id?: string;
+  sectionId?: string;
+  title: string;
+  label?: string;
+  picked?: string;
+  note?: string | null;
+  body?: string;
+}
+
+interface Condition {
+  offenders: (review: ReviewWithoutTurn, file: Place) => Offender[];
+  what: (count: number) => string;
+  remedy: string;
+}
+
+const NEXT_ROUND = 'Commit a next round that takes this up: a review that names this one in "continues"';
+
+/** `uncommitted` is not among them: it turns the warning `choice-is-committed` into an error. */
+const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
+  negative: {
+    offenders: ({ gaps }) => gaps.filter(({ kind }) => kind !== 'unset'),
+    what: (count) => `has ${plural(count, 'negative answer or real concern', 'negative answers or real concerns')}`,
+    remedy: NEXT_ROUND,
+  },
+  unset: {
+    offenders: ({ gaps }) => gaps.filter(({ kind }) => kind === 'unset'),
+    what: (count) => `has ${plural(count, 'item')} without a verdict`,
+    remedy: 'Have the reviewer finish the answers, or commit a next round that asks again',
+  },
+  open: { offenders: ({ open }) => open, what: (count) => `has ${plural(count, 'open answer')}`, remedy: NEXT_ROUND },
+  overruled: {
+    offenders: ({ overruled }) => overruled,
+    what: (count) => `overrules ${plural(count, 'recommendation')}`,
+    remedy: NEXT_ROUND,
+  },
+  dropped: {
+    offenders: ({ dropped }) => dropped.filter(({ optional }) => !optional),
+    what: (count) => `drops ${plural(count, 'entry', 'entries')} of earlier rounds`,
+    remedy: NEXT_ROUND,
+  },
+  dissent: {
+    offenders: ({ dissent }) => dissent,
+    what: (count) => `has ${plural(count, 'dissenting answer')}`,
+    remedy: NEXT_ROUND,
+  },
+  awaiting: {
+    offenders: ({ state, id, title }, file) => (state === 'awaiting' ? [{ ...file, id, title }] : []),
+    what: () => 'awaits its answers',
+    remedy: 'Commit the answers',
+  },
+};
+
+/** A receipt stores these, so the form is a stored format. It changes with what was said, and not with where. */
+function keyOf(review: string, failOn: FailOn, { id, sectionId, title, label, picked, note, body }: Offender): string {
+  return sha256(canonical([review, failOn, id ?? sectionId, title, label ?? picked, note, body])).slice(0, 12);
+}
+
+/** What `fail-on` names in the newest round of a chain. `file` is one of the round's files. */
+export function answersNamedBy(failOn: readonly FailOn[], review: ReviewWithoutTurn, file: Place): BlockingAnswer[] {
+  return failOn.flatMap((name) =>
+    (name === 'uncommitted' ? [] : CONDITIONS[name].offenders(review, file)).map((offender) => {
+      const { id, sectionId = '', title, path, line, commit } = offender;
+      return { failOn: name, id: id ?? sectionId, title, key: keyOf(review.id, name, offender), path, line, commit };
+    }),
+  );
+}
+
+export function failOnFindings({ title, blocking = [] }: ReviewWithoutTurn): Finding[] {
+  return Object.entries(CONDITIONS).flatMap(([name, { what, remedy }]): Finding[] => {
+    const found = blocking.filter(({ failOn }) => failOn === name);
+    if (!found[0]) return [];
+    const { path, line, commit } = found[0];
+    const message = `${quote(title)} ${what(found.length)}, and fail-on has "${name}". ${remedy}, or take "${name}" out of fail-on.`;
+    return [{ code: 'fail-on', severity: 'error', path, line, column: 1, commit, message }];
+  });
+}

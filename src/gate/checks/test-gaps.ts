@@ -1,0 +1,42 @@
+import { FILE_START, type Finding } from '../../protocol/finding.js';
+import { readTestGaps } from '../../protocol/rules/test-gaps.js';
+import type { Severity, TestGapSection } from '../../protocol/schemas/test-gaps.js';
+import { MOST_SEVERE_FIRST } from '../../protocol/test-gap-totals.js';
+import { plural } from '../../support/text.js';
+import type { Snapshot } from '../snapshot.js';
+
+function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severity): Finding[] {
+  const over = gaps.filter(
+    ({ severity }) => MOST_SEVERE_FIRST.indexOf(severity) <= MOST_SEVERE_FIRST.indexOf(threshold),
+  );
+  if (!over[0]) return [];
+  const remedy = path
+    ? 'Add the tests and make the report again'
+    : 'Add tests for them, or put their files in "exclude"';
+  const message = `${plural(over.length, `${stack} test gap is`, `${stack} test gaps are`)} at or above the threshold "${threshold}". ${remedy}, or change the threshold.`;
+  return [
+    {
+      code: 'test-gap-threshold',
+      severity: 'error',
+      path: path ?? over[0].sourcePath,
+      ...FILE_START,
+      line: over[0].line ?? 1,
+      message,
+    },
+  ];
+}
+
+/** The test-gap reports that the change commits, then the scan. They block only if faulty or over the threshold. */
+export function assessTestGaps(
+  { documents, changed, scannedTestGaps }: Snapshot,
+  threshold: Severity | undefined,
+): { sections?: TestGapSection[]; findings: Finding[] } {
+  const committed = documents
+    .filter((document) => document.kind === 'test-gaps')
+    .filter(({ origin }) => changed.has(origin.path))
+    .map(readTestGaps);
+  if (committed.length === 0 && !scannedTestGaps) return { findings: [] };
+  const sections = [...committed.flatMap(({ section }) => section ?? []), ...(scannedTestGaps ?? [])];
+  const blocking = threshold ? sections.flatMap((section) => overThreshold(section, threshold)) : [];
+  return { sections, findings: [...committed.flatMap(({ findings }) => findings), ...blocking] };
+}

@@ -1,0 +1,135 @@
+import { assess } from '../gate/assess.js';
+import { choiceDocumentsIn, roundsIn } from '../gate/decisions.js';
+import type { Snapshot } from '../gate/snapshot.js';
+import { isFault, type Turn } from '../gate/turn.js';
+import { isOverruled } from '../protocol/answers.js';
+import type { ChoiceDocument } from '../protocol/document.js';
+import type { CopyReport, HistoryRound, ReportFinding, ReviewReport } from '../report/schema.js';
+import type { Round } from '../rounds/chain.js';
+import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { type LoggedChoice, loggedChoices } from './choices.js';
+import { type StillOpen, stillOpenIn } from './open.js';
+
+export interface Recommendations {
+  followed: number;
+  overruled: number;
+}
+
+export interface LoggedCopy extends Pick<CopyReport, 'digest' | 'paths' | 'respondent' | 'respondedAt'> {
+  /** It is the only copy, or the chosen one. */
+  counts: boolean;
+}
+
+export interface LoggedRound
+  extends Pick<ReviewReport, 'id' | 'title' | 'round' | 'continues' | 'newest' | 'state' | 'total' | 'answered'> {
+  copies: LoggedCopy[];
+  choices: LoggedChoice[];
+  recommendations: Recommendations;
+}
+
+export interface LoggedChain {
+  /** Those of its first committed round. */
+  id: string;
+  title: string;
+  turn: Turn;
+  rounds: LoggedRound[];
+  /** The rounds whose answers are only in a page, oldest first. */
+  history?: HistoryRound[];
+  open: StillOpen[];
+}
+
+/** What `log --format json` prints. docs/reference.md describes it, and version 1 only ever gains fields. */
+export interface Log {
+  version: 1;
+  chains: LoggedChain[];
+  /** The choices for reviews of which no other file is here. */
+  otherChoices: LoggedChoice[];
+  faults: ReportFinding[];
+  recommendations: Recommendations;
+}
+
+interface AssessedRound {
+  round: Round;
+  review: ReviewReport;
+  choiceFiles: ChoiceDocument[];
+}
+
+function recommendationsIn(round: Round): Recommendations {
+  const picks = round.competing().chosen?.document?.feedback.choices ?? [];
+  const decided = picks.filter(({ itemId, recommended }) => itemId !== null && recommended);
+  const overruled = decided.filter(isOverruled).length;
+  return { followed: decided.length - overruled, overruled };
+}
+
+function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound {
+  const { id, title, continues, newest, state, total, answered } = review;
+  const counting = round.competing().chosen?.digest;
+  return {
+    id,
+    title,
+    round: round.number,
+    continues,
+    newest,
+    state,
+    total,
+    answered,
+    copies: review.copies.map(({ digest, paths, respondent, respondedAt }) => ({
+      digest,
+      paths,
+      respondent,
+      respondedAt,
+      counts: digest === counting,
+    })),
+    choices: loggedChoices(choiceFiles, review.copies),
+    recommendations: recommendationsIn(round),
+  };
+}
+
+function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
+  const { id, title } = rounds[0].review;
+  const inPages = uniqueBy(
+    rounds.flatMap(({ review }) => review.history ?? []),
+    (round) => round.id,
+  );
+  const turns = rounds.map(({ review }) => review.turn);
+  return {
+    id,
+    title,
+    // What holds up an earlier round comes first, since the later ones build on it.
+    turn: turns.find((turn) => turn !== 'nobody') ?? 'nobody',
+    rounds: rounds.map(loggedRound),
+    history: inPages.length ? inPages.sort((a, b) => a.round - b.round) : undefined,
+    open: rounds.flatMap(({ round, review }) => (review.newest ? stillOpenIn(round, review) : [])),
+  };
+}
+
+/** Each round's first round. `rounds` holds each one's earlier rounds before it. */
+function startsOf(rounds: readonly Round[]): Map<Round | undefined, Round> {
+  const starts = new Map<Round | undefined, Round>();
+  for (const round of rounds) starts.set(round, starts.get(round.earlier) ?? round);
+  return starts;
+}
+
+/** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
+export function logOf(snapshot: Snapshot): Log {
+  const report = assess(snapshot, { failOn: [] });
+  const reviews = indexBy(report.reviews, ({ id }) => id);
+  const choiceFiles = groupBy(choiceDocumentsIn(snapshot.documents), ({ reviewId }) => reviewId);
+  const rounds = roundsIn(snapshot);
+  const assessed = rounds.flatMap((round): AssessedRound[] => {
+    const review = reviews.get(round.id);
+    if (!review) return [];
+    return [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }];
+  });
+  const starts = startsOf(rounds);
+  const chains = [...groupBy(assessed, ({ round }) => starts.get(round)).values()].map(loggedChain);
+  const counts = chains.flatMap((chain) => chain.rounds.map(({ recommendations }) => recommendations));
+  const sum = (key: keyof Recommendations): number => counts.reduce((total, count) => total + count[key], 0);
+  return {
+    version: 1,
+    chains,
+    otherChoices: [...choiceFiles].flatMap(([id, files]) => (reviews.has(id) ? [] : loggedChoices(files, []))),
+    faults: report.findings.filter(isFault),
+    recommendations: { followed: sum('followed'), overruled: sum('overruled') },
+  };
+}

@@ -1,0 +1,86 @@
+import type { Report } from '../report/schema.js';
+import { shorten, visible } from '../support/text.js';
+import { isInRepository, testGapsOf } from './test-gaps.js';
+
+export interface Annotation {
+  level: 'error' | 'warning' | 'notice';
+  title: string;
+  message: string;
+  path: string;
+  line: number;
+  column?: number;
+}
+
+/** A runner obeys `::command::` at the start of a log line, and `##[command]` anywhere in it. */
+export function withoutLogCommands(text: string): string {
+  return text.replaceAll('##[', '##\\[').replace(/^([^\S\r\n]*):(?=:)/gm, '$1\\:');
+}
+
+/** Text from a file or from GitHub as one harmless line of a log. */
+export function logLine(text: string): string {
+  return withoutLogCommands(visible(text));
+}
+
+/** Findings first, then the gaps and overruled recommendations of each newest round. */
+export function annotationsOf(report: Report, mostOfEachLevel = Infinity): Annotation[] {
+  const { findings, reviews } = report;
+  const newest = reviews.filter((review) => review.newest);
+  const all = [
+    ...findings.map(
+      ({ code, severity, message, path, line, column }): Annotation => ({
+        level: severity,
+        title: code,
+        message,
+        path,
+        line,
+        column,
+      }),
+    ),
+    ...newest
+      .flatMap(({ gaps }) => gaps)
+      .map(
+        ({ title, label, note, path, line }): Annotation => ({
+          level: 'notice',
+          title: 'Gap',
+          message: `${title} · ${label}${note ? ` · ${note}` : ''}`,
+          path,
+          line,
+        }),
+      ),
+    ...newest
+      .flatMap(({ overruled }) => overruled)
+      .map(
+        ({ title, picked, recommended, path, line }): Annotation => ({
+          level: 'notice',
+          title: 'Overruled recommendation',
+          message: `${title}: picked ${picked}, not ${recommended}`,
+          path,
+          line,
+        }),
+      ),
+    ...testGapsOf(report)
+      .filter(({ sourcePath }) => isInRepository(sourcePath))
+      .map(
+        ({ sourcePath: path, line = 1, symbol, severity, hint }): Annotation => ({
+          level: severity === 'suggestion' ? 'notice' : 'warning',
+          title: `Test gap (${severity})`,
+          message: `${symbol}: ${hint}`,
+          path,
+          line,
+        }),
+      ),
+  ];
+  const counts = { error: 0, warning: 0, notice: 0 };
+  const shown = all.filter(({ level }) => ++counts[level] <= mostOfEachLevel);
+  return shown.map((annotation) => ({
+    ...annotation,
+    message: logLine(shorten(annotation.message, 2000)),
+    path: logLine(annotation.path),
+  }));
+}
+
+export function workflowCommandOf({ level, title, message, path, line, column }: Annotation): string {
+  const data = (text: string): string => text.replaceAll('%', '%25');
+  const property = (text: string): string => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
+  return `::${level} title=${property(title)},file=${property(path)},line=${line}${column ? `,col=${column}` : ''}::${data(message)}`;
+}

@@ -1,0 +1,59 @@
+import type { CopyReport } from '../report/schema.js';
+import { groupBy, indexBy, memoise, memoiseWeakly } from '../support/collections.js';
+import { normalise, shorten } from '../support/text.js';
+import { lettersOf } from './answer-rows.js';
+
+const LONGEST_NAME = 40;
+
+export interface CopyNames {
+  of: (letter: string) => string;
+  /** Whether the name is the respondent's alone, with no letter in it. */
+  isPerson: (letter: string) => boolean;
+  /** Several copies in a sentence: "both", "all 3", or their names. */
+  ofAll: (letters: readonly string[]) => string;
+}
+
+function tidy(name: string | undefined): string {
+  return shorten(normalise(name).replace(/\s+/g, ' '), LONGEST_NAME);
+}
+
+const namesakesIn = memoiseWeakly((copies: readonly CopyReport[]) => ({
+  name: groupBy(copies, ({ name }) => tidy(name).toLowerCase()),
+  respondent: groupBy(copies, ({ respondent }) => tidy(respondent).toLowerCase()),
+}));
+
+/** The shorter of a copy's name, and its name and role, that no other copy shares. */
+function personOf(copy: CopyReport, copies: readonly CopyReport[]): string | undefined {
+  for (const field of ['name', 'respondent'] as const) {
+    const name = tidy(copy[field]);
+    const isShared = [field, 'respondent' as const].some((other) =>
+      namesakesIn(copies)
+        [other].get(name.toLowerCase())
+        ?.some((each) => each !== copy),
+    );
+    const passesForOurs = /^(both|all \d+)$|\bcopy [a-z]+\b/i.test(name);
+    if (name && !passesForOurs && !isShared) return name;
+  }
+  return undefined;
+}
+
+/** A copy is called by its respondent where that tells it from the others, and has its letter otherwise. */
+export function copyNamesOf(copies: readonly CopyReport[]): CopyNames {
+  const byLetter = indexBy(copies, ({ letter }) => letter);
+  const person = memoise((letter: string) => {
+    const copy = byLetter.get(letter);
+    return copy && personOf(copy, copies);
+  });
+  const of = (letter: string): string => {
+    const name = tidy(byLetter.get(letter)?.name);
+    return person(letter) ?? (name ? `${name} (copy ${letter})` : `Copy ${letter}`);
+  };
+  return {
+    of,
+    isPerson: (letter) => person(letter) !== undefined,
+    ofAll(letters) {
+      if (letters.length < 2 || letters.length < copies.length) return lettersOf(letters.map(of));
+      return letters.length === 2 ? 'both' : `all ${letters.length}`;
+    },
+  };
+}

@@ -1,0 +1,140 @@
+import { remedyFor } from '../gate/checks/comment-answers.js';
+import { isError } from '../protocol/finding.js';
+import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
+import { groupBy } from '../support/collections.js';
+import { figure, narrow, plural, shorten } from '../support/text.js';
+import { testGapsOf } from './test-gaps.js';
+
+function sum<T>(values: readonly T[], count: (value: T) => number): number {
+  return values.reduce((total, value) => total + count(value), 0);
+}
+
+/** Gaps and overruled recommendations are those of each chain's newest round. */
+export function totalsOf({ reviews, findings }: Report): { gaps: number; overruled: number; undecided: number } {
+  const newest = reviews.filter((review) => review.newest);
+  return {
+    gaps: sum(newest, ({ gaps }) => gaps.length),
+    overruled: sum(newest, ({ overruled }) => overruled.length),
+    undecided: findings.filter(({ code }) => code === 'copies-agree').length,
+  };
+}
+
+function whatIsOpen(report: Report): string[] {
+  const newest = report.reviews.filter((review) => review.newest);
+  const awaiting = newest.filter(({ state }) => state === 'awaiting');
+  const counted = (count: number, one: string, many?: string): string[] => (count ? [plural(count, one, many)] : []);
+  const requests = (review: ReviewReport): number =>
+    sum([review.gaps, review.open, review.requests, review.approvals], (answers) =>
+      sum(answers, (answer) => answer.requests?.length ?? 0),
+    );
+  const { gaps, overruled } = totalsOf(report);
+  const [only] = awaiting;
+  const inState = (state: ReviewReport['state']): number =>
+    report.reviews.filter((review) => review.state === state).length;
+  return [
+    ...counted(gaps, 'gap'),
+    ...counted(overruled, 'overruled recommendation'),
+    ...counted(
+      sum(newest, ({ dissent }) => dissent.length),
+      'dissenting answer',
+    ),
+    ...counted(
+      sum(newest, ({ dropped }) => dropped.length),
+      'dropped answer',
+    ),
+    ...counted(
+      sum(newest, ({ open }) => open.length),
+      'open answer',
+    ),
+    ...counted(sum(newest, requests), 'request'),
+    ...counted(
+      sum(newest, ({ added }) => added.length),
+      'added item',
+    ),
+    ...counted(
+      sum(newest, ({ marks }) => marks.length),
+      'mark on a diagram',
+      'marks on diagrams',
+    ),
+    ...counted(
+      sum(newest, ({ approvals }) => approvals.filter(({ verdict }) => verdict === 'decline').length),
+      'declined approval',
+    ),
+    ...(only
+      ? [
+          awaiting.length === 1
+            ? `round ${only.round} awaiting answers`
+            : `${figure(awaiting.length)} reviews awaiting answers`,
+        ]
+      : []),
+    ...counted(
+      sum(awaiting, ({ carried }) => carried.filter(({ since }) => since).length),
+      'item still open from before',
+      'items still open from before',
+    ),
+    ...counted(inState('undecided'), 'other round undecided', 'other rounds undecided'),
+    ...counted(inState('invalid'), 'other round invalid', 'other rounds invalid'),
+    ...(report.findings.some(({ code }) => code === 'answers-removed') ? ['answers removed'] : []),
+    ...counted(testGapsOf(report).length, 'test gap'),
+  ];
+}
+
+const BLOCKING_NAMES: ReadonlyMap<string, [one: string, many?: string]> = new Map([
+  ['negative', ['negative answer']],
+  ['unset', ['unanswered item']],
+  ['open', ['open answer']],
+  ['overruled', ['overruled recommendation']],
+  ['dropped', ['dropped answer']],
+  ['dissent', ['dissenting answer']],
+  ['awaiting', ['round that awaits answers', 'rounds that await answers']],
+]);
+
+/** The answers that `fail-on` blocks on, by kind. */
+function blockingAnswers({ reviews }: Report): string {
+  const byKind = groupBy(
+    reviews.flatMap(({ blocking = [] }) => blocking),
+    ({ failOn }) => failOn,
+  );
+  const counts = [...byKind].map(([kind, { length }]) => plural(length, ...(BLOCKING_NAMES.get(kind) ?? ['answer'])));
+  const last = counts.pop() ?? '';
+  return counts.length ? `${counts.join(', ')} and ${last}` : last;
+}
+
+function whatBlocks(errors: ReportFinding[], report: Report): string {
+  const count = (code: string): number => errors.filter((finding) => finding.code === code).length;
+  const [undecided, missing, failOn] = [count('copies-agree'), count('chosen-copy-is-present'), count('fail-on')];
+  const untested = count('test-gap-threshold');
+  const changed = count('answered-review-is-unchanged');
+  const remedies = errors.flatMap((error) => remedyFor(error, report.uncommitted) ?? []);
+  const faults = errors.length - undecided - missing - failOn - untested - changed - remedies.length;
+  const conditions = [
+    faults > 0 && `${plural(faults, 'error')} ${faults === 1 ? 'is' : 'are'} fixed`,
+    undecided > 0 && `a maintainer chooses a copy${undecided > 1 ? ` for ${figure(undecided)} reviews` : ''}`,
+    missing > 0 && 'the chosen copy is restored',
+    changed > 0 && 'the changed review is restored or answered afresh',
+    remedies.includes('answer-again') && 'lost answers are given again',
+    remedies.includes('sync') && 'the answers are committed',
+    untested > 0 && 'test gaps are closed',
+  ].filter(Boolean);
+  const answers = blockingAnswers(report);
+  if (conditions.length === 0) return `blocked by ${answers}`;
+  return `blocked until ${conditions.join(' and ')}${answers && `, and by ${answers}`}`;
+}
+
+/** Whether the change can merge, and what is open. It holds no text from any file. */
+export function headlineOf(report: Report): string {
+  if (report.gate === 'error') return 'could not be checked';
+  if (report.gate === 'blocked') return whatBlocks(report.findings.filter(isError), report);
+  const open = whatIsOpen(report);
+  if (report.reviews.length === 0 && open.length === 0)
+    return report.findings.length
+      ? `can merge, with ${plural(report.findings.length, 'warning')}`
+      : 'nothing to review';
+  return open.length ? `can merge, with ${open.join(', ')}` : 'can merge, all settled';
+}
+
+/** A status takes 140 characters, none of four bytes. */
+export function statusDescriptionOf(report: Report): string {
+  const text = report.error ? `Could not be checked: ${report.error}` : headlineOf(report);
+  return shorten(narrow(text.charAt(0).toUpperCase() + text.slice(1)), 140);
+}

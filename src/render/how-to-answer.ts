@@ -1,0 +1,65 @@
+import type { BlockContent } from 'mdast';
+import type { Questionnaire, QuestionReport } from '../report/schema.js';
+import { shorten } from '../support/text.js';
+import type { Layout } from './layout.js';
+import type { Inline } from './nodes.js';
+import { code, codeBlock, heading, item, joined, list, paragraph, strong } from './nodes.js';
+
+function either(words: readonly string[]): Inline {
+  const parts = words.slice(0, 20).map((word) => strong(shorten(word.trim(), 60)));
+  const last = parts.pop();
+  return parts.length ? [joined(parts), ' or ', last] : last;
+}
+
+/** The words to write. Labels that do not tell the verdicts apart give way to the values. */
+function verdictWords({ verdicts }: Questionnaire): string[] {
+  const labels = verdicts.map(({ label }) => label.trim());
+  const areDistinct = new Set(labels.map((label) => label.toLowerCase())).size === labels.length;
+  return areDistinct ? labels : verdicts.map(({ value }) => value);
+}
+
+/** In a section of doubts, agreeing is the bad news. */
+export function doubtsExplained({ verdicts }: Questionnaire): Inline {
+  const confirming = verdicts.filter(({ tone }) => tone === 'positive').map(({ label }) => label);
+  return [
+    "The author's own doubts.",
+    confirming.length > 0 && [' ', either(confirming), ' means that the concern is real.'],
+  ];
+}
+
+function tips(questionnaire: Questionnaire, shown: readonly QuestionReport[]): Inline[] {
+  const plain = shown.find(({ options, approval }) => !options && !approval);
+  const choice = shown.find(({ options }) => options);
+  const negative = questionnaire.verdicts.findIndex(({ tone }) => tone === 'negative');
+  const verdict = verdictWords(questionnaire).at(negative);
+  const all: Inline[] = [
+    plain && ['With a note: ', code(`${plain.number} ${shorten(verdict ?? '', 200)}: your reason`)],
+    choice && ['To pick an option: ', code(`${choice.number} a`)],
+    ['To ask back: ', code(`${shown[0]?.number ?? 1} explain: your question`)],
+    questionnaire.allowAddedItems && ['To add a point: ', code('+ A title: your words')],
+  ];
+  return all.filter(Boolean);
+}
+
+/** The verdicts, and the block to copy, with a line for each question that is shown. */
+export function howToAnswer(
+  layout: Layout,
+  questionnaire: Questionnaire,
+  answerCode: string,
+  count: number,
+): BlockContent[] {
+  const shown = questionnaire.questions.slice(0, count);
+  const block = codeBlock([`/rounds answer ${answerCode}`, ...shown.map(({ number }) => number)].join('\n'));
+  if (layout.detail.terse) return [block];
+  const takesVerdicts = questionnaire.questions.some(({ options, approval }) => !options && !approval);
+  return [
+    heading(4, 'How to answer'),
+    paragraph(
+      'Copy this into a new comment. After each number, write ',
+      takesVerdicts ? either(verdictWords(questionnaire)) : 'your answer',
+      '. You can leave some for later.',
+    ),
+    block,
+    list(tips(questionnaire, shown).map((tip) => item(paragraph(tip)))),
+  ];
+}

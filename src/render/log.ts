@@ -1,0 +1,167 @@
+import type { BlockContent, ListItem } from 'mdast';
+import type { Turn } from '../gate/turn.js';
+import type { LoggedChoice } from '../log/choices.js';
+import type { Log, LoggedChain, LoggedCopy, LoggedRound } from '../log/log.js';
+import type { StillOpen } from '../log/open.js';
+import { groupBy, uniqueBy } from '../support/collections.js';
+import { figure, plural, shorten } from '../support/text.js';
+import { findingRow } from './answer-rows.js';
+import { EVERYTHING, Layout, type View } from './layout.js';
+import { code, dotted, heading, type Inline, item, link, list, paragraph, strong } from './nodes.js';
+import { pageHistoryBlocks } from './page-history.js';
+
+const TURNS: Record<Turn, string> = {
+  author: "It is the author's turn, to work on what is open.",
+  maintainer: "It is a maintainer's turn, to choose a copy.",
+  reviewer: "It is the reviewer's turn, to answer.",
+  nobody: "It is nobody's turn: all is settled.",
+};
+
+const STATES: Record<LoggedRound['state'], string> = {
+  awaiting: 'awaits answers',
+  invalid: 'has faulty files',
+  undecided: 'awaits a choice',
+  open: 'open',
+  settled: 'settled',
+};
+
+const LAPSES: Record<NonNullable<LoggedChoice['why']>, string> = {
+  'new-answers': 'there are answers that it did not see',
+  'chosen-copy-gone': 'the chosen copy is not here',
+  'files-disagree': 'another file records a different choice',
+};
+
+const OPEN_TITLES: Record<StillOpen['kind'], string> = {
+  gap: 'Gaps',
+  dissent: 'Dissent',
+  dropped: 'Dropped from earlier rounds',
+  open: 'Open answers',
+  carried: 'Still open, and asked again',
+};
+
+/** The day and the time where it was written, with that place's offset. */
+function timeText(dateTime: string): string {
+  const offset = /[+-][\d:]+$/.exec(dateTime.slice(16))?.[0] ?? '';
+  return `${dateTime.slice(0, 10)} ${dateTime.slice(11, 16)} UTC${offset}`;
+}
+
+function titleText(title: string): string {
+  return shorten(title.trim(), 300) || '(untitled)';
+}
+
+function fileLink(layout: Layout, path: string): Inline {
+  return link(layout.view.urlOf({ path }), path);
+}
+
+function copyRow(layout: Layout, { respondent, respondedAt, paths: [path = ''] }: LoggedCopy): ListItem {
+  const answered = [
+    'Answered',
+    respondent && [' by ', strong(respondent)],
+    respondedAt && ` on ${timeText(respondedAt)}`,
+  ];
+  return item(paragraph(dotted(answered, fileLink(layout, path))));
+}
+
+function chosenText(choice: LoggedChoice, copies: readonly LoggedCopy[]): string {
+  const copy = copies.find(({ digest }) => digest === choice.chosen);
+  if (!copy) return 'a copy';
+  const isNamed = copy.respondent && copies.every((other) => other === copy || other.respondent !== copy.respondent);
+  return isNamed ? `the copy by ${copy.respondent}` : (copy.paths[0] ?? '');
+}
+
+function choiceRow(layout: Layout, choice: LoggedChoice, what: string): ListItem {
+  const { by, at, reason, removed, among, why, path } = choice;
+  const line = dotted(
+    [strong(by), ` chose ${what} on ${timeText(at)}`],
+    why && [strong('lapsed'), `: ${LAPSES[why]}`],
+    !why && removed > 0 && `${figure(removed)} of ${plural(among, 'copy', 'copies')} since removed`,
+    fileLink(layout, path),
+  );
+  return item(paragraph(line), layout.quoted(reason));
+}
+
+function roundRow(layout: Layout, round: LoggedRound): ListItem {
+  const { id, state, newest, total, answered, copies, choices, recommendations } = round;
+  const line = dotted(
+    strong(`Round ${round.round}`),
+    code(id),
+    copies.some(({ counts }) => counts)
+      ? `${figure(answered)} of ${figure(total)} answered`
+      : total > 0 && plural(total, 'item'),
+    recommendations.overruled > 0 && plural(recommendations.overruled, 'overruled recommendation'),
+    !newest && (state === 'open' || state === 'awaiting') ? 'continued' : STATES[state],
+  );
+  const events = [
+    ...copies.map((copy) => copyRow(layout, copy)),
+    ...choices.map((choice) => choiceRow(layout, choice, chosenText(choice, copies))),
+  ];
+  return item(paragraph(line), events.length ? list(events) : undefined);
+}
+
+function openRow(layout: Layout, { title, label, note, by, said, since, path, line }: StillOpen): ListItem {
+  const text = dotted(
+    strong(link(layout.view.urlOf({ path, line }), titleText(title))),
+    !said && [label, by && ` (${by.join('; ')})`],
+    [`since round ${since.round}`, since.at && `, ${since.at.slice(0, 10)}`],
+  );
+  const sides = said?.map((side) =>
+    item(paragraph(`${side.label} (${side.respondent ?? `copy ${side.copy}`})`), layout.quoted(side.note)),
+  );
+  return item(paragraph(text), sides ? list(sides) : layout.quoted(note));
+}
+
+function chainBlocks(
+  layout: Layout,
+  { title, turn, rounds, history, open }: LoggedChain,
+  faulty: ReadonlySet<string | undefined>,
+): BlockContent[] {
+  const isFaulty = turn === 'author' && rounds.some(({ id }) => faulty.has(id));
+  return [
+    heading(3, titleText(title)),
+    paragraph(isFaulty ? "It is the author's turn, to fix the faulty files named below." : TURNS[turn]),
+    ...pageHistoryBlocks(layout, history),
+    list(rounds.map((round) => roundRow(layout, round))),
+    ...[...groupBy(open, ({ kind }) => kind)].flatMap(([kind, entries]) =>
+      layout.section(OPEN_TITLES[kind], 'majorRows', entries, (entry) => openRow(layout, entry)),
+    ),
+  ];
+}
+
+function faultBlocks(layout: Layout, { faults }: Log): BlockContent[] {
+  if (faults.length === 0) return [];
+  const firstOfEach = uniqueBy(faults, ({ path }) => path);
+  return [
+    heading(3, `Faulty files (${figure(firstOfEach.length)})`),
+    list(firstOfEach.map((fault) => findingRow(layout, fault))),
+    paragraph('The log may lack what these files say. ', code('review-rounds check'), ' lists every fault.'),
+  ];
+}
+
+function otherChoiceBlocks(layout: Layout, { otherChoices }: Log): BlockContent[] {
+  if (otherChoices.length === 0) return [];
+  const rows = otherChoices.map((choice) => choiceRow(layout, choice, `a copy for ${choice.review}`));
+  return [heading(3, 'Choices for reviews that are not here'), list(rows)];
+}
+
+function roundCountOf({ rounds, history = [] }: LoggedChain): number {
+  return new Set([...rounds, ...history].map(({ id }) => id)).size;
+}
+
+/** The log as blocks. Markdown and terminal text are both written from them, and nothing is left out to fit. */
+export function logBlocks(log: Log, view: View): BlockContent[] {
+  const layout = new Layout(view, EVERYTHING);
+  const {
+    chains,
+    recommendations: { followed, overruled },
+  } = log;
+  const rest = [...otherChoiceBlocks(layout, log), ...faultBlocks(layout, log)];
+  if (chains.length === 0) return [heading(2, 'Review log: no rounds were found'), ...rest];
+  const faulty = new Set(log.faults.map(({ review }) => review));
+  const rounds = chains.reduce((count, chain) => count + roundCountOf(chain), 0);
+  return [
+    heading(2, `Review log: ${plural(rounds, 'round')} in ${plural(chains.length, 'chain')}`),
+    ...chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),
+    ...rest,
+    paragraph(strong('Recommendations:'), ` ${figure(followed)} followed, ${figure(overruled)} overruled.`),
+  ];
+}

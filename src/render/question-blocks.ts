@@ -1,0 +1,195 @@
+import type { BlockContent, Break, ListItem, Paragraph } from 'mdast';
+import type {
+  CarriedEntry,
+  OptionReport,
+  Questionnaire,
+  QuestionReport,
+  ReviewReport,
+  Wording,
+} from '../report/schema.js';
+import { indexBy } from '../support/collections.js';
+import { shorten } from '../support/text.js';
+import { FATES, historyRows } from './answer-rows.js';
+import { doubtsExplained, howToAnswer } from './how-to-answer.js';
+import type { Detail, Layout } from './layout.js';
+import type { Inline } from './nodes.js';
+import { code, dotted, folded, foldedDetails, heading, item, joined, link, list, paragraph, strong } from './nodes.js';
+
+const BREAK: Break = { type: 'break' };
+const LONGEST_INTRO = 4000;
+
+/** What earlier rounds said of an item, by its id. Empty once the round has answers, whose rows say it. */
+type Earlier = ReadonlyMap<string, CarriedEntry>;
+
+/** Nobody's answers stand, so the questions are what the comment is for. */
+export function awaitsAnswers({ state, copies }: ReviewReport): boolean {
+  return state === 'awaiting' && copies.length === 0;
+}
+
+/** How many of a round's questions are shown, from the first on. */
+export function questionsShown(review: ReviewReport, { majorRows, foldedQuestions }: Detail): number {
+  const count = review.questionnaire?.questions.length ?? 0;
+  if (awaitsAnswers(review)) return Math.min(count, majorRows);
+  return foldedQuestions ? count : 0;
+}
+
+/** The number of the question, with the letter of an option, for each item that is shown among the questions. */
+export function questionNumbers({ view, detail }: Layout, review: ReviewReport): Map<string, string> {
+  if (!view.asksQuestions || !review.questionnaire || !awaitsAnswers(review)) return new Map();
+  const numbers = new Map<string, string>();
+  for (const { id, number, options } of review.questionnaire.questions.slice(0, questionsShown(review, detail))) {
+    if (!options) numbers.set(id, `${number}`);
+    for (const option of options ?? []) numbers.set(option.id, `${number} ${option.letter}`);
+  }
+  return numbers;
+}
+
+function present(...blocks: (BlockContent | undefined)[]): BlockContent[] {
+  return blocks.filter((block) => block !== undefined);
+}
+
+/** The number is inside the bold text, where Markdown cannot take it for a list and renumber it. */
+function titleLine(mark: string, { title, summary }: Wording, ...tags: Inline[]): Paragraph {
+  const line = dotted(strong(`${mark} ${shorten(title.trim(), 600)}`.trim()), ...tags);
+  return paragraph(line, summary?.trim() ? [BREAK, shorten(summary.trim(), 600)] : undefined);
+}
+
+function fateOf(id: string, earlier: Earlier): Inline {
+  const carried = earlier.get(id);
+  if (!carried) return earlier.size > 0 && 'new';
+  // The earlier answer, just below, says that the reviewer raised it.
+  return carried.fate !== 'raised' && FATES[carried.fate];
+}
+
+function approvalRows(layout: Layout, { approval }: Wording): ListItem[] {
+  if (!approval) return [];
+  const { action, scope, risk, expiresAt } = approval;
+  return [
+    item(paragraph('What would be done: ', action), layout.quoted(scope)),
+    item(
+      paragraph(
+        `The risk is ${risk}. An approval expires on ${expiresAt.slice(0, 10)} at ${expiresAt.slice(11, 16)} UTC, and is not yet permission to act.`,
+      ),
+    ),
+    item(paragraph('Answer ', strong('approve'), ' or ', strong('decline'), '.')),
+  ];
+}
+
+function factsOf(layout: Layout, wording: Wording, earlier: Earlier): BlockContent | undefined {
+  const rows = [...historyRows(layout, earlier.get(wording.id)), ...approvalRows(layout, wording)];
+  return rows.length ? list(rows) : undefined;
+}
+
+function detailsOf(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
+  const texts = approval?.preview ? [...details, `Preview:\n${approval.preview}`] : details;
+  if (layout.detail.bodyLength > 0) return layout.quotedWithin(layout.detail.bodyLength, texts);
+  layout.isCut ||= texts.length > 0;
+  return undefined;
+}
+
+function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): ListItem {
+  const { id, letter, recommended } = option;
+  return item(
+    titleLine(`${letter})`, option, recommended && 'recommended', fateOf(id, earlier)),
+    layout.quoted(recommended?.why),
+    factsOf(layout, option, earlier),
+  );
+}
+
+function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier): BlockContent[] {
+  const { id, number, options } = question;
+  if (!options)
+    return [
+      ...present(titleLine(`${number}.`, question, fateOf(id, earlier)), factsOf(layout, question, earlier)),
+      ...foldedDetails(present(detailsOf(layout, question))),
+    ];
+  const most = Math.max(26, layout.detail.majorRows);
+  const details = options.slice(0, most).flatMap((option) => {
+    const quoted = detailsOf(layout, option);
+    return quoted ? [paragraph(strong(`${option.letter})`)), quoted] : [];
+  });
+  return [
+    titleLine(`${number}.`, question, 'pick one'),
+    layout.rows(options, most, (option) => optionRow(layout, option, earlier)),
+    ...foldedDetails(details),
+  ];
+}
+
+function sectionLead(
+  layout: Layout,
+  questionnaire: Questionnaire,
+  section?: Questionnaire['sections'][number],
+): BlockContent[] {
+  return present(
+    heading(4, shorten(section?.label.trim() ?? '', 200) || 'Questions'),
+    section?.doubts ? paragraph(doubtsExplained(questionnaire)) : undefined,
+    layout.quotedWithin(Math.min(layout.detail.noteLength, 600), [section?.description]),
+  );
+}
+
+function bySection(layout: Layout, questionnaire: Questionnaire, count: number, earlier: Earlier): BlockContent[] {
+  const { questions } = questionnaire;
+  const sections = indexBy(questionnaire.sections, ({ id }): string | undefined => id);
+  const leadOf = ({ number, sectionId, options }: QuestionReport): BlockContent[] => {
+    if (number > 1 && questions[number - 2]?.sectionId === sectionId) return [];
+    // A choice's own title is its section's label.
+    return options ? [heading(4, 'A choice')] : sectionLead(layout, questionnaire, sections.get(sectionId));
+  };
+  return layout.take(questions, count, (question) => [...leadOf(question), ...oneQuestion(layout, question, earlier)])
+    .nodes;
+}
+
+function whereTheRestIs({ view, detail }: Layout, questionnaire: Questionnaire, count: number): BlockContent[] {
+  const { questions, path, hasDrawings } = questionnaire;
+  const file = link(view.urlOf(questionnaire), shorten(path, 200));
+  const isShortened = questions
+    .slice(0, count)
+    .flatMap((question): Wording[] => question.options ?? [question])
+    .some(({ details = [], approval }) =>
+      [...details, approval?.preview ?? ''].some(({ length }) => length > detail.bodyLength),
+    );
+  const left = questions.length - count;
+  const numbers = left === 1 ? `Question ${questions.length} does` : `Questions ${count + 1} to ${questions.length} do`;
+  const sentences: Inline[] = [
+    left > 0 && `${numbers} not fit here, but can be answered with the same code.`,
+    isShortened && 'Some details are shortened or left out.',
+    (left > 0 || isShortened) && ['Read the rest in ', view.whole && [view.whole, ' or in '], file, '.'],
+    left > 0 && [code('review-rounds answer'), ' asks them all in a terminal.'],
+    hasDrawings && 'This review has screens or diagrams. To see and mark them, ask the author for its page.',
+  ].filter(Boolean);
+  return sentences.length ? [paragraph(joined(sentences, ' '))] : [];
+}
+
+/** What the author asks for. It leads a round that awaits answers. */
+export function askBlocks(layout: Layout, { questionnaire }: ReviewReport): BlockContent[] {
+  if (!questionnaire || !layout.view.asksQuestions || layout.detail.terse) return [];
+  const { ask, intro, afterwards } = questionnaire;
+  const length = Math.min(layout.detail.noteLength, LONGEST_INTRO);
+  return [
+    ...present(layout.quotedWithin(length, [ask, afterwards && `Afterwards: ${afterwards}`])),
+    ...foldedDetails(present(layout.quotedWithin(length, [intro]))),
+  ];
+}
+
+/** The numbered questions and the way to answer them. They are folded once the round has answers. */
+export function questionBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
+  const { questionnaire, answerCode, carried } = review;
+  const isAwaited = awaitsAnswers(review);
+  if (!questionnaire || !answerCode || !layout.view.asksQuestions || (layout.detail.terse && !isAwaited)) return [];
+  const count = questionsShown(review, layout.detail);
+  const blocks = [
+    ...bySection(
+      layout,
+      questionnaire,
+      count,
+      indexBy(isAwaited ? carried : [], ({ id }) => id),
+    ),
+    ...whereTheRestIs(layout, questionnaire, count),
+    ...howToAnswer(layout, questionnaire, answerCode, count),
+  ];
+  if (isAwaited) return blocks;
+  return folded('Questions, and how to answer', questionnaire.questions.length, [
+    ...askBlocks(layout, review),
+    ...blocks,
+  ]);
+}

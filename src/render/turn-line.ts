@@ -1,0 +1,40 @@
+import type { Paragraph } from 'mdast';
+import { turnOfReport } from '../gate/turn.js';
+import type { Report } from '../report/schema.js';
+import { figure, shorten } from '../support/text.js';
+import { code, type Inline, joined, paragraph, strong } from './nodes.js';
+
+const MOST_NAMES = 5;
+
+export function namesOf(logins: readonly string[]): Inline {
+  const left = logins.length - MOST_NAMES;
+  // In a code span, a login notifies nobody.
+  const names = logins.slice(0, MOST_NAMES).map((login) => code(shorten(login, 40)));
+  return [joined(names), left > 0 && ` and ${figure(left)} more`];
+}
+
+/** Errors come with their own remedies, just below. */
+function authorsTask({ gate, findings }: Report): Inline {
+  if (gate !== 'pass') return undefined;
+  if (findings.some(({ code }) => code === 'choice-is-committed'))
+    return [' Commit the choice: ', code('review-rounds sync'), ' writes its file.'];
+  return [' Take up what is open in a next round: ', code('review-rounds next'), ' drafts it.'];
+}
+
+/** Whose turn it is, in one line. There is none where the headline says it, so that the choose commands stay high up. */
+export function turnLine(report: Report, reviewers: readonly string[]): Paragraph | undefined {
+  const turn = turnOfReport(report);
+  const isNamed = reviewers.length > 0 && report.reviews.some((review) => review.turn === 'reviewer');
+  const awaited: Inline = isNamed && [' Answers are awaited from ', namesOf(reviewers), '.'];
+  switch (turn) {
+    case 'author':
+      return paragraph(strong("The author's turn."), authorsTask(report), awaited);
+    case 'maintainer':
+      if (report.findings.some(({ code }) => code === 'copies-agree')) return undefined;
+      return paragraph(strong("A maintainer's turn."), awaited);
+    case 'reviewer':
+      return paragraph(strong(reviewers.length > 1 ? "The reviewers' turn." : "The reviewer's turn."), awaited);
+    case 'nobody':
+      return undefined;
+  }
+}

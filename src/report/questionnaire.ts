@@ -1,0 +1,81 @@
+import type { Question } from '../protocol/questions.js';
+import { questionsOf } from '../protocol/questions.js';
+import type { Item, Review } from '../protocol/schemas/review.js';
+import { ownBody } from '../rounds/carrying.js';
+import type { Questions } from '../rounds/chain.js';
+import { isRecord } from '../support/json.js';
+import { placeIn } from './entries.js';
+import type { CarriedEntry, Questionnaire, QuestionReport, Wording } from './schema.js';
+
+const MOST_FIELDS = 50;
+
+/** A review that has an odd value in a field for display is valid, so such a value is passed over. */
+function textAt(parent: unknown, key: string): string | undefined {
+  const value = isRecord(parent) ? parent[key] : undefined;
+  return typeof value === 'string' && value.trim() ? value : undefined;
+}
+
+function fieldTexts({ fields: declared }: Review, { fields }: Item): string[] {
+  if (!Array.isArray(declared) || !isRecord(fields)) return [];
+  return declared.slice(0, MOST_FIELDS).flatMap((field: unknown) => {
+    const key = textAt(field, 'key');
+    const value = key && textAt(fields, key);
+    return value ? `${textAt(field, 'label') ?? key}: ${value}` : [];
+  });
+}
+
+function exampleTexts({ examples = [] }: Item): string[] {
+  return examples.flatMap((example) => {
+    const lines = ['name', 'what', 'shows', 'source'].flatMap((key) => textAt(example, key) ?? []);
+    return lines.length ? `Example: ${lines.join('\n')}` : [];
+  });
+}
+
+function wordingOf(review: Review, item: Item): Wording {
+  const { id, title, summary, body, approval } = item;
+  const details = [...(body?.trim() ? [body] : []), ...fieldTexts(review, item), ...exampleTexts(item)];
+  return { id, title, summary, details: details.length ? details : undefined, approval };
+}
+
+function questionReportOf(review: Review, question: Question): QuestionReport {
+  const { number } = question;
+  if (question.kind === 'item') return { number, sectionId: question.section?.id, ...wordingOf(review, question.item) };
+  const { id, label, recommended } = question.section;
+  const options = question.options.map(({ letter, item }) => ({
+    letter,
+    ...wordingOf(review, item),
+    recommended: recommended?.itemId === item.id ? { why: recommended.why } : undefined,
+  }));
+  return { number, id, title: label, summary: textAt(question.section, 'description'), sectionId: id, options };
+}
+
+/** Without a draft's paragraph on the copies, where the report itself tells what each reviewer had said. */
+function withoutRepeats(review: Review, carried: readonly CarriedEntry[]): Review {
+  const told = new Set(carried.flatMap(({ id, said }) => (said ? id : [])));
+  if (told.size === 0) return review;
+  return {
+    ...review,
+    items: review.items.map((item) => (told.has(item.id) ? { ...item, body: ownBody(item) } : item)),
+  };
+}
+
+/** All that someone needs in order to answer a review without its page. */
+export function questionnaireOf(file: Questions, carried: readonly CarriedEntry[]): Questionnaire {
+  const review = withoutRepeats(file.review, carried);
+  return {
+    ...placeIn(file, ['items']),
+    ask: textAt(review, 'ask'),
+    intro: textAt(review, 'intro'),
+    afterwards: textAt(review, 'afterwards'),
+    verdicts: review.verdictSet.options.map(({ value, label, tone }) => ({ value, label, tone })),
+    allowAddedItems: review.allowAddedItems !== false,
+    hasDrawings: Boolean(review.diagrams?.length || review.flow?.screens?.length),
+    sections: (review.sections ?? []).map((section) => ({
+      id: section.id,
+      label: section.label,
+      description: textAt(section, 'description'),
+      doubts: section.kind === 'challenge',
+    })),
+    questions: questionsOf(review).map((question) => questionReportOf(review, question)),
+  };
+}
