@@ -5,10 +5,10 @@ import { figure, plural, shorten } from '../support/text.js';
 import type { Rows } from './answer-rows.js';
 import { rowsOf } from './answer-rows.js';
 import { chosenBy, chosenCopyBlocks, fileLink, lacksChoice, otherChoices, undecidedBlocks } from './copy-blocks.js';
-import { deferralBlocks } from './deferrals.js';
 import { dissentBlocks, settledWithDissent } from './dissent-blocks.js';
 import type { Layout } from './layout.js';
 import { markBlocks } from './mark-blocks.js';
+import { deferralBlocks } from './next-step.js';
 import { dotted, folded, heading, type Inline, paragraph, table } from './nodes.js';
 import { askBlocks, awaitsAnswers, questionBlocks, questionNumbers } from './question-blocks.js';
 

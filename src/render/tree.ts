@@ -4,14 +4,13 @@ import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
 import { plural, quoteAll, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
 import { otherChoices } from './copy-blocks.js';
-import { deferOffer, titlesOf } from './deferrals.js';
 import { headlineOf } from './headline.js';
 import type { Layout } from './layout.js';
+import { deferOffer, namesOf, titlesOf } from './next-step.js';
 import { alert, code, heading, paragraph, smallPrint } from './nodes.js';
 import { pageHistoryBlocks } from './page-history.js';
 import { earlierRounds, roundBlocks } from './round-blocks.js';
 import { testGapBlocks } from './test-gaps.js';
-import { namesOf } from './turn-line.js';
 
 type Chain = [newest: ReviewReport, ...earlier: ReviewReport[]];
 

@@ -1,5 +1,5 @@
 import { keysToDefer } from '../../gate/deferrals.js';
-import { titlesOf } from '../../render/deferrals.js';
+import { titlesOf } from '../../render/next-step.js';
 import { code, command, paragraph } from '../../render/nodes.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { quotedReason, reasonIn, splitCode } from './command.js';

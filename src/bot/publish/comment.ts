@@ -1,8 +1,8 @@
 import type { BlockContent } from 'mdast';
 import type { View } from '../../render/layout.js';
 import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
+import { turnLine } from '../../render/next-step.js';
 import { alert, code, type Inline, joined, link } from '../../render/nodes.js';
-import { turnLine } from '../../render/turn-line.js';
 import { pullRequestView } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
 import { normalise, plural } from '../../support/text.js';
