@@ -1,7 +1,7 @@
 import type { Document, FeedbackDocument } from '../protocol/document.js';
 import { answerCodeOf } from '../protocol/questions.js';
 import { readDocument } from '../protocol/read.js';
-import { chatFileStem } from '../protocol/reading/chat-file.js';
+import { chatFileStem } from '../protocol/reading/ownership.js';
 import type { Questions, Round } from '../rounds/chain.js';
 import { feedbackFilesOf, roundsOf } from '../rounds/chain.js';
 import type { ReplacedFile } from '../rounds/copies.js';

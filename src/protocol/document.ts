@@ -82,7 +82,7 @@ export interface TestGapDocument extends Checked {
 export type Document = FeedbackDocument | ReviewDocument | ChoiceDocument | FaultyDocument | TestGapDocument;
 
 /** Ties problems to their places in a file, in reading order. */
-export function findingsIn(
+export function locateProblems(
   { origin, locate }: { origin: Origin; locate: Locate },
   problems: readonly Problem[],
 ): Finding[] {

@@ -1,6 +1,6 @@
 import { canonical, sha256 } from '../support/canonical.js';
 import { groupBy, memoiseWeakly } from '../support/collections.js';
-import { timeOf } from '../support/date-time.js';
+import { parseDateTime } from '../support/date-time.js';
 import { APPROVAL_LABELS } from './answers.js';
 import type { Item, Review, Section } from './schemas/review.js';
 
@@ -50,7 +50,7 @@ export function verdictsFor({ verdictSet }: Review, { approval }: Item): readonl
 
 /** Whether it is too late to approve it. */
 export function hasExpired({ approval }: Item, now: number): boolean {
-  return approval !== undefined && now >= timeOf(approval.expiresAt);
+  return approval !== undefined && now >= parseDateTime(approval.expiresAt);
 }
 
 /** Stands for all of a review's content, so that answers never land on questions that have changed. Receipts store it. */

@@ -5,22 +5,23 @@ import { MIB } from '../support/sizes.js';
 import type { Document, FaultyDocument, Origin, SourceFile } from './document.js';
 import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, sizeLimitOf } from './limits.js';
-import { hasChatFileName, isChatFile } from './reading/chat-file.js';
 import { CHOICE_PROTOCOL, checkChoice, faultyChoice, hasChoiceName, isChoice } from './reading/check-choice.js';
 import { checkPage } from './reading/check-page.js';
 import { checkValue, identityOf, roleOf, salvageText } from './reading/check-value.js';
 import type { Parsed } from './reading/json.js';
 import { isLfsPointer, notItsContent, parseJson } from './reading/json.js';
 import {
+  hasChatFileName,
   hasExportName,
   isAnotherKindOfJson,
+  isChatFile,
   isMarkdownExport,
   namesTheProtocol,
   setsAnswers,
 } from './reading/ownership.js';
 import { readPage, reformatted } from './reading/page.js';
 import { isInHistory } from './reading/page-history.js';
-import { locatorFor, positionsIn } from './reading/positions.js';
+import { locatorFor, positionFinder } from './reading/positions.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
 
@@ -45,7 +46,7 @@ function faulty(origin: Origin, finding: Partial<Finding> & { message: string })
 }
 
 function unreadable(origin: Origin, text: string, { cause, offset }: Unreadable): FaultyDocument {
-  return faulty(origin, { ...positionsIn(text)(offset), message: cause });
+  return faulty(origin, { ...positionFinder(text)(offset), message: cause });
 }
 
 function isTestGapReport(value: unknown): boolean {
@@ -186,4 +187,20 @@ export function readTogether<File extends { path: string }>(
     if (document) return [document];
     return folders.has(dirname(file.path)) ? (readDocument(load(file), now, true) ?? []) : [];
   });
+}
+
+/** What is left of answers in a file too broken to be read. A Git LFS pointer may stand for any. */
+const TRACES =
+  /letmeshowyousomething\\?\/feedback|"responses"\s*:\s*\[|const\s+SEED\s*=\s*\{|^version https:\/\/git-lfs\./i;
+
+/** Whether a file holds a reviewer's answers, valid or not. */
+export function holdsAnswers(path: string, content: Uint8Array): boolean {
+  // The Markdown export cannot be read, so only its name tells.
+  if (/(^|[/\\.])feedback\.md$/i.test(path)) return true;
+  const document = readDocument({ path, content, named: true }, 0);
+  if (!document) return false;
+  if (document.kind !== 'faulty') return document.kind === 'feedback';
+  if (document.role) return document.role === 'feedback';
+  const isUnansweredPage = document.findings.some(({ code }) => code === 'nothing-answered');
+  return !isUnansweredPage && TRACES.test(decode(content).text);
 }

@@ -1,6 +1,6 @@
 import type { BlockContent, ListItem } from 'mdast';
 import type { Severity, TestGap } from '../protocol/schemas/test-gaps.js';
-import { mostSevereFirst } from '../protocol/test-gap-totals.js';
+import { mostSevereFirst } from '../protocol/test-gaps.js';
 import type { Report } from '../report/schema.js';
 import { plural, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';

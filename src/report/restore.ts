@@ -1,7 +1,7 @@
 import type { Origin } from '../protocol/document.js';
 import { copiesByPath, feedbackFilesOf, type Round } from '../rounds/chain.js';
 import type { Copy } from '../rounds/copies.js';
-import { shellWord } from '../support/shell.js';
+import { shellWord } from '../support/text.js';
 
 /** Whether writing the blob there would count, and would overwrite nothing but a competing copy. */
 export type MayRestoreTo = (path: string, blob: string, overCopy: boolean) => boolean;

@@ -1,6 +1,6 @@
 import { CHOICE_PROTOCOL } from '../protocol/reading/check-choice.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
-import { timeOf } from '../support/date-time.js';
+import { parseDateTime } from '../support/date-time.js';
 import { normalise } from '../support/text.js';
 import type { Choice, Decision } from './competing-copies.js';
 
@@ -37,7 +37,7 @@ export function storyOf({ review, chosen, seen, by, at, reason, receipt }: Choic
     chosen,
     seen.toSorted(),
     by.toLowerCase(),
-    timeOf(at),
+    parseDateTime(at),
     normalise(reason),
     receiptNumbersOf(receipt) ?? receipt,
   ]);
@@ -45,7 +45,7 @@ export function storyOf({ review, chosen, seen, by, at, reason, receipt }: Choic
 
 /** Earlier first. Within one second, the receipts' ids say which came first. */
 export function byTime(a: Decision, b: Decision): number {
-  const time = ({ at }: Decision): number => (at ? timeOf(at) : 0);
+  const time = ({ at }: Decision): number => (at ? parseDateTime(at) : 0);
   const id = ({ url }: Decision): number => receiptNumbersOf(url)?.comment ?? 0;
   return time(a) - time(b) || id(a) - id(b);
 }

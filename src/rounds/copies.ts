@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { FeedbackDocument, Origin } from '../protocol/document.js';
 import { LIMITS } from '../protocol/limits.js';
 import { groupBy, indexBy, lazy, memoiseWeakly, uniqueBy } from '../support/collections.js';
-import { timeOf } from '../support/date-time.js';
+import { parseDateTime } from '../support/date-time.js';
 import { byText } from '../support/text.js';
 import { type ComparedAnswer, comparedAnswersOf, digestOf } from './comparison.js';
 
@@ -65,7 +65,7 @@ export function completes(fuller: Copy, copy: Copy): boolean {
 }
 
 function answeredAt({ document }: Copy): number {
-  return document?.feedback.respondedAt ? timeOf(document.feedback.respondedAt) : 0;
+  return document?.feedback.respondedAt ? parseDateTime(document.feedback.respondedAt) : 0;
 }
 
 /** The distinct sets of answers among these files, oldest first. */

@@ -1,4 +1,4 @@
-import { findingsIn } from '../protocol/document.js';
+import { locateProblems } from '../protocol/document.js';
 import { asWarning, error, type Finding, type Problem, warning } from '../protocol/finding.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { memoiseWeakly } from '../support/collections.js';
@@ -127,7 +127,7 @@ export function stepFindings(round: Round, context: StepContext): Finding[] {
   const canBeFixed = problems.length > 0 && !round.isFinal;
   // `continues` is not echoed in any answers, so a loop can be fixed at any time.
   const isLoop = ({ code }: Problem): boolean => code === 'each-round-continues-the-one-before';
-  return findingsIn(
+  return locateProblems(
     questions,
     problems.map((problem) => (canBeFixed || isLoop(problem) ? problem : asWarning(problem))),
   );

@@ -1,8 +1,7 @@
 import { dirname } from 'node:path';
 import { isPagePath, LIMITS, sizeLimitOf } from '../protocol/limits.js';
-import { hasChatFileName } from '../protocol/reading/chat-file.js';
 import { hasChoiceName } from '../protocol/reading/check-choice.js';
-import { isMarkdownExport } from '../protocol/reading/ownership.js';
+import { hasChatFileName, isMarkdownExport } from '../protocol/reading/ownership.js';
 import { groupBy, memoise } from '../support/collections.js';
 import type { Globs } from './globs.js';
 import { matcher } from './globs.js';

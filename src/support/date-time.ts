@@ -12,7 +12,7 @@ export function isDateTime(text: string): boolean {
 }
 
 /** Milliseconds since the epoch, for every spelling that `isDateTime` accepts. */
-export function timeOf(dateTime: string): number {
+export function parseDateTime(dateTime: string): number {
   const full = withSeconds(dateTime).toUpperCase();
   const time = full
     .slice(11)
@@ -22,6 +22,6 @@ export function timeOf(dateTime: string): number {
 }
 
 /** In UTC, to the second. */
-export function dateTimeOf(time: number): string {
+export function formatDateTime(time: number): string {
   return new Date(time).toISOString().replace(/\.\d+/, '');
 }

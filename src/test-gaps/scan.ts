@@ -1,5 +1,5 @@
 import type { Severity, TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
-import { countsOf, mostSevereFirst } from '../protocol/test-gap-totals.js';
+import { countGaps, mostSevereFirst } from '../protocol/test-gaps.js';
 import { groupBy, lazy, memoise } from '../support/collections.js';
 import { decode } from '../support/decode.js';
 import { namingRule } from './naming-rule.js';
@@ -126,7 +126,7 @@ export function scan(plan: Plan, before: Contents, after: Contents, coverage?: C
       const gaps = sources.flatMap(gapsIn);
       return {
         stack: stack.name,
-        totals: { sourcesScanned: sources.length, testsScanned: tests.size, ...countsOf(gaps) },
+        totals: { sourcesScanned: sources.length, testsScanned: tests.size, ...countGaps(gaps) },
         gaps: mostSevereFirst(gaps),
       };
     });

@@ -1,4 +1,4 @@
-import { positionsIn } from '../protocol/reading/positions.js';
+import { positionFinder } from '../protocol/reading/positions.js';
 import { sha256 } from '../support/canonical.js';
 import { groupBy, memoise, uniqueBy } from '../support/collections.js';
 import { listedExports, pythonAll } from './export-lists.js';
@@ -135,7 +135,7 @@ export function symbolsOf(text: string, stack: Stack): PublicSymbol[] | undefine
     essences.set(each.statement, essence);
     return essence;
   };
-  const positionOf = positionsIn(text);
+  const positionOf = positionFinder(text);
   return [...groupBy(declared.filter(isPublic), ({ symbol }) => symbol).values()].map((overloads) => {
     const [{ symbol, name, kind, statement }] = overloads;
     return {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { shellWord } from '../../src/support/shell.js';
+import { shellWord } from '../../src/support/text.js';
 import { COPY_A, COPY_B, COPY_C, edited, feedback, nextRound, review, TWO_COPIES } from '../support/builders.js';
 import { codesOf, folderWith, runBot, startGitHub } from '../support/harness.js';
 

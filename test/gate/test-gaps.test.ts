@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { assess } from '../../src/gate/assess.js';
 import { snapshotOf } from '../../src/gate/snapshot.js';
-import { countsOf } from '../../src/protocol/test-gap-totals.js';
+import { countGaps } from '../../src/protocol/test-gaps.js';
 import { terminalTextOf } from '../../src/render/terminal.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
 
@@ -15,7 +15,7 @@ const gaps = [
     hint: 'Add a case.',
   },
 ];
-const SCAN = [{ stack: 'node', totals: { sourcesScanned: 1, testsScanned: 0, ...countsOf(gaps) }, gaps }];
+const SCAN = [{ stack: 'node', totals: { sourcesScanned: 1, testsScanned: 0, ...countGaps(gaps) }, gaps }];
 const assessed = (scannedTestGaps, testGapThreshold) =>
   assess({ ...snapshotOf([]), scannedTestGaps }, { failOn: [], testGapThreshold });
 

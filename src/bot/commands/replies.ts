@@ -9,7 +9,7 @@ import { pullRequestView, withLinksToReceipts } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
 import type { Settings } from '../../settings/settings.js';
 import { memoise } from '../../support/collections.js';
-import { dateTimeOf } from '../../support/date-time.js';
+import { formatDateTime } from '../../support/date-time.js';
 import type { PlanContext } from '../bot.js';
 import type { Conversation } from '../conversation/conversation.js';
 import type { Receipt } from '../conversation/markers.js';
@@ -161,7 +161,7 @@ export function planReplies({ settings, repositoryUrl, now }: PlanContext, facts
       layout: new Layout(withLinksToReceipts(view, report), EVERYTHING),
       settings,
       by: posted.author ?? '',
-      at: dateTimeOf(posted.postedAt ?? now),
+      at: formatDateTime(posted.postedAt ?? now),
       otherSetUps: conversation.otherSetUps,
     };
     const result = finalResultOf(posted, context, facts, receipts);

@@ -2,7 +2,7 @@ import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { choiceFileOf } from '../../rounds/choice-file.js';
 import type { Decision } from '../../rounds/competing-copies.js';
 import type { SeenCopy } from '../../rounds/copies.js';
-import { dateTimeOf } from '../../support/date-time.js';
+import { formatDateTime } from '../../support/date-time.js';
 import type { Receipt } from './markers.js';
 
 export interface PostedReceipt {
@@ -39,7 +39,7 @@ export function latestReceipts(
 
 function decisionOf({ receipt, edited, url, postedAt }: PostedReceipt): Decision {
   if (edited || receipt === 'damaged') return { kind: 'edited', url };
-  const { by, at = postedAt === undefined ? undefined : dateTimeOf(postedAt) } = receipt;
+  const { by, at = postedAt === undefined ? undefined : formatDateTime(postedAt) } = receipt;
   if (receipt.kind !== 'choose') return { kind: 'reopened', by, url, at };
   return { kind: 'chosen', chosen: receipt.chosen, seen: receipt.seen, reason: receipt.reason, by, url, at };
 }

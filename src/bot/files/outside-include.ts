@@ -4,7 +4,7 @@ import { choiceDocumentsIn } from '../../gate/decisions.js';
 import type { Document } from '../../protocol/document.js';
 import { FILE_START } from '../../protocol/finding.js';
 import { readDocument } from '../../protocol/read.js';
-import { hasChatFileName, isChatFile } from '../../protocol/reading/chat-file.js';
+import { hasChatFileName, isChatFile } from '../../protocol/reading/ownership.js';
 import { asJsonPath, withinNearbyLimits } from '../../settings/candidates.js';
 import type { Bot } from '../bot.js';
 import { keyOf, readMarker } from '../conversation/markers.js';

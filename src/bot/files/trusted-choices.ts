@@ -5,7 +5,7 @@ import { isChoiceRole } from '../../protocol/document.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { copyOf } from '../../rounds/copies.js';
 import { DEFAULT_INCLUDE } from '../../settings/default-globs.js';
-import { timeOf } from '../../support/date-time.js';
+import { parseDateTime } from '../../support/date-time.js';
 import type { Bot } from '../bot.js';
 import type { Change } from './listed-files.js';
 
@@ -34,7 +34,7 @@ export async function readTrustedChoices(
   const untouched = snapshot.documents.filter(({ origin }) => !snapshot.changed.has(origin.path));
   const files = choiceDocumentsIn([...untouched, ...snapshot.replaced]).filter(
     ({ choice }) =>
-      timeOf(choice.at) <= now + CLOCK_TOLERANCE_MS &&
+      parseDateTime(choice.at) <= now + CLOCK_TOLERANCE_MS &&
       !newDigestsOf(choice.review, snapshot).some((digest) => choice.seen.includes(digest)),
   );
   const stack = files.length ? await change.readStack() : undefined;

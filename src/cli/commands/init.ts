@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Refusal } from '../../support/refusal.js';
-import { shellWord } from '../../support/shell.js';
-import { hasInvisible, quote, quoteAll, sameText, visible } from '../../support/text.js';
+import { hasInvisible, quote, quoteAll, sameText, shellWord, visible } from '../../support/text.js';
 import { shownPath } from '../disk/files.js';
 import { askGit } from '../disk/git.js';
 import { repositoryRootOf } from '../disk/walk.js';

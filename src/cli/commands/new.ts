@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { reviewFromOutline } from '../../draft/outline/review-from-outline.js';
-import { positionsIn } from '../../protocol/reading/positions.js';
+import { positionFinder } from '../../protocol/reading/positions.js';
 import { decode } from '../../support/decode.js';
 import { Refusal } from '../../support/refusal.js';
 import { MIB } from '../../support/sizes.js';
@@ -17,7 +17,7 @@ function readText(path: string): string {
   if (onDisk(path, (at) => statSync(at).size) > MIB)
     throw new Refusal(`${quote(path)} is over an outline's limit of 1 MiB. Split it into several reviews.`);
   const { text, fault } = decode(onDisk(path, (at) => readFileSync(at)));
-  if (fault) throw new Refusal(`${quote(path)}, line ${positionsIn(text)(fault.offset).line}: ${fault.cause}`);
+  if (fault) throw new Refusal(`${quote(path)}, line ${positionFinder(text)(fault.offset).line}: ${fault.cause}`);
   return text;
 }
 

@@ -1,7 +1,7 @@
 import { assess } from '../../gate/assess.js';
 import { snapshotOf } from '../../gate/snapshot.js';
 import type { StackName, TestGapFile, TestGapSection } from '../../protocol/schemas/test-gaps.js';
-import { countsOf } from '../../protocol/test-gap-totals.js';
+import { countGaps } from '../../protocol/test-gaps.js';
 import { annotationsOf, workflowCommandOf } from '../../render/annotations.js';
 import { EVERYTHING, Layout } from '../../render/layout.js';
 import { paragraph } from '../../render/nodes.js';
@@ -31,7 +31,7 @@ function fileOf(shown: TestGapSection | undefined, wanted: StackName | undefined
   return {
     schemaVersion: '1.0.0',
     stack: shown?.stack ?? wanted ?? 'unknown',
-    totals: shown?.totals ?? { sourcesScanned: 0, testsScanned: 0, ...countsOf([]) },
+    totals: shown?.totals ?? { sourcesScanned: 0, testsScanned: 0, ...countGaps([]) },
     gaps: shown?.gaps.map(({ line: _, ...gap }) => gap) ?? [],
   };
 }

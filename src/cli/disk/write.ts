@@ -15,8 +15,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { holdsAnswers } from '../../protocol/holds-answers.js';
 import { LIMITS } from '../../protocol/limits.js';
+import { holdsAnswers } from '../../protocol/read.js';
 import { messageOf, Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
 import { jsonText, tell } from '../output.js';

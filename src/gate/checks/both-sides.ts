@@ -1,7 +1,7 @@
 import { FILE_START } from '../../protocol/finding.js';
 import { pathBeside } from '../../report/restore.js';
 import type { ReportFinding } from '../../report/schema.js';
-import { shellWord } from '../../support/shell.js';
+import { shellWord } from '../../support/text.js';
 import type { ChangedOnBothSides, Snapshot } from '../snapshot.js';
 
 /** Moves this side's answers to a name of their own, and takes the base branch's version of the file. */

@@ -1,4 +1,4 @@
-import { findingsIn } from '../../protocol/document.js';
+import { locateProblems } from '../../protocol/document.js';
 import type { Finding } from '../../protocol/finding.js';
 import { warning } from '../../protocol/finding.js';
 import type { Review } from '../../protocol/schemas/review.js';
@@ -60,7 +60,7 @@ export function reusedIdFindings({ changed, replaced }: Snapshot, all: readonly 
     );
     if (!earlier) return [];
     const message = `This review reuses ${quoteAll(reusedFrom(earlier))} from ${quote(earlier.id)}, which is still open. If it is the next round, set "continues" to ${quote(earlier.id)}, so that no answer is dropped. If not, give its items other ids.`;
-    return findingsIn(questions, [warning('reused-ids-continue', ['id'], message)]);
+    return locateProblems(questions, [warning('reused-ids-continue', ['id'], message)]);
   };
   return new Map(all.filter(isNew).map((round) => [round.id, findingsOf(round)]));
 }

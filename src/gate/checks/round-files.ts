@@ -1,8 +1,7 @@
-import { findingsIn, type Origin } from '../../protocol/document.js';
+import { locateProblems, type Origin } from '../../protocol/document.js';
 import { error, FILE_START, type Finding, type FindingCode, type Severity } from '../../protocol/finding.js';
 import { LIMITS } from '../../protocol/limits.js';
-import { fitProblems } from '../../protocol/rules/fit.js';
-import { pageProblems } from '../../protocol/rules/page.js';
+import { fitProblems, pageProblems } from '../../protocol/rules/fit.js';
 import type { ReviewWithoutTurn } from '../../report/schema.js';
 import { earlierItemsOf, feedbackFilesOf, hasAnswers, type Round, reviewFilesOf } from '../../rounds/chain.js';
 import { isUndecided } from '../../rounds/competing-copies.js';
@@ -28,7 +27,7 @@ export function fileFindings(round: Round): Finding[] {
     const message = `${quote(first.origin.path)} is a different review with the same id, ${quote(round.id)}. Give the later round an id of its own and set "continues", or remove the stale file.`;
     return [
       ...own,
-      ...clashing.flatMap((file) => findingsIn(file, [error('each-round-has-its-own-id', ['id'], message)])),
+      ...clashing.flatMap((file) => locateProblems(file, [error('each-round-has-its-own-id', ['id'], message)])),
     ];
   }
   const earlier = earlierItemsOf(round);
@@ -36,7 +35,7 @@ export function fileFindings(round: Round): Finding[] {
     const review = first?.review ?? file.embedded ?? round.questions?.review;
     if (!review) return [];
     const inPage = first && file.embedded ? pageProblems(file.embedded, review) : [];
-    return findingsIn(file, [...inPage, ...fitProblems(file.feedback, review, earlier)]);
+    return locateProblems(file, [...inPage, ...fitProblems(file.feedback, review, earlier)]);
   });
   return [...own, ...fits];
 }

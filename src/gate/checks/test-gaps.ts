@@ -1,7 +1,6 @@
 import { FILE_START, type Finding } from '../../protocol/finding.js';
-import { readTestGaps } from '../../protocol/rules/test-gaps.js';
 import type { Severity, TestGapSection } from '../../protocol/schemas/test-gaps.js';
-import { MOST_SEVERE_FIRST } from '../../protocol/test-gap-totals.js';
+import { MOST_SEVERE_FIRST, readTestGaps } from '../../protocol/test-gaps.js';
 import { plural } from '../../support/text.js';
 import type { Snapshot } from '../snapshot.js';
 

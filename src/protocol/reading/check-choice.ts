@@ -1,7 +1,7 @@
 import { shape } from '../../generated/choice.js';
 import { isRecord, valueAt } from '../../support/json.js';
 import type { Document, FaultyDocument, Origin } from '../document.js';
-import { findingsIn } from '../document.js';
+import { locateProblems } from '../document.js';
 import type { Finding, Problem } from '../finding.js';
 import { error } from '../finding.js';
 import type { ChoiceFile } from '../schemas/choice.js';
@@ -48,6 +48,6 @@ export function checkChoice(value: unknown, place: Place): Document {
   const { value: choice, problems } = later
     ? { problems: [later] }
     : conform(value, shape, [{ check: chosenWasSeen, needs: ['seen'] }]);
-  if (!choice || problems.length) return faultyChoice(value, place.origin, findingsIn(place, problems));
+  if (!choice || problems.length) return faultyChoice(value, place.origin, locateProblems(place, problems));
   return { kind: 'choice', origin: place.origin, reviewId: choice.review, choice, findings: [] };
 }

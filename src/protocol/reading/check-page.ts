@@ -1,13 +1,13 @@
 import { shape as seedShape } from '../../generated/seed.js';
 import type { Decoded } from '../../support/decode.js';
 import type { FaultyDocument } from '../document.js';
-import { type Document, findingsIn, type Origin, readableAnswersOf } from '../document.js';
+import { type Document, locateProblems, type Origin, readableAnswersOf } from '../document.js';
 import { checkValue, identityOf, type Place } from './check-value.js';
 import { conform } from './conform.js';
 import type { Declared } from './page.js';
 import { feedbackFromPage } from './page-feedback.js';
 import { readHistory } from './page-history.js';
-import { positionsIn } from './positions.js';
+import { positionFinder } from './positions.js';
 
 /** Holds an answered page to the rules of the feedback that it stands for. */
 export function checkPage(
@@ -16,7 +16,7 @@ export function checkPage(
   origin: Origin,
   now: number,
 ): Document {
-  const positionOf = positionsIn(decoded.text);
+  const positionOf = positionFinder(decoded.text);
   const placeOf = ({ offset }: Declared): Place => {
     const position = positionOf(offset);
     return { origin, locate: () => position };
@@ -34,7 +34,7 @@ export function checkPage(
 
   const place = placeOf(page.seed);
   const { value: seed, problems } = conform(page.seed.value, seedShape);
-  if (!seed) return faultyIn('SEED line', findingsIn(place, problems));
+  if (!seed) return faultyIn('SEED line', locateProblems(place, problems));
 
   const document = checkValue(feedbackFromPage(embedded.review, seed), 'feedback', place, now);
   if (document.kind !== 'feedback')

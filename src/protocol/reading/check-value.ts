@@ -5,7 +5,7 @@ import type { JsonPath } from '../../support/json.js';
 import { isRecord, valueAt } from '../../support/json.js';
 import { shorten } from '../../support/text.js';
 import type { FeedbackDocument } from '../document.js';
-import { type Document, type FaultyDocument, findingsIn, type Origin } from '../document.js';
+import { type Document, type FaultyDocument, locateProblems, type Origin } from '../document.js';
 import { error, FILE_START, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
@@ -60,7 +60,7 @@ export function checkValue(value: unknown, role: Role, place: Place, now: number
     kind: 'faulty',
     origin: place.origin,
     ...identity,
-    findings: findingsIn(place, problems),
+    findings: locateProblems(place, problems),
   });
   const refusal = laterVersion(value);
   if (refusal) return faulty([refusal]);
@@ -68,13 +68,19 @@ export function checkValue(value: unknown, role: Role, place: Place, now: number
   if (role === 'review') {
     const { value: review, problems } = conform(value, reviewShape, REVIEW_RULES);
     if (!review || problems.some(isError)) return faulty([...problems, ...textWarnings(value)]);
-    const findings = findingsIn(place, [...problems, ...reviewWarnings(review, now)]);
+    const findings = locateProblems(place, [...problems, ...reviewWarnings(review, now)]);
     return { kind: 'review', ...place, reviewId: review.id, review, findings };
   }
   const { value: feedback, problems, typed } = conform(value, feedbackShape, feedbackRules(now));
   if (!feedback || problems.some(isError))
     return { ...faulty(problems), salvaged: typed && salvagedDocument(typed.value, typed.faults, place) };
-  return { kind: 'feedback', ...place, reviewId: feedback.review.id, feedback, findings: findingsIn(place, problems) };
+  return {
+    kind: 'feedback',
+    ...place,
+    reviewId: feedback.review.id,
+    feedback,
+    findings: locateProblems(place, problems),
+  };
 }
 
 function salvagedDocument(value: Feedback, faults: readonly JsonPath[], place: Place): FeedbackDocument | undefined {

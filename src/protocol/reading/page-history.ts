@@ -2,14 +2,14 @@ import type { Decoded, Unreadable } from '../../support/decode.js';
 import { valueAt } from '../../support/json.js';
 import { MIB } from '../../support/sizes.js';
 import type { Origin, RoundInPage } from '../document.js';
-import { findingsIn } from '../document.js';
+import { locateProblems } from '../document.js';
 import { type Finding, warning } from '../finding.js';
 import { LIMITS } from '../limits.js';
 import type { Review } from '../schemas/review.js';
 import { checkValue, laterVersion, type Place } from './check-value.js';
 import { parseJson } from './json.js';
 import { declarationsOf, restOfLine } from './page.js';
-import { positionsIn } from './positions.js';
+import { positionFinder } from './positions.js';
 
 const OPENING = 'const HISTORY = ';
 const DAMAGED = 'is damaged';
@@ -63,11 +63,11 @@ export function readHistory(
 ): { rounds: RoundInPage[]; findings: Finding[] } {
   const [offset, second] = declarationsOf(text, 'HISTORY');
   if (offset === undefined) return { rounds: [], findings: [] };
-  const position = positionsIn(text)(offset);
+  const position = positionFinder(text)(offset);
   const place = { origin, locate: () => position };
   const reading =
     fault || second !== undefined ? { cause: DAMAGED } : readLine(restOfLine(text, offset), own, place, now);
   if ('rounds' in reading) return { rounds: reading.rounds, findings: [] };
   const message = `The page's HISTORY line ${reading.cause}, so earlier rounds are not shown from it. The page's own answers count. Commit the earlier rounds' files to have them shown.`;
-  return { rounds: [], findings: findingsIn(place, [warning('page-history-is-readable', [], message)]) };
+  return { rounds: [], findings: locateProblems(place, [warning('page-history-is-readable', [], message)]) };
 }

@@ -5,7 +5,7 @@ import { endOfString } from './json.js';
 
 export type Locate = (at: JsonPath) => Position;
 
-export function positionsIn(text: string): (offset: number) => Position {
+export function positionFinder(text: string): (offset: number) => Position {
   const lineStarts = lazy(() => {
     const starts = [0];
     const lines = text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
@@ -70,7 +70,7 @@ function childFinder(json: string, opening: number): (step: string | number) => 
  * valid. Only the parts on the way are scanned: a syntax tree of a long review costs more than all its rules.
  */
 export function locatorFor(json: string): Locate {
-  const positionOf = positionsIn(json);
+  const positionOf = positionFinder(json);
   const childrenAt = memoise((opening: number) => childFinder(json, opening));
   return (at) => {
     let value = afterSpace(json, 0);

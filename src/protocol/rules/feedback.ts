@@ -1,4 +1,4 @@
-import { timeOf } from '../../support/date-time.js';
+import { parseDateTime } from '../../support/date-time.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { type Answer, answersOf, isVerdict, UNSET } from '../answers.js';
 import { error, type Problem, warning } from '../finding.js';
@@ -72,14 +72,14 @@ function* approvalsStillValid({ responses, respondedAt }: Feedback, now: number)
     if (!approval || verdict !== 'approve') continue;
     const at = ['responses', n, 'verdict'];
     const subject = `The approval of ${quote(itemId)}`;
-    const expiry = timeOf(approval.expiresAt);
+    const expiry = parseDateTime(approval.expiresAt);
     if (respondedAt === undefined) {
       yield error(
         'approvals-still-valid',
         at,
         `${subject} has no time, so it may have come too late. Add respondedAt to the file.`,
       );
-    } else if (timeOf(respondedAt) >= expiry) {
+    } else if (parseDateTime(respondedAt) >= expiry) {
       yield error(
         'approvals-still-valid',
         at,

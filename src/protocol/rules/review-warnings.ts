@@ -1,5 +1,5 @@
 import { groupBy } from '../../support/collections.js';
-import { timeOf } from '../../support/date-time.js';
+import { parseDateTime } from '../../support/date-time.js';
 import { isRecord } from '../../support/json.js';
 import { quote } from '../../support/text.js';
 import type { FindingCode, Problem } from '../finding.js';
@@ -57,10 +57,10 @@ function* approvalsCanBeGiven({ items, createdAt }: Review, now: number): Iterab
       warning(code, ['items', n, 'approval', key], `The approval ${quote(id)} ${words}`);
     for (const key of (['action', 'scope'] as const).filter((each) => !approval[each].trim()))
       yield fault(key, `has a blank "${key}". Fill it in.`);
-    const expiry = timeOf(approval.expiresAt);
+    const expiry = parseDateTime(approval.expiresAt);
     if (!approval.expiresAt.endsWith('Z'))
       yield fault('expiresAt', 'has an expiry that does not end in Z. Write Z as its zone.');
-    if (createdAt && expiry <= timeOf(createdAt))
+    if (createdAt && expiry <= parseDateTime(createdAt))
       yield fault('expiresAt', 'has run out by the review\'s "createdAt". Give it a later "expiresAt".');
     else if (expiry <= now)
       yield fault(

@@ -1,4 +1,4 @@
-import { positionsIn } from '../../protocol/reading/positions.js';
+import { positionFinder } from '../../protocol/reading/positions.js';
 import { groupBy } from '../../support/collections.js';
 import { mask } from '../lexer.js';
 import type { RunTest } from '../scan.js';
@@ -60,7 +60,7 @@ function byLines(source: SourceCode, { statements }: PublicSymbol, coverage: Ind
 
 /** Judges one source's symbols by what the reports say of that file. A symbol ran if any of them says so. */
 export function runTestFor(text: string, stack: Stack, reports: readonly FileCoverage[]): RunTest {
-  const positionOf = positionsIn(text);
+  const positionOf = positionFinder(text);
   const source = { code: mask(text, stack.syntax).code, stack, lineAt: (offset: number) => positionOf(offset).line };
   const all = reports.map(indexed);
   return (symbol) => {
