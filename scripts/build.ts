@@ -1,9 +1,11 @@
-// Builds dist/, schemas/ and the inputs in action.yml. They are committed, and .ci/run fails if they differ from a fresh build.
+// Builds dist/, schemas/, the inputs in action.yml and the tables in docs/reference.md.
+// They are committed, and .ci/run fails if they differ from a fresh build.
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { schema as choiceSchema } from '../src/protocol/schemas/choice.js';
 import { writeActionInputs } from './action-inputs.js';
 import { licencesOf } from './licences.js';
+import { writeReferenceTables } from './reference-tables.js';
 import { publishedSchema } from './report-schema.js';
 import { writeTypes } from './types.js';
 
@@ -40,3 +42,4 @@ writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(publishedSchema
 writeFileSync('schemas/choice.v1.schema.json', `${JSON.stringify(choiceSchema, null, 2)}\n`);
 
 writeActionInputs();
+writeReferenceTables();

@@ -3,25 +3,19 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FINDING_CODES } from '../src/protocol/finding.js';
 import { cli, ROOT, runProgram } from './support/process.js';
-import { ACTION } from './support/runner.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
 const rowsIn = (path) =>
   [...read(path).matchAll(/^\| `([\w-]+)`(?:, `([\w-]+)`)? \|/gm)].flatMap(([, ...names]) => names.filter(Boolean));
 const PAGES = [
   'README.md',
+  'CHANGELOG.md',
   'CONTRIBUTING.md',
   ...readdirSync(`${ROOT}docs`).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : [])),
 ];
 
 test('every finding code has its row', () => {
   expect(rowsIn('docs/findings.md').sort()).toEqual(FINDING_CODES.toSorted());
-});
-
-test('every input and output has its row', () => {
-  expect(rowsIn('docs/reference.md')).toEqual(
-    expect.arrayContaining([...Object.keys(ACTION.inputs), ...Object.keys(ACTION.outputs)]),
-  );
 });
 
 test('every link between pages leads somewhere', () => {
@@ -32,7 +26,7 @@ test('every link between pages leads somewhere', () => {
     })),
   );
   const hasAnchor = ({ path, anchor }) =>
-    !anchor || new RegExp(`^#+ ${anchor.replaceAll('-', '[ -]')}$`, 'im').test(read(path));
+    !anchor || new RegExp(`^#+ ${anchor.replaceAll('-', '[ -]')}$`, 'im').test(read(path).replace(/['`,]/g, ''));
   expect(links.filter((link) => !existsSync(join(ROOT, link.path)) || !hasAnchor(link))).toEqual([]);
   expect(links.length).toBeGreaterThan(20);
 });

@@ -1,4 +1,4 @@
-// Prints the table in docs/figures.md. Name parts to run only those: `npm run bench -- speed`.
+// Measures what docs/figures.md reports, and more. Name parts to run only those: `npm run bench -- speed`.
 import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';

@@ -21,7 +21,6 @@ export interface Timing {
   /** The median of the ratios of each run to the `node -e 0` just before it. */
   ratio: number;
   peakMiB: number;
-  codeKB: number;
 }
 
 export function quantile(values: number[], share: number): number {

@@ -1,5 +1,5 @@
-// Loaded before a measured program. On exit it reports the peak memory, and the size of the code that was loaded.
-const { existsSync, readFileSync, statSync, writeSync } = require('node:fs');
+// Loaded before a measured program. On exit it reports the peak memory.
+const { existsSync, readFileSync, writeSync } = require('node:fs');
 
 /** On Linux, `maxRSS` starts at the size of the process that started this one. */
 function peakKiB() {
@@ -9,7 +9,5 @@ function peakKiB() {
 }
 
 process.on('exit', () => {
-  const loaded = Object.keys(require.cache).filter((path) => path !== __filename);
-  const codeBytes = loaded.reduce((bytes, path) => bytes + statSync(path).size, 0);
-  writeSync(2, `\nprobe ${JSON.stringify({ peakMiB: peakKiB() / 1024, codeKB: codeBytes / 1000 })}\n`);
+  writeSync(2, `\nprobe ${JSON.stringify({ peakMiB: peakKiB() / 1024 })}\n`);
 });

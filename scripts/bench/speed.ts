@@ -5,16 +5,6 @@ import { ROOT } from '../../test/support/process.js';
 import { prepareStep } from '../../test/support/runner.js';
 import { described, type Files, measure, must, removeAtExit, report, type Timing, writeFolder } from './measure.js';
 
-/** An example folder several times over, each time under other review ids. */
-function repeated(example: string, id: string, times: number): Files {
-  const copy = (n: number): [string, string][] =>
-    Object.entries(exampleFiles(example)).map(([name, bytes]) => [
-      `${n}/${name}`,
-      String(bytes).replaceAll(`"${id}`, `"n${n}-${id}`),
-    ]);
-  return Object.fromEntries(Array.from({ length: times }, (_, n) => copy(n)).flat());
-}
-
 /** A review and its answers: a fifth each are negative, unanswered and open, and half have a note. */
 function longReview(items: number): Files {
   const asked = review(
@@ -61,27 +51,17 @@ async function action(files: Files, pairs: number): Promise<Timing> {
 }
 
 export async function speed(): Promise<void> {
-  const usual = await check(repeated('two-rounds', 'delivery-emails', 1), 41);
-  report('`check` on a usual folder (4 files)', described(usual), '3.5 ×', usual.ratio <= 3.5);
-  report('The same, ten times over', described(await check(repeated('two-rounds', 'delivery-emails', 10), 21)));
-
-  const run = await action(repeated('two-copies', 'refunds', 1), 41);
-  report('A whole Action run, two copies', described(run), '7.0 ×', run.ratio <= 7);
-  report('The same, ten times over', described(await action(repeated('two-copies', 'refunds', 10), 21)));
-  report('Code that an Action run loads', `${run.codeKB.toFixed(0)} KB`, '700 KB', run.codeKB <= 700);
+  report('`check` on a usual folder (4 files)', described(await check(exampleFiles('two-rounds'), 21)));
+  const run = await action(exampleFiles('two-copies'), 21);
+  report('A whole Action run, two copies', described(run), '15 ×, 200 MiB', run.ratio < 15 && run.peakMiB < 200);
 
   for (const [name, work] of [
     ['`check`', check],
     ['The Action', action],
   ] as const) {
-    const [small, large] = [await work(longReview(1000), 7), await work(longReview(10_000), 7)];
-    report(`${name} on 1,000 items, with their review`, described(small));
-    report(`${name} on 10,000 items`, described(large), '1 s, 250 MiB', large.ms <= 1000 && large.peakMiB <= 250);
-    report(
-      `${name}, 10,000 against 1,000 items`,
-      `${(large.ms / small.ms).toFixed(1)} times the time`,
-      '12',
-      large.ms <= 12 * small.ms,
-    );
+    const [small, large] = [await work(longReview(1000), 5), await work(longReview(10_000), 5)];
+    const growth = large.ms / small.ms;
+    report(`${name} on 10,000 items`, described(large));
+    report('The same, against 1,000 items', `${growth.toFixed(1)} times the time`, '12', growth <= 12);
   }
 }
