@@ -1,6 +1,6 @@
-import { assess as assessSnapshot } from './gate/assess.js';
-import { choicesByPath } from './gate/chosen.js';
-import { snapshotOf } from './gate/snapshot.js';
+import { assess as assessFiles } from './gate/assess.js';
+import { chooseByPath } from './gate/conversation.js';
+import { checkoutFiles } from './gate/files.js';
 import type { SourceFile } from './protocol/document.js';
 import { readTogether } from './protocol/read.js';
 import type { Report } from './report/schema.js';
@@ -48,8 +48,7 @@ export function assess(
     content: typeof content === 'string' ? Buffer.from(content) : content,
   });
   const documents = readTogether(files, load, now.getTime());
-  const snapshot = snapshotOf(documents, choicesByPath(documents, chosen));
-  const report = assessSnapshot(snapshot, {
+  const report = assessFiles(checkoutFiles(documents), chooseByPath(documents, chosen), {
     failOn: parseFailOn('failOn', failOn.join()),
     testGapThreshold: parseThreshold('testGapThreshold', testGapThreshold),
   });

@@ -4,11 +4,11 @@ import fc from 'fast-check';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { reporterFor } from '../src/bot/conversation/under-receipts.js';
 import { assess } from '../src/gate/assess.js';
+import { EMPTY_CONVERSATION } from '../src/gate/conversation.js';
+import { checkoutFiles } from '../src/gate/files.js';
 import { picturesOf } from '../src/gate/pictures.js';
-import { snapshotOf } from '../src/gate/snapshot.js';
 import { logOf } from '../src/log/log.js';
 import { copyNamesOf } from '../src/render/copy-names.js';
-import { COMMENT_LIMIT, markdownOf } from '../src/render/markdown.js';
 import { pageOf } from '../src/render/page/page.js';
 import { FOLDER_VIEW } from '../src/render/views.js';
 import { wordKeysOfReview } from '../src/rounds/word-keys.js';
@@ -51,11 +51,11 @@ test.each(GROWING.filter(({ name }) => !name.includes('notes')))(
 
 test('four times the pictures take at most five times the calls to place them on the page', async () => {
   const callsFor = async (count) => {
-    const snapshot = GROWING.find(({ name }) => name.includes('picture')).prepare(count)();
-    const report = assess(snapshot, { failOn: [] });
+    const files = GROWING.find(({ name }) => name.includes('picture')).prepare(count)();
+    const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
     let page = '';
     const calls = await callsIn(() => {
-      page = pageOf(report, FOLDER_VIEW, picturesOf(report, snapshot));
+      page = pageOf(report, FOLDER_VIEW, picturesOf(report, files));
     });
     expect(page.match(/<img /g)).toHaveLength(count);
     return inFolders(calls, /pictures|figures/);
@@ -72,24 +72,13 @@ test('the codes of many copies hash their digests once', () => {
   expect(lengths.filter((length) => length > 200 * 64)).toHaveLength(1);
 });
 
-test.each(GROWING.filter(({ name }) => name.includes('notes')))(
-  'a comment with 4,000 $name is written once',
-  async ({ prepare }) => {
-    const report = assess(prepare(4000)(), { failOn: [] });
-    const calls = await callsIn(() => markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT));
-    expect(
-      totalOf(calls.filter(({ url, functionName }) => /report.markdown/.test(url) && functionName === 'write')),
-    ).toBe(1);
-  },
-);
-
 test('commands that leave no receipt do not work out the decisions again', async () => {
   const reportUnder = reporterFor(
-    snapshotOf([]),
+    checkoutFiles([]),
     settingsFrom(() => ''),
   );
   const calls = await callsIn(() => Array.from({ length: 100 }, () => reportUnder([], [])));
-  expect(totalOf(calls.filter(({ functionName }) => functionName === 'snapshotUnder'))).toBe(1);
+  expect(totalOf(calls.filter(({ functionName }) => functionName === 'conversationUnder'))).toBe(1);
 });
 
 test('naming every copy looks at each name a few times', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { assess } from '../src/gate/assess.js';
-import { snapshotOf } from '../src/gate/snapshot.js';
+import { EMPTY_CONVERSATION } from '../src/gate/conversation.js';
+import { checkoutFiles } from '../src/gate/files.js';
 import { logOf } from '../src/log/log.js';
 import { readDocument } from '../src/protocol/read.js';
 import { annotationsOf } from '../src/render/annotations.js';
@@ -34,14 +35,14 @@ function allOutputOn(files) {
   const documents = Object.entries(files).map(([path, value]) =>
     readDocument({ path, content: Buffer.from(JSON.stringify(value)) }, NOW.getTime()),
   );
-  const snapshot = snapshotOf(documents);
-  const report = assess(snapshot, { failOn: ['negative'] });
+  const checkout = checkoutFiles(documents);
+  const report = assess(checkout, EMPTY_CONVERSATION, { failOn: ['negative'] });
   return [
     markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT),
     terminalTextOf(report, TERMINAL_VIEW, false),
     pageOf(report, FOLDER_VIEW, []),
     statusDescriptionOf(report),
-    markdownOfBlocks(logBlocks(logOf(snapshot), FOLDER_VIEW)),
+    markdownOfBlocks(logBlocks(logOf(checkout), FOLDER_VIEW)),
     JSON.stringify([annotationsOf(report), reportOn(files)]),
   ].join('\n');
 }

@@ -1,6 +1,7 @@
 import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import { picturesOf } from '../gate/pictures.js';
+import { scopeOf } from '../gate/scope.js';
 import { figure } from '../support/text.js';
 import type { Bot } from './bot.js';
 import { refuseFaultySettings } from './bot.js';
@@ -10,7 +11,7 @@ import type { Replies } from './commands/reply-to-commands.js';
 import { refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
 import type { Conversation } from './conversation/conversation.js';
 import { conversationOf } from './conversation/conversation.js';
-import { snapshotUnder } from './conversation/under-receipts.js';
+import { conversationUnder } from './conversation/under-receipts.js';
 import type { ReadChange } from './files/change.js';
 import { changeOf, readChange } from './files/change.js';
 import { hasMoved, withComments } from './files/moved.js';
@@ -86,7 +87,7 @@ async function publishReport(
   if (hasMoved(pull, fresh, settings, restsOn)) return { moved: fresh };
 
   const report = change.reportUnder(receipts, earlier);
-  const files = filesDue(bot, () => snapshotUnder(snapshot, receipts, earlier), replies);
+  const files = filesDue(bot, () => scopeOf(snapshot, conversationUnder(receipts, earlier)), replies);
   const commit = await commitToPull(bot, { pull, files, receipts: [...receipts, ...earlier] }, report, status);
   if (commit.newHead) return { newHead: commit.newHead };
 

@@ -1,16 +1,17 @@
 import type { Pull } from '../forge/forge.js';
-import type { Snapshot } from '../gate/snapshot.js';
+import type { Conversation } from '../gate/conversation.js';
+import type { Files } from '../gate/files.js';
 import type { Report } from '../report/schema.js';
 import type { Bot } from './bot.js';
 import { conversationOf } from './conversation/conversation.js';
 import { keyOf, readMarker } from './conversation/markers.js';
-import { snapshotUnder } from './conversation/under-receipts.js';
+import { conversationUnder } from './conversation/under-receipts.js';
 import { changeOf, readChange } from './files/change.js';
 
 export interface Inspection {
   report: Report;
-  /** With the receipts' decisions in it. */
-  snapshot: Snapshot;
+  files: Files;
+  conversation: Conversation;
   /** Commands that no run has replied to yet. They do not count until one has. */
   pending: number;
 }
@@ -22,7 +23,8 @@ export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
   const earlier = await change.readEarlierReceipts();
   return {
     report: change.reportUnder(conversation.receipts, earlier),
-    snapshot: snapshotUnder(change.snapshot, conversation.receipts, earlier),
+    files: change.snapshot,
+    conversation: conversationUnder(conversation.receipts, earlier),
     pending: conversation.pending.length,
   };
 }

@@ -1,7 +1,7 @@
 import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/checks/choice-files.js';
-import { scopeOf } from '../gate/scope.js';
-import type { CommentAnswers, Snapshot } from '../gate/snapshot.js';
-import { freePathBeside } from '../gate/snapshot.js';
+import type { CommentAnswers } from '../gate/comment-answers.js';
+import { blobOnBranch, freePathBeside } from '../gate/files.js';
+import type { Scope } from '../gate/scope.js';
 import type { Document } from '../protocol/document.js';
 import { isChoiceRole } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
@@ -23,17 +23,17 @@ export function fileText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-function choiceChanges(round: Round, files: readonly Document[], snapshot: Snapshot): Omit<FileChange, 'replaces'>[] {
+function choiceChanges(round: Round, files: readonly Document[], scope: Scope): Omit<FileChange, 'replaces'>[] {
   if (files.some((file) => file.kind === 'faulty' && file.isOfLaterVersion)) return [];
   const removal = ({ origin }: Document): FileChange => ({ path: origin.path, content: null });
   const wanted = choiceFileFor(round);
-  if (!wanted) return files.filter((file) => file.kind !== 'choice' || faultOfChoiceFile(file, snapshot)).map(removal);
+  if (!wanted) return files.filter((file) => file.kind !== 'choice' || faultOfChoiceFile(file, scope)).map(removal);
 
   const isCurrent = (file: Document): boolean => file.kind === 'choice' && storyOf(file.choice) === storyOf(wanted);
   const outdated = files.filter((file) => !isCurrent(file));
   if (files.some(isCurrent)) return outdated.map(removal);
   const beside = (round.competing().chosen?.files[0] ?? feedbackFilesOf(round)[0])?.origin.path ?? '';
-  const path = outdated[0]?.origin.path ?? freePathBeside(snapshot, beside, round.id, 'choice.json');
+  const path = outdated[0]?.origin.path ?? freePathBeside(scope.files, beside, round.id, 'choice.json');
   return [{ path, content: fileText(wanted) }, ...outdated.slice(1).map(removal)];
 }
 
@@ -44,12 +44,12 @@ function answerChanges({ state, path, file, outdated }: CommentAnswers): Omit<Fi
 }
 
 /** What to write, renew or remove so that a checkout tells the same story as the pull request. */
-export function filesToCommit(snapshot: Snapshot): FileChange[] {
-  const choiceFiles = groupBy(snapshot.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
-  const choices = roundsWithChoiceInScope(scopeOf(snapshot), snapshot).flatMap((round) =>
-    choiceChanges(round, choiceFiles.get(round.id) ?? [], snapshot),
+export function filesToCommit(scope: Scope): FileChange[] {
+  const choiceFiles = groupBy(scope.files.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
+  const choices = roundsWithChoiceInScope(scope).flatMap((round) =>
+    choiceChanges(round, choiceFiles.get(round.id) ?? [], scope),
   );
-  return [...(snapshot.commentAnswers ?? []).flatMap(answerChanges), ...choices]
-    .map((change) => ({ ...change, replaces: snapshot.lookAt?.(change.path).blob }))
+  return [...scope.commentAnswers.flatMap(answerChanges), ...choices]
+    .map((change) => ({ ...change, replaces: blobOnBranch(scope.files, change.path) }))
     .filter(({ content, replaces }) => content !== null || replaces !== undefined);
 }

@@ -1,10 +1,9 @@
-import { dirname } from 'node:path';
-import { asWarning, FILE_START, type Finding, isError } from '../protocol/finding.js';
+import { FILE_START, type Finding, isError } from '../protocol/finding.js';
 import { pageHistoryOf } from '../report/page-history.js';
 import type { MayRestoreTo } from '../report/restore.js';
 import { reviewReportOf } from '../report/review-report.js';
 import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from '../report/schema.js';
-import { hasAnswers, type Round } from '../rounds/chain.js';
+import type { Round } from '../rounds/chain.js';
 import { historiesOf } from '../rounds/history.js';
 import { quoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
@@ -14,13 +13,15 @@ import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './checks/both-sides.js';
 import { choiceFindings } from './checks/choice-files.js';
 import { commentAnswerFindings, uncommittedAnswersOf } from './checks/comment-answers.js';
-import { answersNamedBy, failOnFindings } from './checks/fail-on.js';
+import { copyFindings } from './checks/copies.js';
+import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
-import { copyFindings, faultyFileFindings, fileFindings } from './checks/round-files.js';
+import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
 import { assessTestGaps } from './checks/test-gaps.js';
+import type { Conversation } from './conversation.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
+import { type Files, wouldCount } from './files.js';
 import { type Scope, scopeOf } from './scope.js';
-import type { Snapshot } from './snapshot.js';
 import { turnOf } from './turn.js';
 
 export interface GateSettings {
@@ -38,41 +39,29 @@ function newestFirst(rounds: readonly Round[]): Round[] {
   return [...ordered];
 }
 
-/** A round that the change only builds on is held to its unreadable files, and to nothing else in them. */
-function findingsInFiles(round: Round, { touched, decisive }: Scope): Finding[] {
-  if (touched.has(round)) return fileFindings(round);
-  return decisive.has(round) ? faultyFileFindings(round) : [];
-}
-
-function conditionsFor(round: Round, failOn: readonly FailOn[]): readonly FailOn[] {
-  return hasAnswers(round) ? failOn : failOn.filter((name) => name === 'awaiting' || name === 'dropped');
-}
-
 function assessRounds(
-  snapshot: Snapshot,
   scope: Scope,
   failOn: readonly FailOn[],
 ): { review: ReviewWithoutTurn; isRemoved: boolean; findings: ReportFinding[] }[] {
-  const { documents, changed } = snapshot;
-  const { all, steps, decisive, shown } = scope;
+  const { files, conversation, all, steps, decisive, shown } = scope;
   const histories = historiesOf(shown);
   const stillDropped = new Set(
     shown.flatMap((round) => (round.later.length ? [] : (histories.get(round)?.dropped ?? []))),
   );
   const stepContext = { histories, stillDropped, checkQuote: quoteCheck(all) };
   const byId = indexBy(all, ({ id }) => id);
-  const reused = reusedIdFindings(snapshot, all);
-  const occupied = new Set(documents.map(({ origin }) => origin.path));
+  const reused = reusedIdFindings(files, all);
+  const occupied = new Set(files.documents.map(({ origin }) => origin.path));
   const mayRestoreTo: MayRestoreTo = (path, blob, overRival) =>
-    (overRival || !occupied.has(path)) && (snapshot.wouldCount?.(path, blob) ?? true);
+    (overRival || !occupied.has(path)) && wouldCount(files, path, blob);
 
   return newestFirst(shown).flatMap((round) => {
     const history = histories.get(round);
     const file = round.questions ?? round.documents[0] ?? round.replaced[0];
     if (!history || !file) return [];
-    const inFiles = findingsInFiles(round, scope);
+    const inFiles = roundFileFindings(round, scope);
     const answered = reviewReportOf(round, history, inFiles.some(isError), mayRestoreTo);
-    const onCopies = decisive.has(round) ? copyFindings(round, answered, changed) : [];
+    const onCopies = decisive.has(round) ? copyFindings(round, answered, files.changed) : [];
     // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
     const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
     const named = isJudged
@@ -81,7 +70,7 @@ function assessRounds(
     const review = {
       ...answered,
       history: pageHistoryOf(round, byId),
-      ...applyDeferrals(named, snapshot.deferrals ?? []),
+      ...applyDeferrals(named, conversation.deferrals),
     };
     const found: Finding[] = [
       ...inFiles,
@@ -98,33 +87,22 @@ function assessRounds(
   });
 }
 
-/** A file that names no review blocks only the change that brings it. One beside the change's files may be a copy of them. */
-function findingsWithoutReview({ documents, changed }: Snapshot): Finding[] {
-  const touched = documents.filter(({ reviewId, origin }) => reviewId !== undefined && changed.has(origin.path));
-  const folders = new Set(touched.map(({ origin }) => dirname(origin.path)));
-  return documents.flatMap(({ reviewId, origin, findings }) => {
-    if (reviewId !== undefined) return [];
-    if (changed.has(origin.path)) return findings;
-    return folders.has(dirname(origin.path)) ? findings.filter(isError).map(asWarning) : [];
-  });
-}
-
-/** A snapshot and settings in, the whole report out. It blocks exactly when it has an error finding. */
-export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSettings): Report {
-  const scope = scopeOf(snapshot);
-  const rounds = assessRounds(snapshot, scope, failOn);
-  const testGaps = assessTestGaps(snapshot, testGapThreshold);
+/** The whole report. It blocks exactly when it has an error finding. */
+export function assess(files: Files, conversation: Conversation, { failOn, testGapThreshold }: GateSettings): Report {
+  const scope = scopeOf(files, conversation);
+  const rounds = assessRounds(scope, failOn);
+  const testGaps = assessTestGaps(files, testGapThreshold);
   const findings: ReportFinding[] = [
-    ...bothSidesFindings(snapshot),
-    ...findingsWithoutReview(snapshot),
+    ...bothSidesFindings(files),
+    ...findingsWithoutReview(scope.files),
     ...rounds.flatMap((round) => round.findings),
-    ...choiceFindings(snapshot, scope, failOn),
-    ...commentAnswerFindings(snapshot),
+    ...choiceFindings(scope, failOn),
+    ...commentAnswerFindings(scope),
     ...testGaps.findings,
   ];
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));
   const findingsByReview = groupBy(findings, ({ review }) => review);
-  const uncommitted = uncommittedAnswersOf(snapshot);
+  const uncommitted = uncommittedAnswersOf(scope);
   const reviews = rounds.map(
     ({ review, isRemoved }): ReviewReport => ({
       ...review,
@@ -137,7 +115,7 @@ export function assess(snapshot: Snapshot, { failOn, testGapThreshold }: GateSet
     findings,
     reviews,
     uncommitted,
-    deferCode: snapshot.deferrals && deferCodeOf(reviews),
+    deferCode: files.pull && deferCodeOf(reviews),
     ...(testGaps.sections && { testGaps: testGaps.sections }),
   };
 }

@@ -1,16 +1,7 @@
 import type { BlockingAnswer, ReviewReport } from '../report/schema.js';
 import { sha256 } from '../support/canonical.js';
 import { groupBy } from '../support/collections.js';
-
-/** A maintainer's decision to merge in spite of these answers. It holds for one pull request. */
-export interface Deferral {
-  /** The answers' keys. */
-  answers: readonly string[];
-  by: string;
-  reason: string;
-  at: string;
-  url?: string;
-}
+import type { Deferral } from './conversation.js';
 
 /** As many keys as one receipt has room for. Any more block until they are deferred in turn. */
 const MOST_DEFERRED_AT_ONCE = 4000;

@@ -6,8 +6,7 @@ import type { Picture } from '../protocol/schemas/feedback.js';
 import type { CopyReport, Report } from '../report/schema.js';
 import { copyOf } from '../rounds/copies.js';
 import { indexBy } from '../support/collections.js';
-import type { Snapshot } from './snapshot.js';
-import { replacedFilesOf } from './snapshot.js';
+import { type Files, replacedFilesOf } from './files.js';
 
 /** A picture in one of a report's copies. The report itself holds only its id, because the data is large. */
 export interface AttachedPicture {
@@ -42,16 +41,16 @@ function picturesOfCopy(
 }
 
 /** The pictures of every copy in a report, in the report's order. */
-export function picturesOf(report: Report, snapshot: Snapshot): AttachedPicture[] {
-  const present = snapshot.documents.filter((document) => document.kind === 'feedback');
-  const replaced = replacedFilesOf(snapshot).flatMap((file) => ('document' in file ? file.document : []));
-  const files = indexBy(
+export function picturesOf(report: Report, files: Files): AttachedPicture[] {
+  const present = files.documents.filter((document) => document.kind === 'feedback');
+  const replaced = replacedFilesOf(files).flatMap((file) => ('document' in file ? file.document : []));
+  const withPictures = indexBy(
     [...replaced, ...present].filter(hasValidPictures),
     (file) => `${file.reviewId} ${copyOf(file).digest}`,
   );
   return report.reviews.flatMap(({ id, copies }) =>
     copies.flatMap((copy) => {
-      const file = files.get(`${id} ${copy.digest}`);
+      const file = withPictures.get(`${id} ${copy.digest}`);
       return file ? picturesOfCopy(file, copy) : [];
     }),
   );

@@ -1,9 +1,18 @@
-import { type Round, roundsBefore } from '../rounds/chain.js';
-import { roundsIn } from './decisions.js';
-import { replacedFilesOf, type Snapshot } from './snapshot.js';
+import type { ChoiceFile } from '../protocol/schemas/choice.js';
+import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
+import { byTime, choiceOf, storyOf } from '../rounds/choice-file.js';
+import type { Decision } from '../rounds/competing-copies.js';
+import { groupBy, memoiseWeakly } from '../support/collections.js';
+import { addCommentAnswers, type CommentAnswers } from './comment-answers.js';
+import type { Conversation } from './conversation.js';
+import { choiceDocumentsIn, type Files, replacedFilesOf } from './files.js';
 
-/** What a change answers for. Faults elsewhere in the repository never block it. */
+/** The files and the conversation put together, and what of it a change answers for. Faults elsewhere never block it. */
 export interface Scope {
+  /** With the answers by comment among them, as if they were committed. */
+  files: Files;
+  conversation: Conversation;
+  commentAnswers: CommentAnswers[];
   all: Round[];
   /** The rounds whose files it adds, changes or removes. */
   touched: Set<Round>;
@@ -15,19 +24,44 @@ export interface Scope {
   shown: Round[];
 }
 
-export function scopeOf(snapshot: Snapshot): Scope {
-  const all = roundsIn(snapshot);
-  const changed = snapshot.documents.filter(({ origin }) => snapshot.changed.has(origin.path));
-  const ids = new Set(
-    [...changed, ...snapshot.replaced, ...replacedFilesOf(snapshot), ...snapshot.seen].map(({ reviewId }) => reviewId),
-  );
+/** Whether a receipt, or the loss of one, overrules a choice file. */
+export function overrules(decision: Decision, file: ChoiceFile): boolean {
+  if (decision.kind === 'edited') return !decision.isInherited;
+  // A receipt that is not written yet has no address, and is the latest of all.
+  return decision.url === undefined || byTime(decision, choiceOf(file)) > 0;
+}
+
+export function latestOf(files: readonly ChoiceFile[]): ChoiceFile | undefined {
+  return files.toSorted((a, b) => byTime(choiceOf(a), choiceOf(b))).at(-1);
+}
+
+/** The decision that rules each review: of its receipts and the choice files that count, the latest. */
+function rulingDecisions({ documents, pull }: Files, { decisions }: Conversation): Map<string, Decision> {
+  const latestByReview = new Map(decisions);
+  const counting = pull?.trustedChoices ?? choiceDocumentsIn(documents).map(({ choice }) => choice);
+  for (const [review, files] of groupBy(counting, (file) => file.review)) {
+    const [given, latest] = [decisions.get(review), latestOf(files)];
+    const counts = pull
+      ? !given || (latest && !overrules(given, latest))
+      : !given && new Set(files.map(storyOf)).size === 1;
+    if (latest && counts) latestByReview.set(review, choiceOf(latest));
+  }
+  return latestByReview;
+}
+
+function findScope(committed: Files, conversation: Conversation): Scope {
+  const { files, commentAnswers } = addCommentAnswers(committed, conversation.answers);
+  const replaced = replacedFilesOf(files);
+  const all = roundsOf(files.documents, replaced, rulingDecisions(files, conversation));
+  const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));
+  const ids = new Set([...changed, ...files.replaced, ...replaced, ...files.seen].map(({ reviewId }) => reviewId));
   const touched = new Set(all.filter(({ id }) => ids.has(id)));
 
   const reviewChanged = new Set(changed.flatMap((document) => (document.kind === 'review' ? [document.reviewId] : [])));
   const isStep = ({ id, questions }: Round): boolean =>
     questions !== undefined &&
     (reviewChanged.has(id) ||
-      snapshot.changed.has(questions.origin.path) ||
+      files.changed.has(questions.origin.path) ||
       (questions.review.continues !== undefined && ids.has(questions.review.continues)));
   const steps = new Set(all.filter(isStep));
 
@@ -41,5 +75,15 @@ export function scopeOf(snapshot: Snapshot): Scope {
   }
 
   const decisive = new Set([...touched, ...[...steps].flatMap(({ earlier }) => earlier ?? [])]);
-  return { all, touched, steps, decisive, shown: all.filter((round) => reached.has(round)) };
+  const shown = all.filter((round) => reached.has(round));
+  return { files, conversation, commentAnswers, all, touched, steps, decisive, shown };
+}
+
+const scopesOf = memoiseWeakly((files: Files) =>
+  memoiseWeakly((conversation: Conversation) => findScope(files, conversation)),
+);
+
+/** It is worked out once, so the report, the commands and the files to commit all rest on the same rounds. */
+export function scopeOf(files: Files, conversation: Conversation): Scope {
+  return scopesOf(files)(conversation);
 }

@@ -1,6 +1,7 @@
 import { assess } from '../gate/assess.js';
-import { choiceDocumentsIn, roundsIn } from '../gate/decisions.js';
-import type { Snapshot } from '../gate/snapshot.js';
+import { EMPTY_CONVERSATION } from '../gate/conversation.js';
+import { choiceDocumentsIn, type Files } from '../gate/files.js';
+import { scopeOf } from '../gate/scope.js';
 import { isFault, type Turn } from '../gate/turn.js';
 import { isOverruled } from '../protocol/answers.js';
 import type { ChoiceDocument } from '../protocol/document.js';
@@ -111,11 +112,11 @@ function startsOf(rounds: readonly Round[]): Map<Round | undefined, Round> {
 }
 
 /** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
-export function logOf(snapshot: Snapshot): Log {
-  const report = assess(snapshot, { failOn: [] });
+export function logOf(files: Files): Log {
+  const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
   const reviews = indexBy(report.reviews, ({ id }) => id);
-  const choiceFiles = groupBy(choiceDocumentsIn(snapshot.documents), ({ reviewId }) => reviewId);
-  const rounds = roundsIn(snapshot);
+  const choiceFiles = groupBy(choiceDocumentsIn(files.documents), ({ reviewId }) => reviewId);
+  const rounds = scopeOf(files, EMPTY_CONVERSATION).all;
   const assessed = rounds.flatMap((round): AssessedRound[] => {
     const review = reviews.get(round.id);
     if (!review) return [];

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { readDocuments } from '../../src/cli/disk/files.js';
 import { assess } from '../../src/gate/assess.js';
-import { snapshotOf } from '../../src/gate/snapshot.js';
+import { EMPTY_CONVERSATION } from '../../src/gate/conversation.js';
+import { checkoutFiles } from '../../src/gate/files.js';
 import { COPY_A, COPY_B, edited, feedback, item, page, review } from '../support/builders.js';
 import { codesOf, folderWith, NOW, runBot, startGitHub } from '../support/harness.js';
 
@@ -20,7 +21,9 @@ async function check(base, files, inputs) {
 }
 
 function checkFolder(files) {
-  return assess(snapshotOf(readDocuments([folderWith(files)], {}, NOW.getTime())), { failOn: [] });
+  return assess(checkoutFiles(readDocuments([folderWith(files)], {}, NOW.getTime())), EMPTY_CONVERSATION, {
+    failOn: [],
+  });
 }
 
 describe('a pull request and a folder agree', () => {

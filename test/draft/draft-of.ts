@@ -1,5 +1,5 @@
 import { draftNextRound } from '../../src/draft/draft.js';
-import { choicesByPath } from '../../src/gate/chosen.js';
+import { chooseByPath } from '../../src/gate/conversation.js';
 import { readDocument } from '../../src/protocol/read.js';
 import { roundsOf } from '../../src/rounds/chain.js';
 import { bytesOf } from '../fake-github/git.js';
@@ -10,7 +10,7 @@ export function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
   const documents = Object.entries(files).map(([path, content]) =>
     readDocument({ path, content: bytesOf(content) }, NOW.getTime()),
   );
-  const rounds = roundsOf(documents, [], choicesByPath(documents, chosen));
+  const rounds = roundsOf(documents, [], chooseByPath(documents, chosen).decisions);
   const round = rounds.find((each) => each.id === id);
   const draft = draftNextRound(round, round.competing().chosen.document.feedback, rounds, NOW.getTime());
   return draft && JSON.parse(JSON.stringify(draft));

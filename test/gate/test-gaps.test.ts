@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { assess } from '../../src/gate/assess.js';
-import { snapshotOf } from '../../src/gate/snapshot.js';
+import { EMPTY_CONVERSATION } from '../../src/gate/conversation.js';
+import { checkoutFiles } from '../../src/gate/files.js';
 import { countGaps } from '../../src/protocol/test-gaps.js';
 import { terminalTextOf } from '../../src/render/terminal.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
@@ -17,7 +18,7 @@ const gaps = [
 ];
 const SCAN = [{ stack: 'node', totals: { sourcesScanned: 1, testsScanned: 0, ...countGaps(gaps) }, gaps }];
 const assessed = (scannedTestGaps, testGapThreshold) =>
-  assess({ ...snapshotOf([]), scannedTestGaps }, { failOn: [], testGapThreshold });
+  assess({ ...checkoutFiles([]), scannedTestGaps }, EMPTY_CONVERSATION, { failOn: [], testGapThreshold });
 
 test('the report has test gaps once a scan has run, even one that found no source', () => {
   expect(assessed(undefined)).not.toHaveProperty('testGaps');

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readDocuments } from '../../src/cli/disk/files.js';
-import { snapshotOf } from '../../src/gate/snapshot.js';
+import { checkoutFiles } from '../../src/gate/files.js';
 import { turnOf } from '../../src/gate/turn.js';
 import { logOf } from '../../src/log/log.js';
 import { logBlocks } from '../../src/render/log.js';
@@ -10,7 +10,8 @@ import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
 import { COPY_A, COPY_B, COPY_C, feedback, fullReview, nextRound, review } from '../support/builders.js';
 import { folderWith, reportOn } from '../support/harness.js';
 
-const logOn = (files) => logOf(snapshotOf(readDocuments([folderWith(files)], {}, Date.parse('2026-12-10T00:00:00Z'))));
+const logOn = (files) =>
+  logOf(checkoutFiles(readDocuments([folderWith(files)], {}, Date.parse('2026-12-10T00:00:00Z'))));
 const textOn = (files) => terminalTextOfBlocks(logBlocks(logOn(files), TERMINAL_VIEW), false);
 const digestOf = (copy) => reportOn({ 'feedback.json': copy }).reviews[0].copies[0].digest;
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { findCommand } from '../../src/bot/commands/find.js';
 import { conversationOf } from '../../src/bot/conversation/conversation.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/conversation/markers.js';
-import { snapshotUnder } from '../../src/bot/conversation/under-receipts.js';
+import { conversationUnder } from '../../src/bot/conversation/under-receipts.js';
 import { locatorFor } from '../../src/protocol/reading/positions.js';
 import { inertLines } from '../../src/render/inert.js';
 import { terminalTextOf } from '../../src/render/terminal.js';
@@ -142,7 +142,7 @@ test('a damaged receipt never chooses where the whole one took a choice back', (
     const comment = { id: 2, body: bytes.toString(), url: '', ours: true, byBot: true, edited: false, createdAt: 0 };
     const settings = settingsFrom((name) => (name === 'status-context' ? 'c' : ''));
     const { receipts } = conversationOf({ number: 1, comments: [comment] }, settings);
-    expect([...snapshotUnder({}, receipts, []).decisions.values()].map(({ kind }) => kind)).not.toContain('chosen');
+    expect([...conversationUnder(receipts, []).decisions.values()].map(({ kind }) => kind)).not.toContain('chosen');
   });
 });
 

@@ -1,8 +1,9 @@
 // Inputs of any size, for the tests and the benchmark of linear time.
 
 import { assess } from '../../src/gate/assess.js';
+import { EMPTY_CONVERSATION } from '../../src/gate/conversation.js';
+import { checkoutFiles } from '../../src/gate/files.js';
 import { picturesOf } from '../../src/gate/pictures.js';
-import { snapshotOf } from '../../src/gate/snapshot.js';
 import { logOf } from '../../src/log/log.js';
 import { readDocument } from '../../src/protocol/read.js';
 import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
@@ -105,7 +106,7 @@ function picturedReviews(count) {
 function folderOf(filesOf) {
   return (size) => {
     const files = filesOf(size);
-    return () => snapshotOf(documentsOf(files));
+    return () => checkoutFiles(documentsOf(files));
   };
 }
 
@@ -114,12 +115,12 @@ function removalOf(filesOf) {
     const files = filesOf(size);
     return () => {
       const [staying, ...replaced] = documentsOf(files);
-      return { ...snapshotOf([staying]), replaced };
+      return { ...checkoutFiles([staying]), replaced };
     };
   };
 }
 
-/** `size` is the larger one in the benchmark. `prepare` makes the files, and returns what reads them into a snapshot. */
+/** `size` is the larger one in the benchmark. `prepare` makes the files, and returns what reads them. */
 export const GROWING = [
   { name: 'rounds that each drop five gaps', size: 800, prepare: folderOf(droppingChain) },
   { name: 'rounds that each drop two short comments', size: 800, prepare: folderOf(commentedChain) },
@@ -144,13 +145,13 @@ export const GROWING = [
 ];
 
 /** The report, the comment, the terminal's text, the page and the log. */
-export function everyOutputOf(snapshot) {
-  const report = assess(snapshot, { failOn: [] });
+export function everyOutputOf(files) {
+  const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
   return {
     report,
     comment: markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT),
     terminal: terminalTextOf(report, TERMINAL_VIEW, false),
-    page: pageOf(report, FOLDER_VIEW, picturesOf(report, snapshot)),
-    log: logOf(snapshot),
+    page: pageOf(report, FOLDER_VIEW, picturesOf(report, files)),
+    log: logOf(files),
   };
 }

@@ -10,6 +10,7 @@ import { runTask } from '../../src/bot/run-task.js';
 import { filesToCommit } from '../../src/draft/files-to-commit.js';
 import { octokitOptions } from '../../src/forge/github/client.js';
 import { openForge } from '../../src/forge/open.js';
+import { scopeOf } from '../../src/gate/scope.js';
 import { assess } from '../../src/library.js';
 import { settingsFrom } from '../../src/settings/settings.js';
 import { deliver, webhookOf } from '../fake-github/app.js';
@@ -101,6 +102,6 @@ export async function filesToSync(github, pull, inputs = {}) {
     repositoryUrl: `${WEB}/${REPOSITORY}`,
     now: NOW.getTime(),
   });
-  const { snapshot } = await inspectPull(bot, await bot.forge.readPull(pull.number));
-  return Object.fromEntries(filesToCommit(snapshot).map(({ path, content }) => [path, content]));
+  const { files, conversation } = await inspectPull(bot, await bot.forge.readPull(pull.number));
+  return Object.fromEntries(filesToCommit(scopeOf(files, conversation)).map(({ path, content }) => [path, content]));
 }

@@ -1,7 +1,7 @@
 import { assess } from '../../src/gate/assess.js';
-import { choicesByPath } from '../../src/gate/chosen.js';
+import { chooseByPath } from '../../src/gate/conversation.js';
+import { checkoutFiles } from '../../src/gate/files.js';
 import { picturesOf } from '../../src/gate/pictures.js';
-import { snapshotOf } from '../../src/gate/snapshot.js';
 import { readDocument } from '../../src/protocol/read.js';
 import { pageOf } from '../../src/render/page/page.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
@@ -12,9 +12,9 @@ export function pageOn(files, chosen = []) {
     ([path, value]) =>
       readDocument({ path, content: Buffer.from(JSON.stringify(value)) }, Date.UTC(2026, 11, 10)) ?? [],
   );
-  const snapshot = snapshotOf(documents, choicesByPath(documents, chosen));
-  const report = assess(snapshot, { failOn: [] });
-  return pageOf(report, FOLDER_VIEW, picturesOf(report, snapshot));
+  const checkout = checkoutFiles(documents);
+  const report = assess(checkout, chooseByPath(documents, chosen), { failOn: [] });
+  return pageOf(report, FOLDER_VIEW, picturesOf(report, checkout));
 }
 
 export const picture = (n, on, onTitle, data, type = 'image/png') => ({

@@ -2,13 +2,12 @@ import type { BlockContent, ListItem } from 'mdast';
 import { answerByLines } from '../../draft/answers/answer-by-lines.js';
 import type { LineFault } from '../../draft/answers/read-lines.js';
 import { fileText } from '../../draft/files-to-commit.js';
-import { roundsIn } from '../../gate/decisions.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import { code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
 import { readBackBlocks } from '../../render/read-back.js';
 import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/comparison.js';
-import { groupBy, memoiseWeakly } from '../../support/collections.js';
+import { groupBy } from '../../support/collections.js';
 import { figure, shorten } from '../../support/text.js';
 import type { Receipt } from '../conversation/markers.js';
 import { replyMarker } from '../conversation/markers.js';
@@ -20,11 +19,9 @@ const LONGEST_RECEIPT = 45_000;
 const MOST_FAULTS = 50;
 const LONGEST_GIVEN_BACK = 50_000;
 
-const roundsOnceIn = memoiseWeakly(roundsIn);
-
 function roundWithCode(code: string, { report, snapshot }: CommandContext): Round | undefined {
   const shown = new Set(report.reviews.map(({ id }) => id));
-  return roundsOnceIn(snapshot()).find(
+  return snapshot().all.find(
     ({ id, questions }) => shown.has(id) && questions && answerCodeOf(questions.review) === code,
   );
 }

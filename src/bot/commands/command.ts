@@ -1,5 +1,5 @@
 import type { BlockContent } from 'mdast';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Scope } from '../../gate/scope.js';
 import type { Layout } from '../../render/layout.js';
 import type { Inline } from '../../render/nodes.js';
 import type { Report } from '../../report/schema.js';
@@ -53,7 +53,7 @@ export interface OtherSetUps {
 export interface CommandContext {
   report: Report;
   /** What the report was made from. */
-  snapshot: () => Snapshot;
+  snapshot: () => Scope;
   layout: Layout;
   settings: Settings;
   /** The login of whoever gave the command. */

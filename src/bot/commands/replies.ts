@@ -1,6 +1,6 @@
 import type { BlockContent } from 'mdast';
 import type { Pull } from '../../forge/forge.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Scope } from '../../gate/scope.js';
 import { EVERYTHING, Layout } from '../../render/layout.js';
 import { markdownOfBlocks } from '../../render/markdown.js';
 import type { Inline } from '../../render/nodes.js';
@@ -43,7 +43,7 @@ export interface ReplyFacts {
   /** The receipts of merged pull requests. */
   earlier: readonly PostedReceipt[];
   reportUnder: (receipts: readonly PostedReceipt[]) => Report;
-  snapshotUnder: (receipts: readonly PostedReceipt[]) => Snapshot;
+  snapshotUnder: (receipts: readonly PostedReceipt[]) => Scope;
 }
 
 /** Why a command cannot count, whatever it says. */

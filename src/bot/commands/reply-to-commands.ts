@@ -1,4 +1,5 @@
 import type { Pull } from '../../forge/forge.js';
+import { scopeOf } from '../../gate/scope.js';
 import type { Report } from '../../report/schema.js';
 import type { Bot } from '../bot.js';
 import { hasAnswerReceipts } from '../conversation/answer-receipts.js';
@@ -6,7 +7,7 @@ import type { Conversation } from '../conversation/conversation.js';
 import { conversationOf } from '../conversation/conversation.js';
 import { commandsIn } from '../conversation/posted-commands.js';
 import type { PostedReceipt } from '../conversation/receipts.js';
-import { snapshotUnder } from '../conversation/under-receipts.js';
+import { conversationUnder } from '../conversation/under-receipts.js';
 import type { ReadChange } from '../files/change.js';
 import type { WrittenReplies } from '../publish/apply.js';
 import { writeReplies, writeStatus } from '../publish/apply.js';
@@ -38,7 +39,7 @@ export async function replyToCommands(
     roles,
     earlier,
     reportUnder,
-    snapshotUnder: (receipts) => snapshotUnder(change.snapshot, receipts, earlier),
+    snapshotUnder: (receipts) => scopeOf(change.snapshot, conversationUnder(receipts, earlier)),
   });
 
   const planned = replies.flatMap(({ receipt }) => receipt ?? []);

@@ -1,4 +1,4 @@
-import type { CommentAnswers } from '../../gate/snapshot.js';
+import type { CommentAnswers } from '../../gate/comment-answers.js';
 import type { Inline } from '../../render/nodes.js';
 import { code, paragraph } from '../../render/nodes.js';
 import { sameLogin } from '../../support/text.js';

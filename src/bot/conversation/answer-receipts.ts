@@ -1,4 +1,4 @@
-import type { GivenAnswers } from '../../gate/snapshot.js';
+import type { GivenAnswers } from '../../gate/conversation.js';
 import type { Receipt } from './markers.js';
 import type { PostedReceipt } from './receipts.js';
 

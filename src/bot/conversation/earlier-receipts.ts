@@ -1,8 +1,9 @@
 import { unlessStatus } from '../../forge/failure.js';
 import type { Pull } from '../../forge/forge.js';
-import { choiceDocumentsIn } from '../../gate/decisions.js';
+import { EMPTY_CONVERSATION } from '../../gate/conversation.js';
+import type { Files } from '../../gate/files.js';
+import { choiceDocumentsIn } from '../../gate/files.js';
 import { scopeOf } from '../../gate/scope.js';
-import type { Snapshot } from '../../gate/snapshot.js';
 import type { Origin } from '../../protocol/document.js';
 import { feedbackFilesOf, type Round } from '../../rounds/chain.js';
 import { receiptNumbersOf, storyOf } from '../../rounds/choice-file.js';
@@ -24,7 +25,7 @@ export interface Leads {
 }
 
 /** The base branch's files of each chain with differing copies that no choice file decides. */
-function pathsThatMayHaveAChoice(snapshot: Snapshot, shown: readonly Round[]): string[] {
+function pathsThatMayHaveAChoice(snapshot: Files, shown: readonly Round[]): string[] {
   const untouched = snapshot.documents.filter(({ origin }) => !snapshot.changed.has(origin.path));
   const onBase = new Set([...snapshot.replaced, ...untouched].map(({ origin }) => origin.path));
   const pathsOf = (files: readonly { origin: Origin }[]): string[] =>
@@ -47,10 +48,10 @@ function pathsThatMayHaveAChoice(snapshot: Snapshot, shown: readonly Round[]): s
 const MOST_LINKED_PULLS = 50;
 
 /** `snapshot` has its trusted choice files, and no receipts yet. */
-export function leadsToEarlierReceipts(snapshot: Snapshot, change: Change): Leads {
-  const { shown } = scopeOf(snapshot);
+export function leadsToEarlierReceipts(snapshot: Files, change: Change): Leads {
+  const { shown } = scopeOf(snapshot, EMPTY_CONVERSATION);
   const ids = new Set(shown.map(({ id }) => id));
-  const trusted = new Set(snapshot.proof?.trusted.map(storyOf));
+  const trusted = new Set(snapshot.pull?.trustedChoices.map(storyOf));
   const unproven = choiceDocumentsIn(snapshot.documents).filter(
     ({ choice, origin }) =>
       (ids.has(choice.review) || snapshot.changed.has(origin.path)) && !trusted.has(storyOf(choice)),

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { assess } from '../../gate/assess.js';
-import { withCommentAnswers } from '../../gate/comment-answers.js';
-import type { Deferral } from '../../gate/deferrals.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Conversation, Deferral } from '../../gate/conversation.js';
+import type { Files } from '../../gate/files.js';
 import type { Report } from '../../report/schema.js';
 import type { Settings } from '../../settings/settings.js';
 import { givenAnswersIn } from './answer-receipts.js';
@@ -19,17 +18,12 @@ function deferralsIn(receipts: readonly PostedReceipt[]): Deferral[] {
 }
 
 /** The snapshot with all that a pull request's own receipts, and those of others, have decided and said. */
-export function snapshotUnder(
-  snapshot: Snapshot,
-  own: readonly PostedReceipt[],
-  earlier: readonly PostedReceipt[],
-): Snapshot {
-  const proof = { trusted: snapshot.proof?.trusted ?? [], receipted: receiptedChoices([...own, ...earlier]) };
+export function conversationUnder(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Conversation {
   return {
-    ...withCommentAnswers(snapshot, givenAnswersIn(own)),
+    answers: givenAnswersIn(own),
     decisions: decisionsOf(own, earlier),
     deferrals: deferralsIn(own),
-    proof,
+    receiptedChoices: receiptedChoices([...own, ...earlier]),
   };
 }
 
@@ -42,12 +36,12 @@ function areSame(a: readonly PostedReceipt[], b: readonly PostedReceipt[]): bool
 }
 
 /** It assesses again only when the receipts differ from the last call's. Most commands of a flood leave none. */
-export function reporterFor(snapshot: Snapshot, settings: Settings): ReportUnder {
+export function reporterFor(snapshot: Files, settings: Settings): ReportUnder {
   const gateSettings = { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
   let last: { own: PostedReceipt[]; earlier: PostedReceipt[]; report: Report } | undefined;
   return (own, earlier) => {
     if (!last || !areSame(own, last.own) || !areSame(earlier, last.earlier)) {
-      const report = assess(snapshotUnder(snapshot, own, earlier), gateSettings);
+      const report = assess(snapshot, conversationUnder(own, earlier), gateSettings);
       last = { own: [...own], earlier: [...earlier], report };
     }
     return last.report;

@@ -1,5 +1,5 @@
 import { filesDiffer } from '../../forge/tree.js';
-import type { ChangedOnBothSides } from '../../gate/snapshot.js';
+import type { ChangedOnBothSides } from '../../gate/files.js';
 import type { Document } from '../../protocol/document.js';
 import { refuseTooLargeTogether } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';

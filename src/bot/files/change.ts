@@ -1,5 +1,5 @@
 import type { Pull } from '../../forge/forge.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Files } from '../../gate/files.js';
 import { lazy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
 import { hasAnswerReceipts } from '../conversation/answer-receipts.js';
@@ -16,7 +16,7 @@ import { readTrustedChoices } from './trusted-choices.js';
 
 /** A change, read and ready to be assessed under any receipts. */
 export interface ReadChange {
-  snapshot: Snapshot;
+  snapshot: Files;
   reportUnder: ReportUnder;
   /** Whether another pull request may hold a choice for it. */
   hasEarlierReceipts: boolean;
@@ -44,11 +44,11 @@ export async function changeOf(bot: Bot, pull: Pull, { state, receipts }: Conver
 }
 
 /** `files` is the change's snapshot, if that has been read. The scanner is loaded only where it is turned on. */
-export async function readChange(bot: Bot, change: Change, files?: Snapshot): Promise<ReadChange> {
+export async function readChange(bot: Bot, change: Change, files?: Files): Promise<ReadChange> {
   const snapshot = { ...(files ?? (await readSnapshot(bot, change))) };
   if (bot.settings('test-gaps'))
     snapshot.scannedTestGaps = await (await import('./test-gaps.js')).scanChange(bot, change);
-  snapshot.proof = { trusted: await readTrustedChoices(bot, change, snapshot), receipted: [] };
+  snapshot.pull &&= { ...snapshot.pull, trustedChoices: await readTrustedChoices(bot, change, snapshot) };
   const leads = leadsToEarlierReceipts(snapshot, change);
   return {
     snapshot,

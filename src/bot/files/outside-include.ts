@@ -1,6 +1,6 @@
 import type { Pull } from '../../forge/forge.js';
 import type { Tree } from '../../forge/tree.js';
-import { choiceDocumentsIn } from '../../gate/decisions.js';
+import { choiceDocumentsIn } from '../../gate/files.js';
 import type { Document } from '../../protocol/document.js';
 import { FILE_START } from '../../protocol/finding.js';
 import { readDocument } from '../../protocol/read.js';

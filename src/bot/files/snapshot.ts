@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../gate/snapshot.js';
+import { checkoutFiles, type Files } from '../../gate/files.js';
 import type { SourceFile } from '../../protocol/document.js';
 import { isChoiceRole, readableAnswersOf } from '../../protocol/document.js';
 import { refuseTooLargeTogether, refuseTooMany } from '../../protocol/limits.js';
@@ -18,8 +18,6 @@ import {
 } from './outside-include.js';
 import { withoutOthersChoices } from './trusted-choices.js';
 
-const NOTHING: Snapshot = { documents: [], changed: new Set(), replaced: [], seen: [], decisions: new Map() };
-
 function sourceOf(file: ListedFile, blobs: ReadonlyMap<string, Uint8Array | undefined>): SourceFile {
   const { path, blob, commit, nearby } = file;
   return { path, blob, commit, nearby, content: contentOfListed(file, blobs) };
@@ -36,8 +34,11 @@ async function isAnyOurs({ forge, now }: Bot, nearby: readonly ListedFile[]): Pr
 }
 
 /** The base branch's tip with the change laid over it, without decisions yet. A change that touches no candidate costs no request. */
-export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> {
+export async function readSnapshot(bot: Bot, change: Change): Promise<Files> {
   const { tip, head, paths, seen, chosen, checkedByOthers = [] } = change;
+  const globs = { include: bot.settings('include'), exclude: bot.settings('exclude') };
+  const pull = { head, readAt: bot.now, paths, globs, headTree: new Map(), baseTree: new Map(), trustedChoices: [] };
+  const NOTHING = { ...checkoutFiles([]), pull };
   const mayMatter = (path: string): boolean => mayCount(bot, path) || bot.isDefaultCandidate(path);
   if (
     !change.hasCommentAnswers &&
@@ -100,15 +101,11 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Snapshot> 
     replaced: readTogether(replaced, load, bot.now).filter(isOurs),
     seen: past.map(recall),
     changedOnBothSides: await readChangedOnBothSides(bot, change, changedOnBase, counts),
-    // What the branch already has is no change, even where the base has since replaced it.
-    wouldCount: (path, blob) => counts(path) && headTree.get(path)?.blob !== blob,
-    head,
-    readAt: bot.now,
-    lookAt: (path) => ({ blob: headTree.get(path)?.blob, isTaken: headTree.has(path) || baseTree.has(path) }),
+    pull: { ...pull, headTree, baseTree },
   });
 }
 
-export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides = [] }: Snapshot): boolean {
+export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides = [] }: Files): boolean {
   return (
     [replaced, seen, changedOnBothSides].some(({ length }) => length > 0) ||
     documents.some(({ origin }) => changed.has(origin.path))

@@ -1,5 +1,5 @@
-import { choiceDocumentsIn } from '../../gate/decisions.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Files } from '../../gate/files.js';
+import { choiceDocumentsIn } from '../../gate/files.js';
 import type { Document } from '../../protocol/document.js';
 import { isChoiceRole } from '../../protocol/document.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
@@ -13,7 +13,7 @@ import type { Change } from './listed-files.js';
 const CLOCK_TOLERANCE_MS = 60 * 60 * 1000;
 
 /** The digests of the copies that the change brings and the base branch lacks. */
-function newDigestsOf(review: string, { documents, changed, replaced }: Snapshot): string[] {
+function newDigestsOf(review: string, { documents, changed, replaced }: Files): string[] {
   const digestsOf = (files: readonly Document[]): string[] =>
     files.flatMap((file) => (file.kind === 'feedback' && file.reviewId === review ? [copyOf(file).digest] : []));
   const brought = digestsOf(documents.filter(({ origin }) => changed.has(origin.path)));
@@ -26,11 +26,7 @@ function newDigestsOf(review: string, { documents, changed, replaced }: Snapshot
  * The base branch's choice files, which passed this check when they were merged. That does not hold for one that only a
  * pull request lower in the stack brings, or for one that was merged ahead of its copies, when there was nothing to check.
  */
-export async function readTrustedChoices(
-  { forge, now }: Bot,
-  change: Change,
-  snapshot: Snapshot,
-): Promise<ChoiceFile[]> {
+export async function readTrustedChoices({ forge, now }: Bot, change: Change, snapshot: Files): Promise<ChoiceFile[]> {
   const untouched = snapshot.documents.filter(({ origin }) => !snapshot.changed.has(origin.path));
   const files = choiceDocumentsIn([...untouched, ...snapshot.replaced]).filter(
     ({ choice }) =>
@@ -44,7 +40,7 @@ export async function readTrustedChoices(
 }
 
 /** With two set-ups, each reads every choice file. One for a review whose answers it does not see is the other's. */
-export function withoutOthersChoices({ settings }: Bot, snapshot: Snapshot): Snapshot {
+export function withoutOthersChoices({ settings }: Bot, snapshot: Files): Files {
   if (settings('include').join() === DEFAULT_INCLUDE.join()) return snapshot;
   const answers = [...snapshot.documents, ...snapshot.replaced].filter((file) => !isChoiceRole(file));
   const known = new Set([...answers, ...snapshot.seen].map(({ reviewId }) => reviewId));

@@ -2,7 +2,7 @@ import type { FileChange } from '../../draft/files-to-commit.js';
 import { filesToCommit } from '../../draft/files-to-commit.js';
 import { ForgeFailure, failedWith, isTemporary, orFailure } from '../../forge/failure.js';
 import type { StoredStatus } from '../../forge/forge.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Scope } from '../../gate/scope.js';
 import type { Report } from '../../report/schema.js';
 import type { Bot } from '../bot.js';
 import type { WrittenReplies } from './apply.js';
@@ -39,7 +39,7 @@ async function commitToHeadBranch(bot: Bot, facts: Omit<CommitFacts, 'branch'>):
 /** The files that this run is to commit. `decided` has the receipts' decisions in it. */
 export function filesDue(
   { settings, settingsFaultAt }: Bot,
-  decided: () => Snapshot,
+  decided: () => Scope,
   replies: WrittenReplies,
 ): FileChange[] {
   // A file must not rest on a receipt that could not be written. And under bad settings, a new head could not be judged.

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Files } from '../../gate/files.js';
 import type { Turn } from '../../gate/turn.js';
 import { readableAnswersOf } from '../../protocol/document.js';
 import type { Report } from '../../report/schema.js';
@@ -16,7 +16,7 @@ import type { TaskOf } from '../task.js';
 const MOST_CODES = 1000;
 
 /** Every copy that this pull request has held. Those that are gone come first, since only this list knows of them. */
-function seenAfter({ documents, changed }: Snapshot, before: readonly SeenCopy[]): SeenCopy[] {
+function seenAfter({ documents, changed }: Files, before: readonly SeenCopy[]): SeenCopy[] {
   const held = documents.flatMap((document): SeenCopy[] => {
     const { path, blob, commit } = document.origin;
     const answers = readableAnswersOf(document);
@@ -32,7 +32,7 @@ function seenAfter({ documents, changed }: Snapshot, before: readonly SeenCopy[]
 }
 
 export interface StateFacts {
-  snapshot: Snapshot;
+  snapshot: Files;
   report: Report;
   head: string;
   /** The receipts of merged pull requests that the run read. */

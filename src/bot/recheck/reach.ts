@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Files } from '../../gate/files.js';
 import type { Document } from '../../protocol/document.js';
 import { isChoiceRole } from '../../protocol/document.js';
 import { groupBy } from '../../support/collections.js';
@@ -42,7 +42,7 @@ function withLinkedReviews(reviews: readonly string[], documents: readonly Docum
   return linked;
 }
 
-function reachOf(bot: Bot, pushed: readonly string[], { documents, replaced }: Snapshot): Reach {
+function reachOf(bot: Bot, pushed: readonly string[], { documents, replaced }: Files): Reach {
   const paths = new Set(pushed);
   const all = [...documents, ...replaced];
   const folderOf = ({ origin }: Document): string => dirname(origin.path);

@@ -1,4 +1,4 @@
-import type { Snapshot } from '../../gate/snapshot.js';
+import type { Files } from '../../gate/files.js';
 import type { View } from '../../render/layout.js';
 import type { Report } from '../../report/schema.js';
 import type { FileOptions } from '../disk/files.js';
@@ -16,6 +16,6 @@ export interface CheckOptions extends FileOptions, PullOptions {
 
 export interface Checked {
   report: Report;
-  snapshot: Snapshot;
+  files: Files;
   views: { terminal: View; markdown: View };
 }

@@ -4,7 +4,7 @@ import type { Checked, CheckOptions } from './check-options.js';
 
 export async function checkPr(paths: string[], options: CheckOptions): Promise<Checked> {
   refusePaths(paths);
-  const { report, snapshot, pull, repositoryUrl } = await readLivePull(options);
+  const { report, files, pull, repositoryUrl } = await readLivePull(options);
   const views = { terminal: terminalPullRequestView(pull.head), markdown: pullRequestView(repositoryUrl, pull.head) };
-  return { report, snapshot, views };
+  return { report, files, views };
 }

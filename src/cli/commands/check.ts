@@ -1,8 +1,7 @@
 import { assess, errorReport } from '../../gate/assess.js';
-import { choicesByPath } from '../../gate/chosen.js';
+import { chooseByPath } from '../../gate/conversation.js';
+import { checkoutFiles, type Files } from '../../gate/files.js';
 import { picturesOf } from '../../gate/pictures.js';
-import { type Snapshot, snapshotOf } from '../../gate/snapshot.js';
-import type { Document } from '../../protocol/document.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../../render/annotations.js';
 import { headlineOf } from '../../render/headline.js';
 import { terminalTextOf } from '../../render/terminal.js';
@@ -14,16 +13,14 @@ import { readDocuments, readWithSiblings, shownPath } from '../disk/files.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
 import type { Checked, CheckOptions } from './check-options.js';
 
-function snapshotFrom(paths: string[], options: CheckOptions): Snapshot {
-  const withChoices = (documents: Document[]): Snapshot =>
-    snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
+function readFiles(paths: string[], options: CheckOptions): Files {
   if (options.withSiblings) {
     const { documents, changed } = readWithSiblings(paths, options, Date.now());
-    return { ...withChoices(documents), changed };
+    return { ...checkoutFiles(documents), changed };
   }
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  return withChoices(documents);
+  return checkoutFiles(documents);
 }
 
 async function checkFiles(paths: string[], options: CheckOptions): Promise<Checked> {
@@ -31,14 +28,15 @@ async function checkFiles(paths: string[], options: CheckOptions): Promise<Check
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
   const failOn = parseFailOn('--fail-on', options.failOn?.join() ?? '');
   const testGapThreshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
-  const snapshot = snapshotFrom(paths, options);
-  const report = assess(snapshot, { failOn, testGapThreshold });
+  const files = readFiles(paths, options);
+  const conversation = chooseByPath(files.documents, options.chosen?.map(shownPath) ?? []);
+  const report = assess(files, conversation, { failOn, testGapThreshold });
   if (options.withSiblings && report.findings.some(({ code }) => code === 'copies-agree'))
     tell('To commit these copies for a maintainer to choose, skip this hook once: SKIP=review-rounds git commit');
-  return { report, snapshot, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
+  return { report, files, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
 }
 
-async function printed({ report, snapshot, views }: Checked, format: CheckOptions['format']): Promise<string> {
+async function printed({ report, files, views }: Checked, format: CheckOptions['format']): Promise<string> {
   switch (format) {
     case 'text':
       return terminalTextOf(report, views.terminal, wantsColour(process.env));
@@ -48,7 +46,7 @@ async function printed({ report, snapshot, views }: Checked, format: CheckOption
       return [...annotationsOf(report).map(workflowCommandOf), `Review rounds: ${headlineOf(report)}\n`].join('\n');
     case 'html': {
       const { pageOf } = await import('../../render/page/page.js');
-      return pageOf(report, views.markdown, picturesOf(report, snapshot));
+      return pageOf(report, views.markdown, picturesOf(report, files));
     }
     case 'markdown': {
       const { COMMENT_LIMIT, markdownOf } = await import('../../render/markdown.js');

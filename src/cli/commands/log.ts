@@ -1,4 +1,4 @@
-import { snapshotOf } from '../../gate/snapshot.js';
+import { checkoutFiles } from '../../gate/files.js';
 import { type Log, logOf } from '../../log/log.js';
 import { withoutLogCommands } from '../../render/annotations.js';
 import { logBlocks } from '../../render/log.js';
@@ -28,5 +28,5 @@ async function printed(log: Log, format: LogOptions['format']): Promise<string> 
 export async function printLog(paths: string[], options: LogOptions): Promise<void> {
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  process.stdout.write(await printed(logOf(snapshotOf(documents)), options.format));
+  process.stdout.write(await printed(logOf(checkoutFiles(documents)), options.format));
 }

@@ -2,11 +2,9 @@ import { resolve } from 'node:path';
 import { type Draft, draftNextRound } from '../../draft/draft.js';
 import { choiceFindings } from '../../gate/checks/choice-files.js';
 import { faultyFileFindings, fileFindings } from '../../gate/checks/round-files.js';
-import { choicesByPath } from '../../gate/chosen.js';
-import { roundsIn } from '../../gate/decisions.js';
-import { scopeOf } from '../../gate/scope.js';
-import type { Snapshot } from '../../gate/snapshot.js';
-import { snapshotOf } from '../../gate/snapshot.js';
+import { chooseByPath } from '../../gate/conversation.js';
+import { checkoutFiles } from '../../gate/files.js';
+import { type Scope, scopeOf } from '../../gate/scope.js';
 import type { Document } from '../../protocol/document.js';
 import { isError } from '../../protocol/finding.js';
 import { LIMITS } from '../../protocol/limits.js';
@@ -25,21 +23,21 @@ import type { PullOptions } from '../remote/read-pull.js';
 export interface NextOptions extends FileOptions, OutOptions, PullOptions {}
 
 /** In a pull request the receipts decide, whatever its choice files say. */
-function choiceFileFindings(round: Round, snapshot: Snapshot): ReportFinding[] {
-  if (snapshot.proof) return [];
+function choiceFileFindings(round: Round, scope: Scope): ReportFinding[] {
+  if (scope.files.pull) return [];
   const chain = new Set<string | undefined>([round, ...roundsBefore(round)].map(({ id }) => id));
-  return choiceFindings(snapshot, scopeOf(snapshot), []).filter(({ review }) => chain.has(review));
+  return choiceFindings(scope, []).filter(({ review }) => chain.has(review));
 }
 
 /** A file too broken to name its review might be a copy of this one. */
-function errorsOf(round: Round, snapshot: Snapshot): ReportFinding[] {
-  const nameless = snapshot.documents
-    .filter(({ reviewId, origin }) => reviewId === undefined && snapshot.changed.has(origin.path))
+function errorsOf(round: Round, scope: Scope): ReportFinding[] {
+  const nameless = scope.files.documents
+    .filter(({ reviewId, origin }) => reviewId === undefined && scope.files.changed.has(origin.path))
     .flatMap(({ findings }) => findings);
   return [
     ...fileFindings(round),
     ...[...roundsBefore(round)].flatMap(faultyFileFindings),
-    ...choiceFileFindings(round, snapshot),
+    ...choiceFileFindings(round, scope),
     ...nameless,
   ].filter(isError);
 }
@@ -64,12 +62,12 @@ function tellHowToDecide({ id, competing }: Round, isPull: boolean): void {
 }
 
 /** Says why no draft can be made yet, if that is so. */
-function isBlocked(round: Round, snapshot: Snapshot): boolean {
-  const errors = errorsOf(round, snapshot);
+function isBlocked(round: Round, scope: Scope): boolean {
+  const errors = errorsOf(round, scope);
   tellFindings(errors);
   if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
   const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.competing()));
-  for (const each of undecided) tellHowToDecide(each, snapshot.proof !== undefined);
+  for (const each of undecided) tellHowToDecide(each, scope.files.pull !== undefined);
   return errors.length > 0 || undecided.length > 0;
 }
 
@@ -99,28 +97,29 @@ function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): vo
   for (const task of expected) tell(`  - ${task}`);
 }
 
-function snapshotOfFiles(id: string, paths: string[], options: NextOptions, now: number): Snapshot {
+function scopeOfFiles(id: string, paths: string[], options: NextOptions, now: number): Scope {
   if (options.statusContext || options.bot)
     throw new Refusal('--status-context and --bot go with --pr. Add it, or leave them out.');
   const documents = withoutOverwritten(readDocuments(paths, options, now), '.', id, options);
-  return snapshotOf(documents, choicesByPath(documents, options.chosen?.map(shownPath) ?? []));
+  return scopeOf(checkoutFiles(documents), chooseByPath(documents, options.chosen?.map(shownPath) ?? []));
 }
 
-async function snapshotOfPull(id: string, paths: string[], options: NextOptions, now: number): Promise<Snapshot> {
+async function scopeOfPull(id: string, paths: string[], options: NextOptions, now: number): Promise<Scope> {
   const { readLivePull, refusePaths } = await import('../remote/read-pull.js');
   refusePaths(paths);
-  const { snapshot } = await readLivePull(options);
+  const { files, conversation } = await readLivePull(options);
   const root = repositoryRootOf(resolve('.')) ?? '.';
   // The checkout may have answers that the pull request has not seen.
   if (options.force) withoutOverwritten(readDocuments([root], options, now), '.', id, options);
-  return { ...snapshot, documents: withoutOverwritten(snapshot.documents, root, id, options) };
+  const kept = new Set(withoutOverwritten(scopeOf(files, conversation).files.documents, root, id, options));
+  return scopeOf({ ...files, documents: files.documents.filter((document) => kept.has(document)) }, conversation);
 }
 
 export async function next(id: string, paths: string[], options: NextOptions): Promise<void> {
   const now = Date.now();
-  const snapshot =
-    options.pr === undefined ? snapshotOfFiles(id, paths, options, now) : await snapshotOfPull(id, paths, options, now);
-  const rounds = roundsIn(snapshot);
+  const scope =
+    options.pr === undefined ? scopeOfFiles(id, paths, options, now) : await scopeOfPull(id, paths, options, now);
+  const rounds = scope.all;
   const round = rounds.find((candidate) => candidate.id === id);
   if (!round) {
     const known = rounds.length ? `Use one of ${quoteAll(rounds.map((each) => each.id))}, or name` : 'Name';
@@ -128,7 +127,7 @@ export async function next(id: string, paths: string[], options: NextOptions): P
       `No review has the id ${quote(id)}. ${known} ${options.pr ? 'a pull request that changes its files' : 'the folder that holds it'}.`,
     );
   }
-  if (isBlocked(round, snapshot)) {
+  if (isBlocked(round, scope)) {
     process.exitCode = EXIT.blocked;
     return;
   }

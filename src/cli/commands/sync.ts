@@ -4,8 +4,8 @@ import type { FileChange } from '../../draft/files-to-commit.js';
 import { filesToCommit } from '../../draft/files-to-commit.js';
 import { faultOfChoiceFile } from '../../gate/checks/choice-files.js';
 import { isOutdated } from '../../gate/comment-answers.js';
-import { choiceDocumentsIn } from '../../gate/decisions.js';
-import type { Snapshot } from '../../gate/snapshot.js';
+import { blobOnBranch, choiceDocumentsIn, type Files } from '../../gate/files.js';
+import { type Scope, scopeOf } from '../../gate/scope.js';
 import type { ChoiceDocument, Document } from '../../protocol/document.js';
 import { isChoiceRole } from '../../protocol/document.js';
 import { sizeLimitOf } from '../../protocol/limits.js';
@@ -35,12 +35,17 @@ function blobAt(root: string, path: string): string {
 }
 
 /** The copies that a choice was made among must be here. Commits on top of the pull request's may have changed them. */
-function refuseOtherCheckout(root: string, { pull, snapshot }: LivePull, changes: readonly FileChange[]): void {
+function refuseOtherCheckout(
+  root: string,
+  { pull, files, conversation }: LivePull,
+  changes: readonly FileChange[],
+): void {
   const hasHead = askGit(root, 'merge-base', pull.head, 'HEAD') === pull.head;
   const isHere = ({ kind, origin: { path, blob } }: Document): boolean =>
     existsSync(join(root, path)) && (hasHead || kind !== 'feedback' || blobAt(root, path) === blob);
-  const missing = snapshot.documents
-    .filter((file) => file.reviewId !== undefined && !isChoiceRole(file) && snapshot.changed.has(file.origin.path))
+  const { documents, changed } = scopeOf(files, conversation).files;
+  const missing = documents
+    .filter((file) => file.reviewId !== undefined && !isChoiceRole(file) && changed.has(file.origin.path))
     .filter((file) => !changes.some(({ path }) => path === file.origin.path) && !isHere(file))
     .map(({ origin }) => origin.path);
   if (missing.length)
@@ -55,11 +60,7 @@ function choiceIn(path: string, content: Uint8Array): ChoiceFile | undefined {
 }
 
 /** The files in the checkout that hold what someone has since amended or withdrawn, pushed or not. */
-function outdatedAnswersIn(
-  root: string,
-  documents: readonly Document[],
-  { commentAnswers = [] }: Snapshot,
-): Set<string> {
+function outdatedAnswersIn(root: string, documents: readonly Document[], { commentAnswers }: Scope): Set<string> {
   const outdated = documents.filter(
     (file) => file.kind === 'feedback' && commentAnswers.some((each) => isOutdated(each, file)),
   );
@@ -84,23 +85,25 @@ function isNeeded(root: string, { path, content, replaces }: FileChange, outdate
 }
 
 /** What an earlier run wrote for a choice that was overturned before the file was pushed. */
-function overturnedChoicesIn(root: string, documents: readonly Document[], { pull, snapshot }: LivePull): string[] {
+function overturnedChoicesIn(
+  root: string,
+  documents: readonly Document[],
+  { pull, files, conversation }: LivePull,
+): string[] {
   const isFromThisPull = ({ choice }: ChoiceDocument): boolean => choice.receipt.includes(`/${pull.number}#`);
   return choiceDocumentsIn(documents)
-    .filter((file) => isFromThisPull(file) && snapshot.decisions.has(file.reviewId))
-    .filter((file) => faultOfChoiceFile(file, { ...snapshot, changed: new Set([file.origin.path]) }))
+    .filter((file) => isFromThisPull(file) && conversation.decisions.has(file.reviewId))
+    .filter((file) =>
+      faultOfChoiceFile(file, { files: { ...files, changed: new Set([file.origin.path]) }, conversation }),
+    )
     .map(({ origin }) => slashed(relative(root, origin.path)));
 }
 
 /** A leftover stays where it is to be renewed, or where a pull would bring the right file over it. */
-function withLeftovers(
-  wanted: readonly FileChange[],
-  leftovers: readonly FileChange[],
-  { lookAt }: Snapshot,
-): FileChange[] {
+function withLeftovers(wanted: readonly FileChange[], leftovers: readonly FileChange[], files: Files): FileChange[] {
   const removals = leftovers.filter(({ path }) => {
     const change = wanted.find((each) => each.path === path);
-    return change ? change.content === null : !lookAt?.(path).blob;
+    return change ? change.content === null : !blobOnBranch(files, path);
   });
   return uniqueBy([...removals, ...wanted], ({ path }) => path);
 }
@@ -113,15 +116,16 @@ function verbFor({ path, content }: Change): string {
 export async function sync(options: SyncOptions): Promise<void> {
   const root = checkoutRootOf('.');
   const live = await readLivePull(options);
-  const wanted = filesToCommit(live.snapshot);
+  const scope = scopeOf(live.files, live.conversation);
+  const wanted = filesToCommit(scope);
   refuseOtherCheckout(root, live, wanted);
 
   const documents = readDocuments([root], options, Date.now());
-  const outdated = outdatedAnswersIn(root, documents, live.snapshot);
+  const outdated = outdatedAnswersIn(root, documents, scope);
   const leftovers = [...overturnedChoicesIn(root, documents, live), ...outdated].map(
     (path): FileChange => ({ path, content: null, replaces: blobAt(root, path) }),
   );
-  const changes = withLeftovers(wanted, leftovers, live.snapshot)
+  const changes = withLeftovers(wanted, leftovers, live.files)
     .filter((change) => isNeeded(root, change, outdated))
     .map(
       ({ path, content }): Change => ({ path: shownPath(join(root, path)), content, isOutdated: outdated.has(path) }),

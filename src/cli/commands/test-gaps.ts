@@ -1,5 +1,6 @@
 import { assess } from '../../gate/assess.js';
-import { snapshotOf } from '../../gate/snapshot.js';
+import { EMPTY_CONVERSATION } from '../../gate/conversation.js';
+import { checkoutFiles } from '../../gate/files.js';
 import type { StackName, TestGapFile, TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { countGaps } from '../../protocol/test-gaps.js';
 import { annotationsOf, workflowCommandOf } from '../../render/annotations.js';
@@ -58,7 +59,8 @@ export async function testGaps(options: TestGapOptions): Promise<void> {
         );
   const all = await scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
   const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
-  const report = assess({ ...snapshotOf([]), scannedTestGaps: sections }, { failOn: [], testGapThreshold: threshold });
+  const files = { ...checkoutFiles([]), scannedTestGaps: sections };
+  const report = assess(files, EMPTY_CONVERSATION, { failOn: [], testGapThreshold: threshold });
 
   if (format === 'json' || out !== undefined) {
     const file = fileOf(sections[0], wanted);

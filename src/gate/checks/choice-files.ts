@@ -10,9 +10,8 @@ import type { Decision } from '../../rounds/competing-copies.js';
 import type { FailOn } from '../../settings/parsers.js';
 import { groupBy, indexBy } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
-import { choiceDocumentsIn, latestOf, overrules } from '../decisions.js';
-import type { Scope } from '../scope.js';
-import type { Snapshot } from '../snapshot.js';
+import { choiceDocumentsIn } from '../files.js';
+import { latestOf, overrules, type Scope } from '../scope.js';
 import { findingOn } from './round-files.js';
 
 const SYNC = 'Run "review-rounds sync", then commit and push.';
@@ -21,27 +20,27 @@ const CHOOSE_AGAIN = `Have a maintainer choose again, or remove the file. ${SYNC
 /** Why a choice file in a pull request must not merge as it is. */
 export function faultOfChoiceFile(
   { choice, origin }: ChoiceDocument,
-  snapshot: Snapshot,
+  { files, conversation }: Pick<Scope, 'files' | 'conversation'>,
 ): Pick<Finding, 'code' | 'message'> | undefined {
-  const { proof, changed, replaced, decisions } = snapshot;
-  if (!proof) return undefined;
+  const { pull, changed, replaced } = files;
+  if (!pull) return undefined;
   const tellsTheSame = (other: ChoiceFile): boolean =>
     other.review === choice.review && storyOf(other) === storyOf(choice);
   const isBrought =
     changed.has(origin.path) &&
-    ![...proof.trusted, ...choiceDocumentsIn(replaced).map((file) => file.choice)].some(tellsTheSame);
-  if (isBrought && !proof.receipted.some(tellsTheSame))
+    ![...pull.trustedChoices, ...choiceDocumentsIn(replaced).map((file) => file.choice)].some(tellsTheSame);
+  if (isBrought && !conversation.receiptedChoices.some(tellsTheSame))
     return {
       code: 'choice-has-a-receipt',
       message: `This file does not say what a receipt of this pull request, of a merged one or of one below it says. Only a maintainer's command makes a choice. ${CHOOSE_AGAIN}`,
     };
-  const onBase = latestOf(proof.trusted.filter(({ review }) => review === choice.review));
+  const onBase = latestOf(pull.trustedChoices.filter(({ review }) => review === choice.review));
   if (isBrought && onBase && byTime(choiceOf(choice), choiceOf(onBase)) < 0)
     return {
       code: 'choice-has-a-receipt',
       message: `This choice is older than the one on the base branch, by ${onBase.by}, and cannot overturn it. ${CHOOSE_AGAIN}`,
     };
-  const later = decisions.get(choice.review);
+  const later = conversation.decisions.get(choice.review);
   if (!later || !overrules(later, choice) || agreesWith(later, choice)) return undefined;
   const what = later.kind === 'chosen' ? `${later.by} has chosen again` : 'its choice has been taken back';
   return { code: 'choice-file-is-current', message: `This file is out of date: ${what}. ${SYNC}` };
@@ -60,19 +59,19 @@ export function choiceFileFor(round: Round): ChoiceFile | undefined {
 }
 
 /** The rounds whose choice files a change answers for. */
-export function roundsWithChoiceInScope({ shown, decisive }: Scope, { decisions }: Snapshot): Round[] {
+export function roundsWithChoiceInScope({ shown, decisive, conversation: { decisions } }: Scope): Round[] {
   return shown.filter((round) => decisive.has(round) || decisions.get(round.id)?.isInherited === false);
 }
 
-function findingsOfFile(file: Document, files: readonly Document[], snapshot: Snapshot, isKnown: boolean): Finding[] {
+function findingsOfFile(file: Document, files: readonly Document[], scope: Scope, isKnown: boolean): Finding[] {
   if (file.kind !== 'choice') return file.findings;
-  const fault = faultOfChoiceFile(file, snapshot);
+  const fault = faultOfChoiceFile(file, scope);
   if (fault) return [findingOn(file.origin, fault.code, 'error', fault.message)];
   if (!isKnown) {
     const message = `This choice is for ${quote(file.reviewId)}, whose answers are not here. Add them, or remove the file.`;
     return [findingOn(file.origin, 'choice-names-a-review', 'warning', message)];
   }
-  const [first] = choiceDocumentsIn(files).filter((other) => !faultOfChoiceFile(other, snapshot));
+  const [first] = choiceDocumentsIn(files).filter((other) => !faultOfChoiceFile(other, scope));
   if (!first || storyOf(first.choice) === storyOf(file.choice)) return [];
   const message = `${quote(first.origin.path)} and ${quote(file.origin.path)} record different choices for ${quote(file.reviewId)}. Keep the one with the later "at", and remove the other.`;
   return [findingOn(file.origin, 'choice-files-agree', 'error', message)];
@@ -89,18 +88,18 @@ function missingFileFindings(round: Round, files: readonly Document[], failOn: r
 }
 
 /** Holds the choice files in scope to the receipts, and the receipts to the files. */
-export function choiceFindings(snapshot: Snapshot, scope: Scope, failOn: readonly FailOn[]): ReportFinding[] {
-  const inScope = indexBy(roundsWithChoiceInScope(scope, snapshot), ({ id }) => id);
+export function choiceFindings(scope: Scope, failOn: readonly FailOn[]): ReportFinding[] {
+  const inScope = indexBy(roundsWithChoiceInScope(scope), ({ id }) => id);
   const answered = new Set(
     scope.all.filter((round) => hasAnswers(round) || round.replaced.length > 0).map(({ id }) => id),
   );
-  const byReview = groupBy(snapshot.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
+  const byReview = groupBy(scope.files.documents.filter(isChoiceRole), ({ reviewId }) => reviewId);
   return [...new Set([...inScope.keys(), ...byReview.keys()])].flatMap((review) => {
     if (review === undefined) return [];
     const [round, files = []] = [inScope.get(review), byReview.get(review)];
-    const judged = files.filter(({ origin }) => round || snapshot.changed.has(origin.path));
-    const faults = judged.flatMap((file) => findingsOfFile(file, files, snapshot, answered.has(review)));
-    const missing = round && snapshot.proof && faults.length === 0 ? missingFileFindings(round, files, failOn) : [];
+    const judged = files.filter(({ origin }) => round || scope.files.changed.has(origin.path));
+    const faults = judged.flatMap((file) => findingsOfFile(file, files, scope, answered.has(review)));
+    const missing = round && scope.files.pull && faults.length === 0 ? missingFileFindings(round, files, failOn) : [];
     return [...faults, ...missing].map((finding) => ({ ...finding, review }));
   });
 }

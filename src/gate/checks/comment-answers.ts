@@ -1,7 +1,8 @@
 import type { Finding } from '../../protocol/finding.js';
 import type { Report, ReportFinding } from '../../report/schema.js';
 import { quote } from '../../support/text.js';
-import type { CommentAnswers, Snapshot } from '../snapshot.js';
+import type { CommentAnswers } from '../comment-answers.js';
+import type { Scope } from '../scope.js';
 import { findingOn } from './round-files.js';
 
 const SYNC = 'Run "review-rounds sync", then commit and push.';
@@ -40,18 +41,23 @@ function faultOf({
 }
 
 /** No answer that was accepted is lost to a merge, or lands on questions other than those it was given to. */
-export function commentAnswerFindings({ commentAnswers = [], head }: Snapshot): ReportFinding[] {
+export function commentAnswerFindings({ commentAnswers, files }: Scope): ReportFinding[] {
   return commentAnswers.flatMap((answers) => {
     const fault = faultOf(answers);
     const path = answers.outdated[0]?.origin.path ?? answers.path;
     return fault
-      ? [{ ...findingOn({ path, commit: head }, fault.code, 'error', fault.message), review: answers.review }]
+      ? [
+          {
+            ...findingOn({ path, commit: files.pull?.head }, fault.code, 'error', fault.message),
+            review: answers.review,
+          },
+        ]
       : [];
   });
 }
 
 /** The answers by comment that are not in the branch, so that a link can lead to the receipt and not to a missing file. */
-export function uncommittedAnswersOf({ commentAnswers = [] }: Snapshot): Report['uncommitted'] {
+export function uncommittedAnswersOf({ commentAnswers }: Scope): Report['uncommitted'] {
   const uncommitted = commentAnswers.flatMap(({ review, by, path, url, state }) =>
     state === 'committed' || state === 'withdrawn' ? [] : { review, by, path, url, state },
   );

@@ -1,5 +1,6 @@
 import type { Finding } from '../../protocol/finding.js';
 import type { BlockingAnswer, Place, ReviewWithoutTurn } from '../../report/schema.js';
+import { hasAnswers, type Round } from '../../rounds/chain.js';
 import type { FailOn } from '../../settings/parsers.js';
 import { canonical, sha256 } from '../../support/canonical.js';
 import { plural, quote } from '../../support/text.js';
@@ -61,6 +62,11 @@ const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
 /** A receipt stores these, so the form is a stored format. It changes with what was said, and not with where. */
 function keyOf(review: string, failOn: FailOn, { id, sectionId, title, label, picked, note, body }: Offender): string {
   return sha256(canonical([review, failOn, id ?? sectionId, title, label ?? picked, note, body])).slice(0, 12);
+}
+
+/** A round without answers has nothing unset or open yet. */
+export function conditionsFor(round: Round, failOn: readonly FailOn[]): readonly FailOn[] {
+  return hasAnswers(round) ? failOn : failOn.filter((name) => name === 'awaiting' || name === 'dropped');
 }
 
 /** What `fail-on` names in the newest round of a chain. `file` is one of the round's files. */

@@ -7,7 +7,7 @@ import type { Round } from '../../rounds/chain.js';
 import { feedbackFilesOf, hasAnswers } from '../../rounds/chain.js';
 import { groupBy, lazy, memoise } from '../../support/collections.js';
 import { quote, quoteAll, sameText } from '../../support/text.js';
-import type { Snapshot } from '../snapshot.js';
+import type { Files } from '../files.js';
 
 function isOpen(round: Round): boolean {
   return round.competing().copies.some(({ document }) => {
@@ -30,7 +30,7 @@ function reusedIds({ items }: Review, titles: ReadonlyMap<string, string>): stri
 }
 
 /** By round id, a warning for each new review that looks like the next round of an open one, but does not say so and so need carry nothing. */
-export function reusedIdFindings({ changed, replaced }: Snapshot, all: readonly Round[]): Map<string, Finding[]> {
+export function reusedIdFindings({ changed, replaced }: Files, all: readonly Round[]): Map<string, Finding[]> {
   const known = new Set(replaced.map(({ reviewId }) => reviewId));
   const isNew = ({ id, documents }: Round): boolean =>
     !known.has(id) && documents.every(({ origin }) => changed.has(origin.path));

@@ -1,13 +1,20 @@
+import { dirname } from 'node:path';
 import { locateProblems, type Origin } from '../../protocol/document.js';
-import { error, FILE_START, type Finding, type FindingCode, type Severity } from '../../protocol/finding.js';
-import { LIMITS } from '../../protocol/limits.js';
+import {
+  asWarning,
+  error,
+  FILE_START,
+  type Finding,
+  type FindingCode,
+  isError,
+  type Severity,
+} from '../../protocol/finding.js';
 import { fitProblems, pageProblems } from '../../protocol/rules/fit.js';
-import type { ReviewWithoutTurn } from '../../report/schema.js';
 import { earlierItemsOf, feedbackFilesOf, hasAnswers, type Round, reviewFilesOf } from '../../rounds/chain.js';
-import { isUndecided } from '../../rounds/competing-copies.js';
-import { isReplaced } from '../../rounds/copies.js';
 import { canonical } from '../../support/canonical.js';
-import { plural, quote, quoteAll } from '../../support/text.js';
+import { quote } from '../../support/text.js';
+import type { Files } from '../files.js';
+import type { Scope } from '../scope.js';
 
 /** A file that cannot be used may hold the very answers that the next round must carry. */
 export function faultyFileFindings({ documents }: Round): Finding[] {
@@ -44,57 +51,19 @@ export function findingOn({ path, commit }: Origin, code: FindingCode, severity:
   return { code, severity, path, ...FILE_START, message, commit };
 }
 
-/** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
-export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: ReadonlySet<string>): Finding[] {
-  const competing = round.competing();
-  const { copies, chosen, overLimit } = competing;
-  const staying = copies.filter((copy) => !isReplaced(copy));
-  const pointAt = staying.findLast(({ origin }) => changed.has(origin.path)) ?? staying[0] ?? copies[0];
-  if (!pointAt) return [];
-  const answers = `the answers to ${quote(report.title)}`;
+/** A round that the change only builds on is held to its unreadable files, and to nothing else in them. */
+export function roundFileFindings(round: Round, { touched, decisive }: Scope): Finding[] {
+  if (touched.has(round)) return fileFindings(round);
+  return decisive.has(round) ? faultyFileFindings(round) : [];
+}
 
-  if (overLimit) {
-    const message = `There are ${staying.length} different copies of ${answers}, over the limit of ${LIMITS.copies}. Remove some, then have a maintainer choose among the rest.`;
-    return [findingOn(pointAt.origin, 'copies-within-limit', 'error', message)];
-  }
-  if (isUndecided(competing)) {
-    const places = report.differences.length ? ` in ${plural(report.differences.length, 'place')}` : '';
-    const remedy = copies.some(({ document }) => document)
-      ? 'A maintainer must choose one, with "/rounds choose <code>" on the pull request. "review-rounds sync" then brings the choice into a checkout.'
-      : 'None can be read any more: commit the answers again, then have a maintainer choose them.';
-    return [
-      findingOn(
-        pointAt.origin,
-        'copies-agree',
-        'error',
-        `${copies.length} copies of ${answers} differ${places}. ${remedy}`,
-      ),
-    ];
-  }
-  if (!chosen || !isReplaced(chosen)) return [];
-  if (staying.length) {
-    const restore = report.copies.find(({ chosen }) => chosen)?.restore;
-    const remedy = restore
-      ? `Choose again, or restore it, commit and push: ${restore}`
-      : 'Its content is gone: commit it again, or choose another.';
-    return [
-      findingOn(
-        pointAt.origin,
-        'chosen-copy-is-present',
-        'error',
-        `The chosen copy of ${answers} is overwritten or removed while another stays. ${remedy}`,
-      ),
-    ];
-  }
-  const gaps = report.gaps.length
-    ? `, with ${plural(report.gaps.length, 'gap')}: ${quoteAll(report.gaps.map(({ id }) => id))}`
-    : '';
-  return [
-    findingOn(
-      chosen.origin,
-      'answers-removed',
-      'warning',
-      `This change removes ${answers}${gaps}. To keep them, give each round's answers a file of their own.`,
-    ),
-  ];
+/** A file that names no review blocks only the change that brings it. One beside the change's files may be a copy of them. */
+export function findingsWithoutReview({ documents, changed }: Files): Finding[] {
+  const touched = documents.filter(({ reviewId, origin }) => reviewId !== undefined && changed.has(origin.path));
+  const folders = new Set(touched.map(({ origin }) => dirname(origin.path)));
+  return documents.flatMap(({ reviewId, origin, findings }) => {
+    if (reviewId !== undefined) return [];
+    if (changed.has(origin.path)) return findings;
+    return folders.has(dirname(origin.path)) ? findings.filter(isError).map(asWarning) : [];
+  });
 }

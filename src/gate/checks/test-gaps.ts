@@ -2,7 +2,7 @@ import { FILE_START, type Finding } from '../../protocol/finding.js';
 import type { Severity, TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { MOST_SEVERE_FIRST, readTestGaps } from '../../protocol/test-gaps.js';
 import { plural } from '../../support/text.js';
-import type { Snapshot } from '../snapshot.js';
+import type { Files } from '../files.js';
 
 function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severity): Finding[] {
   const over = gaps.filter(
@@ -27,7 +27,7 @@ function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severit
 
 /** The test-gap reports that the change commits, then the scan. They block only if faulty or over the threshold. */
 export function assessTestGaps(
-  { documents, changed, scannedTestGaps }: Snapshot,
+  { documents, changed, scannedTestGaps }: Files,
   threshold: Severity | undefined,
 ): { sections?: TestGapSection[]; findings: Finding[] } {
   const committed = documents

@@ -1,0 +1,63 @@
+import type { Finding } from '../../protocol/finding.js';
+import { LIMITS } from '../../protocol/limits.js';
+import type { ReviewWithoutTurn } from '../../report/schema.js';
+import type { Round } from '../../rounds/chain.js';
+import { isUndecided } from '../../rounds/competing-copies.js';
+import { isReplaced } from '../../rounds/copies.js';
+import { plural, quote, quoteAll } from '../../support/text.js';
+import { findingOn } from './round-files.js';
+
+/** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
+export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: ReadonlySet<string>): Finding[] {
+  const competing = round.competing();
+  const { copies, chosen, overLimit } = competing;
+  const staying = copies.filter((copy) => !isReplaced(copy));
+  const pointAt = staying.findLast(({ origin }) => changed.has(origin.path)) ?? staying[0] ?? copies[0];
+  if (!pointAt) return [];
+  const answers = `the answers to ${quote(report.title)}`;
+
+  if (overLimit) {
+    const message = `There are ${staying.length} different copies of ${answers}, over the limit of ${LIMITS.copies}. Remove some, then have a maintainer choose among the rest.`;
+    return [findingOn(pointAt.origin, 'copies-within-limit', 'error', message)];
+  }
+  if (isUndecided(competing)) {
+    const places = report.differences.length ? ` in ${plural(report.differences.length, 'place')}` : '';
+    const remedy = copies.some(({ document }) => document)
+      ? 'A maintainer must choose one, with "/rounds choose <code>" on the pull request. "review-rounds sync" then brings the choice into a checkout.'
+      : 'None can be read any more: commit the answers again, then have a maintainer choose them.';
+    return [
+      findingOn(
+        pointAt.origin,
+        'copies-agree',
+        'error',
+        `${copies.length} copies of ${answers} differ${places}. ${remedy}`,
+      ),
+    ];
+  }
+  if (!chosen || !isReplaced(chosen)) return [];
+  if (staying.length) {
+    const restore = report.copies.find(({ chosen }) => chosen)?.restore;
+    const remedy = restore
+      ? `Choose again, or restore it, commit and push: ${restore}`
+      : 'Its content is gone: commit it again, or choose another.';
+    return [
+      findingOn(
+        pointAt.origin,
+        'chosen-copy-is-present',
+        'error',
+        `The chosen copy of ${answers} is overwritten or removed while another stays. ${remedy}`,
+      ),
+    ];
+  }
+  const gaps = report.gaps.length
+    ? `, with ${plural(report.gaps.length, 'gap')}: ${quoteAll(report.gaps.map(({ id }) => id))}`
+    : '';
+  return [
+    findingOn(
+      chosen.origin,
+      'answers-removed',
+      'warning',
+      `This change removes ${answers}${gaps}. To keep them, give each round's answers a file of their own.`,
+    ),
+  ];
+}

@@ -1,0 +1,100 @@
+import type { ChoiceDocument, Document, Origin } from '../protocol/document.js';
+import { readableAnswersOf } from '../protocol/document.js';
+import type { ChoiceFile } from '../protocol/schemas/choice.js';
+import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
+import { copyOf, type ReplacedFile } from '../rounds/copies.js';
+import { nearbyTest, pathTestsFor } from '../settings/candidates.js';
+import type { Globs } from '../settings/globs.js';
+import { memoiseWeakly } from '../support/collections.js';
+
+/** The repository as it would be after the merge. */
+export interface Files {
+  documents: readonly Document[];
+  /** The paths among them that this change adds or alters. */
+  changed: ReadonlySet<string>;
+  /** The base branch's versions of the files that it alters or removes. */
+  replaced: readonly Document[];
+  /** Copies that earlier runs saw in this pull request. */
+  seen: readonly ReplacedFile[];
+  /** The files that the base branch has changed too, since the two parted. Git would merge each into a third version. */
+  changedOnBothSides: readonly ChangedOnBothSides[];
+  /** What the scanner found in the change, if it ran. */
+  scannedTestGaps?: readonly TestGapSection[];
+  /** Missing in a checkout, where every choice file counts as it is and nothing can be deferred. */
+  pull?: PullFiles;
+}
+
+/** The two versions of one file. A side that has removed or moved it has none. */
+export interface ChangedOnBothSides {
+  /** Either version, to say what kind of file it is. */
+  document: Document;
+  onBase?: Required<Origin>;
+  inChange?: Required<Origin>;
+}
+
+/** What only a pull request or a merge group knows of its files. */
+export interface PullFiles {
+  head: string;
+  readAt: number;
+  /** Every path that it changes, ours or not. */
+  paths: readonly string[];
+  /** Every file of its branch and of the base branch. Both are empty where it has nothing to do with us. */
+  headTree: ReadonlyMap<string, { blob: string }>;
+  baseTree: ReadonlyMap<string, { blob: string }>;
+  /** Those by which the documents were picked. */
+  globs: Globs;
+  /** The base branch's choice files, which count without a receipt, even where the change removes them. */
+  trustedChoices: readonly ChoiceFile[];
+}
+
+/** In a checkout, every file counts as changed. */
+export function checkoutFiles(documents: readonly Document[]): Files {
+  const changed = new Set(documents.map(({ origin }) => origin.path));
+  return { documents, changed, replaced: [], seen: [], changedOnBothSides: [] };
+}
+
+export function choiceDocumentsIn(documents: readonly Document[]): ChoiceDocument[] {
+  return documents.filter((document) => document.kind === 'choice');
+}
+
+/** A faulty file competes only once it is gone. Until then its faults block. */
+export function replacedFilesOf({ documents, replaced, seen }: Files): ReplacedFile[] {
+  const overwritten = replaced.flatMap((document) => readableAnswersOf(document) ?? []);
+  const stillThere = new Set(
+    documents.flatMap((document) =>
+      document.kind === 'faulty' && document.salvaged ? copyOf(document.salvaged).digest : [],
+    ),
+  );
+  const files = [
+    ...overwritten.map((document) => ({ origin: document.origin, reviewId: document.reviewId, document })),
+    ...seen,
+  ];
+  return files.filter(
+    (file) => !('document' in file && file.document.isSalvaged && stillThere.has(copyOf(file.document).digest)),
+  );
+}
+
+export function blobOnBranch({ pull }: Files, path: string): string | undefined {
+  return pull?.headTree.get(path)?.blob;
+}
+
+const pathTestIn = memoiseWeakly(({ globs, baseTree, paths }: PullFiles) => {
+  const tests = pathTestsFor(globs);
+  const isNearby = nearbyTest(tests, [...baseTree.keys(), ...paths]);
+  return (path: string) => tests.isCandidate(path) || isNearby(path);
+});
+
+/** Whether committing this blob at this path would add it to the files. What the branch already has is no change. */
+export function wouldCount(files: Files, path: string, blob: string): boolean {
+  return !files.pull || (pathTestIn(files.pull)(path) && blobOnBranch(files, path) !== blob);
+}
+
+/** `<stem>.<ending>` beside a file, with a number if another file than `ownBlob` has that name. */
+export function freePathBeside(files: Files, beside: string, stem: string, ending: string, ownBlob?: string): string {
+  const folder = beside.slice(0, beside.lastIndexOf('/') + 1);
+  for (let n = 1; ; n++) {
+    const path = `${folder}${stem}${n > 1 ? `.${n}` : ''}.${ending}`;
+    const blob = blobOnBranch(files, path);
+    if (blob ? blob === ownBlob : !files.pull?.baseTree.has(path)) return path;
+  }
+}
