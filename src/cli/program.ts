@@ -1,17 +1,17 @@
 import { Command, Option } from 'commander';
 import { VERSION } from '../generated/version.js';
 import type { SettingName } from '../settings/settings.js';
-import type { AnswerOptions } from './commands/answer.js';
+import { answer } from './commands/answer.js';
 import { check } from './commands/check.js';
-import { type CheckOptions, FORMATS } from './commands/check-options.js';
-import type { InitOptions } from './commands/init.js';
-import type { LogOptions } from './commands/log.js';
-import type { NewOptions } from './commands/new.js';
-import type { NextOptions } from './commands/next.js';
-import type { SyncOptions } from './commands/sync.js';
-import type { TestGapOptions } from './commands/test-gaps.js';
-import type { PicturesOptions } from './disk/pictures.js';
-import type { OutOptions } from './disk/write.js';
+import { FORMATS } from './commands/check-options.js';
+import { importPage } from './commands/import.js';
+import { init } from './commands/init.js';
+import { printLog } from './commands/log.js';
+import { newReview } from './commands/new.js';
+import { next } from './commands/next.js';
+import { savePictures } from './commands/pictures.js';
+import { sync } from './commands/sync.js';
+import { testGaps } from './commands/test-gaps.js';
 import { collect, withSettingFlags } from './setting-flags.js';
 
 function readingFiles(command: Command, settings?: SettingName[]): Command {
@@ -35,7 +35,6 @@ function writing(command: Command): Command {
     .option('--force', 'overwrite the file if it exists, unless it holds answers');
 }
 
-/** Each command but `check` is loaded only when it runs. */
 export function program(): Command {
   const root = new Command('review-rounds')
     .description('Checks review feedback, reports it gap-first, and blocks while copies of the answers differ.')
@@ -52,7 +51,7 @@ export function program(): Command {
       '--with-siblings',
       'take the paths as a change, and also read the other files of their reviews in the repository',
     )
-    .action((paths: string[], options: CheckOptions) => check(paths, options));
+    .action(check);
 
   writing(
     readingPull(
@@ -63,9 +62,7 @@ export function program(): Command {
     .description('draft the next round, carrying everything that was left open')
     .argument('<review id>', 'the round that has been answered')
     .argument('[paths...]', 'where its files are (default: ".")')
-    .action(async (id: string, paths: string[], options: NextOptions) =>
-      (await import('./commands/next.js')).next(id, paths, options),
-    );
+    .action(next);
 
   withSettingFlags(root.command('log'), ['include', 'exclude'])
     .description('tell who answered, what was chosen and why, what is still open, and whose turn it is')
@@ -73,37 +70,29 @@ export function program(): Command {
     .addOption(
       new Option('--format <format>', 'how to print the log').choices(['text', 'markdown', 'json']).default('text'),
     )
-    .action(async (paths: string[], options: LogOptions) =>
-      (await import('./commands/log.js')).printLog(paths, options),
-    );
+    .action(printLog);
 
   readingPull(withSettingFlags(root.command('sync')), 'whose receipts to follow')
     .description("write the files that a pull request's receipts call for, and commit nothing")
-    .action(async (options: SyncOptions) => (await import('./commands/sync.js')).sync(options));
+    .action(sync);
 
   writing(root.command('new'))
     .description('make a review from a Markdown outline')
     .argument('<outline.md>', '"#" is the title, "##" a section, and each list entry an item')
     .requiredOption('--id <id>', "the review's id, such as refunds")
-    .action(async (outline: string, options: NewOptions) =>
-      (await import('./commands/new.js')).newReview(outline, options),
-    );
+    .action(newReview);
 
   writing(root.command('answer'))
     .description('answer a review: one question at a time in a terminal, or as lines on standard input')
     .argument('<review file>', 'the questions')
     .requiredOption('--name <name>', 'who is answering')
     .option('--role <role>', 'what they do, such as Support')
-    .action(async (file: string, options: AnswerOptions) =>
-      (await import('./commands/answer.js')).answer(file, options),
-    );
+    .action(answer);
 
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')
     .argument('<page.html>', 'the page that the reviewer sent back')
-    .action(async (page: string, options: OutOptions) =>
-      (await import('./commands/import.js')).importPage(page, options),
-    );
+    .action(importPage);
 
   root
     .command('pictures')
@@ -111,9 +100,7 @@ export function program(): Command {
     .argument('<feedback file>', 'a feedback file, or an answered page')
     .requiredOption('--out <folder>', 'where to save them')
     .option('--force', 'overwrite files that exist, unless they hold answers')
-    .action(async (file: string, options: PicturesOptions) =>
-      (await import('./disk/pictures.js')).savePictures(file, options),
-    );
+    .action(savePictures);
 
   writing(root.command('test-gaps'))
     .description('report new and changed symbols that no test runs, or names')
@@ -131,7 +118,7 @@ export function program(): Command {
     .option('--threshold <severity>', 'exit 1 on gaps of this severity and above: blocking, important or suggestion')
     .option('--stack <stack>', 'node, python, ios or android (default: the one with most changed sources)')
     .option('--exclude <glob>', 'sources to leave out (repeatable)', collect)
-    .action(async (options: TestGapOptions) => (await import('./commands/test-gaps.js')).testGaps(options));
+    .action(testGaps);
 
   root
     .command('init')
@@ -140,7 +127,7 @@ export function program(): Command {
     .option('--action <owner/repo@ref>', 'where the Action is hosted (default: where this package came from)')
     .option('--commit', "have the bot commit choice files to the pull request's branch, with contents: write")
     .option('--force', 'overwrite workflow files that exist')
-    .action(async (options: InitOptions) => (await import('./commands/init.js')).init(options));
+    .action(init);
 
   root
     .command('serve')

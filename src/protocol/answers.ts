@@ -118,25 +118,10 @@ function responses(feedback: BareFeedback, review?: Review): Answer[] {
   return feedback.responses.map((response, n) => {
     const { itemId: id, title, verdict, note, ref, approval, sectionKind } = response;
     const pick = pickOf(response);
-    const { label, standing } = meaningOfResponse(feedback, response, pick);
+    const meaning = meaningOfResponse(feedback, response, pick);
     const question = sectionKind || approval ? { sectionKind, approval } : undefined;
     const at = ['responses', n];
-    // One literal, not spreads: this runs for every item.
-    return {
-      kind: 'response',
-      id,
-      itemId: id,
-      title,
-      verdict,
-      label,
-      standing,
-      at,
-      note,
-      ref,
-      approval,
-      pick,
-      question,
-    };
+    return { kind: 'response', id, itemId: id, title, verdict, ...meaning, at, note, ref, approval, pick, question };
   });
 }
 

@@ -15,7 +15,7 @@ function dataText({ entity, change, fields = [] }: DataEntry): string {
   return `${entity} ${change}${changes.length ? `: ${changes.join(', ')}` : ''}`;
 }
 
-export function layerEntriesOf({ items }: Review): LayerEntry[] {
+export function listLayerEntries({ items }: Review): LayerEntry[] {
   return items.flatMap(({ id: stepId, title: stepTitle, step }) =>
     (step?.outcomes ?? []).flatMap(({ label, system = [], data = [] }) => {
       const echo = (entryId: string, layer: LayerEntry['layer'], entry: string): LayerEntry => ({

@@ -11,8 +11,8 @@ export const LIMITS = {
   /** Fifty for each entry. Keeps a file of millions of tiny values from filling memory. */
   values: 1_000_000,
   findingsPerFile: 1_000,
-  /** A validator keeps no more errors than this for one list. */
-  schemaErrors: 4_000,
+  /** In a file with more values, only the first breach of the schema is looked for: all of them could fill memory. */
+  valuesForAllErrors: 50_000,
   copies: 20,
   roundsInPage: 20,
   candidates: 10_000,

@@ -6,10 +6,9 @@ import type { Document, FaultyDocument, Origin, SourceFile } from './document.js
 import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, sizeLimitOf } from './limits.js';
 import { CHOICE_PROTOCOL, checkChoice, faultyChoice, hasChoiceName, isChoice } from './reading/check-choice.js';
-import { checkPage } from './reading/check-page.js';
-import { checkValue, identityOf, roleOf, salvageText } from './reading/check-value.js';
-import type { Parsed } from './reading/json.js';
-import { isLfsPointer, notItsContent, parseJson } from './reading/json.js';
+import { checkPage, isInHistory } from './reading/check-page.js';
+import { checkValue, detectRole, identify, salvageText } from './reading/check-value.js';
+import { isLfsPointer, notItsContent, type Parsed, parseJson } from './reading/json.js';
 import {
   hasChatFileName,
   hasExportName,
@@ -20,7 +19,6 @@ import {
   setsAnswers,
 } from './reading/ownership.js';
 import { readPage, reformatted } from './reading/page.js';
-import { isInHistory } from './reading/page-history.js';
 import { locatorFor, positionFinder } from './reading/positions.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
@@ -89,12 +87,12 @@ function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading)
   const fault = encodingFault ?? parsed.fault;
   if (parsed.value === undefined ? isDamagedChoice(text, origin) : isChoice(parsed.value))
     return readChoiceFile(text, { value: parsed.value, fault }, origin);
-  const role = roleOf(parsed.value);
+  const role = detectRole(parsed.value);
   if (role && !fault) return checkValue(parsed.value, role, { origin, locate: locatorFor(text) }, now);
   if (role && fault)
     return {
       ...unreadable(origin, text, fault),
-      ...identityOf(parsed.value, role),
+      ...identify(parsed.value, role),
       salvaged: salvageText(text, fault, origin, now),
     };
   if (isTestGapReport(parsed.value))
@@ -153,6 +151,12 @@ function notRead(why: 'symlink' | 'too-large', { origin, claimed, nearby, beside
   return faulty(origin, { message, severity: ours ? 'error' : 'warning' });
 }
 
+/** A file in another encoding must still be known as ours, even if NULs lie between its letters. */
+function readText(content: Uint8Array): Decoded {
+  const { text, fault } = decode(content);
+  return { text: fault ? text.replaceAll('\0', '') : text, fault };
+}
+
 const IN_MARKDOWN =
   'This looks like answers exported as Markdown, which cannot be read, so they do not count. Commit the exported JSON or the answered page.';
 
@@ -165,7 +169,7 @@ export function readDocument(file: SourceFile, now: number, besideOurs = false):
   const reading = { origin, named, nearby, besideOurs, now, claimed };
   if (typeof content === 'string') return notRead(content, reading);
   if (content.length > sizeLimitOf(origin.path)) return notRead('too-large', reading);
-  const decoded = decode(content);
+  const decoded = readText(content);
   // A page is sometimes saved under the name of the JSON export, and the other way round.
   const isPage = isPagePath(origin.path)
     ? !/^\s*\{\s*"/.test(decoded.text)
@@ -202,5 +206,5 @@ export function holdsAnswers(path: string, content: Uint8Array): boolean {
   if (document.kind !== 'faulty') return document.kind === 'feedback';
   if (document.role) return document.role === 'feedback';
   const isUnansweredPage = document.findings.some(({ code }) => code === 'nothing-answered');
-  return !isUnansweredPage && TRACES.test(decode(content).text);
+  return !isUnansweredPage && TRACES.test(readText(content).text);
 }

@@ -1,9 +1,8 @@
 import picomatch from 'picomatch/posix.js';
-import { lazy } from '../support/collections.js';
 import { canMatchInLinearTime, linearTest } from '../support/linear-regexp.js';
 import { Refusal } from '../support/refusal.js';
 import { figure, quote } from '../support/text.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, isDefaultGlob, matchesDefaultGlob } from './default-globs.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from './default-globs.js';
 
 export interface Globs {
   include: readonly string[];
@@ -30,7 +29,7 @@ function refuseMistakes(setting: string, line: string, glob: string): void {
   const isUnclosed = glob.split('{').length !== glob.split('}').length;
   const remedy = isUnclosed ? 'Close every brace.' : MISTAKES.find(([sign]) => sign.test(withoutBraces))?.[1];
   if (remedy) refuseGlob(setting, line, remedy);
-  if (!canMatchInLinearTime(expressionOf(glob)))
+  if (!canMatchInLinearTime(compileGlob(glob)))
     refuseGlob(
       setting,
       line,
@@ -63,7 +62,7 @@ function withUsualSyntax(glob: string): string {
 }
 
 /** One glob a line. Commas belong to braces, so they do not separate. */
-function globsIn(setting: string, lines: string): string[] {
+function parseGlobs(setting: string, lines: string): string[] {
   return lines.split(/[\r\n]+/).flatMap((line) => {
     if (line.trim().length > LONGEST_GLOB)
       refuseGlob(
@@ -73,7 +72,6 @@ function globsIn(setting: string, lines: string): string[] {
       );
     const written = withoutComment(line.trim());
     if (written === '') return [];
-    if (isDefaultGlob(written)) return [written];
     const glob = withUsualSyntax(withSlashes(written));
     refuseMistakes(setting, written, glob);
     return [glob];
@@ -86,7 +84,7 @@ function mayNameFolder(glob: string): boolean {
 
 /** A folder stands for the JSON and HTML in it, and a file name without a folder matches in every folder. */
 export function parseInclude(setting: string, lines: string): readonly string[] {
-  const globs = globsIn(setting, lines).flatMap((glob) => {
+  const globs = parseGlobs(setting, lines).flatMap((glob) => {
     if (mayNameFolder(glob)) return [glob, `${glob}/**/*.{json,html}`];
     return glob.includes('/') ? [glob] : [`**/${glob}`];
   });
@@ -98,7 +96,7 @@ export function parseInclude(setting: string, lines: string): readonly string[] 
  * a bare `*.json` stay at the root: read more widely, they could hide answers.
  */
 export function parseExclude(setting: string, lines: string): readonly string[] {
-  const globs = globsIn(setting, lines).flatMap((glob) => {
+  const globs = parseGlobs(setting, lines).flatMap((glob) => {
     if (/^(\.?\/)?\*\*(\/\*{0,2})?$/.test(glob))
       throw new Refusal(`${setting}: ${quote(glob)} leaves out every file. Name the folders or files to leave out.`);
     if (mayNameFolder(glob)) return [glob, `${glob}/**`];
@@ -109,18 +107,13 @@ export function parseExclude(setting: string, lines: string): readonly string[] 
 }
 
 /** picomatch says what a glob means. Its own matching backtracks, which can take for ever, so it is not used. */
-function expressionOf(glob: string): RegExp {
+function compileGlob(glob: string): RegExp {
   return picomatch.makeRe(glob, { dot: true, nocase: true });
-}
-
-function testOf(glob: string): (path: string) => boolean {
-  const compiled = lazy(() => linearTest(expressionOf(glob)));
-  return isDefaultGlob(glob) ? (path) => matchesDefaultGlob(glob, path) ?? compiled()(path) : compiled();
 }
 
 export function matcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, '/**'));
-  const tests = patterns.map(testOf);
+  const tests = patterns.map((glob) => linearTest(compileGlob(glob)));
   const matches = (path: string): boolean =>
     path !== '' && (patterns.includes(path) || tests.some((test) => test(path)));
   // A glob's stars stop at a line break, which git allows in a name.

@@ -6,15 +6,10 @@ function ordered(value: unknown): unknown {
   if (typeof value === 'string') return normalise(value);
   if (Array.isArray(value)) return value.map(ordered);
   if (!isRecord(value)) return value ?? '';
-  const members: Record<string, unknown> = {};
-  for (const key of Object.keys(value).sort()) {
-    const member = ordered(value[key]);
-    if (member === '') continue;
-    // Assigning to this key would set the prototype, and lose the member.
-    if (key === '__proto__') Object.defineProperty(members, key, { value: member, enumerable: true });
-    else members[key] = member;
-  }
-  return members;
+  const members = Object.keys(value)
+    .sort()
+    .map((key) => [key, ordered(value[key])]);
+  return Object.fromEntries(members.filter(([, member]) => member !== ''));
 }
 
 /** JSON that is equal for equal content: keys sorted, text normalised, null and blank members left out. */

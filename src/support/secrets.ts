@@ -28,21 +28,18 @@ const KINDS: readonly SecretKind[] = [
   { name: 'an AWS key id', candidates: /AKIA[A-Z0-9]{16}/g },
 ];
 
-/** Nearly every text is cleared by this one search. */
-const OPENINGS = /-----BEGIN |:\/\/[^\s/]*@|eyJ|gh[pousr]_|github_pat_|xox|sk-|AKIA/;
-
 function maskKind(text: string, { candidates, only }: SecretKind): string {
   return text.replace(candidates, (match) => (only && !only.test(match) ? match : MASK));
 }
 
 /** The text with a mask in place of whatever looks like a secret. Mask a text before cutting or splitting it. */
 export function maskSecrets(text: string): string {
-  return OPENINGS.test(text) ? KINDS.reduce(maskKind, text) : text;
+  return KINDS.reduce(maskKind, text);
 }
 
 /** Names the kinds of secret in a text, such as "a GitHub token". */
 export function secretKindsIn(text: string): string[] {
-  return OPENINGS.test(text) ? KINDS.filter((kind) => maskKind(text, kind) !== text).map(({ name }) => name) : [];
+  return KINDS.filter((kind) => maskKind(text, kind) !== text).map(({ name }) => name);
 }
 
 function maskInPlace(holder: object): void {
@@ -62,13 +59,7 @@ export function withSecretsMasked<T extends object>(data: T): T {
   return copy;
 }
 
-/** Whether any text or key in some JSON may hold a secret. JSON escapes no character of an opening, so one search tells. */
-export function mayHoldSecret(json: string): boolean {
-  return OPENINGS.test(json);
-}
-
-/** Plain data as indented JSON for others to read. It is copied and masked only if it may hold a secret. */
+/** Plain data as indented JSON for others to read. */
 export function maskedJson(data: object): string {
-  const json = JSON.stringify(data, null, 2);
-  return mayHoldSecret(json) ? JSON.stringify(withSecretsMasked(data), null, 2) : json;
+  return JSON.stringify(withSecretsMasked(data), null, 2);
 }

@@ -1,16 +1,12 @@
 import { maskSecrets } from './secrets.js';
 
-/** Every character before the combining marks is in normal form already. */
-const MAY_NOT_BE_NORMAL = /\r|[^\0-\u02ff]/;
-
 /** Text as it is compared: line ends, Unicode normal form, surrounding space and absence make no difference. */
 export function normalise(text: string | null | undefined): string {
-  if (!text) return '';
-  return (MAY_NOT_BE_NORMAL.test(text) ? text.replace(/\r\n?/g, '\n').normalize('NFC') : text).trim();
+  return (text ?? '').replace(/\r\n?/g, '\n').normalize('NFC').trim();
 }
 
 export function sameText(a: string | null | undefined, b: string | null | undefined): boolean {
-  return a === b || normalise(a) === normalise(b);
+  return normalise(a) === normalise(b);
 }
 
 export function escaped(character: string): string {
@@ -29,9 +25,7 @@ export function hasInvisible(text: string): boolean {
  * masked. All text that a person is shown passes through here.
  */
 export function visible(text: string): string {
-  const masked = maskSecrets(text);
-  if (!hasInvisible(masked)) return masked;
-  return masked.replace(INVISIBLE, (character) => {
+  return maskSecrets(text).replace(INVISIBLE, (character) => {
     if (character === '\t') return ' ';
     return character === '\n' ? '\\n' : escaped(character);
   });
@@ -61,7 +55,7 @@ export function quoteAll(texts: readonly string[], most = 10): string {
 }
 
 export function figure(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+  return count.toLocaleString('en-US');
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

@@ -85,12 +85,14 @@ describe('answers are never overwritten', () => {
   });
 
   test('because commands have no other way to write', () => {
-    const writers = readdirSync(`${ROOT}src/cli`).filter((name) =>
-      /\b(writeFile|appendFile|createWriteStream|copyFile|cp|rename|rm|unlink|truncate|openSync)(Sync)?\(/.test(
-        readFileSync(`${ROOT}src/cli/${name}`, 'utf8'),
-      ),
+    const writers = readdirSync(`${ROOT}src/cli`, { recursive: true }).filter(
+      (name) =>
+        name.endsWith('.ts') &&
+        /\b(writeFile|appendFile|createWriteStream|copyFile|cp|rename|rm|unlink|truncate|openSync)(Sync)?\(/.test(
+          readFileSync(`${ROOT}src/cli/${name}`, 'utf8'),
+        ),
     );
-    expect(writers).toEqual(['write.ts']);
+    expect(writers).toEqual(['disk/write.ts']);
   });
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { symlinkTo } from '../fake-github/git.js';
-import { COPY_A, edited, feedback, review } from '../support/builders.js';
+import { COPY_A, edited, feedback, page, review } from '../support/builders.js';
 import { codesOf, reportOn, runBot, startGitHub } from '../support/harness.js';
 
 const accented = feedback(review(), { voucher: ['disagree', 'Déjà vu 日本語 🎉\nsecond line'] });
@@ -51,8 +51,8 @@ describe('an unreadable file names its cause and its place', () => {
       2,
       8,
     ],
-    ['UTF-16 without a mark', Buffer.from(clean, 'utf16le'), /without a byte order mark/, 1, 1],
-    ['UTF-32', Buffer.from([0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0]), /UTF-32/, 1, 1],
+    ['UTF-16 without a mark', Buffer.from(clean, 'utf16le'), /not UTF-8/, 1, 1],
+    ['UTF-32', Buffer.from([0xff, 0xfe, 0, 0, 0x7b, 0, 0, 0]), /not UTF-8/, 1, 1],
     [
       'a repeated key',
       clean.replace('"schemaVersion": 1,', '"schemaVersion": 1,\n  "schema\\u0056ersion": 1,'),
@@ -99,6 +99,16 @@ describe("other people's files are left alone", () => {
 
 test('broken JSON that names the protocol is ours under any name', () => {
   expect(codesOf(only(clean.slice(0, -5), 'answers.json'))).toEqual(['file-is-readable']);
+});
+
+test.each(['utf16le', 'latin1'])('a page in %s without a mark is ours under any name, and blocks', (encoding) => {
+  const content = Buffer.from(page(review(), { notes: { voucher: 'Déjà vu' } }), encoding);
+  expect(codesOf(only(content, 'sent-back.html'))).toEqual(['file-is-readable']);
+});
+
+test('a replacement character that someone wrote is no fault', () => {
+  const { reviews } = only(feedback(review(), { voucher: ['disagree', 'It shows \ufffd here'] }));
+  expect(reviews[0].gaps[0].note).toBe('It shows \ufffd here');
 });
 
 test('a missing or wrong protocol does not hide feedback', () => {

@@ -32,14 +32,20 @@ test.each([
     () => ({ 'feedback.json': `${opening},"x":[${'{},'.repeat(5 * MIB)}0]}` }),
   ],
   [
-    'faults in one file',
+    'findings in one file',
     /More faults follow/,
+    1,
+    () => ({ 'feedback.json': JSON.stringify({ ...COPY_A, responses: Array(16_000).fill({ a: 1, b: 2 }) }) }),
+  ],
+  [
+    'faults in one file',
+    /only the first is looked for/,
     1,
     () => ({ 'feedback.json': JSON.stringify({ ...COPY_A, responses: Array(19_000).fill({ a: 1, b: 2 }) }) }),
   ],
   [
     'faults inside one entry',
-    /More faults follow/,
+    /only the first is looked for/,
     1,
     () => ({
       'feedback.json': JSON.stringify({

@@ -3,8 +3,6 @@ import { hasExpired } from '../../protocol/questions.js';
 import type { Item, Review } from '../../protocol/schemas/review.js';
 import { valueAt } from '../../support/json.js';
 
-// What `answer` shows above its prompts.
-
 function given(...texts: unknown[]): string[] {
   return texts.filter((each): each is string => typeof each === 'string' && each.trim() !== '');
 }

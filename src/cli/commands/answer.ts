@@ -18,6 +18,7 @@ import { readNamedFile } from '../disk/files.js';
 import type { OutOptions } from '../disk/write.js';
 import { deliver, refuseUnwritable } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
+import { askAll } from './answer-questions.js';
 
 export interface AnswerOptions extends OutOptions {
   name: string;
@@ -89,7 +90,6 @@ function unsetExpiredApprovals({ said }: Answers, now: number): void {
 }
 
 async function answerInTerminal(review: Review, options: AnswerOptions): Promise<void> {
-  const { askAll } = await import('./answer-questions.js');
   const answers: Answers = { said: new Map(), added: [] };
   const saveAnswers = (): void => {
     const answering = answeringNow(options);

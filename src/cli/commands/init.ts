@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { type JsonPath, valueAt } from '../../support/json.js';
 import { Refusal } from '../../support/refusal.js';
 import { hasInvisible, quote, quoteAll, sameText, shellWord, visible } from '../../support/text.js';
 import { shownPath } from '../disk/files.js';
 import { askGit } from '../disk/git.js';
 import { repositoryRootOf } from '../disk/walk.js';
 import { writeFiles } from '../disk/write.js';
-import { repositoryOfPackage } from './action-address.js';
 import { workflowsFor } from './workflows.js';
 
 export interface InitOptions {
@@ -105,4 +105,31 @@ export function init({ branch: given, action = defaultAction(), force, commit }:
     process.stdout.write(`${isCurrent ? 'Already there:' : 'Wrote'} ${visible(path)}\n`);
   }
   process.stdout.write(`\n${noteOn(action)}\n\n${stepsLeft(branch)}`);
+}
+
+/** A git or download URL on github.com, or npm's `github:owner/repo`. */
+const ON_GITHUB =
+  /^(?:(?:[\w+]+:\/\/)?(?:[^@/]+@)?(?:codeload\.|www\.)?github\.com[:/]|github:)(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:[/#]|$)/;
+
+function valueInFile(path: string, at: JsonPath): unknown {
+  try {
+    return valueAt(JSON.parse(readFileSync(path, 'utf8')), at);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The `owner/repo` on GitHub that the package in this folder came from, or else the one that it names. */
+export function repositoryOfPackage(folder: string): string | undefined {
+  const [, project, key = ''] = /^(.*?)\/(node_modules\/.*)$/.exec(folder.replaceAll('\\', '/')) ?? [];
+  const lockFiles = project === undefined ? [] : ['node_modules/.package-lock.json', 'package-lock.json'];
+  const field = valueInFile(join(folder, 'package.json'), ['repository']);
+  const addresses = [
+    ...lockFiles.map((name) => valueInFile(`${project}/${name}`, ['packages', key, 'resolved'])),
+    // Without a .git of its own, git would answer for the project around it.
+    existsSync(join(folder, '.git')) && askGit(folder, 'config', '--get', 'remote.origin.url'),
+    // In this field alone, a bare `owner/repo` means GitHub.
+    typeof field === 'string' ? field.replace(/^(?=[\w-]+\/)/, 'github:') : valueAt(field, ['url']),
+  ];
+  return addresses.flatMap((address) => (typeof address === 'string' && ON_GITHUB.exec(address)?.[1]) || [])[0];
 }

@@ -43,14 +43,8 @@ export interface FolderEntry {
 }
 
 export function entriesIn(folder: string): FolderEntry[] {
-  const path = diskPath(folder);
-  // Listing names as bytes is slower, so it is done only where text has lost something.
-  const entries = readdirSync(path, { withFileTypes: true });
-  if (!entries.some(({ name }) => name.includes('\ufffd'))) return entries.map((type) => ({ name: type.name, type }));
-  return readdirSync(path, { withFileTypes: true, encoding: 'buffer' }).map((type) => ({
-    name: spellingOf(type.name),
-    type,
-  }));
+  const entries = readdirSync(diskPath(folder), { withFileTypes: true, encoding: 'buffer' });
+  return entries.map((type) => ({ name: spellingOf(type.name), type }));
 }
 
 /** Reads from a path, and turns a failure into a refusal that names it. */

@@ -6,6 +6,7 @@ import { quote } from '../../support/text.js';
 import type { Plan } from '../../test-gaps/plan.js';
 import { LARGEST_FILE, planScan, withinOptionalLimit } from '../../test-gaps/plan.js';
 import { type Contents, scan } from '../../test-gaps/scan.js';
+import { readCoverage } from './coverage-reports.js';
 import { checkoutRootOf, git } from './git.js';
 
 function pathsFrom(listing: Buffer): string[] {
@@ -60,8 +61,6 @@ export async function scanCheckout(
   ]);
   const present = new Set([...listed('--cached'), ...untracked].filter((path) => !deleted.has(path)));
   const plan = planScan([...changed].sort(), present, isExcluded);
-  const coverage = reports.length
-    ? (await import('./coverage-reports.js')).readCoverage(reports, root, present)
-    : undefined;
+  const coverage = reports.length ? readCoverage(reports, root, present) : undefined;
   return scan(plan, contentsAt(root, mergeBase, plan.before), contentsOnDisk(root, plan), coverage);
 }

@@ -9,8 +9,7 @@ import { type Document, type FaultyDocument, locateProblems, type Origin } from 
 import { error, FILE_START, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
-import { textWarnings } from '../rules/review-texts.js';
-import { reviewWarnings } from '../rules/review-warnings.js';
+import { reviewWarnings, textWarnings } from '../rules/review-warnings.js';
 import type { Feedback } from '../schemas/feedback.js';
 import { conform } from './conform.js';
 import { parseLeniently } from './json.js';
@@ -25,7 +24,7 @@ export interface Place {
 }
 
 /** Content decides what a file is: its `protocol`, or its shape where that is missing or wrong. */
-export function roleOf(value: unknown): Role | undefined {
+export function detectRole(value: unknown): Role | undefined {
   if (!isRecord(value)) return undefined;
   if (value.protocol === 'letmeshowyousomething/feedback') return 'feedback';
   if (value.protocol === 'letmeshowyousomething/review') return 'review';
@@ -35,7 +34,7 @@ export function roleOf(value: unknown): Role | undefined {
 }
 
 /** The review that a file names, however broken the rest of it is. */
-export function identityOf(value: unknown, role: Role): Pick<FaultyDocument, 'role' | 'reviewId' | 'title'> {
+export function identify(value: unknown, role: Role): Pick<FaultyDocument, 'role' | 'reviewId' | 'title'> {
   const text = (key: string): string | undefined => {
     const found = valueAt(value, role === 'feedback' ? ['review', key] : [key]);
     return typeof found === 'string' && found.trim() ? shorten(found, 200) : undefined;
@@ -55,7 +54,7 @@ export function laterVersion(value: unknown): Problem | undefined {
 
 /** Holds a parsed file to the schema and the one-file rules of its role. */
 export function checkValue(value: unknown, role: Role, place: Place, now: number): Document {
-  const identity = identityOf(value, role);
+  const identity = identify(value, role);
   const faulty = (problems: Problem[]): FaultyDocument => ({
     kind: 'faulty',
     origin: place.origin,
@@ -98,7 +97,7 @@ export function salvageText(
   now: number,
 ): FeedbackDocument | undefined {
   const { value, doubtful } = parseLeniently(text, fault);
-  if (roleOf(value) !== 'feedback' || laterVersion(value)) return undefined;
+  if (detectRole(value) !== 'feedback' || laterVersion(value)) return undefined;
   const { typed } = conform(value, feedbackShape, feedbackRules(now));
   return typed && salvagedDocument(typed.value, [...typed.faults, ...doubtful], { origin, locate: () => FILE_START });
 }

@@ -4,8 +4,15 @@ import { isMisspelling, nearest } from '../../support/spelling.js';
 import { figure } from '../../support/text.js';
 import { error, isError, type Problem } from '../finding.js';
 import { LIMITS } from '../limits.js';
-import { schemaMessage, unknownKeyMessage } from './schema-messages.js';
-import { placeholderFor, type Schema, type Shape, schemaAt } from './shape.js';
+import {
+  placeholderFor,
+  type Schema,
+  type Shape,
+  schemaAt,
+  schemaMessage,
+  unknownKeyMessage,
+  type Validator,
+} from './shape.js';
 
 /** A check on a value of the right types. It is skipped where a part that it `needs` broke the schema. */
 export interface Rule<T> {
@@ -29,24 +36,28 @@ interface Breach {
   misspeltKey?: string;
 }
 
+const MAY_BE_MORE = 'More faults may follow: in a file this large, only the first is looked for.';
+
 function breaksType({ keyword }: ErrorObject): boolean {
   return ['required', 'type', 'enum', 'const'].includes(keyword);
 }
 
 /** ajv's errors, without those that only say why each branch of a `oneOf` failed. */
-function faultsOf<T>({ validate }: Shape<T>): ErrorObject[] {
-  return (validate.errors ?? []).filter(({ schemaPath }) => !/\/oneOf\/\d/.test(schemaPath));
+function errorsOf({ errors }: Validator<unknown>): ErrorObject[] {
+  return (errors ?? []).filter(({ schemaPath }) => !/\/oneOf\/\d/.test(schemaPath));
 }
 
 /** Lengths, patterns and unknown keys may still be at fault, but rules can run on it. */
-function isTyped<T>(value: unknown, shape: Shape<T>): value is T {
-  return (
-    shape.validate(value) ||
-    ((shape.validate.errors?.length ?? 0) < LIMITS.schemaErrors && !faultsOf(shape).some(breaksType))
-  );
+function isTyped<T>(value: unknown, validate: Validator<T>): value is T {
+  return validate(value) || !errorsOf(validate).some(breaksType);
 }
 
-function pathOf(root: unknown, pointer: string): JsonPath {
+function countValues(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce<number>((count, member) => count + countValues(member), 1);
+}
+
+function parsePointer(root: unknown, pointer: string): JsonPath {
   const at: (string | number)[] = [];
   for (const step of pointer.split('/').slice(1)) {
     at.push(Array.isArray(valueAt(root, at)) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~'));
@@ -54,8 +65,8 @@ function pathOf(root: unknown, pointer: string): JsonPath {
   return at;
 }
 
-function breachOf(fault: ErrorObject, root: unknown, rootSchema: Schema): Breach {
-  const at = pathOf(root, fault.instancePath);
+function describeBreach(fault: ErrorObject, root: unknown, rootSchema: Schema): Breach {
+  const at = parsePointer(root, fault.instancePath);
   const schema = schemaAt(rootSchema, at);
   if (fault.keyword === 'additionalProperties') {
     const key = String(fault.params.additionalProperty);
@@ -118,10 +129,12 @@ export function conform<T>(root: unknown, shape: Shape<T>, rules: readonly Rule<
     return { value: root, problems, typed: { value: root, faults: placesOf(problems) } };
   }
 
-  const breaches = faultsOf(shape)
-    .slice(0, LIMITS.schemaErrors)
-    .map((fault) => breachOf(fault, root, shape.schema));
+  const isLarge = countValues(root) > LIMITS.valuesForAllErrors;
+  const validate = isLarge ? shape.validate : shape.validateAll;
+  validate(root);
+  const breaches = errorsOf(validate).map((fault) => describeBreach(fault, root, shape.schema));
   const problems = withoutCascades(breaches);
+  if (isLarge) for (const problem of problems) problem.message += ` ${MAY_BE_MORE}`;
   const spoilt = breaches.flatMap(({ spoils }) => (spoils ? [spoils] : []));
   for (const { spoils = [], replace } of breaches) {
     const [holder, key] = [valueAt(root, spoils.slice(0, -1)), spoils.at(-1)];
@@ -129,7 +142,7 @@ export function conform<T>(root: unknown, shape: Shape<T>, rules: readonly Rule<
       Reflect.set(holder, key, placeholderFor(schemaAt(shape.schema, spoils)));
     }
   }
-  if (!isTyped(root, shape)) return { problems };
+  if (!isTyped(root, validate) || (isLarge && validate.errors)) return { problems };
 
   const spoiltKeys = new Set(spoilt.map((at) => at.join('/')));
   const isSound = ({ at }: Problem): boolean => at.every((_, n) => !spoiltKeys.has(at.slice(0, n + 1).join('/')));

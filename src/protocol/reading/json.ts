@@ -1,6 +1,14 @@
-import { getLocation, type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import {
+  getLocation,
+  type JSONVisitor,
+  type ParseError,
+  type ParseErrorCode,
+  parse,
+  printParseErrorCode,
+  visit,
+} from 'jsonc-parser';
 import type { Unreadable } from '../../support/decode.js';
-import { isRecord, type JsonPath } from '../../support/json.js';
+import type { JsonPath } from '../../support/json.js';
 import { figure, quote } from '../../support/text.js';
 import { LIMITS } from '../limits.js';
 
@@ -10,80 +18,9 @@ export interface Parsed {
   fault?: Unreadable;
 }
 
-export function endOfString(text: string, opening: number): number {
-  for (let end = text.indexOf('"', opening + 1); end !== -1; end = text.indexOf('"', end + 1)) {
-    let slashes = 0;
-    while (text[end - 1 - slashes] === '\\') slashes++;
-    if (slashes % 2 === 0) return end;
-  }
-  return text.length;
-}
-
 const TOO_DEEP = `The file nests deeper than the limit of ${LIMITS.depth} levels. Flatten it.`;
 const TOO_MANY = `The file holds more than the limit of ${figure(LIMITS.values)} values. Split the review.`;
-
-/** Counts keys and enforces the limits in one pass, before any parser spends memory or stack on the text. */
-function measure(text: string): { keys: number; fault?: Unreadable } {
-  let keys = 0;
-  let values = 0;
-  let depth = 0;
-  for (let offset = 0; offset < text.length; offset++) {
-    // Most of what lies outside the strings is indentation.
-    if (text.charCodeAt(offset) === 0x20) continue;
-    switch (text[offset]) {
-      case '"':
-        offset = endOfString(text, offset);
-        break;
-      case ':':
-        keys++;
-        break;
-      case ',':
-        values++;
-        break;
-      case '{':
-      case '[':
-        depth++;
-        values++;
-        break;
-      case '}':
-      case ']':
-        depth = Math.max(0, depth - 1);
-    }
-    if (depth > LIMITS.depth) return { keys, fault: { offset, cause: TOO_DEEP } };
-    if (values > LIMITS.values) return { keys, fault: { offset, cause: TOO_MANY } };
-  }
-  return { keys };
-}
-
-export function exceedsLimits(text: string): boolean {
-  return measure(text).fault !== undefined;
-}
-
-function countKeys(value: unknown): number {
-  let keys = 0;
-  if (Array.isArray(value)) for (const member of value) keys += countKeys(member);
-  else if (isRecord(value)) for (const key in value) keys += 1 + countKeys(value[key]);
-  return keys;
-}
-
-function repeatedKey(text: string): Unreadable | undefined {
-  const open: Set<string>[] = [];
-  let fault: Unreadable | undefined;
-  visit(text, {
-    onObjectBegin: () => void open.push(new Set()),
-    onObjectEnd: () => void open.pop(),
-    onObjectProperty(key, offset) {
-      if (open.at(-1)?.has(key)) {
-        fault ??= {
-          offset,
-          cause: `The key ${quote(key)} is repeated, so one value hides the other. Keep one of them.`,
-        };
-      }
-      open.at(-1)?.add(key);
-    },
-  });
-  return fault;
-}
+const IS_REPEATED = 'is repeated, so one value hides the other. Keep one of them.';
 
 const SYNTAX: Record<string, string> = {
   InvalidSymbol: 'this is not a JSON value (text needs straight double quotes)',
@@ -98,28 +35,54 @@ const SYNTAX: Record<string, string> = {
   InvalidCharacter: 'a string holds a raw tab or control character',
 };
 
-function syntaxFault(text: string): Unreadable {
-  let first: Unreadable = { offset: 0, cause: 'The file is not valid JSON. Export it again.' };
-  const stop = new Error('first syntax error');
+function syntaxCause(text: string, code: ParseErrorCode, end: number): string {
+  const name = printParseErrorCode(code);
+  const isCutShort = end >= text.trimEnd().length && !/[}\]]$/.test(text.trimEnd()) && name !== 'EndOfFileExpected';
+  const cause = isCutShort ? 'it ends too early, as if cut short' : SYNTAX[name];
+  return `The file is not valid JSON: ${cause ?? 'a bracket or number is not well formed'}. Fix it here, or export it again.`;
+}
+
+/** The first fault of each kind in a text. */
+type Faults = Partial<Record<'overLimit' | 'syntax' | 'repeatedKey', Unreadable>>;
+
+/** It builds nothing and stops at a limit, so it goes before any parser that spends memory or stack on the text. */
+function findFaults(text: string): Faults {
+  const faults: Faults = {};
+  const open: Set<string>[] = [];
+  let values = 0;
+  const count = (offset: number): void => {
+    if (open.length <= LIMITS.depth && ++values <= LIMITS.values) return;
+    faults.overLimit = { offset, cause: open.length > LIMITS.depth ? TOO_DEEP : TOO_MANY };
+    throw new RangeError('Stops the visit');
+  };
+  const begin = (offset: number): void => {
+    open.push(new Set());
+    count(offset);
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectEnd: () => void open.pop(),
+    onArrayEnd: () => void open.pop(),
+    onLiteralValue: (_, offset) => count(offset),
+    onObjectProperty(key, offset) {
+      if (open.at(-1)?.has(key)) faults.repeatedKey ??= { offset, cause: `The key ${quote(key)} ${IS_REPEATED}` };
+      open.at(-1)?.add(key);
+    },
+    onError(code, offset, length) {
+      faults.syntax ??= { offset, cause: syntaxCause(text, code, offset + length) };
+    },
+  };
   try {
-    visit(
-      text,
-      {
-        onError(code, offset, length) {
-          const what = SYNTAX[printParseErrorCode(code)] ?? 'a bracket or number is not well formed';
-          const cutShort = offset + length >= text.trimEnd().length && !/[}\]]$/.test(text.trimEnd());
-          const cause =
-            cutShort && printParseErrorCode(code) !== 'EndOfFileExpected' ? 'it ends too early, as if cut short' : what;
-          first = { offset, cause: `The file is not valid JSON: ${cause}. Fix it here, or export it again.` };
-          throw stop;
-        },
-      },
-      { disallowComments: true },
-    );
+    visit(text, visitor, { disallowComments: true });
   } catch (thrown) {
-    if (thrown !== stop) throw thrown;
+    if (!faults.overLimit) throw thrown;
   }
-  return first;
+  return faults;
+}
+
+export function exceedsLimits(text: string): boolean {
+  return findFaults(text).overLimit !== undefined;
 }
 
 export function isLfsPointer(text: string): boolean {
@@ -145,25 +108,17 @@ export function notItsContent(text: string): Unreadable | undefined {
 }
 
 export function parseJson(text: string): Parsed {
-  const { keys, fault } = measure(text);
-  if (fault) return { fault: notItsContent(text) ?? fault };
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return { fault: notItsContent(text) ?? syntaxFault(text) };
-  }
-  return { value, fault: countKeys(value) === keys ? undefined : repeatedKey(text) };
+  const { overLimit, syntax, repeatedKey } = findFaults(text);
+  const fault = overLimit ?? syntax;
+  return fault ? { fault: notItsContent(text) ?? fault } : { value: JSON.parse(text), fault: repeatedKey };
 }
 
 /** For a text that `parseJson` has refused. `doubtful` is the place of a repeated key, of which either value may be meant. */
 export function parseLeniently(text: string, fault: Unreadable): { value?: unknown; doubtful: JsonPath[] } {
-  if (measure(text).fault) return { doubtful: [] };
+  const { overLimit, repeatedKey } = findFaults(text);
+  if (overLimit) return { doubtful: [] };
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors.length) return { doubtful: [] };
-  return {
-    value,
-    doubtful: repeatedKey(text)?.offset === fault.offset ? [getLocation(text, fault.offset + 1).path] : [],
-  };
+  return { value, doubtful: repeatedKey?.offset === fault.offset ? [getLocation(text, fault.offset + 1).path] : [] };
 }

@@ -1,8 +1,8 @@
 import { indexBy, uniqueBy } from '../../support/collections.js';
 import { type BareFeedback, UNSET } from '../answers.js';
 import { diagramCheck } from '../diagrams.js';
-import { layerEntriesOf } from '../layers.js';
-import { gapIdsOf, summaryOf } from '../rules/derived.js';
+import { listLayerEntries } from '../layers.js';
+import { listGapIds, summarise } from '../rules/derived.js';
 import type {
   AddedItem,
   Comment,
@@ -92,7 +92,7 @@ function requestsOf({ items }: Review, seed: Seed): Request[] {
 }
 
 function layerVerdictsOf(review: Review, seed: Seed): LayerVerdict[] {
-  return uniqueBy(layerEntriesOf(review), ({ id }) => id).flatMap((entry) => {
+  return uniqueBy(listLayerEntries(review), ({ id }) => id).flatMap((entry) => {
     const { verdict, note } = own(seed.layerVerdicts, entry.id) ?? {};
     return verdict && verdict !== UNSET ? [{ ...entry, verdict, note: trimmed(note) ?? null }] : [];
   });
@@ -166,5 +166,5 @@ export function feedbackFromPage(review: Review, seed: Seed): Feedback {
     proposals: unlessEmpty(proposals),
     pictures: unlessEmpty(picturesOf(review, seed, titles)),
   };
-  return { ...answers, summary: summaryOf(answers), gaps: gapIdsOf(answers) };
+  return { ...answers, summary: summarise(answers), gaps: listGapIds(answers) };
 }

@@ -16,7 +16,7 @@ export type Page =
 const SEND_AGAIN = 'Ask for the page again as it was downloaded, or commit the exported JSON.';
 
 /** Where the lines that open with this declaration start. The same words inside other lines do not count. */
-export function declarationsOf(html: string, name: string): number[] {
+export function findDeclarations(html: string, name: string): number[] {
   const opening = `const ${name} = `;
   const flush: number[] = [];
   const indented: number[] = [];
@@ -45,7 +45,7 @@ function looksReformatted(value: string): boolean {
 }
 
 function readDeclaration(html: string, name: string): Declared | Unreadable {
-  const [offset, second] = declarationsOf(html, name);
+  const [offset, second] = findDeclarations(html, name);
   const damaged = (at: number, cause: string): Unreadable => ({
     offset: at,
     cause: `The page ${cause}. ${SEND_AGAIN}`,
@@ -68,7 +68,7 @@ function readDeclaration(html: string, name: string): Declared | Unreadable {
 
 /** Reads the two data lines of a review page. Nothing in the page is run. */
 export function readPage(html: string): Page {
-  const declares = (name: string): boolean => declarationsOf(html, name).length > 0;
+  const declares = (name: string): boolean => findDeclarations(html, name).length > 0;
   if (!/letmeshowyousomething\\?\/review/i.test(html) || !(declares('REVIEW') || declares('SEED')))
     return { state: 'other' };
   const seed = readDeclaration(html, 'SEED');

@@ -1,13 +1,12 @@
-import { indexBy, memoiseWeakly } from '../../support/collections.js';
+import { indexBy } from '../../support/collections.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { type Answer, APPROVAL_LABELS, answersOf, type BareFeedback, isGap, UNSET } from '../answers.js';
 import { error, type Problem } from '../finding.js';
 import type { Feedback } from '../schemas/feedback.js';
-import type { VerdictSet } from '../schemas/parts.js';
 
 // The fields that a file derives from its own answers, and the rules that they must be true.
 
-export function summaryOf({ responses, addedItems = [], verdictSet }: BareFeedback): Feedback['summary'] {
+export function summarise({ responses, addedItems = [], verdictSet }: BareFeedback): Feedback['summary'] {
   const counts = new Map([...verdictSet.options.map(({ value }) => value), UNSET].map((value) => [value, 0]));
   for (const { verdict } of responses) counts.set(verdict, (counts.get(verdict) ?? 0) + 1);
   const unset = counts.get(UNSET) ?? 0;
@@ -15,19 +14,14 @@ export function summaryOf({ responses, addedItems = [], verdictSet }: BareFeedba
   return { total, answered: total - unset, unset, added: addedItems.length, byVerdict: Object.fromEntries(counts) };
 }
 
-export function gapIdsOf(feedback: BareFeedback): string[] {
+export function listGapIds(feedback: BareFeedback): string[] {
   return answersOf(feedback).flatMap((answer) => (isGap(answer.standing) ? [answer.id] : []));
 }
 
-const verdictsByKind = memoiseWeakly(({ options }: VerdictSet) => {
-  const values = options.map((option) => option.value);
-  return { approval: [...APPROVAL_LABELS.keys(), UNSET], layer: values, other: [...values, UNSET] };
-});
-
-export function allowedVerdicts({ verdictSet }: Feedback, answer: Answer): readonly string[] {
-  const { approval, layer, other } = verdictsByKind(verdictSet);
-  if (answer.approval) return approval;
-  return answer.kind === 'layer' ? layer : other;
+export function allowedVerdicts({ verdictSet }: Feedback, answer: Answer): string[] {
+  if (answer.approval) return [...APPROVAL_LABELS.keys(), UNSET];
+  const values = verdictSet.options.map(({ value }) => value);
+  return answer.kind === 'layer' ? values : [...values, UNSET];
 }
 
 /** A misspelt verdict has its own finding. Nothing can be derived from it, so it is not reported a second time here. */
@@ -42,7 +36,7 @@ function wrongCount(at: string[], stated: number | undefined, counted: number): 
 }
 
 export function* summaryIsTrue(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
-  const derived = summaryOf(feedback);
+  const derived = summarise(feedback);
   const responses = answers.filter((answer) => answer.kind === 'response');
   const understood = responses.every((answer) => isUnderstood(feedback, answer));
   for (const key of understood ? (['total', 'answered', 'unset', 'added'] as const) : (['total', 'added'] as const)) {
@@ -112,7 +106,6 @@ function whetherFollowed(followed: boolean | null): string {
 }
 
 export function* picksAreDerived({ choices = [], responses }: Feedback): Iterable<Problem> {
-  if (choices.length === 0) return;
   const itemIds = new Set(responses.map((response) => response.itemId));
   for (const [n, { itemId, recommended, followedRecommendation: stated = null }] of choices.entries()) {
     if (itemId !== null && !itemIds.has(itemId)) {

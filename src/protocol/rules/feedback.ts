@@ -3,11 +3,11 @@ import { quote, quoteAll } from '../../support/text.js';
 import { type Answer, answersOf, isVerdict, UNSET } from '../answers.js';
 import { error, type Problem, warning } from '../finding.js';
 import type { Rule } from '../reading/conform.js';
-import { nameOf } from '../reading/schema-messages.js';
+import { nameOf } from '../reading/shape.js';
 import type { Feedback } from '../schemas/feedback.js';
 import { allowedVerdicts, gapsAreDerived, picksAreDerived, summaryIsTrue } from './derived.js';
+import { type Placed, placed, repeatedIds, verdictValuesAreDistinct } from './parts.js';
 import { picturesArePictures } from './pictures.js';
-import { type Placed, placed, repeatedIds, verdictValuesAreDistinct } from './shared.js';
 
 function blank(texts: Placed[]): Placed[] {
   return texts.filter(({ value }) => value.trim() === '');

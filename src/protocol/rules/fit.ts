@@ -3,11 +3,11 @@ import { groupBy, indexBy } from '../../support/collections.js';
 import { normalise, quote, quoteAll, sameText } from '../../support/text.js';
 import { diagramCheck, type EarlierItems } from '../diagrams.js';
 import { error, type Problem, warning } from '../finding.js';
-import { layerEntriesOf } from '../layers.js';
+import { listLayerEntries } from '../layers.js';
 import type { Feedback } from '../schemas/feedback.js';
 import type { VerdictSet } from '../schemas/parts.js';
 import type { Item, Review, Section } from '../schemas/review.js';
-import { EXPORT_AGAIN } from './shared.js';
+import { EXPORT_AGAIN } from './parts.js';
 
 interface Pair {
   feedback: Feedback;
@@ -126,7 +126,7 @@ function* everyPickRecorded({ feedback: { choices = [] }, items, sections }: Pai
 function* approvalsEchoTheReview({ feedback, items }: Pair): Iterable<Problem> {
   for (const [n, { itemId, approval }] of feedback.responses.entries()) {
     const item = items.get(itemId);
-    if (item && (approval || item.approval) && canonical(approval) !== canonical(item.approval)) {
+    if (item && canonical(approval) !== canonical(item.approval)) {
       const cause =
         approval && item.approval
           ? 'differs from the one in the review'
@@ -183,10 +183,9 @@ function* marksResolve({
 }
 
 function* layerVerdictsEchoTheReview({ feedback: { layerVerdicts = [] }, review }: Pair): Iterable<Problem> {
-  if (layerVerdicts.length === 0) return;
   const code = 'layer-verdicts-echo-the-review';
   // Two outcomes of one step may use the same entry id; a verdict may echo either.
-  const entries = groupBy(layerEntriesOf(review), (entry) => entry.id);
+  const entries = groupBy(listLayerEntries(review), (entry) => entry.id);
   for (const [n, verdict] of layerVerdicts.entries()) {
     const id = `${verdict.stepId}/${verdict.entryId}`;
     const named = entries.get(id);

@@ -22,7 +22,6 @@ export function* picturesArePictures({
   comments = [],
   layerVerdicts = [],
 }: Feedback): Iterable<Problem> {
-  if (pictures.length === 0) return;
   const targets = new Set([
     ...responses.map(({ itemId }) => itemId),
     ...[...addedItems, ...comments, ...layerVerdicts].map(({ id }) => id),

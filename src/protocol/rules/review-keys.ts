@@ -2,9 +2,9 @@ import { isRecord } from '../../support/json.js';
 import { isNearMiss } from '../../support/spelling.js';
 import type { Problem } from '../finding.js';
 import { warning } from '../finding.js';
-import { nameOf, unknownKeyMessage } from '../reading/schema-messages.js';
-import type { Part } from './review-parts.js';
-import { hasTextAt, partsAt } from './review-parts.js';
+import { nameOf, unknownKeyMessage } from '../reading/shape.js';
+import type { Part } from './parts.js';
+import { hasTextAt, partsAt } from './parts.js';
 
 const EXAMPLE_KEYS = 'name what shows source';
 
@@ -62,18 +62,16 @@ function* misspeltKeysIn({ value, at }: Part, known: readonly string[]): Iterabl
 export function* keysAreSpeltRight(review: Part): Iterable<Problem> {
   for (const [path, keys] of Object.entries(KNOWN_KEYS)) {
     const known = keys.split(' ');
-    const hasUnknownKey = (value: unknown): boolean =>
-      isRecord(value) && Object.keys(value).some((key) => !known.includes(key));
-    for (const part of partsAt(review, path, hasUnknownKey)) yield* misspeltKeysIn(part, known);
+    for (const part of partsAt(review, path)) yield* misspeltKeysIn(part, known);
   }
 }
 
 export function* textsFitTheirLimits(review: Part): Iterable<Problem> {
   for (const [path, limit] of Object.entries(LONGEST_TEXTS)) {
-    const doesNotFit = (value: unknown): boolean =>
-      typeof value !== 'string' || (value.length > limit && [...value].length > limit);
-    for (const { at } of partsAt(review, path, doesNotFit))
-      yield warning(CODE, at, `${nameOf(at)} does not fit. Make it text of at most ${limit} characters.`);
+    for (const { value, at } of partsAt(review, path)) {
+      if (typeof value !== 'string' || [...value].length > limit)
+        yield warning(CODE, at, `${nameOf(at)} does not fit. Make it text of at most ${limit} characters.`);
+    }
   }
 }
 

@@ -2,11 +2,9 @@ import { quote } from '../../support/text.js';
 import { USER_FLOW } from '../diagrams.js';
 import type { FindingCode, Problem } from '../finding.js';
 import { asWarning, warning } from '../finding.js';
-import { nameOf } from '../reading/schema-messages.js';
-import type { Part } from './review-parts.js';
-import { hasTextAt, idsAt, partsAt, textsAt } from './review-parts.js';
-import type { Placed } from './shared.js';
-import { repeatedIds } from './shared.js';
+import { nameOf } from '../reading/shape.js';
+import type { Part, Placed } from './parts.js';
+import { hasTextAt, idsAt, partsAt, repeatedIds, textsAt } from './parts.js';
 
 /** Warns of each reference that is not among the `known` ids. `what` says what those are. */
 function unresolved(code: FindingCode, references: Placed[], known: ReadonlySet<string>, what: string): Problem[] {
@@ -44,7 +42,7 @@ export function* diagramsResolve(review: Part): Iterable<Problem> {
   yield* unresolved(code, textsAt(review, 'diagrams.*.nodes.*.part'), parts, 'a part of the flow');
   yield* unresolved(code, textsAt(review, 'diagrams.*.nodes.*.subflow'), subflows, 'a diagram or a part of the flow');
   const references = textsAt(review, 'diagrams.*.nodes.*.step');
-  if (!isFirstRound(review) || references.length === 0) return;
+  if (!isFirstRound(review)) return;
   const hasFlow = partsAt(review, 'flow').length > 0;
   const items = partsAt(review, 'items.*').filter((item) => !hasFlow || partsAt(item, 'step').length > 0);
   const steps = new Set(items.flatMap((item) => [...idsAt(item, 'id')]));
@@ -104,7 +102,6 @@ export function focusResolves(review: Part): Problem[] {
 
 export function highlightsResolve(review: Part): Problem[] {
   const highlights = [...textsAt(review, 'brief.highlights.nodes.*'), ...textsAt(review, 'brief.highlights.screens.*')];
-  if (highlights.length === 0) return [];
   const known = new Set([
     ...idsAt(review, 'diagrams.*.nodes.*.id'),
     ...[...idsAt(review, 'flow.screens.*.id')].flatMap((id) => [id, `screen:${id}`]),

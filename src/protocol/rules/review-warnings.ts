@@ -1,16 +1,15 @@
 import { groupBy } from '../../support/collections.js';
 import { parseDateTime } from '../../support/date-time.js';
-import { isRecord } from '../../support/json.js';
+import { isRecord, type JsonPath } from '../../support/json.js';
+import { secretKindsIn } from '../../support/secrets.js';
 import { quote } from '../../support/text.js';
-import type { FindingCode, Problem } from '../finding.js';
-import { warning } from '../finding.js';
-import { nameOf } from '../reading/schema-messages.js';
+import { type FindingCode, type Problem, warning } from '../finding.js';
+import { LIMITS } from '../limits.js';
+import { nameOf } from '../reading/shape.js';
 import type { Review } from '../schemas/review.js';
+import { hasTextAt, idsAt, type Part, type Placed, partsAt } from './parts.js';
 import { keysAreSpeltRight, recommendationsSayWhy, textsFitTheirLimits } from './review-keys.js';
 import { diagramsResolve, flowPartsResolve, flowResolves, focusResolves, highlightsResolve } from './review-links.js';
-import type { Part } from './review-parts.js';
-import { hasTextAt, idsAt, partsAt } from './review-parts.js';
-import { textWarnings } from './review-texts.js';
 
 function* itemFieldsAreDeclared(review: Part): Iterable<Problem> {
   const declared = idsAt(review, 'fields.*.key');
@@ -92,4 +91,33 @@ export function reviewWarnings(review: Review, now: number): Problem[] {
     ...approvalsCanBeGiven(review, now),
     ...ON_UNCHECKED_PARTS.flatMap((check) => [...check({ value: review, at: [] })]),
   ];
+}
+
+const FILL_IN = '[[fill in:';
+
+/** Every text and key but picture data. */
+function* allTexts(value: unknown, at: JsonPath): Iterable<Placed> {
+  if (typeof value === 'string' && !(at.at(-1) === 'src' && value.startsWith('data:'))) yield { value, at };
+  if (typeof value !== 'object' || value === null) return;
+  for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    if (typeof key === 'string') yield { value: key, at: [...at, key] };
+    yield* allTexts(member, [...at, key]);
+  }
+}
+
+/** Finds secrets and template markers in any value, even one that breaks the schema. */
+export function textWarnings(review: unknown): Problem[] {
+  const problems: Problem[] = [];
+  for (const { value, at } of allTexts(review, [])) {
+    if (problems.length > LIMITS.findingsPerFile) break;
+    for (const kind of secretKindsIn(value)) {
+      const message = `${nameOf(at)} holds what looks like ${kind}. Remove it. If it is real, revoke it too: git keeps old versions.`;
+      problems.push(warning('no-secrets', at, message));
+    }
+    if (value.includes(FILL_IN)) {
+      const message = `${nameOf(at)} still has the marker "${FILL_IN}". Write the text that it stands for.`;
+      problems.push(warning('nothing-left-to-fill-in', at, message));
+    }
+  }
+  return problems;
 }

@@ -3,7 +3,7 @@ import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
 import type { Rule } from '../reading/conform.js';
 import type { Review } from '../schemas/review.js';
-import { placed, repeatedIds, verdictValuesAreDistinct } from './shared.js';
+import { placed, repeatedIds, verdictValuesAreDistinct } from './parts.js';
 
 const CODE = 'review-is-well-formed';
 
@@ -34,7 +34,6 @@ function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> 
 }
 
 function* recommendationsAreOptions({ items, sections = [] }: Review): Iterable<Problem> {
-  if (sections.length === 0) return;
   const byId = indexBy(items, (item) => item.id);
   for (const [n, { id, recommended }] of sections.entries()) {
     if (recommended && byId.get(recommended.itemId)?.sectionId !== id) {

@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import type { Picture } from '../../protocol/schemas/feedback.js';
 import { Refusal } from '../../support/refusal.js';
 import { quote, visible } from '../../support/text.js';
+import { readNamedFile } from '../disk/files.js';
+import { writeFiles } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
-import { readNamedFile } from './files.js';
-import { writeFiles } from './write.js';
 
 const EXTENSIONS: Record<Picture['type'], string> = { 'image/png': 'png', 'image/jpeg': 'jpg', 'image/webp': 'webp' };
 
