@@ -1,4 +1,4 @@
-import type { Report } from '../report/schema.js';
+import type { Place, Report } from '../report/schema.js';
 import { shorten, visible } from '../support/text.js';
 import { isInRepository, testGapsOf } from './test-gaps.js';
 
@@ -25,38 +25,29 @@ export function logLine(text: string): string {
 export function annotationsOf(report: Report, mostOfEachLevel = Infinity): Annotation[] {
   const { findings, reviews } = report;
   const newest = reviews.filter((review) => review.newest);
+  const notice = (title: string, message: string, { path, line }: Place): Annotation => ({
+    level: 'notice',
+    title,
+    message,
+    path,
+    line,
+  });
   const all = [
-    ...findings.map(
-      ({ code, severity, message, path, line, column }): Annotation => ({
-        level: severity,
-        title: code,
-        message,
-        path,
-        line,
-        column,
-      }),
-    ),
+    ...findings.map(({ code, severity, message, path, line, column }) => ({
+      level: severity,
+      title: code,
+      message,
+      path,
+      line,
+      column,
+    })),
     ...newest
       .flatMap(({ gaps }) => gaps)
-      .map(
-        ({ title, label, note, path, line }): Annotation => ({
-          level: 'notice',
-          title: 'Gap',
-          message: `${title} · ${label}${note ? ` · ${note}` : ''}`,
-          path,
-          line,
-        }),
-      ),
+      .map((gap) => notice('Gap', [gap.title, gap.label, gap.note || []].flat().join(' · '), gap)),
     ...newest
       .flatMap(({ overruled }) => overruled)
-      .map(
-        ({ title, picked, recommended, path, line }): Annotation => ({
-          level: 'notice',
-          title: 'Overruled recommendation',
-          message: `${title}: picked ${picked}, not ${recommended}`,
-          path,
-          line,
-        }),
+      .map((pick) =>
+        notice('Overruled recommendation', `${pick.title}: picked ${pick.picked}, not ${pick.recommended}`, pick),
       ),
     ...testGapsOf(report)
       .filter(({ sourcePath }) => isInRepository(sourcePath))

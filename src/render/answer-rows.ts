@@ -1,4 +1,4 @@
-import type { ListItem } from 'mdast';
+import type { ListItem, Paragraph } from 'mdast';
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import type {
   CarriedEntry,
@@ -14,8 +14,7 @@ import type {
 import { indexBy } from '../support/collections.js';
 import { figure, plural, sameText, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
-import { code, dotted, type Inline, icon, inline, item, link, list, paragraph, separator, strong } from './nodes.js';
-import { withPictures } from './page/hints.js';
+import { code, dotted, type Inline, icon, item, link, list, paragraph, separator, strong } from './nodes.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
   negative: icon('❌', '✗', 'red'),
@@ -34,18 +33,18 @@ export const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
-type Placed = Place & Pick<Entry, 'section'>;
+type Titled = Place & Pick<Entry, 'title' | 'section'>;
 
-function titleLink(layout: Layout, place: Place, title: string): Inline {
-  return link(layout.view.urlOf(place), shorten(title.trim(), 600) || '(untitled)');
+function titleLink(layout: Layout, entry: Titled): Inline {
+  return link(layout.view.urlOf(entry), shorten(entry.title.trim(), 600) || '(untitled)');
 }
 
-function sectionOf({ section }: Placed): Inline {
+function sectionName({ section }: Titled): Inline {
   return section && ` (${shorten(section.trim(), 120)})`;
 }
 
-export function titled(layout: Layout, place: Placed, title: string): Inline {
-  return [strong(titleLink(layout, place, title)), sectionOf(place)];
+export function titled(layout: Layout, entry: Titled): Inline {
+  return [strong(titleLink(layout, entry)), sectionName(entry)];
 }
 
 function refLink(layout: Layout, ref: string | undefined): Inline {
@@ -55,12 +54,8 @@ function refLink(layout: Layout, ref: string | undefined): Inline {
   return link(url, code(shorten(ref.trim(), 300)));
 }
 
-export function lettersOf(letters: readonly string[]): string {
-  return letters.length > 1 ? `${letters.slice(0, -1).join(', ')} and ${letters.at(-1)}` : letters.join('');
-}
-
 /** The letter is added only where the name does not tell the copies apart. */
-function speakerOf({ copy, respondent, round }: EarlierAnswer, all: readonly EarlierAnswer[]): string {
+function speakerName({ copy, respondent, round }: EarlierAnswer, all: readonly EarlierAnswer[]): string {
   if (!respondent) return `copy ${copy}`;
   const isShared = all.some(
     (other) => other.round === round && other.copy !== copy && sameText(other.respondent, respondent),
@@ -76,7 +71,7 @@ export function historyRows(layout: Layout, carried: CarriedEntry | undefined): 
   const isAmongSaid = said.some(({ label, note }) => label === earlier.label && note === earlier.note);
   return [
     ...(isAmongSaid ? [] : [row(`Round ${earlier.round}`, earlier)]),
-    ...said.map((each) => row(`Round ${each.round}, ${speakerOf(each, said)}${each.chosen ? ', chosen' : ''}`, each)),
+    ...said.map((each) => row(`Round ${each.round}, ${speakerName(each, said)}${each.chosen ? ', chosen' : ''}`, each)),
     ...(reply?.trim() ? [item(paragraph('Reply:'), layout.quoted(reply))] : []),
   ];
 }
@@ -95,12 +90,12 @@ function detailRows(layout: Layout, { requests = [], approval }: Entry): ListIte
   ];
 }
 
-export function saidIn({ source, verdict, label, kind }: Entry): Inline {
+export function verdictText({ source, verdict, label, kind }: Entry): Inline {
   if (source === 'added') return dotted(verdict !== 'unset' && label, 'raised by the reviewer');
   return kind === 'concern' ? `${label}: the concern is real` : label;
 }
 
-export function iconOf({ source, kind, requests }: Entry): Inline {
+export function answerIcon({ source, kind, requests }: Entry): Inline {
   const isTalk =
     source === 'comment' ||
     source === 'proposal' ||
@@ -114,121 +109,114 @@ function carriedIcon({ kind, fate, since }: CarriedEntry): Inline {
   return !kind || (fate === 'raised' && kind !== 'negative') ? SPEECH : ICONS[kind];
 }
 
-export interface Rows {
-  answer: (answer: Entry) => ListItem;
-  /** Whether there is no more to say of it than that it is unanswered. */
-  isBare: (gap: Gap) => boolean;
-  unanswered: (gaps: Gap[]) => ListItem;
-  unpicked: (options: [Gap, ...Gap[]]) => ListItem;
-  overruled: (pick: Overruled) => ListItem;
-  /** With the number of a question that is shown, it leaves the earlier answers to that question. */
-  carried: (carried: CarriedEntry, question?: string) => ListItem;
-  dropped: (dropped: DroppedEntry) => ListItem;
+export function openSince(round: number | undefined): Inline {
+  return round !== undefined && `open since round ${round}`;
 }
 
 /** Builds the rows of one round. */
-export function rowsOf(layout: Layout, review: ReviewReport): Rows {
-  const carriedById = indexBy(review.carried, ({ id }) => id);
-  const chosen = review.choice && review.copies.filter((copy) => copy.chosen).map(({ letter }) => letter);
-  const since = (round: number | undefined): Inline => round !== undefined && `open since round ${round}`;
-  const nested = (rows: ListItem[]): ReturnType<typeof list> | undefined => (rows.length ? list(rows) : undefined);
+export class Rows {
+  private readonly carriedById: Map<string, CarriedEntry>;
+  private readonly chosen: string[] | undefined;
 
-  return {
-    answer(answer: Entry): ListItem {
-      const { id, title, source, pictures } = answer;
-      const carried = source === 'response' ? carriedById.get(id) : undefined;
-      const fate = carried ? FATES[carried.fate] : source === 'response' && review.carried.length > 0 && 'new';
-      const line = dotted(
-        titled(layout, answer, title),
-        saidIn(answer),
-        since(answer.since),
-        !(answer.since && carried?.fate === 'still-open') && fate,
-        pictures && `attached: ${pictures.join(', ')}`,
-        refLink(layout, answer.ref),
-      );
-      const row = item(
-        paragraph(iconOf(answer), ' ', line),
-        layout.quoted(answer.body, answer.note),
-        nested([...detailRows(layout, answer), ...historyRows(layout, carried)]),
-      );
-      return withPictures(row, { review: review.id, id, title, copies: chosen });
-    },
+  constructor(
+    private readonly layout: Layout,
+    private readonly review: ReviewReport,
+  ) {
+    this.carriedById = indexBy(review.carried, ({ id }) => id);
+    this.chosen = review.choice && review.copies.filter(({ chosen }) => chosen).map(({ letter }) => letter);
+  }
 
-    isBare({ id, kind, source, choice, note, requests, pictures, approval }: Gap): boolean {
-      if (kind !== 'unset' || source !== 'response') return false;
-      const carried = carriedById.get(id);
-      const hasHistory = carried && (carried.reply || carried.said || carried.earlier.note || carried.kind !== 'unset');
-      return !(choice || note?.trim() || requests || pictures || approval || hasHistory);
-    },
-
-    unanswered(gaps: Gap[]): ListItem {
-      const { nodes, left } = layout.take(gaps, layout.detail.majorRows, (gap) => {
-        const lead = separator(gap === gaps[0] ? ' ' : ' · ');
-        return inline(
-          lead,
-          titleLink(layout, gap, gap.title),
-          sectionOf(gap),
-          gap.since !== undefined && [' (', since(gap.since), ')'],
-        );
-      });
-      return item(paragraph(ICONS.unset, ' Not answered:', nodes, left > 0 && ` · ${figure(left)} more left out`));
-    },
-
-    /** One line for a choose-one section without a pick. An option appears under it only if there is more to say about it. */
-    unpicked([first, ...others]: [Gap, ...Gap[]]): ListItem {
-      const options = [first, ...others];
-      const line = dotted(
-        strong(titleLink(layout, first, first.choice?.title ?? first.title)),
-        `no option picked, ${plural(options.length, 'option')} not answered`,
-        since(first.since),
-      );
-      const remarked = options.filter(
-        ({ id, note, requests, pictures }) => note || requests || pictures || carriedById.get(id)?.reply,
-      );
-      return item(
-        paragraph(ICONS.unset, ' ', line),
-        remarked.length ? layout.rows(remarked, layout.detail.minorRows, this.answer) : undefined,
-      );
-    },
-
-    overruled(pick: Overruled): ListItem {
-      const picks: Inline = [
-        titled(layout, pick, pick.title),
-        ': picked ',
-        strong(shorten(pick.picked.trim(), 300)),
-        ', not the recommended ',
-        strong(shorten(pick.recommended.trim(), 300)),
-      ];
-      return item(paragraph(picks));
-    },
-
-    carried(carried: CarriedEntry, question?: string): ListItem {
-      if (question) {
-        const line = dotted(titled(layout, carried, carried.title), since(carried.since), `question ${question}`);
-        return item(paragraph(carriedIcon(carried), ' ', line));
-      }
-      return item(
-        paragraph(
-          carriedIcon(carried),
-          ' ',
-          dotted(
-            titled(layout, carried, carried.title),
-            !(carried.since && carried.fate === 'still-open') && FATES[carried.fate],
-            since(carried.since),
-          ),
-        ),
-        list(historyRows(layout, carried)),
-      );
-    },
-
-    dropped(dropped: DroppedEntry): ListItem {
-      const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
-      return item(
-        paragraph(dotted(titled(layout, dropped, dropped.title), `round ${dropped.round}${source}: ${dropped.label}`)),
-        layout.quoted(dropped.note),
-      );
-    },
+  answer = (answer: Entry): ListItem => {
+    const { layout, review } = this;
+    const { id, title, source, pictures } = answer;
+    const carried = source === 'response' ? this.carriedById.get(id) : undefined;
+    const fate = carried ? FATES[carried.fate] : source === 'response' && review.carried.length > 0 && 'new';
+    const line = dotted(
+      titled(layout, answer),
+      verdictText(answer),
+      openSince(answer.since),
+      !(answer.since && carried?.fate === 'still-open') && fate,
+      pictures && `attached: ${pictures.join(', ')}`,
+      refLink(layout, answer.ref),
+    );
+    const below = [...detailRows(layout, answer), ...historyRows(layout, carried)];
+    const row = item(
+      paragraph(answerIcon(answer), ' ', line),
+      layout.quoted(answer.body, answer.note),
+      below.length > 0 && list(below),
+    );
+    return { ...row, data: { answer: { review: review.id, id, title, copies: this.chosen } } };
   };
+
+  /** Whether there is no more to say of it than that it is unanswered. */
+  isBare = ({ id, kind, source, choice, note, requests, pictures, approval }: Gap): boolean => {
+    if (kind !== 'unset' || source !== 'response') return false;
+    const carried = this.carriedById.get(id);
+    const hasHistory = carried && (carried.reply || carried.said || carried.earlier.note || carried.kind !== 'unset');
+    return !(choice || note?.trim() || requests || pictures || approval || hasHistory);
+  };
+
+  unanswered(gaps: Gap[]): ListItem {
+    const remark = (gap: Gap): Inline => [
+      sectionName(gap),
+      gap.since !== undefined && [' (', openSince(gap.since), ')'],
+    ];
+    return item(notAnswered(this.layout, gaps, remark));
+  }
+
+  /** One line for a choose-one section without a pick. An option appears under it only if there is more to say about it. */
+  unpicked(options: [Gap, ...Gap[]]): ListItem {
+    const [first] = options;
+    const line = dotted(
+      strong(titleLink(this.layout, { ...first, title: first.choice?.title ?? first.title })),
+      `no option picked, ${plural(options.length, 'option')} not answered`,
+      openSince(first.since),
+    );
+    const remarked = options.filter(
+      ({ id, note, requests, pictures }) => note || requests || pictures || this.carriedById.get(id)?.reply,
+    );
+    return item(
+      paragraph(ICONS.unset, ' ', line),
+      remarked.length > 0 && this.layout.rows(remarked, this.layout.detail.minorRows, this.answer),
+    );
+  }
+
+  overruled = (pick: Overruled): ListItem => {
+    const [picked, recommended] = [pick.picked, pick.recommended].map((title) => strong(shorten(title.trim(), 300)));
+    return item(paragraph(titled(this.layout, pick), ': picked ', picked, ', not the recommended ', recommended));
+  };
+
+  /** With the number of a question that is shown, it leaves the earlier answers to that question. */
+  carried = (carried: CarriedEntry, question?: string): ListItem => {
+    const fate = !question && !(carried.since && carried.fate === 'still-open') && FATES[carried.fate];
+    const line = dotted(
+      titled(this.layout, carried),
+      fate,
+      openSince(carried.since),
+      question && `question ${question}`,
+    );
+    return item(paragraph(carriedIcon(carried), ' ', line), !question && list(historyRows(this.layout, carried)));
+  };
+
+  dropped = (dropped: DroppedEntry): ListItem => {
+    const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
+    return item(
+      paragraph(dotted(titled(this.layout, dropped), `round ${dropped.round}${source}: ${dropped.label}`)),
+      this.layout.quoted(dropped.note),
+    );
+  };
+}
+
+/** Items of which nothing was said share one line. */
+export function notAnswered<T extends Titled>(layout: Layout, gaps: T[], remark: (gap: T) => Inline): Paragraph {
+  const { shown, left } = layout.first(gaps, layout.detail.majorRows);
+  const titles = shown.map((gap, n) => [separator(n ? ' · ' : ' '), titleLink(layout, gap), remark(gap)]);
+  return paragraph(
+    ICONS.unset,
+    ' Not answered:',
+    titles,
+    left > 0 && [shown.length > 0 && ' ·', ` ${figure(left)} left out`],
+  );
 }
 
 export function findingRow(layout: Layout, finding: ReportFinding): ListItem {

@@ -1,11 +1,27 @@
-import type { BlockContent } from 'mdast';
-import type { CopyReport, ReviewReport } from '../report/schema.js';
+import type { BlockContent, ListItem } from 'mdast';
+import { isGap, UNSET } from '../protocol/answers.js';
+import type { CopyReport, DissentEntry, Entry, ReviewReport } from '../report/schema.js';
+import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
+import { answerIcon, titled, verdictText } from './answer-rows.js';
 import { comparisonBlocks } from './comparison-blocks.js';
-import type { CopyNames } from './copy-names.js';
-import { copyNamesOf } from './copy-names.js';
+import { type CopyNames, copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
-import { alert, code, command, dotted, folded, type Inline, joined, link, paragraph, strong } from './nodes.js';
+import type { Inline } from './nodes.js';
+import {
+  alert,
+  blocks,
+  code,
+  command,
+  dotted,
+  folded,
+  heading,
+  item,
+  joined,
+  link,
+  paragraph,
+  strong,
+} from './nodes.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -37,18 +53,10 @@ function tallyText({ tally = [] }: CopyReport): string {
 
 function offer(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
   const { choose } = layout.view;
-  if (layout.detail.terse)
-    return copy.choosable
-      ? [
-          paragraph(
-            strong(names.of(copy.letter)),
-            ' ',
-            shorten(copy.paths[0] ?? '', 60),
-            ' ',
-            code(choose.command(copy)),
-          ),
-        ]
-      : [];
+  if (layout.detail.terse) {
+    const path = shorten(copy.paths[0] ?? '', 60);
+    return copy.choosable ? [paragraph(strong(names.of(copy.letter)), ` ${path} `, code(choose.command(copy)))] : [];
+  }
   const named = introduction(layout, names, copy);
   if (!copy.choosable) return [paragraph(named, ', still competes, but cannot be chosen: its content is gone.')];
   const restoring = copy.restore
@@ -69,7 +77,7 @@ function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
   return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(layout, names, copy)));
 }
 
-function lapseOf({ lapsed }: ReviewReport): Inline {
+function explainLapse({ lapsed }: ReviewReport): Inline {
   if (!lapsed) return undefined;
   const who: Inline = lapsed.by ? code(lapsed.by) : 'a maintainer';
   const choice: Inline = [link(lapsed.url, 'The choice'), ' by ', who];
@@ -105,7 +113,7 @@ export function undecidedBlocks(layout: Layout, review: ReviewReport): BlockCont
     : 'None can be read any more, so commit the answers again and then choose them.';
   const lead = `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ`;
   return [
-    paragraph(lead, extent, '. ', remedy, fuller.slice(0, 3), lapseOf(review)),
+    paragraph(lead, extent, '. ', remedy, fuller.slice(0, 3), explainLapse(review)),
     ...offers(layout, copies),
     ...comparisonBlocks(layout, review),
   ];
@@ -130,8 +138,7 @@ export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockCon
     review.choice?.by && chosenBy(review),
     '.',
   );
-  const reason = layout.quoted(review.choice?.reason);
-  const sentence = reason ? [words, reason] : [words];
+  const sentence = blocks(words, layout.quoted(review.choice?.reason));
   if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return sentence;
   const lead = 'The chosen copy is overwritten or removed, and another stays in its place.';
   const remedy = chosen.restore
@@ -144,11 +151,67 @@ export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockCon
 export function otherChoices(layout: Layout, review: ReviewReport): BlockContent[] {
   const others = review.copies.filter(({ chosen }) => !chosen);
   if (review.copies.length < 2 || !others.some(({ choosable }) => choosable)) return [];
-  const round = review.newest ? [] : [paragraph(`For round ${review.round}:`)];
-  return folded('Copies, and how to choose another', review.copies.length, [
-    ...round,
-    ...(lacksChoice(review)
+  return folded(
+    `Copies, and how to choose another (${review.copies.length})`,
+    !review.newest && paragraph(`For round ${review.round}:`),
+    lacksChoice(review)
       ? undecidedBlocks(layout, review)
-      : [paragraph(howToChoose(layout)), ...offers(layout, review.copies)]),
-  ]);
+      : [paragraph(howToChoose(layout)), ...offers(layout, review.copies)],
+  );
+}
+
+function needsToBeSeen({ kind, source }: DissentEntry): boolean {
+  return source === 'added' || source === 'choice' || isGap(kind);
+}
+
+function dissentRow(layout: Layout, names: CopyNames, review: string, entry: DissentEntry): ListItem {
+  const name = names.of(entry.copy);
+  const said =
+    entry.source === 'added'
+      ? dotted(entry.verdict !== UNSET && entry.label, `raised by ${name}`)
+      : [name, ': ', verdictText(entry)];
+  const line = dotted(titled(layout, entry), said);
+  const row = item(paragraph(answerIcon(entry), ' ', line), layout.quoted(entry.body, entry.note));
+  return { ...row, data: { answer: { review, id: entry.id, title: entry.title, copies: [entry.copy] } } };
+}
+
+function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
+  const whose = names.of(copy.letter);
+  const warning = alert(
+    'WARNING',
+    ['This pull request overwrites or removes the answers of ', whose, ', ', fileLink(layout, copy), '. '],
+    'Their dissent goes with them: after the merge, no next round asks it again. ',
+    copy.keep ? 'To keep them, run this, then commit and push:' : 'To keep them, commit them under another name.',
+  );
+  return copy.keep ? [warning, command(copy.keep)] : [warning];
+}
+
+/** What the copies that were not chosen say. Their gaps, picks and added items are never folded. */
+export function dissentBlocks(layout: Layout, { id: review, dissent, copies }: ReviewReport): BlockContent[] {
+  if (dissent.length === 0) return [];
+  const { majorRows, minorRows } = layout.detail;
+  const names = copyNamesOf(copies);
+  const row = (entry: DissentEntry): ListItem => dissentRow(layout, names, review, entry);
+  const unfolded = dissent.filter(needsToBeSeen);
+  const rest = dissent.filter((entry) => !needsToBeSeen(entry));
+  const dissenting = new Set(dissent.map(({ copy }) => copy));
+  const leaving = copies.filter(({ letter, dropped }) => dropped && dissenting.has(letter));
+  const label = `${unfolded.length ? 'Other dissent' : 'Dissenting answers'} (${rest.length})`;
+  return blocks(
+    heading(4, `Dissent from the chosen copy (${figure(dissent.length)})`),
+    unfolded.length > 0 && layout.rows(unfolded, majorRows, row),
+    folded(label, rest.length > 0 && layout.rows(rest, minorRows, row)),
+    layout.first(leaving, majorRows).shown.flatMap((copy) => leavingBlocks(layout, names, copy)),
+  );
+}
+
+/** The chosen copy's settled answers, each saying who dissents from it. */
+export function settledWithDissent({ settled, dissent, copies }: ReviewReport): Entry[] {
+  if (dissent.length === 0) return settled;
+  const names = copyNamesOf(copies);
+  const byAnswer = groupBy(dissent, ({ source, id }) => `${source} ${id}`);
+  return settled.map((entry) => {
+    const letters = new Set(byAnswer.get(`${entry.source} ${entry.id}`)?.map(({ copy }) => copy));
+    return letters.size ? { ...entry, label: `${entry.label}, with dissent from ${names.ofAll([...letters])}` } : entry;
+  });
 }

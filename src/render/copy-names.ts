@@ -1,7 +1,6 @@
 import type { CopyReport } from '../report/schema.js';
 import { groupBy, indexBy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
-import { lettersOf } from './answer-rows.js';
 
 const LONGEST_NAME = 40;
 
@@ -23,7 +22,7 @@ const namesakesIn = memoiseWeakly((copies: readonly CopyReport[]) => ({
 }));
 
 /** The shorter of a copy's name, and its name and role, that no other copy shares. */
-function personOf(copy: CopyReport, copies: readonly CopyReport[]): string | undefined {
+function uniqueName(copy: CopyReport, copies: readonly CopyReport[]): string | undefined {
   for (const field of ['name', 'respondent'] as const) {
     const name = tidy(copy[field]);
     const isShared = [field, 'respondent' as const].some((other) =>
@@ -37,12 +36,16 @@ function personOf(copy: CopyReport, copies: readonly CopyReport[]): string | und
   return undefined;
 }
 
+function listInWords(names: readonly string[]): string {
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
+
 /** A copy is called by its respondent where that tells it from the others, and has its letter otherwise. */
 export function copyNamesOf(copies: readonly CopyReport[]): CopyNames {
   const byLetter = indexBy(copies, ({ letter }) => letter);
   const person = memoise((letter: string) => {
     const copy = byLetter.get(letter);
-    return copy && personOf(copy, copies);
+    return copy && uniqueName(copy, copies);
   });
   const of = (letter: string): string => {
     const name = tidy(byLetter.get(letter)?.name);
@@ -52,7 +55,7 @@ export function copyNamesOf(copies: readonly CopyReport[]): CopyNames {
     of,
     isPerson: (letter) => person(letter) !== undefined,
     ofAll(letters) {
-      if (letters.length < 2 || letters.length < copies.length) return lettersOf(letters.map(of));
+      if (letters.length < 2 || letters.length < copies.length) return listInWords(letters.map(of));
       return letters.length === 2 ? 'both' : `all ${letters.length}`;
     },
   };

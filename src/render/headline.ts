@@ -19,64 +19,40 @@ export function totalsOf({ reviews, findings }: Report): { gaps: number; overrul
   };
 }
 
+function countRequests({ gaps, open, requests, approvals }: ReviewReport): number {
+  return sum([gaps, open, requests, approvals].flat(), (answer) => answer.requests?.length ?? 0);
+}
+
+/** What the headline counts in each newest round, in its order. */
+const COUNTED: [count: (review: ReviewReport) => number, one: string, many?: string][] = [
+  [({ gaps }) => gaps.length, 'gap'],
+  [({ overruled }) => overruled.length, 'overruled recommendation'],
+  [({ dissent }) => dissent.length, 'dissenting answer'],
+  [({ dropped }) => dropped.length, 'dropped answer'],
+  [({ open }) => open.length, 'open answer'],
+  [countRequests, 'request'],
+  [({ added }) => added.length, 'added item'],
+  [({ marks }) => marks.length, 'mark on a diagram', 'marks on diagrams'],
+  [({ approvals }) => approvals.filter(({ verdict }) => verdict === 'decline').length, 'declined approval'],
+];
+
 function whatIsOpen(report: Report): string[] {
   const newest = report.reviews.filter((review) => review.newest);
   const awaiting = newest.filter(({ state }) => state === 'awaiting');
-  const counted = (count: number, one: string, many?: string): string[] => (count ? [plural(count, one, many)] : []);
-  const requests = (review: ReviewReport): number =>
-    sum([review.gaps, review.open, review.requests, review.approvals], (answers) =>
-      sum(answers, (answer) => answer.requests?.length ?? 0),
-    );
-  const { gaps, overruled } = totalsOf(report);
-  const [only] = awaiting;
+  const stillOpen = awaiting.flatMap(({ carried }) => carried.filter(({ since }) => since));
+  const counted = (count: number, one: string, many?: string): string | false => count > 0 && plural(count, one, many);
   const inState = (state: ReviewReport['state']): number =>
-    report.reviews.filter((review) => review.state === state).length;
+    report.reviews.filter((each) => each.state === state).length;
   return [
-    ...counted(gaps, 'gap'),
-    ...counted(overruled, 'overruled recommendation'),
-    ...counted(
-      sum(newest, ({ dissent }) => dissent.length),
-      'dissenting answer',
-    ),
-    ...counted(
-      sum(newest, ({ dropped }) => dropped.length),
-      'dropped answer',
-    ),
-    ...counted(
-      sum(newest, ({ open }) => open.length),
-      'open answer',
-    ),
-    ...counted(sum(newest, requests), 'request'),
-    ...counted(
-      sum(newest, ({ added }) => added.length),
-      'added item',
-    ),
-    ...counted(
-      sum(newest, ({ marks }) => marks.length),
-      'mark on a diagram',
-      'marks on diagrams',
-    ),
-    ...counted(
-      sum(newest, ({ approvals }) => approvals.filter(({ verdict }) => verdict === 'decline').length),
-      'declined approval',
-    ),
-    ...(only
-      ? [
-          awaiting.length === 1
-            ? `round ${only.round} awaiting answers`
-            : `${figure(awaiting.length)} reviews awaiting answers`,
-        ]
-      : []),
-    ...counted(
-      sum(awaiting, ({ carried }) => carried.filter(({ since }) => since).length),
-      'item still open from before',
-      'items still open from before',
-    ),
-    ...counted(inState('undecided'), 'other round undecided', 'other rounds undecided'),
-    ...counted(inState('invalid'), 'other round invalid', 'other rounds invalid'),
-    ...(report.findings.some(({ code }) => code === 'answers-removed') ? ['answers removed'] : []),
-    ...counted(testGapsOf(report).length, 'test gap'),
-  ];
+    ...COUNTED.map(([count, one, many]) => counted(sum(newest, count), one, many)),
+    awaiting.length === 1 && `round ${awaiting[0]?.round} awaiting answers`,
+    awaiting.length > 1 && `${figure(awaiting.length)} reviews awaiting answers`,
+    counted(stillOpen.length, 'item still open from before', 'items still open from before'),
+    counted(inState('undecided'), 'other round undecided', 'other rounds undecided'),
+    counted(inState('invalid'), 'other round invalid', 'other rounds invalid'),
+    report.findings.some(({ code }) => code === 'answers-removed') && 'answers removed',
+    counted(testGapsOf(report).length, 'test gap'),
+  ].filter((part) => part !== false);
 }
 
 const BLOCKING_NAMES: ReadonlyMap<string, [one: string, many?: string]> = new Map([

@@ -26,12 +26,11 @@ function peel(word: string): [string, string, string] {
 }
 
 /**
- * The one way in which someone else's text enters a report, on one line. toMarkdown escapes the Markdown in it;
+ * The one way in which someone else's text enters a report, on one line. remark escapes the Markdown in it;
  * this takes care of the rest.
  */
 export function inert(untrusted: string): PhrasingContent[] {
   const line = visible(untrusted.replace(/[\r\n]+/g, ' '));
-  if (!ACTIVE.test(line)) return line ? [{ type: 'text', value: line }] : [];
   const nodes: PhrasingContent[] = [];
   const addText = (value: string): void => {
     const last = nodes.at(-1);
@@ -57,10 +56,5 @@ export function inertLines(untrusted: string): PhrasingContent[] {
   const lines = maskSecrets(untrusted)
     .trim()
     .split(/\r\n?|\n/);
-  const nodes: PhrasingContent[] = [];
-  lines.forEach((line, n) => {
-    if (n > 0) nodes.push({ type: 'break' });
-    for (const node of inert(line.trimEnd())) nodes.push(node);
-  });
-  return nodes;
+  return lines.flatMap((line, n) => (n > 0 ? [{ type: 'break' }, ...inert(line.trimEnd())] : inert(line.trimEnd())));
 }

@@ -8,7 +8,7 @@ import { figure, plural, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import { code, dotted, heading, type Inline, item, link, list, paragraph, strong } from './nodes.js';
-import { pageHistoryBlocks } from './page-history.js';
+import { pageHistoryBlocks } from './round-blocks.js';
 
 const TURNS: Record<Turn, string> = {
   author: "It is the author's turn, to work on what is open.",
@@ -143,7 +143,7 @@ function otherChoiceBlocks(layout: Layout, { otherChoices }: Log): BlockContent[
   return [heading(3, 'Choices for reviews that are not here'), list(rows)];
 }
 
-function roundCountOf({ rounds, history = [] }: LoggedChain): number {
+function countRounds({ rounds, history = [] }: LoggedChain): number {
   return new Set([...rounds, ...history].map(({ id }) => id)).size;
 }
 
@@ -157,7 +157,7 @@ export function logBlocks(log: Log, view: View): BlockContent[] {
   const rest = [...otherChoiceBlocks(layout, log), ...faultBlocks(layout, log)];
   if (chains.length === 0) return [heading(2, 'Review log: no rounds were found'), ...rest];
   const faulty = new Set(log.faults.map(({ review }) => review));
-  const rounds = chains.reduce((count, chain) => count + roundCountOf(chain), 0);
+  const rounds = chains.reduce((count, chain) => count + countRounds(chain), 0);
   return [
     heading(2, `Review log: ${plural(rounds, 'round')} in ${plural(chains.length, 'chain')}`),
     ...chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),

@@ -1,13 +1,12 @@
 import type { BlockContent, Paragraph } from 'mdast';
 import { turnOfReport } from '../gate/turn.js';
-import type { Report, ReviewReport } from '../report/schema.js';
-import { figure, shorten } from '../support/text.js';
-import type { Layout } from './layout.js';
-import { code, command, type Inline, item, joined, link, paragraph, strong } from './nodes.js';
+import type { Report } from '../report/schema.js';
+import { figure, quoteAll, shorten } from '../support/text.js';
+import { alert, code, command, type Inline, joined, paragraph, strong } from './nodes.js';
 
 const MOST_NAMES = 5;
 
-export function namesOf(logins: readonly string[]): Inline {
+function listLogins(logins: readonly string[]): Inline {
   const left = logins.length - MOST_NAMES;
   // In a code span, a login notifies nobody.
   const names = logins.slice(0, MOST_NAMES).map((login) => code(shorten(login, 40)));
@@ -26,7 +25,7 @@ function authorsTask({ gate, findings }: Report): Inline {
 export function turnLine(report: Report, reviewers: readonly string[]): Paragraph | undefined {
   const turn = turnOfReport(report);
   const isNamed = reviewers.length > 0 && report.reviews.some((review) => review.turn === 'reviewer');
-  const awaited: Inline = isNamed && [' Answers are awaited from ', namesOf(reviewers), '.'];
+  const awaited: Inline = isNamed && [' Answers are awaited from ', listLogins(reviewers), '.'];
   switch (turn) {
     case 'author':
       return paragraph(strong("The author's turn."), authorsTask(report), awaited);
@@ -40,29 +39,47 @@ export function turnLine(report: Report, reviewers: readonly string[]): Paragrap
   }
 }
 
-/** The way to merge in spite of `fail-on`. */
-export function deferOffer({ deferCode }: Report): BlockContent[] {
-  if (!deferCode) return [];
-  return [
-    paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
-    command(`/rounds defer ${deferCode}`),
-  ];
-}
-
 export function titlesOf(answers: readonly { title: string }[], most: number): Inline {
   const titles = [...new Set(answers.map(({ title }) => shorten(title.trim(), 100)))];
   const more = titles.length > most && ` and ${figure(titles.length - most)} more`;
   return [joined(titles.slice(0, most).map((title) => strong(title))), more];
 }
 
-/** Who has let which answers through, and why. */
-export function deferralBlocks(layout: Layout, { deferred = [] }: ReviewReport): BlockContent[] {
-  return layout.section(
-    'Deferred',
-    'majorRows',
-    deferred,
-    ({ by, url, reason, answers }) =>
-      item(paragraph(code(by), ' ', link(url, 'deferred'), ' ', titlesOf(answers, 10)), layout.quoted(reason)),
-    deferred.flatMap(({ answers }) => answers).length,
+/** Which answers `fail-on` blocks on, and what to do. Their rows follow with their rounds. */
+export function failOnBlocks({ reviews, deferCode }: Report): BlockContent[] {
+  const answers = reviews.flatMap(({ blocking = [] }) => blocking);
+  if (answers.length === 0) return [];
+  const names = quoteAll([...new Set(answers.map(({ failOn }) => failOn))]);
+  const isAwaited = answers.every(({ failOn }) => failOn === 'awaiting');
+  const remedy = isAwaited ? 'Commit the answers' : 'Commit a next round that takes this up';
+  const blocked = alert(
+    'CAUTION',
+    'Blocked by ',
+    titlesOf(answers, 5),
+    `. ${remedy}, or take ${names} out of fail-on.`,
   );
+  if (!deferCode) return [blocked];
+  return [
+    blocked,
+    paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
+    command(`/rounds defer ${deferCode}`),
+  ];
+}
+
+export function answersToSync({ uncommitted = [] }: Report): NonNullable<Report['uncommitted']> {
+  return uncommitted.filter(({ state }) => state === 'uncommitted');
+}
+
+/** Answers that wait to be committed are the next step, and no fault. */
+export function syncBlocks(report: Report, afterChoice: boolean): BlockContent[] {
+  const logins = [...new Set(answersToSync(report).map(({ by }) => by))];
+  if (logins.length === 0) return [];
+  return [
+    paragraph(
+      ['The answers of ', listLogins(logins), ' are only in comments, and a merge would lose them. '],
+      afterChoice ? 'After the choice, the author runs ' : 'Run ',
+      code('review-rounds sync'),
+      afterChoice ? ', commits and pushes.' : ', then commit and push.',
+    ),
+  ];
 }

@@ -1,6 +1,7 @@
 import type {
   BlockContent,
   Blockquote,
+  Break,
   Code,
   Heading,
   Html,
@@ -18,10 +19,20 @@ import { inert } from './inert.js';
 
 export type Tint = 'red' | 'yellow' | 'green' | 'dim';
 
+/** The answer that a row shows. Without `copies`, the row stands for every copy. */
+export interface ShownAnswer {
+  review: string;
+  id: string;
+  title: string;
+  copies?: readonly string[];
+}
+
 declare module 'mdast' {
   interface Data {
     /** What a terminal shows in place of an emoji or of HTML. */
     terminal?: { text: string; tint?: Tint };
+    /** On the page, a row gets this answer's pictures. A line break starts a column that gets them. */
+    answer?: ShownAnswer;
   }
 }
 
@@ -38,12 +49,7 @@ function flatten(part: Inline, into: (string | PhrasingContent)[]): (string | Ph
 }
 
 export function inline(...parts: Inline[]): PhrasingContent[] {
-  const nodes: PhrasingContent[] = [];
-  for (const part of flatten(parts, [])) {
-    if (typeof part === 'string') for (const node of inert(part)) nodes.push(node);
-    else nodes.push(part);
-  }
-  return nodes;
+  return flatten(parts, []).flatMap((part) => (typeof part === 'string' ? inert(part) : part));
 }
 
 export function joined(parts: readonly Inline[], between = ', '): Inline {
@@ -70,6 +76,8 @@ export function link(url: string | undefined, ...parts: Inline[]): Inline {
 export function icon(emoji: string, text: string, tint?: Tint): Text {
   return { type: 'text', value: emoji, data: { terminal: { text, tint } } };
 }
+
+export const BREAK: Break = { type: 'break' };
 
 /** Stands between the parts of a list on one line. A terminal gives each part a line of its own. */
 export function separator(value: string): Text {
@@ -98,8 +106,13 @@ export function codeBlock(lines: string): Code {
   return { type: 'code', value: maskSecrets(lines).split('\n').map(visible).join('\n') };
 }
 
-export function item(...blocks: (BlockContent | undefined)[]): ListItem {
-  return { type: 'listItem', spread: false, children: blocks.filter((block) => block !== undefined) };
+/** Blocks and lists of them, as one list. Missing ones leave no trace. */
+export function blocks(...parts: (BlockContent | BlockContent[] | false | undefined)[]): BlockContent[] {
+  return parts.flatMap((part) => part || []);
+}
+
+export function item(...parts: Parameters<typeof blocks>): ListItem {
+  return { type: 'listItem', spread: false, children: blocks(...parts) };
 }
 
 export function list(items: ListItem[]): List {
@@ -120,29 +133,10 @@ export function alert(kind: 'CAUTION' | 'WARNING', ...parts: Inline[]): Blockquo
   return { type: 'blockquote', children: [paragraph(markup(`[!${kind}]\n`), ...parts)] };
 }
 
-export function folded(
-  label:
-    | 'Settled'
-    | 'Suggestions'
-    | 'Questions, and how to answer'
-    | 'Dissenting answers'
-    | 'Other dissent'
-    | 'Other differences'
-    | 'Earlier rounds'
-    | 'Earlier rounds, only in a page'
-    | 'Copies, and how to choose another',
-  count: number,
-  blocks: BlockContent[],
-): BlockContent[] {
-  return fold(`${label} (${count})`, blocks);
-}
-
-export function foldedDetails(blocks: BlockContent[]): BlockContent[] {
-  return blocks.length ? fold('Details', blocks) : [];
-}
-
-function fold(summary: string, blocks: BlockContent[]): BlockContent[] {
-  return [markup(`<details><summary>${summary}</summary>`, summary), ...blocks, markup('</details>')];
+/** The label is written as HTML, so it must be our own words. With nothing in it, there is no fold. */
+export function folded(label: string, ...parts: Parameters<typeof blocks>): BlockContent[] {
+  const inside = blocks(...parts);
+  return inside.length ? [markup(`<details><summary>${label}</summary>`, label), ...inside, markup('</details>')] : [];
 }
 
 export function smallPrint(...parts: Inline[]): Paragraph {

@@ -1,4 +1,4 @@
-import type { BlockContent, Break, ListItem, Paragraph } from 'mdast';
+import type { BlockContent, ListItem, Paragraph } from 'mdast';
 import type {
   CarriedEntry,
   OptionReport,
@@ -13,9 +13,8 @@ import { FATES, historyRows } from './answer-rows.js';
 import { doubtsExplained, howToAnswer } from './how-to-answer.js';
 import type { Detail, Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import { code, dotted, folded, foldedDetails, heading, item, joined, link, list, paragraph, strong } from './nodes.js';
+import { BREAK, blocks, code, dotted, folded, heading, item, joined, link, list, paragraph, strong } from './nodes.js';
 
-const BREAK: Break = { type: 'break' };
 const LONGEST_INTRO = 4000;
 
 /** What earlier rounds said of an item, by its id. Empty once the round has answers, whose rows say it. */
@@ -27,10 +26,10 @@ export function awaitsAnswers({ state, copies }: ReviewReport): boolean {
 }
 
 /** How many of a round's questions are shown, from the first on. */
-export function questionsShown(review: ReviewReport, { majorRows, foldedQuestions }: Detail): number {
+function questionsShown(review: ReviewReport, { majorRows, folds }: Detail): number {
   const count = review.questionnaire?.questions.length ?? 0;
   if (awaitsAnswers(review)) return Math.min(count, majorRows);
-  return foldedQuestions ? count : 0;
+  return folds ? count : 0;
 }
 
 /** The number of the question, with the letter of an option, for each item that is shown among the questions. */
@@ -44,17 +43,13 @@ export function questionNumbers({ view, detail }: Layout, review: ReviewReport):
   return numbers;
 }
 
-function present(...blocks: (BlockContent | undefined)[]): BlockContent[] {
-  return blocks.filter((block) => block !== undefined);
-}
-
 /** The number is inside the bold text, where Markdown cannot take it for a list and renumber it. */
 function titleLine(mark: string, { title, summary }: Wording, ...tags: Inline[]): Paragraph {
   const line = dotted(strong(`${mark} ${shorten(title.trim(), 600)}`.trim()), ...tags);
   return paragraph(line, summary?.trim() ? [BREAK, shorten(summary.trim(), 600)] : undefined);
 }
 
-function fateOf(id: string, earlier: Earlier): Inline {
+function fateTag(id: string, earlier: Earlier): Inline {
   const carried = earlier.get(id);
   if (!carried) return earlier.size > 0 && 'new';
   // The earlier answer, just below, says that the reviewer raised it.
@@ -75,12 +70,12 @@ function approvalRows(layout: Layout, { approval }: Wording): ListItem[] {
   ];
 }
 
-function factsOf(layout: Layout, wording: Wording, earlier: Earlier): BlockContent | undefined {
+function factList(layout: Layout, wording: Wording, earlier: Earlier): BlockContent | undefined {
   const rows = [...historyRows(layout, earlier.get(wording.id)), ...approvalRows(layout, wording)];
   return rows.length ? list(rows) : undefined;
 }
 
-function detailsOf(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
+function quoteDetails(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
   const texts = approval?.preview ? [...details, `Preview:\n${approval.preview}`] : details;
   if (layout.detail.bodyLength > 0) return layout.quotedWithin(layout.detail.bodyLength, texts);
   layout.isCut ||= texts.length > 0;
@@ -90,28 +85,29 @@ function detailsOf(layout: Layout, { details = [], approval }: Wording): BlockCo
 function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): ListItem {
   const { id, letter, recommended } = option;
   return item(
-    titleLine(`${letter})`, option, recommended && 'recommended', fateOf(id, earlier)),
+    titleLine(`${letter})`, option, recommended && 'recommended', fateTag(id, earlier)),
     layout.quoted(recommended?.why),
-    factsOf(layout, option, earlier),
+    factList(layout, option, earlier),
   );
 }
 
 function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier): BlockContent[] {
   const { id, number, options } = question;
   if (!options)
-    return [
-      ...present(titleLine(`${number}.`, question, fateOf(id, earlier)), factsOf(layout, question, earlier)),
-      ...foldedDetails(present(detailsOf(layout, question))),
-    ];
+    return blocks(
+      titleLine(`${number}.`, question, fateTag(id, earlier)),
+      factList(layout, question, earlier),
+      folded('Details', quoteDetails(layout, question)),
+    );
   const most = Math.max(26, layout.detail.majorRows);
   const details = options.slice(0, most).flatMap((option) => {
-    const quoted = detailsOf(layout, option);
+    const quoted = quoteDetails(layout, option);
     return quoted ? [paragraph(strong(`${option.letter})`)), quoted] : [];
   });
   return [
     titleLine(`${number}.`, question, 'pick one'),
     layout.rows(options, most, (option) => optionRow(layout, option, earlier)),
-    ...foldedDetails(details),
+    ...folded('Details', details),
   ];
 }
 
@@ -120,7 +116,7 @@ function sectionLead(
   questionnaire: Questionnaire,
   section?: Questionnaire['sections'][number],
 ): BlockContent[] {
-  return present(
+  return blocks(
     heading(4, shorten(section?.label.trim() ?? '', 200) || 'Questions'),
     section?.doubts ? paragraph(doubtsExplained(questionnaire)) : undefined,
     layout.quotedWithin(Math.min(layout.detail.noteLength, 600), [section?.description]),
@@ -130,13 +126,13 @@ function sectionLead(
 function bySection(layout: Layout, questionnaire: Questionnaire, count: number, earlier: Earlier): BlockContent[] {
   const { questions } = questionnaire;
   const sections = indexBy(questionnaire.sections, ({ id }): string | undefined => id);
-  const leadOf = ({ number, sectionId, options }: QuestionReport): BlockContent[] => {
+  const lead = ({ number, sectionId, options }: QuestionReport): BlockContent[] => {
     if (number > 1 && questions[number - 2]?.sectionId === sectionId) return [];
     // A choice's own title is its section's label.
     return options ? [heading(4, 'A choice')] : sectionLead(layout, questionnaire, sections.get(sectionId));
   };
-  return layout.take(questions, count, (question) => [...leadOf(question), ...oneQuestion(layout, question, earlier)])
-    .nodes;
+  const { shown } = layout.first(questions, count);
+  return shown.flatMap((question) => [...lead(question), ...oneQuestion(layout, question, earlier)]);
 }
 
 function whereTheRestIs({ view, detail }: Layout, questionnaire: Questionnaire, count: number): BlockContent[] {
@@ -165,10 +161,10 @@ export function askBlocks(layout: Layout, { questionnaire }: ReviewReport): Bloc
   if (!questionnaire || !layout.view.asksQuestions || layout.detail.terse) return [];
   const { ask, intro, afterwards } = questionnaire;
   const length = Math.min(layout.detail.noteLength, LONGEST_INTRO);
-  return [
-    ...present(layout.quotedWithin(length, [ask, afterwards && `Afterwards: ${afterwards}`])),
-    ...foldedDetails(present(layout.quotedWithin(length, [intro]))),
-  ];
+  return blocks(
+    layout.quotedWithin(length, [ask, afterwards && `Afterwards: ${afterwards}`]),
+    folded('Details', layout.quotedWithin(length, [intro])),
+  );
 }
 
 /** The numbered questions and the way to answer them. They are folded once the round has answers. */
@@ -177,19 +173,12 @@ export function questionBlocks(layout: Layout, review: ReviewReport): BlockConte
   const isAwaited = awaitsAnswers(review);
   if (!questionnaire || !answerCode || !layout.view.asksQuestions || (layout.detail.terse && !isAwaited)) return [];
   const count = questionsShown(review, layout.detail);
-  const blocks = [
-    ...bySection(
-      layout,
-      questionnaire,
-      count,
-      indexBy(isAwaited ? carried : [], ({ id }) => id),
-    ),
-    ...whereTheRestIs(layout, questionnaire, count),
-    ...howToAnswer(layout, questionnaire, answerCode, count),
-  ];
-  if (isAwaited) return blocks;
-  return folded('Questions, and how to answer', questionnaire.questions.length, [
-    ...askBlocks(layout, review),
-    ...blocks,
-  ]);
+  const earlier = indexBy(isAwaited ? carried : [], ({ id }) => id);
+  const asked = blocks(
+    bySection(layout, questionnaire, count, earlier),
+    whereTheRestIs(layout, questionnaire, count),
+    howToAnswer(layout, questionnaire, answerCode, count),
+  );
+  if (isAwaited) return asked;
+  return folded(`Questions, and how to answer (${questionnaire.questions.length})`, askBlocks(layout, review), asked);
 }

@@ -36,7 +36,7 @@ function rankOf({ standing, pick, kind }: Answer): number {
   return STANDINGS.indexOf(kind === 'pick' && pick && isOverruled(pick) ? 'unset' : standing);
 }
 
-function labelOf({ kind, label, pick, standing }: Answer): string {
+function labelText({ kind, label, pick, standing }: Answer): string {
   if (kind === 'added') return 'added';
   if (kind === 'pick' && pick && isOverruled(pick)) return `${label}, against the recommendation`;
   if (standing === 'concern') return `${label}: the concern is real`;
@@ -49,7 +49,7 @@ function isWorthALine({ kind, pick, verdict, note }: Answer): boolean {
 }
 
 /** The number of each item's question, and of each choice, which is what an amendment starts with. */
-function numbersIn(review: Review): (answer: Answer) => number | undefined {
+function numberAnswers(review: Review): (answer: Answer) => number | undefined {
   const byItem = new Map(
     questionsOf(review).flatMap((question) => itemsOf(question).map(({ id }) => [id, question.number] as const)),
   );
@@ -66,10 +66,10 @@ function iconFor(answer: Answer): Inline {
   return ICONS[answer.standing];
 }
 
-function rowOf(answer: Answer, number: number | undefined, layout: Layout): ListItem {
+function answerRow(answer: Answer, number: number | undefined, layout: Layout): ListItem {
   const title = strong(number !== undefined && `${number}. `, shorten(answer.title.trim(), 200));
   const words = answer.kind === 'added' ? answer.body : undefined;
-  return item(paragraph(iconFor(answer), ' ', title, ' · ', labelOf(answer)), layout.quoted(words, answer.note));
+  return item(paragraph(iconFor(answer), ' ', title, ' · ', labelText(answer)), layout.quoted(words, answer.note));
 }
 
 /** There is no more to say of it than its number. */
@@ -78,9 +78,9 @@ function isLeftEmpty({ kind, standing, note, pick }: Answer): boolean {
 }
 
 /** The questions that were left empty share one row, which stands where the first of them would. */
-function rowsOfCopy(
+function answerList(
   answers: readonly Answer[],
-  numberOf: ReturnType<typeof numbersIn>,
+  numberOf: ReturnType<typeof numberAnswers>,
   layout: Layout,
   most: number,
 ): BlockContent {
@@ -90,7 +90,7 @@ function rowsOfCopy(
   return layout.rows(shown, most, (answer) =>
     answer === empty[0]
       ? item(paragraph(ICONS.unset, ' Not answered: ', shorten(numbers.join(', '), 1000)))
-      : rowOf(answer, numberOf(answer), layout),
+      : answerRow(answer, numberOf(answer), layout),
   );
 }
 
@@ -98,7 +98,7 @@ function rowsOfCopy(
 function clearedVerdictsText(
   answers: readonly Answer[],
   earlier: Feedback | undefined,
-  numberOf: ReturnType<typeof numbersIn>,
+  numberOf: ReturnType<typeof numberAnswers>,
 ): string | undefined {
   const judged = new Set(earlier?.responses.flatMap(({ itemId, verdict }) => (verdict === UNSET ? [] : itemId)));
   const cleared = answers.filter(({ kind, id, verdict }) => kind === 'response' && verdict === UNSET && judged.has(id));
@@ -108,7 +108,7 @@ function clearedVerdictsText(
 
 /** Reads a person's whole copy back to them, gaps first, so that they can see that they were understood. */
 export function readBackBlocks({ review, feedback, by, earlier, hasOtherTalk }: ReadBack): BlockContent[] {
-  const numberOf = numbersIn(review);
+  const numberOf = numberAnswers(review);
   const answers = answersOf(feedback, review)
     .filter(isWorthALine)
     .sort((a, b) => rankOf(a) - rankOf(b) || (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
@@ -128,7 +128,7 @@ export function readBackBlocks({ review, feedback, by, earlier, hasOtherTalk }: 
   const view = { ...TERMINAL_VIEW, urlOf: () => undefined };
   for (const { noteLength, rows } of SIZES) {
     const layout = new Layout(view, { ...EVERYTHING, noteLength });
-    const blocks = [lead, rowsOfCopy(answers, numberOf, layout, rows), closing];
+    const blocks = [lead, answerList(answers, numberOf, layout, rows), closing];
     if (markdownOfBlocks(blocks).length <= ROOM) return blocks;
   }
   return [lead, closing];

@@ -62,6 +62,6 @@ export function testGapBlocks(layout: Layout, report: Report): BlockContent[] {
     heading(3, `Test gaps (${gaps.length})`),
     paragraph(lead, ' From ', joined(origins), '.'),
     ...(shown.length ? [listOf(shown)] : []),
-    ...(suggestions.length ? folded('Suggestions', suggestions.length, [listOf(suggestions)]) : []),
+    ...(suggestions.length ? folded(`Suggestions (${suggestions.length})`, listOf(suggestions)) : []),
   ];
 }

@@ -4,7 +4,7 @@ import type { AttachedPicture } from '../../gate/pictures.js';
 import { groupBy } from '../../support/collections.js';
 import { MIB } from '../../support/sizes.js';
 import { normalise, plural, shorten, visible } from '../../support/text.js';
-import type { ShownAnswer } from './hints.js';
+import type { ShownAnswer } from '../nodes.js';
 
 /** A file may hold 5 MiB of pictures, and a report any number of files. */
 const MOST_BASE64 = 64 * MIB;
@@ -16,7 +16,7 @@ function isOn({ review, copy, on }: AttachedPicture, answer: ShownAnswer): boole
   return (on.kind === 'added' || on.id === answer.id) && normalise(on.title) === normalise(answer.title);
 }
 
-function figureOf({ respondent, on, type, base64 }: AttachedPicture): Element {
+function toFigure({ respondent, on, type, base64 }: AttachedPicture): Element {
   const subject = visible(shorten(on.title, 200));
   const from = respondent ? `, from ${visible(shorten(respondent, 100))}` : '';
   return h('figure', [
@@ -54,14 +54,14 @@ export class Figures {
       .map(({ picture }) => picture)
       .filter((picture) => this.waiting.has(picture) && isOn(picture, answer));
     for (const picture of taken) this.waiting.delete(picture);
-    return taken.map(figureOf);
+    return taken.map(toFigure);
   }
 
   /** Those that no row has taken, such as the pictures of an earlier round. */
   rest(): Element[] {
     const blocks: Element[] = [];
     for (const [review, pictures] of groupBy(this.waiting, (picture) => picture.review)) {
-      blocks.push(h('h2', ['Other pictures in ', h('code', visible(review))]), h('.gallery', pictures.map(figureOf)));
+      blocks.push(h('h2', ['Other pictures in ', h('code', visible(review))]), h('.gallery', pictures.map(toFigure)));
     }
     if (this.leftOut > 0) {
       const remedy = [h('code', 'review-rounds pictures'), ' saves those of a file.'];

@@ -6,23 +6,14 @@ import { recordLine } from './report.js';
 
 type Attributes = Record<string, string | undefined>;
 
-/** A file's coverage so far, and its long runs of `<line/>` elements, which are parsed only if it is asked for. */
-interface Gathered extends FileCoverage {
-  runs: string[];
-}
-
 interface Handler {
   files: ReportedFile[];
   open: (tag: string, attributes: Attributes) => void;
   close?: (tag: string, text: string) => void;
-  /** The file that the parser is in. */
-  current: () => Gathered;
 }
 
-const RUN_OF_LINES = /(?:<line [^<>]{1,300}\/>\s*){20,1000}/g;
-
-function nothingYet(): Gathered {
-  return { lines: new Map(), functions: [], runs: [] };
+function nothingYet(): FileCoverage {
+  return { lines: new Map(), functions: [] };
 }
 
 /** Cobertura's `number` and `hits` are JaCoCo's `nr` and `ci`. */
@@ -30,35 +21,18 @@ function takeLine({ lines }: FileCoverage, { number, hits, nr, ci }: Attributes)
   recordLine(lines, Number(number ?? nr), Number(hits ?? ci) > 0);
 }
 
-/** As Istanbul and coverage.py write a line. The parser takes several times as long over one. */
-const USUAL_LINE = /<line number="(\d+)" hits="(\d+)"[^<>]*\/>\s*/g;
-
-function completed(file: Gathered): FileCoverage {
-  const others = file.runs
-    .splice(0)
-    .join('')
-    .replace(USUAL_LINE, (_, number: string, hits: string) => {
-      takeLine(file, { number, hits });
-      return '';
-    });
-  const onopentag = (_: string, attributes: Attributes): void => takeLine(file, attributes);
-  new Parser({ onopentag }, { xmlMode: true }).end(others);
-  return file;
-}
-
 function cobertura(): Handler {
   const [files, roots]: [ReportedFile[], string[]] = [[], []];
   let file = nothingYet();
   let method: Attributes | undefined;
   // A file may have several classes.
-  const fileAt = memoise((path: string): Gathered => {
+  const fileAt = memoise((path: string): FileCoverage => {
     const gathered = nothingYet();
-    files.push({ path, roots, read: () => completed(gathered) });
+    files.push({ path, roots, read: () => gathered });
     return gathered;
   });
   return {
     files,
-    current: () => file,
     open(tag, attributes) {
       if (tag === 'class') file = fileAt(attributes.filename ?? '');
       if (tag === 'method') method = attributes;
@@ -80,7 +54,6 @@ function jacoco(): Handler {
   let [folder, file] = ['', nothingYet()];
   return {
     files,
-    current: () => file,
     open(tag, attributes) {
       const { name = '' } = attributes;
       if (tag === 'package') folder = name;
@@ -90,7 +63,7 @@ function jacoco(): Handler {
       files.push({
         path: folder ? `${folder}/${name}` : name,
         jvmPackage: folder.replaceAll('/', '.'),
-        read: () => completed(gathered),
+        read: () => gathered,
       });
       file = gathered;
     },
@@ -123,14 +96,7 @@ export function readXml(text: string): ReportedFile[] | { fault: string } {
       handler?.close?.(tag, inner);
     },
   };
-  const parser = new Parser(events, { xmlMode: true });
-  let done = 0;
-  for (const { 0: run, index } of text.matchAll(RUN_OF_LINES)) {
-    parser.write(text.slice(done, index));
-    handler?.current().runs.push(run);
-    done = index + run.length;
-  }
-  parser.end(text.slice(done));
+  new Parser(events, { xmlMode: true }).end(text);
   if (isClover) return { fault: "it is in Clover's format" };
   if (!handler) return { fault: `it is XML, but its root element is ${quote(root ?? '')}` };
   return isWhole ? handler.files : { fault: `it is cut short: it does not end in "</${root}>"` };
