@@ -1,4 +1,69 @@
-import { run } from './run.js';
+import { info, setFailed, warning } from '@actions/core';
+import type { RunResult } from '../bot/run-result.js';
+import { runTask } from '../bot/run-task.js';
+import { errorReport } from '../gate/assess.js';
+import { logLine } from '../render/annotations.js';
+import { headlineOf } from '../render/headline.js';
+import { explain, messageOf } from '../support/refusal.js';
+import { readInputs } from './inputs.js';
+import { annotate, setOutputs, writePage, writeSummary } from './results.js';
+import { Summary } from './summary.js';
+
+const READ_ONLY =
+  'The token is read-only, so this run set no status; its report is in the job summary. For pull requests from forks, add the second workflow that "review-rounds init" writes, or comment "/rounds check". Otherwise give the job the permissions pull-requests: write and statuses: write.';
+
+/** All that is kept of a run's results. */
+interface Judged {
+  summary: Summary;
+  readOnly: boolean;
+  /** A block that no status shows, so that the job has to fail. */
+  undelivered?: string;
+}
+
+function note(judged: Judged, result: RunResult): void {
+  const { number, report, commentUrl, warnings, readOnly } = result;
+  const subject = number ? `Pull request ${number}` : 'Review rounds';
+  info(logLine(`${subject}: ${headlineOf(report)}. ${commentUrl ?? ''}`.trim()));
+  for (const message of warnings) warning(logLine(message));
+  judged.summary.add(result);
+  judged.readOnly ||= readOnly;
+  if (readOnly && report.gate === 'blocked') judged.undelivered ??= `Review rounds: ${headlineOf(report)}.`;
+}
+
+async function judge(): Promise<Judged> {
+  const judged: Judged = { summary: new Summary(''), readOnly: false };
+  try {
+    const { bot, task } = await readInputs(process.env);
+    judged.summary = new Summary(bot.repositoryUrl);
+    for await (const result of runTask(bot, task)) note(judged, result);
+    if (judged.summary.count === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
+  } catch (thrown) {
+    note(judged, { report: errorReport(explain(thrown)), readOnly: false, warnings: [] });
+  }
+  return judged;
+}
+
+/** The job succeeds whenever it delivered a result, red or green: the status is the gate, not the job. */
+async function run(): Promise<void> {
+  const { summary, readOnly, undelivered } = await judge();
+  const { worst } = summary;
+  if (!worst) return;
+
+  if (readOnly) warning(READ_ONLY);
+  if (summary.count === 1) annotate(worst.report);
+  await writeSummary(summary).catch((thrown: unknown) =>
+    warning(logLine(`Could not write the job summary: ${messageOf(thrown)}`)),
+  );
+  try {
+    setOutputs(worst);
+    writePage(worst, summary.repositoryUrl);
+  } catch (thrown) {
+    setFailed(logLine(`Could not write the outputs: ${messageOf(thrown)}. Check RUNNER_TEMP and GITHUB_OUTPUT.`));
+  }
+
+  const failure = worst.report.error ?? undelivered;
+  if (failure) setFailed(logLine(failure));
+}
 
 // A connection that a proxy never answered must not keep the job waiting.
 void run().finally(() => setTimeout(() => process.exit(), 1000).unref());

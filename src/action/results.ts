@@ -6,6 +6,7 @@ import type { RunResult } from '../bot/run-result.js';
 import { turnOfReport } from '../gate/turn.js';
 import { annotationsOf } from '../render/annotations.js';
 import { totalsOf } from '../render/headline.js';
+import { pageOf } from '../render/page/page.js';
 import { pullRequestView } from '../render/views.js';
 import type { Report } from '../report/schema.js';
 import { maskedJson } from '../support/secrets.js';
@@ -21,22 +22,18 @@ export function annotate(report: Report): void {
   }
 }
 
-function saved(name: string, ...parts: string[]): string {
+function saveToFile(name: string, ...parts: string[]): string {
   const path = join(mkdtempSync(join(process.env.RUNNER_TEMP || tmpdir(), 'review-rounds-')), name);
   for (const part of parts) appendFileSync(path, part);
   return path;
 }
 
-/** Most pull requests touch no review. They get no page, and its code is not loaded. */
-export async function writePage(
-  { report, head = 'HEAD', pictures = [] }: RunResult,
-  repositoryUrl: string,
-): Promise<void> {
+/** Most pull requests touch no review, and get no page. */
+export function writePage({ report, head = 'HEAD', pictures = [] }: RunResult, repositoryUrl: string): void {
   if (report.reviews.length === 0 && report.findings.length === 0) return;
-  const { pageOf } = await import('../render/page/page.js');
   const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
   const page = pageOf(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
-  setOutput('page', saved('review-rounds.html', page));
+  setOutput('page', saveToFile('review-rounds.html', page));
 }
 
 export function setOutputs({ report, commentUrl }: RunResult): void {
@@ -44,7 +41,7 @@ export function setOutputs({ report, commentUrl }: RunResult): void {
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
   setOutput('comment-url', commentUrl ?? '');
-  setOutput('report', saved('report.json', maskedJson(report), '\n'));
+  setOutput('report', saveToFile('report.json', maskedJson(report), '\n'));
 }
 
 export async function writeSummary(results: Summary): Promise<void> {

@@ -1,7 +1,7 @@
 import type { PostedCommand } from '../bot/commands/command.js';
 import type { RunResult } from '../bot/run-result.js';
 import type { Task } from '../bot/task.js';
-import type { CheckRun } from '../forge/github/check-runs.js';
+import type { CheckRun } from '../forge/github/app.js';
 import { annotationsOf } from '../render/annotations.js';
 import { copyNamesOf } from '../render/copy-names.js';
 import { statusDescriptionOf } from '../render/headline.js';

@@ -1,8 +1,8 @@
 import { createPrivateKey } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import type { AppCredentials } from '../forge/github/app.js';
-import { retryPolicyFrom } from '../forge/github/transport.js';
-import { baseUrlOf } from '../forge/urls.js';
+import { readRetryPolicy } from '../forge/github/transport.js';
+import { parseBaseUrl } from '../forge/open.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 
 export interface Limits {
@@ -21,7 +21,7 @@ export interface AppConfig extends AppCredentials {
   redisUrl?: string;
 }
 
-function privateKeyFrom({ PRIVATE_KEY, PRIVATE_KEY_PATH }: NodeJS.ProcessEnv): string {
+function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: NodeJS.ProcessEnv): string {
   if (Boolean(PRIVATE_KEY) === Boolean(PRIVATE_KEY_PATH))
     throw new Refusal("Set one of PRIVATE_KEY and PRIVATE_KEY_PATH, for the .pem file from the App's settings.");
   let pem: string;
@@ -42,7 +42,7 @@ function privateKeyFrom({ PRIVATE_KEY, PRIVATE_KEY_PATH }: NodeJS.ProcessEnv): s
   );
 }
 
-function limitsFrom(env: NodeJS.ProcessEnv, faults: string[]): Limits {
+function readLimits(env: NodeJS.ProcessEnv, faults: string[]): Limits {
   function limit(name: string, otherwise: number, least: number, most: number): number {
     const value = Number(env[name]?.trim() || otherwise);
     const kind = Number.isInteger(least) ? 'whole number' : 'number';
@@ -59,7 +59,7 @@ function limitsFrom(env: NodeJS.ProcessEnv, faults: string[]): Limits {
 }
 
 /** Names every missing or bad setting at once, and never its value, which may be a secret. */
-export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
+export function readConfig(env: NodeJS.ProcessEnv): AppConfig {
   const faults: string[] = [];
   function checked<T>(read: () => T): T | undefined {
     try {
@@ -72,15 +72,15 @@ export function configFrom(env: NodeJS.ProcessEnv): AppConfig {
   const { APP_ID = '', WEBHOOK_SECRET: webhookSecret = '', HOST, PORT, GITHUB_API_URL, REDIS_URL } = env;
   const port = Number(PORT || 3000);
   if (!/^[1-9]\d{0,14}$/.test(APP_ID)) faults.push("Set APP_ID to the App's number, from its settings page.");
-  const privateKey = checked(() => privateKeyFrom(env));
+  const privateKey = checked(() => readPrivateKey(env));
   if (!webhookSecret) faults.push("Set WEBHOOK_SECRET to the App's webhook secret.");
   if (!Number.isInteger(port) || port < 0 || port > 65_535)
     faults.push('PORT is not a number from 0 to 65535. Correct it, or unset it for 3000.');
-  const apiUrl = checked(() => baseUrlOf('GITHUB_API_URL', GITHUB_API_URL || 'https://api.github.com'));
+  const apiUrl = checked(() => parseBaseUrl('GITHUB_API_URL', GITHUB_API_URL || 'https://api.github.com'));
   if (REDIS_URL && !(/^rediss?:\/\//.test(REDIS_URL) && URL.canParse(REDIS_URL)))
     faults.push('REDIS_URL is not a redis:// or rediss:// URL. Correct it, or unset it.');
-  const retryPolicy = checked(() => retryPolicyFrom(env));
-  const limits = limitsFrom(env, faults);
+  const retryPolicy = checked(() => readRetryPolicy(env));
+  const limits = readLimits(env, faults);
   if (faults.length || !privateKey || !apiUrl || !retryPolicy) throw new Refusal(faults.join(' '));
   return {
     appId: Number(APP_ID),

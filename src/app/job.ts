@@ -35,7 +35,7 @@ export function keyOf({ owner, repo, task }: Job): string {
 const NOTHING_KNOWN: Partial<TaskOf<'pull'>> = {};
 
 /** A push's head is kept past an event that names none, so that the run still waits for it. */
-export function merged(earlier: Job, later: Job): Job {
+export function mergeJobs(earlier: Job, later: Job): Job {
   const { task } = later;
   const isOptional = [earlier.task, task].every((each) => each.kind === 'pull' && each.onlyIfInvolved);
   const { queue: earlierNote, head, previousHead } = earlier.task.kind === 'pull' ? earlier.task : NOTHING_KNOWN;

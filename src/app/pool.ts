@@ -2,12 +2,29 @@ import * as v from 'valibot';
 import workerpool from 'workerpool';
 import { messageOf, Refusal } from '../support/refusal.js';
 import type { Limits } from './config.js';
-import { BEAT_EVERY_MS, Beat } from './heartbeat.js';
 
 /** V8's default of 16 MiB, which each worker holds three times over, would be most of what the App needs. */
 const SEMI_SPACE_MIB = 2;
 /** Node aborts when its heap is full. The pool tells how a worker ended only in its message. */
 const ABORTED = /signalCode: `SIGABRT`|exitCode: `134`/;
+
+const BEAT_EVERY_MS = 50;
+
+/** How long the worker has been busy with its job so far. */
+const Beat = v.object({ busyMs: v.number() });
+
+/** Runs a worker's job, and tells the pool of its time. A worker that is too busy to tell falls silent. */
+export async function withHeartbeat<T>(job: () => Promise<T>): Promise<T> {
+  const start = performance.eventLoopUtilization();
+  const beat = (): void => workerpool.workerEmit({ busyMs: performance.eventLoopUtilization(start).active });
+  const timer = setInterval(beat, BEAT_EVERY_MS);
+  try {
+    beat();
+    return await job();
+  } finally {
+    clearInterval(timer);
+  }
+}
 
 function pastLimit(limit: string, variable: string): Refusal {
   return new Refusal(`Stopped at ${limit}. Use smaller files or simpler globs, or have the App's ${variable} raised.`);

@@ -6,7 +6,7 @@ import type { Logger } from 'pino';
 import * as v from 'valibot';
 import { canonical, sha256 } from '../support/canonical.js';
 import { messageOf, Refusal } from '../support/refusal.js';
-import { Job, keyOf, merged } from './job.js';
+import { Job, keyOf, mergeJobs } from './job.js';
 import { hasRoom, type Queue, type Work } from './queue.js';
 
 const INBOX_SECONDS = 3 * 24 * 3600;
@@ -151,7 +151,7 @@ export class RedisQueue implements Queue {
       const waiting = await this.redis.hgetall(inbox);
       const fields = Object.keys(waiting).sort();
       if (fields.length === 0) return;
-      await this.work(fields.map((field) => v.parse(Job, JSON.parse(waiting[field] ?? ''))).reduce(merged), this);
+      await this.work(fields.map((field) => v.parse(Job, JSON.parse(waiting[field] ?? ''))).reduce(mergeJobs), this);
       await this.redis.hdel(inbox, ...fields);
     } finally {
       this.running.delete(ticket);

@@ -5,17 +5,16 @@ import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import { failedWith } from '../forge/failure.js';
 import { GitHubApp } from '../forge/github/app.js';
 import { explain, messageOf, Refusal } from '../support/refusal.js';
-import { type AppConfig, configFrom } from './config.js';
-import { MemoryQueue } from './memory-queue.js';
+import { type AppConfig, readConfig } from './config.js';
 import { Pool } from './pool.js';
-import type { Queue, Work } from './queue.js';
+import { MemoryQueue, type Queue, type Work } from './queue.js';
 import { keepRedelivering } from './redeliver.js';
 import { createWebhookServer } from './server.js';
-import { workFor } from './work.js';
+import { createWork } from './work.js';
 
 /** How long a request that has begun may still take after a signal. A webhook that is cut off is redelivered. */
 const GRACE_MS = 3000;
-/** This file is built into dist/cli/, as CommonJS. */
+/** This file is built into dist/, as CommonJS. */
 const WORKER_SCRIPT = join(__dirname, 'app-worker.js');
 
 /** Wrong credentials stop the start. GitHub being away does not: webhooks can be queued meanwhile. */
@@ -59,7 +58,7 @@ async function close(server: Server): Promise<void> {
 
 /** Runs the App until SIGTERM or SIGINT, then drains its queue. A second signal ends it at once. */
 export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
-  const config = configFrom(env);
+  const config = readConfig(env);
   const log = pino(
     { base: undefined, timestamp: stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     destination({ sync: true }),
@@ -67,7 +66,7 @@ export async function serve(env: NodeJS.ProcessEnv): Promise<void> {
   const app = new GitHubApp(config);
   await checkCredentials(app, log);
   const pool = new Pool(WORKER_SCRIPT, config.limits);
-  const queue = await openQueue(config, workFor(app, pool, config, log), log);
+  const queue = await openQueue(config, createWork(app, pool, config, log), log);
   try {
     const server = createWebhookServer(config, queue, log);
     await listen(server, config);

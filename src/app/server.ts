@@ -6,7 +6,7 @@ import { MIB } from '../support/sizes.js';
 import type { AppConfig } from './config.js';
 import type { Job } from './job.js';
 import type { Queue } from './queue.js';
-import { jobOf } from './webhook-jobs.js';
+import { jobForDelivery } from './webhook-jobs.js';
 
 /** GitHub sends no more than 25 MB. */
 const LARGEST_BODY = 25 * MIB;
@@ -26,7 +26,7 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
   const webhooks = new Webhooks({ secret: webhookSecret });
   let heldBytes = 0;
 
-  async function bodyOf(request: IncomingMessage): Promise<string | Reply> {
+  async function readBody(request: IncomingMessage): Promise<string | Reply> {
     const parts: Buffer[] = [];
     let size = 0;
     try {
@@ -52,7 +52,7 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
     ];
     if (Number(header('content-length')) > LARGEST_BODY) return TOO_LARGE;
     if (!signature) return BAD_SIGNATURE;
-    const body = await bodyOf(request);
+    const body = await readBody(request);
     if (typeof body !== 'string') return body;
     if (!body || !(await webhooks.verify(body, signature))) return BAD_SIGNATURE;
     return id && name ? enqueue(id, name, body) : [400, 'X-GitHub-Delivery or X-GitHub-Event is missing.'];
@@ -61,7 +61,7 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
   async function enqueue(id: string, name: string, body: string): Promise<Reply> {
     let job: Job | undefined;
     try {
-      job = jobOf({ id, name, payload: JSON.parse(body) }, appId);
+      job = jobForDelivery({ id, name, payload: JSON.parse(body) }, appId);
     } catch (thrown) {
       return [400, thrown instanceof Refusal ? thrown.message : 'The body is not JSON.'];
     }

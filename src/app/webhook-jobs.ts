@@ -47,7 +47,7 @@ export interface Delivered {
 }
 
 /** The job that a delivery calls for, if any. It throws a Refusal where the payload is not the event's. */
-export function jobOf({ id, name, payload }: Delivered, appId: number): Job | undefined {
+export function jobForDelivery({ id, name, payload }: Delivered, appId: number): Job | undefined {
   if (!v.is(Envelope, payload)) return undefined;
   const { action, installation, repository, sender } = payload;
   const where = {

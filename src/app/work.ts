@@ -21,7 +21,7 @@ function logOutcome(log: Logger, { checked, failure, later }: Outcome): void {
 }
 
 /** Hands each job to a worker, and queues what follows from it: other jobs, or its own retry. */
-export function workFor(
+export function createWork(
   app: GitHubApp,
   pool: Pool,
   { appId, privateKey, apiUrl, retryPolicy }: AppConfig,

@@ -1,8 +1,8 @@
 // The entry point of a worker process, built as dist/app-worker.js.
 import workerpool from 'workerpool';
 import { type AppCredentials, GitHubApp } from '../forge/github/app.js';
-import { withHeartbeat } from './heartbeat.js';
 import type { Job } from './job.js';
+import { withHeartbeat } from './pool.js';
 import { type Outcome, runJob } from './run-job.js';
 
 /** Kept from job to job, for its tokens. */

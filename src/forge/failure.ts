@@ -63,3 +63,9 @@ export async function orFailure<T>(request: Promise<T>): Promise<T | ForgeFailur
     throw thrown;
   }
 }
+
+/** Undefined where the request fails, for what we can do without. */
+export async function unlessFailed<T>(request: Promise<T>): Promise<T | undefined> {
+  const result = await orFailure(request);
+  return result instanceof ForgeFailure ? undefined : result;
+}

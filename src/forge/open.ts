@@ -1,38 +1,49 @@
+import { Octokit } from '@octokit/rest';
+import { Refusal } from '../support/refusal.js';
+import { quote } from '../support/text.js';
 import type { Forge } from './forge.js';
-import { GITEA, isGitea } from './gitea.js';
-import type { AccountSource } from './github/account.js';
-import { Account } from './github/account.js';
-import type { Client } from './github/client.js';
+import { GITEA } from './gitea.js';
+import { Account, type AccountSource } from './github/account.js';
+import { type Client, type Connection, type OctokitOptions, octokitOptions } from './github/client.js';
 import { GITHUB, githubForge } from './github/github-forge.js';
-import type { RetryPolicy } from './github/transport.js';
-import { RETRY_DELAY_MS } from './github/transport.js';
-import { baseUrlOf } from './urls.js';
+import { guardPaging } from './github/lists.js';
 
-export interface ForgeOptions {
+export interface ForgeOptions extends Connection {
   where: Client['where'];
-  /** Made with `octokitOptions`, and the token. */
-  octokit: Client['octokit'];
-  /** It has been through `baseUrlOf`. */
-  apiUrl: string;
+  token: string;
   /** Worked out from `apiUrl` where it is not given. */
   graphqlUrl?: string;
   account?: AccountSource;
-  retryPolicy?: RetryPolicy;
+  /** The Action has a client of its own. */
+  getOctokit?: (token: string, options: OctokitOptions) => Client['octokit'];
 }
 
-export function clientFor({ where, octokit, apiUrl, graphqlUrl, retryPolicy }: ForgeOptions): Client {
-  const host = isGitea(apiUrl) ? GITEA : GITHUB;
+export function parseBaseUrl(setting: string, url: string): string {
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url))
+    throw new Refusal(`${setting} is ${quote(url)}, which is no http or https URL. Correct it.`);
+  return url.replace(/\/+$/, '');
+}
+
+export function serverUrlBeside(apiUrl: string): string {
+  return /\/api\/v\d$/.test(apiUrl) ? apiUrl.replace(/\/api\/v\d$/, '') : apiUrl.replace('//api.', '//');
+}
+
+export function createClient(octokit: Client['octokit'], options: Omit<ForgeOptions, 'token'>): Client {
+  const { where, apiUrl, graphqlUrl, retryPolicy } = options;
+  const host = apiUrl.endsWith('/api/v1') ? GITEA : GITHUB;
   host.translateReplies?.(octokit);
+  guardPaging(octokit);
   return {
     where,
     octokit,
     host,
-    retryDelayMs: retryPolicy?.retryDelayMs ?? RETRY_DELAY_MS,
-    graphqlUrl: graphqlUrl ? baseUrlOf('GITHUB_GRAPHQL_URL', graphqlUrl) : host.graphqlUrlBeside(apiUrl),
+    retryDelayMs: retryPolicy.retryDelayMs,
+    graphqlUrl: graphqlUrl ? parseBaseUrl('GITHUB_GRAPHQL_URL', graphqlUrl) : host.graphqlUrlBeside(apiUrl),
   };
 }
 
-export function openForge(options: ForgeOptions): Forge {
-  const client = clientFor(options);
+export function openForge({ token, getOctokit, ...options }: ForgeOptions): Forge {
+  const settings = octokitOptions(options);
+  const client = createClient(getOctokit?.(token, settings) ?? new Octokit({ ...settings, auth: token }), options);
   return githubForge(client, new Account(client, options.account ?? 'token'));
 }

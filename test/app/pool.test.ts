@@ -10,7 +10,7 @@ const SCRIPT = `
 const { existsSync } = require('node:fs');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { worker } = require('workerpool');
-const { withHeartbeat } = require('./src/app/heartbeat.ts');
+const { withHeartbeat } = require('./src/app/pool.ts');
 const jobs = {
   spin() { for (;;); },
   async spinInSteps() { for (;; await sleep(1)) for (const end = Date.now() + 20; Date.now() < end; ); },

@@ -70,6 +70,8 @@ describe('a lasting fault is an error status that names it', () => {
       /not as expected/,
       1,
     ],
+    ['an empty body in place of a list', '/files', { raw: '' }, /not as expected/, 1],
+    ['a 409 in place of a list', '/files', refuse(409, 'Conflict'), /answered 409/, 1],
     ['a list cut short', '/files', { raw: '[{"filename":' }, /not as expected/, 1],
     [
       'a redirect to another host',
@@ -112,6 +114,16 @@ describe('a lasting fault is an error status that names it', () => {
     await run(pull.say('maya', '/rounds check'));
     expect(pull.status.state).toBe('error');
   });
+});
+
+test('the next page is asked of the API, whatever host its link names', async () => {
+  const { pull, failing, run } = await opened();
+  const [first, ...rest] = pull.files;
+  const link = '<http://public-name.invalid/files?page=2>; rel="next"';
+  failing('/files', (_, { url }) =>
+    url.searchParams.has('page') ? { body: rest } : { body: [first], headers: { link } },
+  );
+  expect(codesOf((await run()).report)).toEqual(['copies-agree']);
 });
 
 describe('runs that overlap', () => {

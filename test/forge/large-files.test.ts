@@ -25,6 +25,15 @@ test('raw bytes that were changed on the way are read again as base64', async ()
   expect(await read(large('{}'), (request) => (isRaw(request) ? { raw: '{}' } : undefined))).toEqual([true, 2]);
 });
 
+test('20 MB that come as base64 are read whole', async () => {
+  const bytes = Buffer.alloc(20_000_000, ' ');
+  expect(await read(bytes, (request) => (isRaw(request) ? { raw: '{}' } : undefined))).toEqual([true, 2]);
+});
+
+test('a reply without end is cut off', async () => {
+  await expect(read(large('{}'), () => ({ raw: Buffer.alloc(65 * 1024 * 1024) }))).rejects.toThrow('over 64 MiB');
+});
+
 test('a refusal of raw bytes is told in its own words', async () => {
   const refusal = { status: 403, body: { message: 'Not accessible' } };
   await expect(read(large('{}'), (request) => (isRaw(request) ? refusal : undefined))).rejects.toThrow(

@@ -1,14 +1,12 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Octokit } from '@octokit/core';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
 import { inspectPull } from '../../src/bot/inspect-pull.js';
 import { runTask } from '../../src/bot/run-task.js';
 import { filesToCommit } from '../../src/draft/files-to-commit.js';
-import { octokitOptions } from '../../src/forge/github/client.js';
 import { openForge } from '../../src/forge/open.js';
 import { scopeOf } from '../../src/gate/scope.js';
 import { assess } from '../../src/library.js';
@@ -36,13 +34,8 @@ export function folderWith(files) {
 }
 
 export function forgeOn(github, token = 'actions-token', timeoutMs = 20_000) {
-  const { apiUrl } = github;
   const retryPolicy = { timeoutMs, retryDelayMs: 0 };
-  const octokit = new Octokit({
-    ...octokitOptions({ apiUrl, retryPolicy }),
-    auth: token,
-  });
-  return openForge({ where: { owner: 'acme', repo: 'shop' }, octokit, apiUrl, retryPolicy });
+  return openForge({ where: { owner: 'acme', repo: 'shop' }, token, apiUrl: github.apiUrl, retryPolicy });
 }
 
 /** Handles an event in this process, as the Action and the App do. */

@@ -1,9 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { Octokit } from '@octokit/core';
-import { octokitOptions } from '../../forge/github/client.js';
-import { retryPolicyFrom } from '../../forge/github/transport.js';
-import type { ForgeOptions } from '../../forge/open.js';
-import { baseUrlOf, serverUrlBeside } from '../../forge/urls.js';
+import { readRetryPolicy } from '../../forge/github/transport.js';
+import { type ForgeOptions, parseBaseUrl, serverUrlBeside } from '../../forge/open.js';
 import { Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
 import type { Repository } from './remotes.js';
@@ -40,8 +37,8 @@ function tokenFromGh(host: string, env: Env): string | undefined {
 
 /** The one that GITHUB_API_URL names, or else github.com. */
 function configuredServer(env: Env): Server {
-  const apiUrl = baseUrlOf('GITHUB_API_URL', env.GITHUB_API_URL || 'https://api.github.com');
-  const serverUrl = baseUrlOf('GITHUB_SERVER_URL', env.GITHUB_SERVER_URL || serverUrlBeside(apiUrl));
+  const apiUrl = parseBaseUrl('GITHUB_API_URL', env.GITHUB_API_URL || 'https://api.github.com');
+  const serverUrl = parseBaseUrl('GITHUB_SERVER_URL', env.GITHUB_SERVER_URL || serverUrlBeside(apiUrl));
   const { host } = new URL(serverUrlBeside(apiUrl));
   const isEnterprise = apiUrl.endsWith('/api/v3') && (env.GH_HOST?.toLowerCase() || host) === host;
   const token = tokenIn(env) ?? (isEnterprise ? enterpriseTokenIn(env) : undefined) ?? tokenFromGh(host, env);
@@ -74,9 +71,5 @@ export function serverFor(origin: string | undefined, env: Env): Server {
 }
 
 export function forgeOptionsFor({ apiUrl, graphqlUrl, token }: Server, { owner, repo }: Repository): ForgeOptions {
-  const octokit = new Octokit({
-    ...octokitOptions({ apiUrl, retryPolicy: retryPolicyFrom(process.env) }),
-    auth: token,
-  });
-  return { where: { owner, repo }, octokit, apiUrl, graphqlUrl };
+  return { where: { owner, repo }, token, apiUrl, graphqlUrl, retryPolicy: readRetryPolicy(process.env) };
 }

@@ -3,10 +3,9 @@ import { sameLogin } from '../../support/text.js';
 import { unlessStatus } from '../failure.js';
 import type { Comment, Pull } from '../forge.js';
 import { COMMENT_PREFIX } from '../forge.js';
-import type { Client } from './client.js';
-import { rest } from './client.js';
-import type { HostComment } from './comments.js';
+import { type Client, rest } from './client.js';
 import { createComment, deleteComment } from './comments.js';
+import type { HostComment } from './posts.js';
 import type { HostPull } from './pulls.js';
 import { readStatusCreator } from './statuses.js';
 
@@ -56,9 +55,9 @@ export class Account {
     if (typeof source === 'object' && 'setterOfStatus' in source)
       return (await readStatusCreator(client, head, source.setterOfStatus)) ?? ACTIONS_BOT;
     if (viewer) return viewer;
-    const User = v.object({ login: v.string() });
+    const request = client.octokit.rest.users.getAuthenticated();
     const user = await unlessStatus(
-      rest('find out whose token this is', User, client.octokit.request('GET /user')),
+      rest('find out whose token this is', v.object({ login: v.string() }), request),
       403,
     );
     this.isGuess = !user;
@@ -71,11 +70,8 @@ export class Account {
   }
 
   private async probe(number: number): Promise<void> {
-    const created = await unlessStatus(
-      createComment(this.client, number, PROBE, () => true),
-      403,
-      404,
-    );
+    const creating = createComment(this.client, number, PROBE, () => true);
+    const created = await unlessStatus(creating, 403, 404);
     if (created) await deleteComment(this.client, this.markCreated(created).id);
   }
 }

@@ -1,69 +1,94 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { App } from '@octokit/app';
-import { Octokit } from '@octokit/core';
+import { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
+import { lazy } from '../../support/collections.js';
+import { valueAt } from '../../support/json.js';
 import type { Forge } from '../forge.js';
-import { clientFor } from '../open.js';
+import { createClient } from '../open.js';
 import { Account } from './account.js';
-import type { CheckRun } from './check-runs.js';
-import { createCheckRun, readCheckRunId } from './check-runs.js';
-import { type Client, type Connection, octokitOptions, parsed, rest } from './client.js';
+import { type Client, type Connection, octokitOptions, parseReply, rest, write } from './client.js';
 import { githubForge } from './github-forge.js';
-import { authenticate } from './installation-token.js';
+import { guardPaging, parsePages } from './lists.js';
 
 export interface AppCredentials extends Connection {
   appId: number;
   privateKey: string;
 }
 
+export interface CheckRun {
+  name: string;
+  head_sha: string;
+  external_id: string;
+  conclusion: 'success' | 'failure';
+  details_url?: string;
+  output: {
+    title: string;
+    summary: string;
+    annotations: {
+      path: string;
+      start_line: number;
+      end_line: number;
+      annotation_level: 'failure' | 'warning' | 'notice';
+      title: string;
+      message: string;
+    }[];
+  };
+  actions: { label: string; description: string; identifier: string }[];
+}
+
 /** Only an App can write check runs. */
 export interface AppForge extends Forge {
+  /** The `external_id` of our latest check run of this name. */
   readCheckRunId: (commit: string, name: string) => Promise<string | undefined>;
+  /** Always a new one, which takes the old one's place: an update could add annotations, but never remove any. */
   createCheckRun: (run: CheckRun) => Promise<void>;
 }
 
-export interface Delivery {
-  id: bigint;
-  /** The same for every attempt at one event. */
-  guid: string;
-  /** What we answered, or 0 if we did not. */
-  statusCode: number;
-  at: number;
-}
+const Delivery = v.pipe(
+  v.object({
+    id: v.union([v.bigint(), v.number()]),
+    guid: v.string(),
+    status_code: v.number(),
+    delivered_at: v.string(),
+  }),
+  v.transform(({ id, guid, status_code, delivered_at }) => ({
+    id,
+    /** The same for every attempt at one event. */
+    guid,
+    /** What we answered, or 0 if we did not. */
+    statusCode: status_code,
+    at: Date.parse(delivered_at),
+  })),
+);
+export type Delivery = v.InferOutput<typeof Delivery>;
 
-const DeliveryPage = v.object({
-  headers: v.object({ link: v.optional(v.string(), '') }),
-  data: v.array(
-    v.object({
-      id: v.union([v.bigint(), v.number()]),
-      guid: v.string(),
-      status_code: v.number(),
-      delivered_at: v.string(),
-    }),
-  ),
-});
+const MOST_DELIVERIES = 10_000;
 
-const MOST_DELIVERY_PAGES = 100;
+const CheckRuns = v.object({ check_runs: v.array(v.object({ id: v.number(), external_id: v.nullish(v.string()) })) });
 
 /** What is asked of GitHub as the App itself, and the way to its installations. */
 export class GitHubApp {
-  private readonly octokit: App['octokit'];
+  private readonly octokit: Octokit;
   private login: string | undefined;
 
   constructor(private readonly credentials: AppCredentials) {
     const { appId, privateKey } = credentials;
     this.octokit = new App({ appId, privateKey, Octokit: Octokit.defaults(octokitOptions(credentials)) }).octokit;
+    guardPaging(this.octokit);
   }
 
   /** The login under which its comments appear. */
   async readLogin(): Promise<string> {
-    this.login ??= `${(await rest('authenticate as the App', v.object({ slug: v.string() }), this.octokit.request('GET /app'))).slug}[bot]`;
+    const Named = v.object({ slug: v.string() });
+    this.login ??= `${(await rest('authenticate as the App', Named, this.octokit.rest.apps.getAuthenticated())).slug}[bot]`;
     return this.login;
   }
 
   /** @octokit/app keeps each installation's token until it is about to expire, unless it is the `refused` one. */
   async readToken(installationId: number, refused?: string): Promise<string> {
     const read = (refresh: boolean): Promise<{ token: string }> =>
-      parsed(
+      parseReply(
         "get the installation's token",
         v.object({ token: v.string() }),
         this.octokit.auth({ type: 'installation', installationId, refresh }),
@@ -73,44 +98,79 @@ export class GitHubApp {
   }
 
   async connect(installationId: number, where: Client['where']): Promise<AppForge> {
-    const { appId, apiUrl, retryPolicy } = this.credentials;
-    const client = clientFor({ where, apiUrl, retryPolicy, octokit: new Octokit(octokitOptions(this.credentials)) });
+    const octokit = new Octokit(octokitOptions(this.credentials));
+    const client = createClient(octokit, { ...this.credentials, where });
     await authenticate(client, (refused) => this.readToken(installationId, refused));
+    const app_id = this.credentials.appId;
     return {
       ...githubForge(client, new Account(client, { login: await this.readLogin() })),
-      readCheckRunId: (commit, name) => readCheckRunId(client, appId, commit, name),
-      createCheckRun: (run) => createCheckRun(client, run),
+      async readCheckRunId(ref, check_name) {
+        const request = octokit.rest.checks.listForRef({ ...where, ref, check_name, app_id });
+        const { check_runs } = await rest('read the check runs', CheckRuns, request);
+        return check_runs.sort((a, b) => b.id - a.id)[0]?.external_id ?? undefined;
+      },
+      createCheckRun: (run) =>
+        write('write the check run', octokit.rest.checks.create({ ...where, ...run, status: 'completed' })),
     };
   }
 
   /** Newest first, back to about `since`. */
   async listDeliveries(since: number): Promise<Delivery[]> {
+    const pages = this.octokit.paginate.iterator(this.octokit.rest.apps.listWebhookDeliveries, { per_page: 100 });
     const deliveries: Delivery[] = [];
-    let cursor: string | undefined;
-    for (let page = 0; page < MOST_DELIVERY_PAGES; page++) {
-      // These ids are too large for a number, which is what Octokit's own JSON parser is for.
-      const request = this.octokit.request('GET /app/hook/deliveries', {
-        per_page: 100,
-        cursor,
-        request: { parseSuccessResponseBody: true },
-      });
-      const { data, headers } = await parsed('list the webhook deliveries', DeliveryPage, request);
-      deliveries.push(
-        ...data.map(({ id, guid, status_code: statusCode, delivered_at }) => ({
-          id: BigInt(id),
-          guid,
-          statusCode,
-          at: Date.parse(delivered_at),
-        })),
-      );
-      const [, next] = /<([^>]*)>; rel="next"/.exec(headers.link) ?? [];
-      cursor = next && (new URL(next).searchParams.get('cursor') ?? undefined);
-      if (!cursor || (deliveries.at(-1)?.at ?? 0) < since) break;
+    for await (const page of parsePages('list the webhook deliveries', Delivery, pages)) {
+      deliveries.push(...page);
+      if (deliveries.length >= MOST_DELIVERIES || (deliveries.at(-1)?.at ?? 0) < since) break;
     }
     return deliveries.filter(({ at }) => at >= since);
   }
 
-  async redeliver({ id }: Delivery): Promise<void> {
-    await rest('ask for a redelivery', v.unknown(), this.octokit.request(`POST /app/hook/deliveries/${id}/attempts`));
+  redeliver({ id }: Delivery): Promise<void> {
+    // The typed method takes only a number, and these ids are too large for one.
+    return write('ask for a redelivery', this.octokit.request(`POST /app/hook/deliveries/${id}/attempts`));
   }
+}
+
+/** Gives an installation's token, and a new one in place of `refused`. */
+type TokenSource = (refused?: string) => Promise<string>;
+
+/** In units of the first pause before a retry. A new token can take some seconds to reach all of GitHub's servers. */
+const PAUSES = [2, 8];
+
+function isRefused(thrown: unknown): boolean {
+  return valueAt(thrown, ['response', 'status']) === 401;
+}
+
+/** A request that is refused has had no effect, so even a write can be repeated. */
+async function repeatWhileRefused<T>(send: () => T | Promise<T>, retryDelayMs: number): Promise<T> {
+  for (const pause of PAUSES) {
+    try {
+      return await send();
+    } catch (thrown) {
+      if (!isRefused(thrown)) throw thrown;
+    }
+    await sleep(pause * retryDelayMs);
+  }
+  return send();
+}
+
+/** Sends the client's requests with an installation's token. One that stays refused is replaced, once for all of them. */
+async function authenticate({ octokit, retryDelayMs }: Client, readToken: TokenSource): Promise<void> {
+  const first = await readToken();
+  let current = first;
+  const readReplacement = lazy(() => readToken(first));
+  octokit.hook.wrap('request', async (request, options) => {
+    const sendWith = async (token: string): Promise<Awaited<ReturnType<typeof request>>> => {
+      options.headers.authorization = `token ${token}`;
+      return repeatWhileRefused(() => request(options), retryDelayMs);
+    };
+    const token = current;
+    try {
+      return await sendWith(token);
+    } catch (thrown) {
+      if (!isRefused(thrown) || token !== first) throw thrown;
+    }
+    current = await readReplacement();
+    return sendWith(current);
+  });
 }

@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import * as v from 'valibot';
 import { LIMITS } from '../../protocol/limits.js';
 import { uniqueBy } from '../../support/collections.js';
@@ -5,14 +6,14 @@ import { blobIdOf } from '../../support/git-blob.js';
 import { MIB } from '../../support/sizes.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Forge, WantedBlob } from '../forge.js';
-import type { AnsweredBatch } from './batches.js';
-import { askInBatches } from './batches.js';
-import { type Client, graphql, rest } from './client.js';
-import { RAW } from './http.js';
+import { type Client, graphql, parseReply } from './client.js';
+import { type AnsweredBatch, askInBatches } from './lists.js';
 
 const BATCH = { blobs: 100, blobsAfterTimeout: 10, bytes: 4 * MIB, largest: MIB / 2 };
 
 const SPARE_BYTES = 8 * MIB;
+
+const ACCEPT = { raw: 'application/vnd.github.raw+json', json: 'application/vnd.github+json' };
 
 type Blobs = Map<string, Uint8Array | undefined>;
 
@@ -20,32 +21,31 @@ function isBlob(id: string, bytes: Uint8Array): boolean {
   return blobIdOf(bytes, id.length) === id;
 }
 
-function reading(blob: string): string {
-  return `read the file with the blob id ${blob}`;
+const reading = (blob: string): string => `read the file with the blob id ${blob}`;
+
+/** The reply's own bytes: Octokit's JSON parser overflows the stack on a large blob. */
+async function download({ octokit, where }: Client, file_sha: string, format: 'raw' | 'json'): Promise<Buffer> {
+  const options = { headers: { accept: ACCEPT[format] }, request: { parseSuccessResponseBody: false } };
+  const { data }: { data: unknown } = await octokit.rest.git.getBlob({ ...where, file_sha, ...options });
+  return data instanceof ReadableStream ? buffer(data) : Buffer.alloc(0);
 }
 
-const ROUTE = 'GET /repos/{owner}/{repo}/git/blobs/{file_sha}';
+const Base64Blob = v.pipe(v.string(), v.parseJson(), v.object({ content: v.nullable(v.string(), '') }));
 
 async function readThroughRest(client: Client, { blob, size }: WantedBlob): Promise<Uint8Array | undefined> {
-  const what = reading(blob);
-  const request = rest(
-    what,
-    v.object({ content: v.nullable(v.string(), '') }),
-    client.octokit.request(ROUTE, { ...client.where, file_sha: blob }),
-  );
+  const request = parseReply(reading(blob), Base64Blob, download(client, blob, 'json').then(String));
   const reply = await (size === undefined ? unlessStatus(request, 400, 404, 422) : request);
   if (!reply) return undefined;
   const bytes = Buffer.from(reply.content, 'base64');
-  if (!isBlob(blob, bytes)) throw new ForgeFailure(what, 'the content that came does not match that id');
+  if (!isBlob(blob, bytes)) throw new ForgeFailure(reading(blob), 'the content that came does not match that id');
   return bytes;
 }
 
-/** As base64 in JSON, a file is a third larger and is copied three times. Should its bytes not come as they are, that is the way. */
+/** Base64 is a third larger, so it is used only where the bytes do not come as they are. */
 async function readLarge(client: Client, wanted: WantedBlob): Promise<Uint8Array | undefined> {
   if (!client.host.hasRawBlobs) return readThroughRest(client, wanted);
-  const request = client.octokit.request(ROUTE, { ...client.where, file_sha: wanted.blob, headers: { accept: RAW } });
-  const bytes = await rest(reading(wanted.blob), v.unknown(), request);
-  return bytes instanceof Buffer && isBlob(wanted.blob, bytes) ? bytes : readThroughRest(client, wanted);
+  const bytes = await parseReply(reading(wanted.blob), v.instance(Buffer), download(client, wanted.blob, 'raw'));
+  return isBlob(wanted.blob, bytes) ? bytes : readThroughRest(client, wanted);
 }
 
 const Texts = v.object({
@@ -85,7 +85,7 @@ async function readBatch(client: Client, batch: WantedBlob[], into: Blobs): Prom
   await Promise.all(answered.map((part) => keepBlobs(client, part, into)));
 }
 
-function batchesOf(wanted: WantedBlob[]): WantedBlob[][] {
+function splitIntoBatches(wanted: WantedBlob[]): WantedBlob[][] {
   const batches: WantedBlob[][] = [];
   let bytes = Infinity;
   for (const next of wanted) {
@@ -102,17 +102,17 @@ function batchesOf(wanted: WantedBlob[]): WantedBlob[][] {
 async function readInto(client: Client, wanted: WantedBlob[], into: Blobs): Promise<void> {
   const isLarge = ({ size = 0 }: WantedBlob): boolean => size > BATCH.largest;
   await Promise.all([
-    ...batchesOf(wanted.filter((blob) => !isLarge(blob))).map((batch) => readBatch(client, batch, into)),
+    ...splitIntoBatches(wanted.filter((blob) => !isLarge(blob))).map((batch) => readBatch(client, batch, into)),
     ...wanted.filter(isLarge).map(async (large) => into.set(large.blob, await readLarge(client, large))),
   ]);
 }
 
-function bytesIn(blobs: Blobs): number {
+function countBytes(blobs: Blobs): number {
   return [...blobs.values()].reduce((bytes, content) => bytes + (content?.length ?? 0), 0);
 }
 
 function forgetOldest(blobs: Blobs, mostBytes: number): void {
-  let bytes = bytesIn(blobs);
+  let bytes = countBytes(blobs);
   for (const [blob, content] of blobs) {
     if (bytes <= mostBytes) return;
     blobs.delete(blob);
@@ -141,7 +141,7 @@ export function blobReader(client: Client): Forge['readBlobs'] {
       kept.delete(blob);
       kept.set(blob, content);
     }
-    largestCall = Math.max(largestCall, bytesIn(blobs));
+    largestCall = Math.max(largestCall, countBytes(blobs));
     forgetOldest(kept, largestCall + SPARE_BYTES);
     return blobs;
   };

@@ -1,12 +1,45 @@
+import * as v from 'valibot';
 import { unlessStatus } from '../failure.js';
-import type { ChangedPaths, Forge, Pull, PullOutline, PullSummary } from '../forge.js';
+import type { ChangedPaths, Comparison, Forge, Pull, PullOutline, PullSummary } from '../forge.js';
+import { Oid } from '../ids.js';
 import { pathsThatDiffer } from '../tree.js';
-import type { Client } from './client.js';
-import { allPages } from './client.js';
-import { ChangedFile } from './commits.js';
+import { type Client, rest } from './client.js';
+import { allPages } from './lists.js';
 
-/** GitHub lists no more files of a pull request than this. */
+/** GitHub lists no more files than this for a pull request, and for a comparison. */
 const MOST_LISTED_FILES = 3000;
+const MOST_COMPARED_FILES = 300;
+
+/** A rename is a removal and an addition, so it gives both of its paths. */
+const ChangedFile = v.pipe(
+  v.object({ filename: v.string(), status: v.string(), previous_filename: v.nullish(v.string()) }),
+  v.transform(({ filename, status, previous_filename }) => ({
+    paths: previous_filename && status !== 'copied' ? [filename, previous_filename] : [filename],
+    isNew: status === 'added' || status === 'copied',
+  })),
+);
+type ChangedFile = v.InferOutput<typeof ChangedFile>;
+
+const Compared = v.object({
+  merge_base_commit: v.object({ sha: Oid }),
+  commits: v.array(v.object({ sha: Oid })),
+  files: v.optional(v.array(ChangedFile)),
+});
+
+export async function compare({ octokit, where }: Client, base: string, head: string): Promise<Comparison> {
+  const range = { ...where, basehead: `${base}...${head}` };
+  const read = (paging = {}): Promise<v.InferOutput<typeof Compared>> =>
+    rest('compare two commits', Compared, octokit.rest.repos.compareCommitsWithBasehead({ ...range, ...paging }));
+  // A diff that is too costly is refused, or comes empty. Only the first page has the diff.
+  const first = await unlessStatus(read(), 422);
+  const { merge_base_commit, commits, files } = first ?? (await read({ per_page: 1, page: 2 }));
+  const isWhole = first && files && files.length < MOST_COMPARED_FILES && (files.length > 0 || commits.length === 0);
+  return {
+    mergeBase: merge_base_commit.sha,
+    commits: commits.map(({ sha }) => sha),
+    paths: isWhole ? files.flatMap(({ paths }) => paths) : undefined,
+  };
+}
 
 export interface ChangedPathsReader {
   /** Fetches the list while the pull request is being read. It is kept only if that turns out to be as expected. */
@@ -21,17 +54,10 @@ function keyOf({ number, head, base }: Partial<PullSummary>): string {
 }
 
 /** Undefined where GitHub finds the diff too costly. */
-function listFiles(client: Client, number: number): Promise<ChangedFile[] | undefined> {
-  return unlessStatus(
-    allPages(`list the files of pull request ${number}`, ChangedFile, (page) =>
-      client.octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}/files', {
-        ...client.where,
-        pull_number: number,
-        ...page,
-      }),
-    ),
-    422,
-  );
+function listFiles({ octokit, where }: Client, number: number): Promise<ChangedFile[] | undefined> {
+  const parameters = { ...where, pull_number: number, per_page: 100 };
+  const pages = octokit.paginate.iterator(octokit.rest.pulls.listFiles, parameters);
+  return unlessStatus(allPages(`list the files of pull request ${number}`, ChangedFile, pages), 422);
 }
 
 function wholePaths(files: ChangedFile[] | undefined, changedFiles: number | undefined): ChangedPaths | undefined {
@@ -43,32 +69,24 @@ function wholePaths(files: ChangedFile[] | undefined, changedFiles: number | und
 }
 
 /** Undefined where only the trees can tell. */
-export async function readListedPaths(
-  client: Client,
-  { number, changedFiles }: PullOutline,
-): Promise<ChangedPaths | undefined> {
-  if ((changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
-  return wholePaths(await listFiles(client, number), changedFiles);
+export async function readListedPaths(client: Client, pull: PullOutline): Promise<ChangedPaths | undefined> {
+  if ((pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
+  return wholePaths(await listFiles(client, pull.number), pull.changedFiles);
 }
 
 export function changedPathsReader(client: Client, readTree: Forge['readTree']): ChangedPathsReader {
-  const listed = new Map<string, ChangedFile[] | undefined>();
+  const listed = new Map<string, Promise<ChangedFile[] | undefined>>();
   const distrusted = new Set<string>();
-  let early: { key: string; files: Promise<ChangedFile[] | undefined> } | undefined;
-
-  async function filesOf(pull: Pull): Promise<ChangedFile[] | undefined> {
-    const key = keyOf(pull);
-    const begun = early?.key === key ? early.files : undefined;
-    early = undefined;
-    if (!listed.has(key)) listed.set(key, await (begun ?? listFiles(client, pull.number)));
-    return listed.get(key);
-  }
 
   /** Undefined where GitHub's list is not whole. */
   async function listedPaths(pull: Pull): Promise<ChangedPaths | undefined> {
     if (distrusted.has(pull.head) || (pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
-    const files = await filesOf(pull);
-    return wholePaths(files, pull.changedFiles);
+    const files = listed.get(keyOf(pull)) ?? listFiles(client, pull.number);
+    // One that fails is not kept.
+    listed.delete(keyOf(pull));
+    const paths = wholePaths(await files, pull.changedFiles);
+    listed.set(keyOf(pull), files);
+    return paths;
   }
 
   async function comparedPaths(pull: Pull): Promise<ChangedPaths> {
@@ -81,7 +99,7 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
       const files = expected?.head && expected.number ? listFiles(client, expected.number) : undefined;
       files?.catch(() => undefined);
       const pull = await reading;
-      if (files && expected && keyOf(expected) === keyOf(pull)) early = { key: keyOf(pull), files };
+      if (files && expected && keyOf(expected) === keyOf(pull)) listed.set(keyOf(pull), files);
       return pull;
     },
     list: async (pull) => (await listedPaths(pull)) ?? comparedPaths(pull),

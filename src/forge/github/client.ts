@@ -1,13 +1,14 @@
-import type { Octokit } from '@octokit/core';
+import type { Octokit } from '@octokit/rest';
 import * as v from 'valibot';
 import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
 import { shorten } from '../../support/text.js';
 import { ForgeFailure, failedWith, RateLimitFailure } from '../failure.js';
-import type { Branch, Comparison, Label, NewCommit, Pull } from '../forge.js';
+import type { Branch, Comparison, Label, NewCommit, Pull, Quota } from '../forge.js';
 import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
+  /** It has been through `parseBaseUrl`. */
   apiUrl: string;
   retryPolicy: RetryPolicy;
 }
@@ -33,7 +34,7 @@ export interface Host {
 /** The way to one repository's API. */
 export interface Client {
   where: { owner: string; repo: string };
-  octokit: Pick<Octokit, 'request' | 'graphql' | 'hook'>;
+  octokit: Pick<Octokit, 'rest' | 'paginate' | 'request' | 'graphql' | 'hook'>;
   host: Host;
   /** The first pause before something is read again. */
   retryDelayMs: number;
@@ -49,58 +50,53 @@ export const ClosedPull = v.object({
 });
 export type ClosedPull = v.InferOutput<typeof ClosedPull>;
 
-/** Every request goes through our own transport, and Octokit prints nothing. */
-export function octokitOptions({
-  apiUrl,
-  retryPolicy,
-}: Connection): NonNullable<ConstructorParameters<typeof Octokit>[0]> {
+export type OctokitOptions = NonNullable<ConstructorParameters<typeof Octokit>[0]>;
+
+/** Octokit retries as we say, and prints nothing. */
+export function octokitOptions({ apiUrl, retryPolicy }: Connection): OctokitOptions {
   const silent = (): void => {};
   const log = { debug: silent, info: silent, warn: silent, error: silent };
-  // Octokit's own JSON parser overflows the stack on a string of some megabytes, such as a large blob.
-  const request = { fetch: retryingFetch(retryPolicy), log, parseSuccessResponseBody: false };
-  return { baseUrl: apiUrl, userAgent: 'review-rounds', log, request };
+  return { baseUrl: apiUrl, userAgent: 'review-rounds', log, request: { fetch: retryingFetch(retryPolicy), log } };
 }
 
+/** Follows what each reply says of the rate limits. It costs no request. */
+export function watchQuota({ octokit }: Client): () => Quota {
+  const quota: Quota = { rest: Infinity, graphql: Infinity, resetAt: 0 };
+  const kindOf = (url: string): 'rest' | 'graphql' => (url.endsWith('/graphql') ? 'graphql' : 'rest');
+  const note = (url: string, headers: Record<string, unknown>): void => {
+    const remaining = Number(headers['x-ratelimit-remaining']);
+    if (Number.isNaN(remaining)) return;
+    quota[kindOf(url)] = remaining;
+    quota.resetAt = Math.max(quota.resetAt, 1000 * Number(headers['x-ratelimit-reset']) || 0);
+  };
+  octokit.hook.after('request', ({ headers }, { url }) => note(url, headers));
+  octokit.hook.error('request', (thrown, { url }) => {
+    // A run's only REST reply so far may be that a file is missing.
+    if ('response' in thrown && thrown.response) note(url, thrown.response.headers);
+    if (thrown.cause instanceof RateLimited) quota[kindOf(url)] = 0;
+    throw thrown;
+  });
+  return () => ({ ...quota });
+}
+
+type Shape<T> = v.GenericSchema<unknown, T>;
+
 /** Awaits a request and parses its reply. `what` completes "Could not …". */
-export async function parsed<T>(
-  what: string,
-  shape: v.GenericSchema<unknown, T>,
-  request: Promise<unknown>,
-): Promise<T> {
-  const reply = await request.catch((thrown: unknown) => Promise.reject(failureOf(what, thrown)));
+export async function parseReply<T>(what: string, shape: Shape<T>, request: Promise<unknown>): Promise<T> {
+  const reply = await request.catch((thrown: unknown) => Promise.reject(explainFailure(what, thrown)));
   const result = v.safeParse(shape, reply, { abortEarly: true });
   if (result.success) return result.output;
   throw new ForgeFailure(what, `the reply is not as expected at ${v.getDotPath(result.issues[0]) ?? 'its top'}`);
 }
 
-export function rest<T>(
-  what: string,
-  shape: v.GenericSchema<unknown, T>,
-  request: Promise<{ data: unknown }>,
-): Promise<T> {
-  return parsed(
-    what,
-    shape,
-    request.then(({ data }) => data),
-  );
+export function rest<T>(what: string, shape: Shape<T>, request: Promise<{ data: unknown }>): Promise<T> {
+  const body = request.then(({ data }) => data);
+  return parseReply(what, shape, body);
 }
 
-const MOST_PAGES = 1000;
-
-/** Every page of a list. A list that cannot be read to its end is a failure: nothing is judged on a part. */
-export async function allPages<T>(
-  what: string,
-  entry: v.GenericSchema<unknown, T>,
-  get: (page: { per_page: number; page: number }) => Promise<unknown>,
-): Promise<T[]> {
-  const Page = v.object({ data: v.array(entry), headers: v.object({ link: v.optional(v.string(), '') }) });
-  const entries: T[] = [];
-  for (let page = 1; page <= MOST_PAGES; page++) {
-    const { data, headers } = await parsed(what, Page, get({ per_page: 100, page }));
-    entries.push(...data);
-    if (!/rel="next"/.test(headers.link)) return entries;
-  }
-  throw new ForgeFailure(what, `the list has more than ${MOST_PAGES} pages`);
+/** A request whose reply tells us nothing. */
+export async function write(what: string, request: Promise<unknown>): Promise<void> {
+  await parseReply(what, v.unknown(), request);
 }
 
 /** GraphQL is there, but what it was asked about is not. */
@@ -110,20 +106,15 @@ class MissingObject extends ForgeFailure {}
 export async function graphql<T>(
   client: Client,
   what: string,
-  shape: v.GenericSchema<unknown, T>,
+  shape: Shape<T>,
   query: string,
   variables: object = {},
 ): Promise<T | undefined> {
-  if (!client.graphqlUrl) return undefined;
-  const request = client.octokit.graphql({
-    url: client.graphqlUrl,
-    query,
-    owner: client.where.owner,
-    name: client.where.repo,
-    ...variables,
-  });
+  const { graphqlUrl: url, octokit, where } = client;
+  if (!url) return undefined;
   try {
-    return await parsed(what, shape, request);
+    const request = octokit.graphql({ url, query, owner: where.owner, name: where.repo, ...variables });
+    return await parseReply(what, shape, request);
   } catch (thrown) {
     if (thrown instanceof MissingObject || !failedWith(thrown, 404, 405)) throw thrown;
     client.graphqlUrl = undefined;
@@ -131,17 +122,16 @@ export async function graphql<T>(
   }
 }
 
-function failureOf(what: string, thrown: unknown): ForgeFailure {
+function explainFailure(what: string, thrown: unknown): ForgeFailure {
   if (thrown instanceof ForgeFailure) return thrown;
   const cause = valueAt(thrown, ['cause']);
   if (cause instanceof RateLimited) return new RateLimitFailure(what, cause.message);
-  const status =
-    valueAt(thrown, ['response', 'status']) ??
-    (valueAt(thrown, ['errors', 0, 'type']) === 'FORBIDDEN' ? 403 : undefined);
+  const type = valueAt(thrown, ['errors', 0, 'type']);
+  const status = valueAt(thrown, ['response', 'status']) ?? (type === 'FORBIDDEN' ? 403 : undefined);
   const said = valueAt(thrown, ['errors', 0, 'message']) ?? valueAt(thrown, ['response', 'data', 'message']);
   const detail = shorten(typeof said === 'string' ? said : messageOf(thrown), 200).replace(/\.$/, '');
   if (typeof status === 'number')
     return new ForgeFailure(what, `GitHub answered ${status}${typeof said === 'string' ? ` (${detail})` : ''}`, status);
-  if (valueAt(thrown, ['errors', 0, 'type']) === 'NOT_FOUND') return new MissingObject(what, detail, 404);
+  if (type === 'NOT_FOUND') return new MissingObject(what, detail, 404);
   return new ForgeFailure(what, detail || 'the connection failed');
 }

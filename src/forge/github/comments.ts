@@ -1,67 +1,49 @@
 import * as v from 'valibot';
 import { sameText } from '../../support/text.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
-import type { Comment } from '../forge.js';
-import { allPages, type Client, graphql, rest } from './client.js';
-import { allNodes, PAGE_INFO, PageInfo } from './graphql-pages.js';
-import { POST_FIELDS, PostNode, postOfNode, postOfRest, RestPost } from './posts.js';
+import type { PullReview } from '../forge.js';
+import { type Client, graphql, rest, write } from './client.js';
+import { allNodes, allPages } from './lists.js';
+import type { HostComment } from './posts.js';
+import { COMMENT_FIELDS, CommentPage, REVIEW_FIELDS, RestComment, RestReview, ReviewPage } from './posts.js';
 
-/** A comment before it is known whether it is ours. */
-export type HostComment = Omit<Comment, 'ours'>;
-
-export const COMMENT_NODE_FIELDS = `id isMinimized createdAt ${POST_FIELDS}`;
-export const COMMENT_FIELDS = `${PAGE_INFO} nodes { ${COMMENT_NODE_FIELDS} }`;
-
-export const CommentNode = v.pipe(
-  v.object({ ...PostNode.entries, id: v.string(), isMinimized: v.boolean(), createdAt: v.string() }),
-  v.transform(
-    (node): HostComment => ({
-      ...postOfNode(node),
-      createdAt: Date.parse(node.createdAt),
-      hidden: node.isMinimized ? { nodeId: node.id } : undefined,
-    }),
-  ),
-);
-
-export const CommentPage = v.object({ pageInfo: PageInfo, nodes: v.array(CommentNode) });
-
-// REST names no editor, and its two times can differ on an unedited comment. It is used only without GraphQL.
-const RestComment = v.pipe(
-  v.object({ ...RestPost.entries, created_at: v.string(), updated_at: v.string() }),
-  v.transform(
-    (comment): HostComment => ({
-      ...postOfRest(comment),
-      createdAt: Date.parse(comment.created_at),
-      edited: comment.created_at !== comment.updated_at,
-    }),
-  ),
-);
-
-const MORE_COMMENTS = `query ($owner: String!, $name: String!, $number: Int!, $after: String) {
-  repository(owner: $owner, name: $name) { pullRequest(number: $number) { comments(first: 100, after: $after) { ${COMMENT_FIELDS} } } }
-}`;
-
-const MoreComments = v.object({ repository: v.object({ pullRequest: v.object({ comments: CommentPage }) }) });
+/** One page of a pull request's comments or reviews. */
+async function readPage<T>(
+  client: Client,
+  what: string,
+  page: v.GenericSchema<unknown, T>,
+  list: string,
+  variables: { number: number; after?: string | null },
+): Promise<T | undefined> {
+  const query = `query ($owner: String!, $name: String!, $number: Int!, $after: String) {
+    repository(owner: $owner, name: $name) { pullRequest(number: $number) { page: ${list} } }
+  }`;
+  const Reply = v.object({ repository: v.object({ pullRequest: v.object({ page }) }) });
+  return (await graphql(client, what, Reply, query, variables))?.repository.pullRequest.page;
+}
 
 /** All of a pull request's comments, oldest first. `first` is their first page, where a query has brought it along. */
-export async function readComments(
-  client: Client,
-  number: number,
-  first?: v.InferOutput<typeof CommentPage>,
-): Promise<HostComment[]> {
+export async function readComments(client: Client, number: number, first?: CommentPage): Promise<HostComment[]> {
+  const { octokit, where } = client;
   const what = `read the comments of pull request ${number}`;
-  const comments = await allNodes(what, first, async (after) => {
-    const reply = await graphql(client, what, MoreComments, MORE_COMMENTS, { number, after });
-    return reply?.repository.pullRequest.comments;
+  const list = `comments(first: 100, after: $after) { ${COMMENT_FIELDS} }`;
+  const nodes = await allNodes(what, first, (after) => readPage(client, what, CommentPage, list, { number, after }));
+  const parameters = { ...where, issue_number: number, per_page: 100 };
+  return nodes ?? allPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
+}
+
+/** The submitted reviews. `first` is as for comments. */
+export async function readReviews(client: Client, number: number, first?: ReviewPage): Promise<PullReview[]> {
+  const { octokit, where } = client;
+  const what = `read the reviews of pull request ${number}`;
+  const list = `reviews(first: 100, after: $after) { ${REVIEW_FIELDS} }`;
+  const nodes = await allNodes(what, first, (after) => readPage(client, what, ReviewPage, list, { number, after }));
+  const pages = octokit.paginate.iterator(octokit.rest.pulls.listReviews, {
+    ...where,
+    pull_number: number,
+    per_page: 100,
   });
-  if (comments) return comments;
-  return allPages(what, RestComment, (page) =>
-    client.octokit.request('GET /repos/{owner}/{repo}/issues/{issue_number}/comments', {
-      ...client.where,
-      issue_number: number,
-      ...page,
-    }),
-  );
+  return (nodes ?? (await allPages(what, RestReview, pages))).filter((review) => review !== undefined);
 }
 
 const CREATE_ATTEMPTS = 3;
@@ -75,11 +57,7 @@ export async function createComment(
 ): Promise<HostComment> {
   for (let attempt = 1; ; attempt++) {
     try {
-      const request = client.octokit.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', {
-        ...client.where,
-        issue_number: number,
-        body,
-      });
+      const request = client.octokit.rest.issues.createComment({ ...client.where, issue_number: number, body });
       return { ...(await rest('write a comment', RestComment, request)), edited: false };
     } catch (thrown) {
       if (!(thrown instanceof ForgeFailure) || (thrown.status ?? 500) < 500) throw thrown;
@@ -92,19 +70,9 @@ export async function createComment(
 }
 
 /** Undefined where the comment has been deleted meanwhile. */
-export function updateComment(client: Client, id: number, body: string): Promise<HostComment | undefined> {
-  return unlessStatus(
-    rest(
-      'update the comment',
-      RestComment,
-      client.octokit.request('PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}', {
-        ...client.where,
-        comment_id: id,
-        body,
-      }),
-    ),
-    404,
-  );
+export function updateComment({ octokit, where }: Client, id: number, body: string): Promise<HostComment | undefined> {
+  const request = octokit.rest.issues.updateComment({ ...where, comment_id: id, body });
+  return unlessStatus(rest('update the comment', RestComment, request), 404);
 }
 
 const UNHIDE = 'mutation ($nodeId: ID!) { unminimizeComment(input: { subjectId: $nodeId }) { clientMutationId } }';
@@ -113,16 +81,7 @@ export async function unhideComment(client: Client, nodeId: string): Promise<voi
   await graphql(client, 'show the hidden comment again', v.object({}), UNHIDE, { nodeId });
 }
 
-export async function deleteComment(client: Client, id: number): Promise<void> {
-  await unlessStatus(
-    rest(
-      'remove a duplicate comment',
-      v.unknown(),
-      client.octokit.request('DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}', {
-        ...client.where,
-        comment_id: id,
-      }),
-    ),
-    404,
-  );
+export async function deleteComment({ octokit, where }: Client, id: number): Promise<void> {
+  const request = octokit.rest.issues.deleteComment({ ...where, comment_id: id });
+  await unlessStatus(write('remove a duplicate comment', request), 404);
 }

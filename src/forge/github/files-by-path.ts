@@ -1,11 +1,20 @@
 import * as v from 'valibot';
 import { blobIdOf } from '../../support/git-blob.js';
-import { ForgeFailure, orFailure } from '../failure.js';
+import { unlessFailed, unlessStatus } from '../failure.js';
 import type { FileAt, Forge } from '../forge.js';
 import { Oid } from '../ids.js';
-import { askInBatches } from './batches.js';
-import type { Client } from './client.js';
-import { graphql } from './client.js';
+import { type Client, graphql, rest } from './client.js';
+import { askInBatches } from './lists.js';
+
+/** A folder comes as a list, and a file over 1 MB without its content. */
+const SmallFile = v.object({ type: v.literal('file'), encoding: v.literal('base64'), content: v.string() });
+
+export async function readSmallFile(client: Client, path: string, ref?: string): ReturnType<Forge['readSmallFile']> {
+  const Content = v.union([v.array(v.unknown()), v.looseObject({ type: v.string() })]);
+  const request = client.octokit.rest.repos.getContent({ ...client.where, path, ref });
+  const reply = await unlessStatus(rest(`read ${path}`, Content, request), 404);
+  return reply && (v.is(SmallFile, reply) ? Buffer.from(reply.content, 'base64') : 'not-a-small-file');
+}
 
 const FILES_AFTER_TIMEOUT = 10;
 
@@ -22,7 +31,7 @@ function ask(client: Client, batch: FileAt[]): Promise<Found | undefined> {
   return graphql(client, 'read the files', Found, query, variables);
 }
 
-function contentOf(found: Found['repository'][string] | undefined): Uint8Array | 'absent' | 'unknown' {
+function checkContent(found: Found['repository'][string] | undefined): Uint8Array | 'absent' | 'unknown' {
   if (found === null) return 'absent';
   if (!found?.oid || typeof found.text !== 'string') return 'unknown';
   const bytes = Buffer.from(found.text);
@@ -31,7 +40,7 @@ function contentOf(found: Found['repository'][string] | undefined): Uint8Array |
 
 /** In one request, without a tree. */
 export async function peekAtFiles(client: Client, files: FileAt[]): ReturnType<Forge['peekAtFiles']> {
-  const answered = await orFailure(askInBatches(files, FILES_AFTER_TIMEOUT, (batch) => ask(client, batch)));
-  if (answered instanceof ForgeFailure) return files.map(() => 'unknown');
-  return answered.flatMap(({ batch, reply }) => batch.map((_, n) => contentOf(reply?.repository[`f${n}`])));
+  const answered = await unlessFailed(askInBatches(files, FILES_AFTER_TIMEOUT, (batch) => ask(client, batch)));
+  if (!answered) return files.map(() => 'unknown');
+  return answered.flatMap(({ batch, reply }) => batch.map((_, n) => checkContent(reply?.repository[`f${n}`])));
 }

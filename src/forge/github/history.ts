@@ -2,10 +2,10 @@ import * as v from 'valibot';
 import { chunks, uniqueBy } from '../../support/collections.js';
 import { unlessStatus } from '../failure.js';
 import { Oid } from '../ids.js';
-import { askInBatches } from './batches.js';
-import { allPages, type Client, ClosedPull, graphql, rest } from './client.js';
-import type { HostComment } from './comments.js';
-import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
+import { type Client, ClosedPull, graphql, rest } from './client.js';
+import { readComments } from './comments.js';
+import { allPages, askInBatches } from './lists.js';
+import { COMMENT_FIELDS, CommentPage, type HostComment } from './posts.js';
 
 export interface MergedPull {
   number: number;
@@ -22,6 +22,7 @@ const Associated = v.object({
   repository: v.object({ nameWithOwner: v.string() }),
   comments: CommentPage,
 });
+type Associated = v.InferOutput<typeof Associated>;
 const Histories = v.object({
   repository: v.object({
     nameWithOwner: v.string(),
@@ -32,11 +33,7 @@ const Histories = v.object({
   }),
 });
 
-async function throughGraphql(
-  client: Client,
-  tip: string,
-  paths: string[],
-): Promise<v.InferOutput<typeof Associated>[] | undefined> {
+async function throughGraphql(client: Client, tip: string, paths: string[]): Promise<Associated[] | undefined> {
   const pulls = `associatedPullRequests(first: 10) { nodes { number merged repository { nameWithOwner } comments(first: 100) { ${COMMENT_FIELDS} } } }`;
   const query = `query ($owner: String!, $name: String!, $tip: GitObjectID!, ${paths.map((_, n) => `$p${n}: String!`).join(', ')}) {
     repository(owner: $owner, name: $name) {
@@ -44,35 +41,26 @@ async function throughGraphql(
       object(oid: $tip) { ... on Commit { ${paths.map((_, n) => `p${n}: history(first: 1, path: $p${n}) { nodes { ${pulls} } }`).join(' ')} } }
     }
   }`;
-  const reply = await graphql(client, WHAT, Histories, query, {
-    tip,
-    ...Object.fromEntries(paths.map((path, n) => [`p${n}`, path])),
-  });
-  const found =
-    reply &&
-    Object.values(reply.repository.object).flatMap(({ nodes }) =>
-      nodes.flatMap((commit) => commit.associatedPullRequests.nodes),
-    );
+  const variables = { tip, ...Object.fromEntries(paths.map((path, n) => [`p${n}`, path])) };
+  const reply = await graphql(client, WHAT, Histories, query, variables);
+  if (!reply) return undefined;
+  const { object, nameWithOwner } = reply.repository;
+  const commits = Object.values(object).flatMap(({ nodes }) => nodes);
   // In a fork, a commit also belongs to the pull request that brought it to the parent.
-  return found?.filter(
-    ({ merged, repository }) => merged && repository.nameWithOwner === reply?.repository.nameWithOwner,
-  );
+  return commits
+    .flatMap((commit) => commit.associatedPullRequests.nodes)
+    .filter(({ merged, repository }) => merged && repository.nameWithOwner === nameWithOwner);
 }
 
 export function listPullsOfCommit({ octokit, where }: Client, commit: string): Promise<ClosedPull[]> {
-  return allPages(WHAT, ClosedPull, (page) =>
-    octokit.request('GET /repos/{owner}/{repo}/commits/{commit_sha}/pulls', { ...where, commit_sha: commit, ...page }),
-  );
+  const list = octokit.rest.repos.listPullRequestsAssociatedWithCommit;
+  return allPages(WHAT, ClosedPull, octokit.paginate.iterator(list, { ...where, commit_sha: commit, per_page: 100 }));
 }
 
 async function throughRest(client: Client, tip: string, path: string): Promise<number[]> {
   const { octokit, where, host } = client;
-  const Commits = v.array(v.object({ sha: Oid }));
-  const [last] = await rest(
-    WHAT,
-    Commits,
-    octokit.request('GET /repos/{owner}/{repo}/commits', { ...where, sha: tip, path, per_page: 1 }),
-  );
+  const request = octokit.rest.repos.listCommits({ ...where, sha: tip, path, per_page: 1 });
+  const [last] = await rest(WHAT, v.array(v.object({ sha: Oid })), request);
   const pulls = last && (await unlessStatus(host.listPullsOfCommit(client, last.sha, tip), 404));
   const name = `${where.owner}/${where.repo}`.toLowerCase();
   return (pulls ?? [])
@@ -92,7 +80,7 @@ export async function readLastMergedPulls(
   const batches = (await Promise.all(asked))
     .flat()
     .map(
-      async ({ batch, reply }): Promise<{ number: number; comments?: v.InferOutput<typeof CommentPage> }[]> =>
+      async ({ batch, reply }): Promise<{ number: number; comments?: CommentPage }[]> =>
         reply ??
         (await Promise.all(batch.map((path) => throughRest(client, tip, path)))).flat().map((number) => ({ number })),
     );

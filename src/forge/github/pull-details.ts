@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { quote } from '../../support/text.js';
 import { unlessStatus } from '../failure.js';
 import type { Label, PullDetails } from '../forge.js';
-import { type Client, rest } from './client.js';
+import { type Client, rest, write } from './client.js';
 
 const User = v.object({ login: v.string() });
 const Labels = v.nullish(v.array(v.object({ id: v.number(), name: v.string() })), []);
@@ -15,7 +15,7 @@ const Details = v.object({
 });
 
 export async function readPullDetails({ octokit, where }: Client, number: number): Promise<PullDetails> {
-  const request = octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...where, pull_number: number });
+  const request = octokit.rest.pulls.get({ ...where, pull_number: number });
   const pull = await rest(`read the labels and reviewers of pull request ${number}`, Details, request);
   return {
     author: pull.user?.login,
@@ -26,30 +26,18 @@ export async function readPullDetails({ octokit, where }: Client, number: number
 }
 
 /** One login at a time, since one that is refused fails the whole request. */
-export async function requestReview({ octokit, where }: Client, number: number, login: string): Promise<void> {
-  const request = octokit.request('POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers', {
-    ...where,
-    pull_number: number,
-    reviewers: [login],
-  });
-  await rest(`request a review from ${login}`, v.unknown(), request);
+export function requestReview({ octokit, where }: Client, number: number, login: string): Promise<void> {
+  const request = octokit.rest.pulls.requestReviewers({ ...where, pull_number: number, reviewers: [login] });
+  return write(`request a review from ${login}`, request);
 }
 
 /** Gives the labels that the pull request then has. */
 export function addLabel({ octokit, where }: Client, number: number, name: string): Promise<Label[]> {
-  const request = octokit.request('POST /repos/{owner}/{repo}/issues/{issue_number}/labels', {
-    ...where,
-    issue_number: number,
-    labels: [name],
-  });
+  const request = octokit.rest.issues.addLabels({ ...where, issue_number: number, labels: [name] });
   return rest(`add the label ${quote(name)}`, Labels, request);
 }
 
 export async function removeLabel({ octokit, where, host }: Client, number: number, label: Label): Promise<void> {
-  const request = octokit.request('DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels/{name}', {
-    ...where,
-    issue_number: number,
-    name: host.labelInPath(label),
-  });
-  await unlessStatus(rest(`remove the label ${quote(label.name)}`, v.unknown(), request), 404);
+  const request = octokit.rest.issues.removeLabel({ ...where, issue_number: number, name: host.labelInPath(label) });
+  await unlessStatus(write(`remove the label ${quote(label.name)}`, request), 404);
 }

@@ -1,17 +1,16 @@
 import * as v from 'valibot';
 import { chunks } from '../../support/collections.js';
 import { sameLogin } from '../../support/text.js';
-import { ForgeFailure, orFailure } from '../failure.js';
+import { unlessFailed } from '../failure.js';
 import type { ChangedPaths, Comment, PullOutline, Quota } from '../forge.js';
 import { COMMENT_PREFIX } from '../forge.js';
 import { Oid } from '../ids.js';
-import { mayHaveTimedOut } from './batches.js';
 import { readListedPaths } from './changed-paths.js';
-import type { Client } from './client.js';
-import { graphql } from './client.js';
-import { COMMENT_NODE_FIELDS, CommentNode, readComments } from './comments.js';
-import { PAGE_INFO, PageInfo } from './graphql-pages.js';
-import { listPullsInto } from './pulls.js';
+import { type Client, graphql } from './client.js';
+import { readComments } from './comments.js';
+import { allNodes, mayHaveTimedOut, PAGE_INFO, type Page, PageInfo } from './lists.js';
+import { COMMENT_NODE_FIELDS, CommentNode } from './posts.js';
+import { listPullsInto } from './pull-lists.js';
 import { readStatus } from './statuses.js';
 
 const WHAT = 'list the open pull requests';
@@ -60,8 +59,6 @@ const ListedPage = v.object({
   repository: v.object({ pullRequests: v.object({ pageInfo: PageInfo, nodes: v.array(Listed) }) }),
 });
 
-type ListedPage = v.InferOutput<typeof ListedPage>;
-
 const COMMENTS = `query ($ids: [ID!]!) { nodes(ids: $ids) { ... on IssueComment { ${COMMENT_NODE_FIELDS} } } }`;
 
 interface Filter {
@@ -71,29 +68,21 @@ interface Filter {
 
 /** Undefined where the list has to be read through REST. */
 async function listInBulk(client: Client, filter: Filter): Promise<{ viewer: string; pulls: Listed[] } | undefined> {
-  const pulls: Listed[] = [];
+  let viewer = '';
   let first = PAGE.pulls;
-  let after: string | null = null;
-  while (true) {
-    const page: ListedPage | ForgeFailure | undefined = await orFailure(
-      graphql(client, WHAT, ListedPage, OUTLINES, { ...filter, first, after }),
-    );
-    if (mayHaveTimedOut(page) && first === PAGE.pulls) {
+  async function readPage(after: string | null | undefined): Promise<Page<Listed> | undefined> {
+    try {
+      const page = await graphql(client, WHAT, ListedPage, OUTLINES, { ...filter, first, after });
+      viewer = page?.viewer.login ?? viewer;
+      return page?.repository.pullRequests;
+    } catch (thrown) {
+      if (!mayHaveTimedOut(thrown) || first < PAGE.pulls) throw thrown;
       first = PAGE.pullsAfterTimeout;
-      continue;
+      return readPage(after);
     }
-    if (!page || page instanceof ForgeFailure) return undefined;
-    const { nodes, pageInfo }: ListedPage['repository']['pullRequests'] = page.repository.pullRequests;
-    pulls.push(...nodes);
-    if (!pageInfo.hasNextPage) return { viewer: page.viewer.login, pulls };
-    if (pageInfo.endCursor === after) return undefined;
-    after = pageInfo.endCursor;
   }
-}
-
-async function unlessFailed<T>(request: Promise<T>): Promise<T | undefined> {
-  const result = await orFailure(request);
-  return result instanceof ForgeFailure ? undefined : result;
+  const pulls = await unlessFailed(allNodes(WHAT, undefined, readPage));
+  return pulls && { viewer, pulls };
 }
 
 /** By node id. Those that could not be read are missing. */
@@ -111,7 +100,7 @@ async function readCommentsById(client: Client, wanted: string[]): Promise<Map<s
 }
 
 /** GraphQL gives one page of files, and no former name of a renamed one. */
-function pathsIn({ files, changedFiles }: Listed): ChangedPaths | undefined {
+function listedPaths({ files, changedFiles }: Listed): ChangedPaths | undefined {
   const listed = files?.nodes ?? [];
   const isWhole = listed.length > 0 && listed.length === changedFiles;
   if (!isWhole || listed.some(({ changeType }) => changeType === 'RENAMED')) return undefined;
@@ -119,12 +108,12 @@ function pathsIn({ files, changedFiles }: Listed): ChangedPaths | undefined {
   return { paths: listed.map(({ path }) => path), added: new Set(added.map(({ path }) => path)) };
 }
 
-function stateIn({ commits, headRefOid }: Listed): string | undefined {
+function listedState({ commits, headRefOid }: Listed): string | undefined {
   const commit = commits.nodes[0]?.commit;
   return commit?.oid === headRefOid ? (commit.status?.context?.state.toLowerCase() ?? 'none') : undefined;
 }
 
-async function outlinesOf(client: Client, viewer: string, pulls: Listed[]): Promise<PullOutline[]> {
+async function outlineListed(client: Client, viewer: string, pulls: Listed[]): Promise<PullOutline[]> {
   // An author's login lacks the suffix that the viewer's has.
   const isViewer = (login = ''): boolean => sameLogin(login.replace('[bot]', ''), viewer.replace('[bot]', ''));
   const ownIds = ({ comments }: Listed): string[] =>
@@ -139,9 +128,9 @@ async function outlinesOf(client: Client, viewer: string, pulls: Listed[]): Prom
       base: pull.baseRefName,
       branch: pull.isCrossRepository ? undefined : pull.headRefName,
       changedFiles: pull.changedFiles,
-      changed: pathsIn(pull),
+      changed: listedPaths(pull),
       comments: isWhole ? own : undefined,
-      state: stateIn(pull),
+      state: listedState(pull),
     };
   });
 }
@@ -157,7 +146,7 @@ async function readState(client: Client, head: string, context: string): Promise
 }
 
 /** One request for each part that is missing. */
-async function completed(client: Client, pull: PullOutline, context: string): Promise<PullOutline> {
+async function fillIn(client: Client, pull: PullOutline, context: string): Promise<PullOutline> {
   const [changed, comments, state] = await Promise.all([
     pull.changed ?? unlessFailed(readListedPaths(client, pull)),
     pull.comments ?? unlessFailed(readMarkedComments(client, pull.number)),
@@ -169,13 +158,13 @@ async function completed(client: Client, pull: PullOutline, context: string): Pr
 /** What the bulk query does not tell is asked for each pull request, with at most half of the quota. */
 export async function outlineOpenPulls(client: Client, filter: Filter, quota: () => Quota): Promise<PullOutline[]> {
   const bulk = await listInBulk(client, filter);
-  const listed = bulk ? await outlinesOf(client, bulk.viewer, bulk.pulls) : await listPullsInto(client, filter.base);
+  const listed = bulk ? await outlineListed(client, bulk.viewer, bulk.pulls) : await listPullsInto(client, filter.base);
   const outlines: PullOutline[] = [];
   let kept = Infinity;
   for (const pull of listed) {
     // The REST quota is not known before the first REST reply.
     if (kept === Infinity) kept = quota().rest / 2;
-    outlines.push(quota().rest >= kept ? await completed(client, pull, filter.context) : pull);
+    outlines.push(quota().rest >= kept ? await fillIn(client, pull, filter.context) : pull);
   }
   return outlines;
 }

@@ -1,13 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { quote } from '../../support/text.js';
-import { ForgeFailure } from '../failure.js';
-import type { Pull, PullOutline, PullSummary } from '../forge.js';
+import { ForgeFailure, StaleHeadFailure, unlessFailed } from '../failure.js';
+import type { ExpectedPull, HeadBranch, Pull, PullSummary } from '../forge.js';
 import { Oid } from '../ids.js';
-import { allPages, type Client, graphql, rest } from './client.js';
-import type { HostComment } from './comments.js';
-import { COMMENT_FIELDS, CommentPage, readComments } from './comments.js';
-import { readTip } from './commits.js';
-import { REVIEW_FIELDS, ReviewPage, readReviews } from './reviews.js';
+import { readBranch, readTip } from './branches.js';
+import { type Client, graphql, rest } from './client.js';
+import { readComments, readReviews } from './comments.js';
+import { COMMENT_FIELDS, CommentPage, type HostComment, REVIEW_FIELDS, ReviewPage } from './posts.js';
+import { ownBranchOf, RestPull } from './pull-lists.js';
 
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
 export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };
@@ -62,29 +63,13 @@ const PullReply = v.object({
   }),
 });
 
-const RestRepository = v.object({
-  full_name: v.optional(v.string()),
-  default_branch: v.optional(v.string()),
-  private: v.optional(v.boolean()),
-  owner: v.nullish(v.object({ type: v.optional(v.string()) })),
-});
+export function readRestPull({ octokit, where }: Client, number: number): Promise<RestPull> {
+  return rest(`read pull request ${number}`, RestPull, octokit.rest.pulls.get({ ...where, pull_number: number }));
+}
 
-const RestPull = v.object({
-  number: v.number(),
-  state: v.string(),
-  merged_at: v.nullish(v.string()),
-  head: v.object({ sha: Oid, ref: v.optional(v.string()), repo: v.nullish(RestRepository) }),
-  base: v.object({ ref: v.string(), sha: Oid, repo: v.nullish(RestRepository) }),
-  changed_files: v.nullish(v.number()),
-  comments: v.nullish(v.number()),
-});
-
-export function readRestPull(client: Client, number: number): Promise<v.InferOutput<typeof RestPull>> {
-  return rest(
-    `read pull request ${number}`,
-    RestPull,
-    client.octokit.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...client.where, pull_number: number }),
-  );
+export async function readHeadBranch(client: Client, number: number): Promise<HeadBranch | undefined> {
+  const branch = ownBranchOf(await readRestPull(client, number));
+  return branch ? readBranch(client, branch) : undefined;
 }
 
 async function readPullThroughRest(client: Client, number: number): Promise<HostPull> {
@@ -115,96 +100,63 @@ export async function readPull(client: Client, number: number): Promise<HostPull
   const what = `read pull request ${number}`;
   const reply = await graphql(client, what, PullReply, PULL, { number });
   if (!reply) return readPullThroughRest(client, number);
-  const {
-    state,
-    headRefOid: head,
-    baseRefName: base,
-    baseRefOid,
-    baseRef,
-    changedFiles,
-    comments,
-  } = reply.repository.pullRequest;
-  const open = state === 'OPEN';
-  const tip = open ? baseRef?.target.oid : baseRefOid;
-  if (!tip) throw new ForgeFailure(what, `its base branch ${quote(base)} cannot be read`, 404);
+  const { pullRequest: pull, ...repository } = reply.repository;
+  const open = pull.state === 'OPEN';
+  const tip = open ? pull.baseRef?.target.oid : pull.baseRefOid;
+  if (!tip) throw new ForgeFailure(what, `its base branch ${quote(pull.baseRefName)} cannot be read`, 404);
   return {
     number,
     open,
-    merged: state === 'MERGED',
-    head,
-    base,
+    merged: pull.state === 'MERGED',
+    head: pull.headRefOid,
+    base: pull.baseRefName,
     tip,
-    changedFiles,
-    defaultBranch: reply.repository.defaultBranchRef?.name,
-    directlyBelow: baseRef?.associatedPullRequests,
-    inPersonalRepository: !reply.repository.isInOrganization,
-    inPrivateRepository: reply.repository.isPrivate,
-    isQueued: reply.repository.pullRequest.isInMergeQueue,
+    changedFiles: pull.changedFiles,
+    defaultBranch: repository.defaultBranchRef?.name,
+    directlyBelow: pull.baseRef?.associatedPullRequests,
+    inPersonalRepository: !repository.isInOrganization,
+    inPrivateRepository: repository.isPrivate,
+    isQueued: pull.isInMergeQueue,
     viewer: reply.viewer.login,
-    comments: await readComments(client, number, comments),
-    reviews: await readReviews(client, number, reply.repository.pullRequest.reviews),
+    comments: await readComments(client, number, pull.comments),
+    reviews: await readReviews(client, number, pull.reviews),
   };
 }
 
-/** `head` is `owner:branch`. */
-type PullFilter = { base?: string; head?: string };
+const MOST_PAUSES = 4;
 
-/** Gitea ignores the filter, so the caller checks what it needs. */
-function listRestPulls(client: Client, filter: PullFilter): Promise<v.InferOutput<typeof RestPull>[]> {
-  return allPages('list the open pull requests', RestPull, (page) =>
-    client.octokit.request('GET /repos/{owner}/{repo}/pulls', {
-      ...client.where,
-      state: 'open',
-      direction: 'asc',
-      ...filter,
-      ...page,
-    }),
-  );
+const HEAD_BRANCH = `query ($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) { headRef { target { oid } } } }
+}`;
+
+const HeadRef = v.object({
+  repository: v.object({
+    pullRequest: v.object({ headRef: v.nullable(v.object({ target: v.object({ oid: Oid }) })) }),
+  }),
+});
+
+/** Undefined where it cannot be read, as in a private fork. That is why it has a query of its own. */
+async function readHeadBranchTip(client: Client, number: number): Promise<string | undefined> {
+  const reply = await unlessFailed(graphql(client, 'read the head branch', HeadRef, HEAD_BRANCH, { number }));
+  return reply?.repository.pullRequest.headRef?.target.oid;
 }
 
-function summaryOf({ number, head, base }: v.InferOutput<typeof RestPull>): PullSummary {
-  return { number, head: head.sha, base: base.ref };
-}
-
-/** Gitea gives a ref of its own for a pull request without a branch. */
-function mayBeFrom(label: string, ref: string | undefined): boolean {
-  return !ref || ref.startsWith('refs/') || label.endsWith(`:${ref}`);
-}
-
-export async function listOpenPulls(client: Client, filter: PullFilter): Promise<PullSummary[]> {
-  const pulls = await listRestPulls(client, filter);
-  return pulls
-    .filter(({ head }) => !filter.head || mayBeFrom(filter.head, head.ref))
-    .filter(({ base }) => base.ref === (filter.base ?? base.ref))
-    .map(summaryOf);
-}
-
-/** The open pull requests from a branch of this repository, and not from a fork's of the same name. Oldest first. */
-export async function listPullsFromBranch(client: Client, branch: string): Promise<PullSummary[]> {
-  const pulls = await listRestPulls(client, { head: `${client.where.owner}:${branch}` });
-  return pulls
-    .filter(({ head, base }) => head.ref === branch && head.repo?.full_name === base.repo?.full_name)
-    .map(summaryOf)
-    .sort((a, b) => a.number - b.number);
-}
-
-export async function listPullsFrom(client: Client, owner: string, branch: string): Promise<PullSummary[]> {
-  const pulls = await listRestPulls(client, { head: `${owner}:${branch}` });
-  const prefix = `${owner.toLowerCase()}/`;
-  return pulls
-    .filter(({ head }) => head.ref === branch && head.repo?.full_name?.toLowerCase().startsWith(prefix))
-    .map(summaryOf);
-}
-
-/** All that the list itself says of the open pull requests against a branch, or against any. */
-export async function listPullsInto(client: Client, branch: string | undefined): Promise<PullOutline[]> {
-  const pulls = await listRestPulls(client, { base: branch });
-  return pulls
-    .filter(({ base }) => base.ref === (branch ?? base.ref))
-    .map((pull) => ({
-      ...summaryOf(pull),
-      branch: pull.head.repo?.full_name === pull.base.repo?.full_name ? pull.head.ref : undefined,
-      // Gitea counts them here.
-      comments: pull.comments === 0 ? [] : undefined,
-    }));
+/**
+ * Just after a push, the API may give the previous head: this reads the pull request again until that is over. An event
+ * that is merely late also names another head, but then the branch is not at it, and nothing is waited for.
+ */
+export async function awaitHead(client: Client, first: HostPull, expected: ExpectedPull): Promise<HostPull> {
+  const { head, previousHead } = expected;
+  if (!head || !first.open || first.head === head) return first;
+  const branchTip = await readHeadBranchTip(client, first.number);
+  if (branchTip !== head && previousHead !== first.head) return first;
+  let pull = first;
+  const isStale = (): boolean => pull.open && pull.head !== head && [first.head, previousHead].includes(pull.head);
+  for (let pauses = 0; isStale() && pauses < MOST_PAUSES; pauses++) {
+    await sleep(client.retryDelayMs * 2 ** pauses);
+    pull = await readPull(client, first.number);
+  }
+  // A branch can also be pushed back to where it was.
+  if (isStale() && branchTip !== pull.head) throw new StaleHeadFailure(first.number, head);
+  return pull;
 }

@@ -1,6 +1,8 @@
 import * as v from 'valibot';
-import type { Status, StoredStatus } from '../forge.js';
-import { allPages, type Client, rest } from './client.js';
+import { ForgeFailure } from '../failure.js';
+import type { Enforcement, Status, StoredStatus } from '../forge.js';
+import { type Client, rest, write } from './client.js';
+import { allPages } from './lists.js';
 
 const Stored = v.object({
   id: v.number(),
@@ -10,61 +12,67 @@ const Stored = v.object({
   target_url: v.nullish(v.string(), ''),
   creator: v.nullish(v.object({ login: v.string() })),
 });
-
 type Stored = v.InferOutput<typeof Stored>;
 
-function latestOf(statuses: Stored[], context: string): Stored | undefined {
-  return statuses
-    .filter((status) => status.context.toLowerCase() === context.toLowerCase())
-    .sort((a, b) => b.id - a.id)[0];
+const isSameContext = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+function findLatest(statuses: Stored[], context: string): Stored | undefined {
+  return statuses.filter((status) => isSameContext(status.context, context)).sort((a, b) => b.id - a.id)[0];
 }
 
 /** The present status. One that is not among a commit's first hundred contexts is merely written again. */
-export async function readStatus(client: Client, commit: string, context: string): Promise<StoredStatus | undefined> {
+export async function readStatus(client: Client, ref: string, context: string): Promise<StoredStatus | undefined> {
   const Combined = v.object({ statuses: v.nullish(v.array(Stored), []) });
-  const { statuses } = await rest(
-    'read the status',
-    Combined,
-    client.octokit.request('GET /repos/{owner}/{repo}/commits/{ref}/status', {
-      ...client.where,
-      ref: commit,
-      per_page: 100,
-    }),
-  );
-  const latest = latestOf(statuses, context);
+  const request = client.octokit.rest.repos.getCombinedStatusForRef({ ...client.where, ref, per_page: 100 });
+  const latest = findLatest((await rest('read the status', Combined, request)).statuses, context);
   return latest && { state: latest.state, description: latest.description, url: latest.target_url || undefined };
 }
 
-export function listStatuses(client: Client, commit: string): Promise<Stored[]> {
-  return allPages('read the status', Stored, (page) =>
-    client.octokit.request('GET /repos/{owner}/{repo}/commits/{ref}/statuses', {
-      ...client.where,
-      ref: commit,
-      ...page,
-    }),
-  );
+export function listStatuses({ octokit, where }: Client, ref: string): Promise<Stored[]> {
+  const pages = octokit.paginate.iterator(octokit.rest.repos.listCommitStatusesForRef, {
+    ...where,
+    ref,
+    per_page: 100,
+  });
+  return allPages('read the status', Stored, pages);
 }
 
 export async function readStatusCreator(client: Client, commit: string, context: string): Promise<string | undefined> {
-  return latestOf(await listStatuses(client, commit), context)?.creator?.login;
+  return findLatest(await listStatuses(client, commit), context)?.creator?.login;
 }
 
-export async function writeStatus(
-  client: Client,
-  commit: string,
-  context: string,
-  { state, description, url }: Status,
-): Promise<void> {
-  await rest(
-    'set the status',
-    v.unknown(),
-    client.octokit.request('POST /repos/{owner}/{repo}/statuses/{sha}', {
-      ...client.where,
-      sha: commit,
-      context,
-      state,
-      description,
-      target_url: url,
-    }),
-  );
+export function writeStatus({ octokit, where }: Client, sha: string, context: string, status: Status): Promise<void> {
+  const { state, description, url: target_url } = status;
+  const request = octokit.rest.repos.createCommitStatus({ ...where, sha, context, state, description, target_url });
+  return write('set the status', request);
+}
+
+const Checks = v.optional(v.array(v.object({ context: v.string() })), []);
+const Classic = v.object({ contexts: v.array(v.string()), checks: Checks, enforcement_level: v.optional(v.string()) });
+const Protection = v.object({
+  protected: v.boolean(),
+  protection: v.optional(v.object({ required_status_checks: v.optional(Classic) })),
+});
+const Rule = v.object({ parameters: v.optional(v.object({ required_status_checks: Checks })) });
+
+/** `not-required` only where both the branch's protection and its rules can be read. */
+export async function readEnforcement({ octokit, where }: Client, branch: string, name: string): Promise<Enforcement> {
+  const { getBranch, getBranchRules } = octokit.rest.repos;
+  const pages = octokit.paginate.iterator(getBranchRules, { ...where, branch, per_page: 100 });
+  try {
+    const [{ protected: isProtected, protection }, rules] = await Promise.all([
+      rest("read the branch's protection", Protection, getBranch({ ...where, branch })),
+      allPages("read the branch's rules", Rule, pages),
+    ]);
+    if (isProtected && !protection) return 'unknown';
+    const classic =
+      protection?.required_status_checks?.enforcement_level === 'off' ? undefined : protection?.required_status_checks;
+    const ruled = rules.flatMap(({ parameters }) => parameters?.required_status_checks ?? []);
+    const checks = [...(classic?.checks ?? []), ...ruled].map(({ context }) => context);
+    const isRequired = [...(classic?.contexts ?? []), ...checks].some((context) => isSameContext(context, name));
+    return isRequired ? 'required' : 'not-required';
+  } catch (thrown) {
+    if (!(thrown instanceof ForgeFailure)) throw thrown;
+    return thrown.status === 403 && /Upgrade to GitHub/i.test(thrown.message) ? 'not-in-plan' : 'unknown';
+  }
 }

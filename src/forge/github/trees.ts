@@ -11,21 +11,14 @@ const TreeEntry = v.object({
   sha: Oid,
   size: v.optional(v.number(), 0),
 });
-const Listing = v.object({
-  truncated: v.boolean(),
-  tree: v.nullish(v.array(TreeEntry), []),
-});
+const Listing = v.object({ truncated: v.boolean(), tree: v.nullish(v.array(TreeEntry), []) });
 type TreeEntry = v.InferOutput<typeof TreeEntry>;
 
 const WHAT = 'list the files of a commit';
 
 /** Undefined where the listing is cut. */
-async function list(client: Client, sha: string, recursive: boolean): Promise<TreeEntry[] | undefined> {
-  const request = client.octokit.request('GET /repos/{owner}/{repo}/git/trees/{tree_sha}', {
-    ...client.where,
-    tree_sha: sha,
-    ...(recursive && { recursive: 'true' }),
-  });
+async function list({ octokit, where }: Client, sha: string, recursive: boolean): Promise<TreeEntry[] | undefined> {
+  const request = octokit.rest.git.getTree({ ...where, tree_sha: sha, recursive: recursive ? 'true' : undefined });
   const { truncated, tree } = await rest(WHAT, Listing, request);
   return truncated ? undefined : tree;
 }

@@ -1,28 +1,30 @@
 import * as v from 'valibot';
 import { quote } from '../../support/text.js';
-import { ForgeFailure, orFailure } from '../failure.js';
+import { ForgeFailure, orFailure, unlessFailed, unlessStatus } from '../failure.js';
 import type { Branch, HeadBranch, NewCommit } from '../forge.js';
 import { Oid } from '../ids.js';
 import { type Client, graphql, rest } from './client.js';
-import { readTip } from './commits.js';
-import { readRestPull } from './pulls.js';
 
-const BranchReply = v.object({
+export async function listBranchesUnder({ octokit, where }: Client, prefix: string): Promise<Branch[]> {
+  const Refs = v.array(v.object({ ref: v.string(), object: v.object({ sha: Oid }) }));
+  const request = octokit.rest.git.listMatchingRefs({ ...where, ref: `heads/${prefix}` });
+  const refs = await unlessStatus(rest('list the merge queue', Refs, request), 404);
+  return (refs ?? []).map(({ ref, object }) => ({ name: ref, commit: object.sha }));
+}
+
+const RestBranch = v.object({
   protected: v.boolean(),
   commit: v.object({ sha: Oid, commit: v.object({ message: v.string() }) }),
 });
 
-export async function readHeadBranch(client: Client, number: number): Promise<HeadBranch | undefined> {
-  const { head, base } = await readRestPull(client, number);
-  const isHere = head.repo?.full_name !== undefined && head.repo.full_name === base.repo?.full_name;
-  // Gitea gives a ref of its own for a pull request without a branch.
-  if (!isHere || !head.ref || head.ref.startsWith('refs/')) return undefined;
-  const request = client.octokit.request('GET /repos/{owner}/{repo}/branches/{branch}', {
-    ...client.where,
-    branch: head.ref,
-  });
-  const { commit, protected: isProtected } = await rest(`read the branch ${quote(head.ref)}`, BranchReply, request);
-  return { name: head.ref, commit: commit.sha, message: commit.commit.message, isProtected };
+export async function readBranch({ octokit, where }: Client, name: string): Promise<HeadBranch> {
+  const request = octokit.rest.repos.getBranch({ ...where, branch: name });
+  const { commit, protected: isProtected } = await rest(`read the branch ${quote(name)}`, RestBranch, request);
+  return { name, commit: commit.sha, message: commit.commit.message, isProtected };
+}
+
+export async function readTip(client: Client, branch: string): Promise<string> {
+  return (await readBranch(client, branch)).commit;
 }
 
 const CREATE_COMMIT =
@@ -31,11 +33,8 @@ const CREATE_COMMIT =
 const Created = v.object({ createCommitOnBranch: v.object({ commit: v.object({ oid: Oid }) }) });
 
 /** `expectedHeadOid` also makes it safe to repeat the request. */
-export async function createCommit(
-  client: Client,
-  branch: Branch,
-  { headline, body, files }: NewCommit,
-): Promise<string> {
+export async function createCommit(client: Client, branch: Branch, commit: NewCommit): Promise<string> {
+  const { headline, body, files } = commit;
   const what = `commit to ${quote(branch.name)}`;
   const input = {
     branch: { repositoryNameWithOwner: `${client.where.owner}/${client.where.repo}`, branchName: branch.name },
@@ -57,7 +56,7 @@ export async function createCommit(
 export async function commitFiles(client: Client, branch: Branch, commit: NewCommit): Promise<string> {
   const created = await orFailure(client.host.createCommit(client, branch, commit));
   if (!(created instanceof ForgeFailure)) return created;
-  const tip = await orFailure(readTip(client, branch.name));
-  if (tip instanceof ForgeFailure || tip === branch.commit) throw created;
+  const tip = await unlessFailed(readTip(client, branch.name));
+  if (!tip || tip === branch.commit) throw created;
   return tip;
 }
