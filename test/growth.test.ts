@@ -11,7 +11,7 @@ import { logOf } from '../src/log/log.js';
 import { copyNamesOf } from '../src/render/copy-names.js';
 import { pageOf } from '../src/render/page/page.js';
 import { FOLDER_VIEW } from '../src/render/views.js';
-import { wordKeysOfReview } from '../src/rounds/word-keys.js';
+import { wordKeysOfReview } from '../src/rounds/left-open.js';
 import { settingsFrom } from '../src/settings/settings.js';
 import { feedback, review } from './support/builders.js';
 import { GROWING } from './support/growing.js';
@@ -90,5 +90,5 @@ test('naming every copy looks at each name a few times', async () => {
 test('a long review in a script without spaces has a bounded number of keys', () => {
   const codes = fc.sample(fc.noBias(fc.integer({ min: 0x4e00, max: 0x5800 })), { seed: 15, numRuns: 100_000 });
   const body = codes.map((code) => String.fromCharCode(code)).join('');
-  expect(wordKeysOfReview({ items: [{ title: 'A', body }] }, true).size).toBeLessThan(70_000);
+  expect(wordKeysOfReview({ items: [{ title: 'A', body }] }).size).toBeLessThan(70_000);
 });

@@ -1,10 +1,8 @@
-import { copyReportsOf } from '../report/copy-report.js';
-import { differenceReportsOf } from '../report/differences.js';
+import { reportDifference } from '../report/differences.js';
 import type { DifferenceReport } from '../report/schema.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
-import { PARAGRAPH_MARK } from '../rounds/carrying.js';
+import { copiedWords, PARAGRAPH_MARK } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
-import { copiedWords } from '../rounds/copied-words.js';
 import { groupBy } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 
@@ -12,18 +10,17 @@ const LONGEST_BODY = 4000;
 
 /** For an answer to carry: what the round's copies say on that point, in one sentence for each different answer. */
 export function copiesDescriber(round: Round): (answer: AnswerToCarry) => string[] {
+  const { copies, chosen } = round.competing();
   const names = new Map(
-    copyReportsOf(round, () => false).map(({ letter, paths, chosen }) => [
-      letter,
-      `${paths[0]}${chosen ? ' (chosen)' : ''}`,
-    ]),
+    copies.map((copy) => [copy.letter, `${copy.origin.path}${copy === chosen ? ' (chosen)' : ''}`]),
   );
   const keyOf = ({ about, id, title }: DifferenceReport): string =>
     about === 'added' ? `added ${title}` : `${about === 'choice' ? 'pick' : 'item'} ${id}`;
   const differences = groupBy(
-    differenceReportsOf(round).filter(({ about }) =>
-      ['response', 'added', 'layer', 'choice', 'request'].includes(about),
-    ),
+    round
+      .comparison()
+      .differences.map(reportDifference)
+      .filter(({ about }) => ['response', 'added', 'layer', 'choice', 'request'].includes(about)),
     keyOf,
   );
   return ({ subject, id, title }) =>

@@ -1,20 +1,21 @@
 import { hasExpired } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
+import { answersToCarry } from '../rounds/answers-to-carry.js';
+import { copiedWords } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
 import { roundsBefore } from '../rounds/chain.js';
-import { copiedWords } from '../rounds/copied-words.js';
-import { historiesOf } from '../rounds/history.js';
+import { traceHistories } from '../rounds/history.js';
 import type { QuoteCheck } from '../rounds/quotes.js';
-import { quoteCheck } from '../rounds/quotes.js';
+import { makeQuoteCheck } from '../rounds/quotes.js';
 import { memoise } from '../support/collections.js';
 import { valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
+import { reviewEchoedBy } from './echoed-review.js';
 import type { Drafted } from './items.js';
 import { draftItems, freeId } from './items.js';
 import { diagramsFor, fieldsFor, flowFor, sectionsFor, stepFits } from './needed-parts.js';
-import { reviewEchoedBy } from './source.js';
 import { expectedTasks, requiredTasks } from './tasks.js';
 
 export interface Draft {
@@ -52,7 +53,7 @@ function finishItems(
   flow: Review['flow'],
   all: readonly Round[],
 ): { items: Item[]; tasks: string[] } {
-  const checkQuote = quoteCheck(all);
+  const checkQuote = makeQuoteCheck(all);
   const describerOf = memoise(copiesDescriber);
   const told = new Set<unknown>();
   const tasks: string[] = [];
@@ -81,8 +82,8 @@ function finishItems(
 
 /** The round after `round`, whose chosen copy is `chosen`. Undefined where nothing is left open. It invents no words of the author's. */
 export function draftNextRound(round: Round, chosen: Feedback, all: readonly Round[], now: number): Draft | undefined {
-  const history = historiesOf([round, ...roundsBefore(round)].reverse()).get(round);
-  const toCarry = history ? [...history.toCarry(), ...history.dropped] : [];
+  const history = traceHistories([round, ...roundsBefore(round)].reverse()).get(round);
+  const toCarry = [...answersToCarry(round), ...(history?.dropped ?? [])];
   const drafted = draftItems(round, toCarry);
   if (drafted.length === 0) return undefined;
 

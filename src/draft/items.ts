@@ -1,11 +1,10 @@
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
-import { carryingOf, ownBody } from '../rounds/carrying.js';
+import { copiedWords, isIdReused, ownBody } from '../rounds/carrying.js';
 import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
-import { copiedWords } from '../rounds/copied-words.js';
-import { groupBy, indexBy, memoise } from '../support/collections.js';
+import { groupBy, indexBy, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
-import { reviewEchoedBy } from './source.js';
+import { reviewEchoedBy } from './echoed-review.js';
 
 const OTHER_UTC_ENDINGS = /(z|[+-]00(:?00)?)$/;
 
@@ -67,85 +66,65 @@ function markItem(id: string, answer: AnswerToCarry, latest: Round): Item {
   return { ...raisedItem(id, title, markBody(answer, lead)), answers: [subject.id] };
 }
 
+const indexReview = memoiseWeakly((source: Review) => ({
+  positions: new Map(source.items.map((item, n) => [item, n])),
+  items: indexBy(source.items, ({ id }) => id),
+  options: groupBy(source.items, ({ sectionId }) => sectionId),
+  sections: indexBy(source.sections, ({ id }): string | undefined => id),
+}));
+
+/** An item that an answer needs. Answers that need the same one give the same key. */
+interface Needed {
+  key: string;
+  /** The id that it should keep, and what to call it if it cannot. */
+  wanted?: string;
+  fallback: string;
+  make: (id: string) => Item;
+  original?: Item;
+}
+
+function itemsNeededBy(answer: AnswerToCarry, source: Review, latest: Round, hasLostId: boolean): Needed[] {
+  const { subject, title, body, label, round } = answer;
+  const { items, options } = indexReview(source);
+  const again = (original: Item): Needed => ({
+    key: `item ${hasLostId ? round.id : ''} ${original.id}`,
+    wanted: hasLostId ? undefined : original.id,
+    fallback: `earlier-${original.id}`,
+    make: (id) => askedAgain(original, id),
+    original,
+  });
+  if (subject.type === 'item') return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, 300) })];
+  if (subject.type === 'pick') return (options.get(subject.id) ?? []).map(again);
+  if (subject.type === 'added') {
+    const key = `added ${round.id} ${subject.ownsId ? subject.id : ''} ${normalise(title)}`;
+    const wanted = subject.ownsId && !hasLostId ? subject.id : undefined;
+    return [{ key, wanted, fallback: 'raised', make: (id) => raisedItem(id, title, body) }];
+  }
+  const key = `${subject.type} ${round.id} ${subject.type === 'mark' ? subject.id : `${title} ${markBody(answer, label)}`}`;
+  return [{ key, fallback: `on-${subject.id}`, make: (id) => markItem(id, answer, latest) }];
+}
+
 /** One item for each thing that is left open after `round`, in the order in which they were asked. */
 export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Drafted[] {
-  const { isIdReused } = carryingOf({ items: [] }, round);
   const taken = idsIn(round);
-  const drafted = new Map<string, Drafted & { position: number }>();
   const used = new Set<string>();
-  const sourceOf = memoise((file: AnswerToCarry['file']) => {
-    const source =
-      toCarry.find((answer) => answer.file === file)?.round.questions?.review ?? reviewEchoedBy(file.feedback);
-    const positions = new Map(source.items.map((item, n) => [item, n]));
-    return {
-      source,
-      positions,
-      items: indexBy(source.items, ({ id }) => id),
-      options: groupBy(source.items, ({ sectionId }) => sectionId),
-      sections: indexBy(source.sections, ({ id }): string | undefined => id),
-    };
-  });
+  const drafted = new Map<string, Drafted & { position: number }>();
 
-  function add(
-    key: string,
-    answer: AnswerToCarry,
-    wanted: string | undefined,
-    fallback: string,
-    make: (id: string) => Item,
-    original?: Item,
-  ): Drafted {
-    const { source, sections, positions } = sourceOf(answer.file);
-    const known = drafted.get(key);
-    if (known) return known;
+  function draft({ key, wanted, fallback, make, original }: Needed, source: Review): Drafted {
     const id = wanted !== undefined && !used.has(wanted) ? wanted : freeId(fallback, taken);
     used.add(id);
     taken.add(id);
-    const entry = {
-      item: make(id),
-      source,
-      section: sections.get(original?.sectionId),
-      carries: [],
-      position: (original && positions.get(original)) ?? Number.MAX_SAFE_INTEGER,
-    };
+    const { sections, positions } = indexReview(source);
+    const position = (original && positions.get(original)) ?? Number.MAX_SAFE_INTEGER;
+    const entry = { item: make(id), source, section: sections.get(original?.sectionId), carries: [], position };
     drafted.set(key, entry);
     return entry;
   }
 
-  function carriersFor(answer: AnswerToCarry): Drafted[] {
-    const { subject, title, round: from } = answer;
-    const { items, options } = sourceOf(answer.file);
-    const idReused = isIdReused(answer);
-    const again = (item: Item): Drafted =>
-      add(
-        `item ${idReused ? from.id : ''} ${item.id}`,
-        answer,
-        idReused ? undefined : item.id,
-        `earlier-${item.id}`,
-        (id) => askedAgain(item, id),
-        item,
-      );
-    switch (subject.type) {
-      case 'item':
-        return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, 300) })];
-      case 'pick':
-        return (options.get(subject.id) ?? []).map(again);
-      case 'added': {
-        const key = `added ${from.id} ${subject.ownsId ? subject.id : ''} ${normalise(title)}`;
-        return [
-          add(key, answer, subject.ownsId && !idReused ? subject.id : undefined, 'raised', (id) =>
-            raisedItem(id, title, answer.body),
-          ),
-        ];
-      }
-      case 'words':
-      case 'mark': {
-        const same = subject.type === 'mark' ? subject.id : `${title} ${markBody(answer, answer.label)}`;
-        const make = (id: string): Item => markItem(id, answer, round);
-        return [add(`${subject.type} ${from.id} ${same}`, answer, undefined, `on-${subject.id}`, make)];
-      }
-    }
+  for (const answer of toCarry) {
+    const source = answer.round.questions?.review ?? reviewEchoedBy(answer.file.feedback);
+    for (const needed of itemsNeededBy(answer, source, round, isIdReused(answer, round)))
+      (drafted.get(needed.key) ?? draft(needed, source)).carries.push(answer);
   }
-
-  for (const answer of toCarry) for (const carrier of carriersFor(answer)) carrier.carries.push(answer);
   return [...drafted.values()].sort((a, b) => a.position - b.position);
 }

@@ -4,9 +4,8 @@ import { hasExpired } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
-import { carryingOf } from '../rounds/carrying.js';
+import { copiedWords, findCarriers } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
-import { copiedWords } from '../rounds/copied-words.js';
 import { valueAt } from '../support/json.js';
 import { quote } from '../support/text.js';
 import type { Drafted } from './items.js';
@@ -16,7 +15,7 @@ import { MOST_FIELDS } from './needed-parts.js';
 
 /** The reviewer's requests, which only the author's own words can meet. */
 export function requiredTasks(review: Review, round: Round, toCarry: readonly AnswerToCarry[]): string[] {
-  const { isCarried, carriersOf } = carryingOf(review, round);
+  const { isCarried, carriersOf } = findCarriers(review, round);
   const tasks = toCarry
     .filter((answer) => answer.request && !isCarried(answer))
     .map((answer) => {

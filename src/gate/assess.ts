@@ -1,11 +1,11 @@
 import { FILE_START, type Finding, isError } from '../protocol/finding.js';
-import { pageHistoryOf } from '../report/page-history.js';
+import { reportPageHistory } from '../report/page-history.js';
 import type { MayRestoreTo } from '../report/restore.js';
-import { reviewReportOf } from '../report/review-report.js';
+import { reportRound } from '../report/review-report.js';
 import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from '../report/schema.js';
 import type { Round } from '../rounds/chain.js';
-import { historiesOf } from '../rounds/history.js';
-import { quoteCheck } from '../rounds/quotes.js';
+import { traceHistories } from '../rounds/history.js';
+import { makeQuoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
 import type { FailOn, Threshold } from '../settings/parsers.js';
 import { groupBy, indexBy } from '../support/collections.js';
@@ -44,11 +44,11 @@ function assessRounds(
   failOn: readonly FailOn[],
 ): { review: ReviewWithoutTurn; isRemoved: boolean; findings: ReportFinding[] }[] {
   const { files, conversation, all, steps, decisive, shown } = scope;
-  const histories = historiesOf(shown);
+  const histories = traceHistories(shown);
   const stillDropped = new Set(
     shown.flatMap((round) => (round.later.length ? [] : (histories.get(round)?.dropped ?? []))),
   );
-  const stepContext = { histories, stillDropped, checkQuote: quoteCheck(all) };
+  const stepContext = { histories, stillDropped, checkQuote: makeQuoteCheck(all) };
   const byId = indexBy(all, ({ id }) => id);
   const reused = reusedIdFindings(files, all);
   const occupied = new Set(files.documents.map(({ origin }) => origin.path));
@@ -60,7 +60,7 @@ function assessRounds(
     const file = round.questions ?? round.documents[0] ?? round.replaced[0];
     if (!history || !file) return [];
     const inFiles = roundFileFindings(round, scope);
-    const answered = reviewReportOf(round, history, inFiles.some(isError), mayRestoreTo);
+    const answered = reportRound(round, history, inFiles.some(isError), mayRestoreTo);
     const onCopies = decisive.has(round) ? copyFindings(round, answered, files.changed) : [];
     // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
     const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
@@ -69,7 +69,7 @@ function assessRounds(
       : [];
     const review = {
       ...answered,
-      history: pageHistoryOf(round, byId),
+      history: reportPageHistory(round, byId),
       ...applyDeferrals(named, conversation.deferrals),
     };
     const found: Finding[] = [

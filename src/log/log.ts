@@ -55,8 +55,8 @@ interface AssessedRound {
   choiceFiles: ChoiceDocument[];
 }
 
-function recommendationsIn(round: Round): Recommendations {
-  const picks = round.competing().chosen?.document?.feedback.choices ?? [];
+function countRecommendations(round: Round): Recommendations {
+  const picks = round.comparison().answers.flatMap(({ kind, pick }) => (kind === 'pick' && pick ? pick : []));
   const decided = picks.filter(({ itemId, recommended }) => itemId !== null && recommended);
   const overruled = decided.filter(isOverruled).length;
   return { followed: decided.length - overruled, overruled };
@@ -82,7 +82,7 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
       counts: digest === counting,
     })),
     choices: loggedChoices(choiceFiles, review.copies),
-    recommendations: recommendationsIn(round),
+    recommendations: countRecommendations(round),
   };
 }
 
@@ -104,13 +104,6 @@ function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
   };
 }
 
-/** Each round's first round. `rounds` holds each one's earlier rounds before it. */
-function startsOf(rounds: readonly Round[]): Map<Round | undefined, Round> {
-  const starts = new Map<Round | undefined, Round>();
-  for (const round of rounds) starts.set(round, starts.get(round.earlier) ?? round);
-  return starts;
-}
-
 /** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
 export function logOf(files: Files): Log {
   const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
@@ -122,8 +115,7 @@ export function logOf(files: Files): Log {
     if (!review) return [];
     return [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }];
   });
-  const starts = startsOf(rounds);
-  const chains = [...groupBy(assessed, ({ round }) => starts.get(round)).values()].map(loggedChain);
+  const chains = [...groupBy(assessed, ({ round }) => round.chain).values()].map(loggedChain);
   const counts = chains.flatMap((chain) => chain.rounds.map(({ recommendations }) => recommendations));
   const sum = (key: keyof Recommendations): number => counts.reduce((total, count) => total + count[key], 0);
   return {

@@ -1,22 +1,15 @@
-import type { Answer } from '../protocol/answers.js';
 import { UNSET } from '../protocol/answers.js';
-import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
-import { labelOf } from '../rounds/answers-to-carry.js';
+import { type AnswerToCarry, labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
-import type { Copy } from '../rounds/copies.js';
-import { letterAmong } from '../rounds/copies.js';
-import type { Dissent } from '../rounds/dissent.js';
-import { dissentOf } from '../rounds/dissent.js';
+import { type CopyAnswer, type Dissent, worstFirst } from '../rounds/comparison.js';
 import { uniqueBy } from '../support/collections.js';
 import { quote } from '../support/text.js';
-import { respondentOf } from './copy-report.js';
+import { respondentOf } from './copies.js';
 import { placeIn } from './entries.js';
 import type { DissentEntry, EarlierAnswer, Entry } from './schema.js';
 
-const ORDER: Entry['kind'][] = ['negative', 'concern', 'open', 'unset', 'approval', 'settled'];
-
-function entryOf({ answer, file }: Dissent): Entry | undefined {
-  const { kind, id, title, verdict, label, standing, note, body, ref, approval, request, at } = answer;
+function toEntry(answer: Dissent): Entry | undefined {
+  const { kind, id, title, verdict, label, standing, note, body, ref, approval, request, file, at } = answer;
   const common = { id, title, label, note: note || null, ...placeIn(file, at) };
   switch (kind) {
     case 'picture':
@@ -40,49 +33,38 @@ function entryOf({ answer, file }: Dissent): Entry | undefined {
   }
 }
 
-/** The report's `dissent`, gaps first. */
-export function dissentEntriesOf(round: Round): DissentEntry[] {
-  const { copies } = round.competing();
-  const entries = dissentOf(round).flatMap((dissent) => {
-    const entry = entryOf(dissent);
-    const copy = letterAmong(copies, dissent.copy);
-    return entry ? { ...entry, copy, respondent: respondentOf(dissent.file) } : [];
+/** Gaps first. Dissent that is unset is only a note or an added item, so it follows what is open. */
+export function reportDissent(dissent: readonly Dissent[]): DissentEntry[] {
+  const entries = dissent.flatMap((answer) => {
+    const entry = toEntry(answer);
+    return entry ? { ...entry, copy: answer.copy.letter, respondent: respondentOf(answer.file) } : [];
   });
-  return entries.sort((a, b) => ORDER.indexOf(a.kind) - ORDER.indexOf(b.kind));
-}
-
-function earlierAnswer(round: Round, copy: Copy, answer: Answer): EarlierAnswer {
-  const { copies, chosen } = round.competing();
-  return {
-    round: round.number,
-    copy: letterAmong(copies, copy),
-    respondent: respondentOf(copy.document),
-    chosen: copy === chosen,
-    label: answer.kind === 'layer' ? `${answer.label}, on ${quote(answer.title)}` : labelOf(answer),
-    note: answer.note || null,
-  };
+  const weight = ({ kind }: Entry): Entry['kind'] => (kind === 'unset' ? 'open' : kind);
+  return entries.sort((a, b) => worstFirst(weight(a), weight(b)) || worstFirst(b.kind, a.kind));
 }
 
 /** What an answer says of one item. A pick is told only beside the option that was picked, in one with its note. */
-function saidOfItem(itemId: string, round: Round, copy: Copy, answer: Answer): EarlierAnswer[] {
-  const said = earlierAnswer(round, copy, answer);
-  if (answer.kind !== 'pick') {
-    const isBareOption = answer.kind === 'response' && answer.pick && answer.verdict === UNSET && !answer.note;
-    return isBareOption ? [] : [said];
-  }
-  if (answer.verdict !== itemId) return [];
-  const response = copy.document?.feedback.responses.find((each) => each.itemId === itemId);
+function saidOfItem(itemId: string, round: Round, answer: CopyAnswer): EarlierAnswer[] {
+  const { kind, title, verdict, label, note, pick, copy, file } = answer;
+  const said = {
+    round: round.number,
+    copy: copy.letter,
+    respondent: respondentOf(file),
+    chosen: copy === round.competing().chosen,
+    label: kind === 'layer' ? `${label}, on ${quote(title)}` : labelOf(answer),
+    note: note || null,
+  };
+  if (kind !== 'pick') return kind === 'response' && pick && verdict === UNSET && !note ? [] : [said];
+  if (verdict !== itemId) return [];
+  const response = file.feedback.responses.find((each) => each.itemId === itemId);
   return [{ ...said, label: 'picked', note: (response?.verdict === UNSET && response.note) || null }];
 }
 
 /** For an item that takes up dissent: what each reviewer had said, the chosen copy first. */
 export function whatEachSaid(itemId: string, carries: readonly AnswerToCarry[]): EarlierAnswer[] | undefined {
-  const said = carries.flatMap(({ round, dissent }) => {
-    const { chosen } = round.competing();
-    if (!dissent || !chosen) return [];
-    const losing = saidOfItem(itemId, round, dissent.copy, dissent.answer);
-    return dissent.instead ? [...saidOfItem(itemId, round, chosen, dissent.instead), ...losing] : losing;
-  });
+  const said = carries.flatMap(({ round, dissent }) =>
+    [dissent?.instead, dissent].flatMap((answer) => (answer ? saidOfItem(itemId, round, answer) : [])),
+  );
   if (said.length === 0) return undefined;
   return uniqueBy(said, (answer) => JSON.stringify(answer)).sort((a, b) => Number(b.chosen) - Number(a.chosen));
 }

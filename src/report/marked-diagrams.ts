@@ -43,10 +43,7 @@ function withMarks({ id, title, nodes, edges = [] }: Diagram, targets: readonly 
 }
 
 /** The review's diagrams that have marks, as the review draws them. It does not list the arrows of the user flow. */
-export function markedDiagramsOf(
-  review: Review,
-  { comments = [], proposals = [] }: Feedback,
-): MarkedDiagram[] | undefined {
+export function markDiagrams(review: Review, { comments = [], proposals = [] }: Feedback): MarkedDiagram[] | undefined {
   const targets = groupBy(
     [...comments.map(targetOfComment), ...proposals.map(targetOfProposal)],
     ({ diagram }) => diagram,

@@ -1,19 +1,20 @@
-import type { Round } from '../rounds/chain.js';
-import type { UncommittedRound } from '../rounds/rounds-in-pages.js';
-import { roundsOnlyInPages } from '../rounds/rounds-in-pages.js';
-import { respondentOf } from './copy-report.js';
-import { entriesOf, placeIn, unansweredIn } from './entries.js';
+// A page's HISTORY is unsigned. Its rounds are numbered and shown, and never become a `Round`, so no rule can see them.
+import type { RoundInPage } from '../protocol/document.js';
+import { feedbackFilesOf, hasAnswers, type Round, roundsBefore } from '../rounds/chain.js';
+import { indexBy, memoiseWeakly } from '../support/collections.js';
+import { respondentOf } from './copies.js';
+import { countUnanswered, listFile, placeIn } from './entries.js';
 import type { HistoryRound } from './schema.js';
 
-function historyRoundOf({ review, answers, number }: UncommittedRound): HistoryRound {
+function reportRoundInPage({ review, answers }: RoundInPage, number: number): HistoryRound {
   const { responses, respondedAt } = answers.feedback;
-  const lists = entriesOf(answers, review);
+  const lists = listFile(answers, review);
   return {
     id: review.id,
     title: review.title,
     round: number,
     total: responses.length,
-    answered: responses.length - unansweredIn(lists),
+    answered: responses.length - countUnanswered(lists),
     respondent: respondentOf(answers),
     respondedAt,
     ...placeIn(answers, []),
@@ -21,8 +22,25 @@ function historyRoundOf({ review, answers, number }: UncommittedRound): HistoryR
   };
 }
 
-/** What a newest round reports of the rounds that only a page holds. */
-export function pageHistoryOf(round: Round, all: ReadonlyMap<string, Round>): HistoryRound[] | undefined {
-  const rounds = round.later.length ? [] : roundsOnlyInPages(round, all);
-  return rounds.length ? rounds.map(historyRoundOf) : undefined;
+const hasHistoryInPages = memoiseWeakly((chain: Round[]) =>
+  chain.flatMap(feedbackFilesOf).some(({ history }) => history?.length),
+);
+
+/** The rounds before a newest one whose answers are only in a page, latest first. Where a file is committed, it decides. */
+export function reportPageHistory(round: Round, all: ReadonlyMap<string, Round>): HistoryRound[] | undefined {
+  if (round.later.length > 0 || !hasHistoryInPages(round.chain)) return undefined;
+  const pages = [round, ...roundsBefore(round)].flatMap(feedbackFilesOf);
+  const inPages = indexBy(
+    pages.flatMap(({ history = [] }) => history),
+    ({ review }) => review.id,
+  );
+  const continuedBy = (id: string): string | undefined => (all.get(id)?.questions ?? inPages.get(id))?.review.continues;
+  const found: HistoryRound[] = [];
+  let id = continuedBy(round.id);
+  for (let number = round.number - 1; id !== undefined && number > 0; number--) {
+    const [committed, inPage] = [all.get(id), inPages.get(id)];
+    if (inPage && !(committed && hasAnswers(committed))) found.push(reportRoundInPage(inPage, number));
+    id = continuedBy(id);
+  }
+  return found.length ? found : undefined;
 }

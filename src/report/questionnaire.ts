@@ -37,7 +37,7 @@ function wordingOf(review: Review, item: Item): Wording {
   return { id, title, summary, details: details.length ? details : undefined, approval };
 }
 
-function questionReportOf(review: Review, question: Question): QuestionReport {
+function reportQuestion(review: Review, question: Question): QuestionReport {
   const { number } = question;
   if (question.kind === 'item') return { number, sectionId: question.section?.id, ...wordingOf(review, question.item) };
   const { id, label, recommended } = question.section;
@@ -60,7 +60,7 @@ function withoutRepeats(review: Review, carried: readonly CarriedEntry[]): Revie
 }
 
 /** All that someone needs in order to answer a review without its page. */
-export function questionnaireOf(file: Questions, carried: readonly CarriedEntry[]): Questionnaire {
+export function buildQuestionnaire(file: Questions, carried: readonly CarriedEntry[]): Questionnaire {
   const review = withoutRepeats(file.review, carried);
   return {
     ...placeIn(file, ['items']),
@@ -76,6 +76,6 @@ export function questionnaireOf(file: Questions, carried: readonly CarriedEntry[
       description: textAt(section, 'description'),
       doubts: section.kind === 'challenge',
     })),
-    questions: questionsOf(review).map((question) => questionReportOf(review, question)),
+    questions: questionsOf(review).map((question) => reportQuestion(review, question)),
   };
 }

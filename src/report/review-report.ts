@@ -1,58 +1,53 @@
+import { isGap } from '../protocol/answers.js';
 import { answerCodeOf } from '../protocol/questions.js';
 import { hasAnswers, type Round, titleOf } from '../rounds/chain.js';
+import { worstFirst } from '../rounds/comparison.js';
 import { isUndecided } from '../rounds/competing-copies.js';
-import { letterOf } from '../rounds/copies.js';
 import type { History } from '../rounds/history.js';
 import { uniqueBy } from '../support/collections.js';
-import { copyReportsOf } from './copy-report.js';
-import { differenceReportsOf } from './differences.js';
-import { dissentEntriesOf, whatEachSaid } from './dissent.js';
-import { entriesOf, entriesOfAny, type Lists, noEntries, placeIn, unansweredIn } from './entries.js';
-import { markedDiagramsOf } from './marked-diagrams.js';
-import { questionnaireOf } from './questionnaire.js';
+import { reportCopies } from './copies.js';
+import { reportDifference } from './differences.js';
+import { reportDissent, whatEachSaid } from './dissent.js';
+import { countUnanswered, type Lists, listAnswers, listAnyCopy, placeIn } from './entries.js';
+import { markDiagrams } from './marked-diagrams.js';
+import { buildQuestionnaire } from './questionnaire.js';
 import type { MayRestoreTo } from './restore.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './schema.js';
 import { sectionsInReview } from './sections.js';
 
-function listsOf(round: Round, history: History): Lists {
-  const { chosen, copies, overLimit } = round.competing();
-  const review = round.questions?.review;
-  if (chosen) return chosen.document ? entriesOf(chosen.document, review, history.carried) : noEntries();
-  if (overLimit) return noEntries();
-  return entriesOfAny(
-    copies.flatMap(({ document }, n) =>
-      document ? [{ letter: letterOf(n), lists: entriesOf(document, review, history.carried) }] : [],
-    ),
+function listRound({ competing, comparison, questions }: Round, { carried }: History): Lists {
+  const { chosen, overLimit } = competing();
+  const { answers, columns } = comparison();
+  if (chosen || overLimit) return listAnswers(answers, questions?.review, carried);
+  return listAnyCopy(
+    [...columns].map(([{ letter }, column]) => ({ letter, lists: listAnswers(column, questions?.review, carried) })),
   );
 }
 
-const WORST_FIRST = ['negative', 'concern', 'unset', 'open'] as const;
-
-function carriedOf({ questions }: Round, { carried }: History): CarriedEntry[] {
+function reportCarried({ questions }: Round, { carried }: History): CarriedEntry[] {
   if (!questions || carried.size === 0) return [];
   const sections = sectionsInReview(questions.review);
   return questions.review.items.flatMap(({ id, title, reply }, n) => {
     const found = carried.get(id);
     if (!found) return [];
     const { status: fate, earlier, since, carries } = found;
-    return [
-      {
-        id,
-        title,
-        section: sections.get(id),
-        kind: WORST_FIRST.find((kind) => carries.some(({ standing }) => standing === kind)),
-        fate,
-        earlier: { ...earlier, note: earlier.note || null },
-        said: whatEachSaid(id, carries),
-        reply: reply || null,
-        since,
-        ...placeIn(questions, ['items', n]),
-      },
-    ];
+    const [worst] = carries.map(({ standing }) => standing).sort(worstFirst);
+    return {
+      id,
+      title,
+      section: sections.get(id),
+      kind: worst && (isGap(worst) || worst === 'open') ? worst : undefined,
+      fate,
+      earlier: { ...earlier, note: earlier.note || null },
+      said: whatEachSaid(id, carries),
+      reply: reply || null,
+      since,
+      ...placeIn(questions, ['items', n]),
+    };
   });
 }
 
-function droppedOf({ dropped }: History): DroppedEntry[] {
+function reportDropped({ dropped }: History): DroppedEntry[] {
   const entries = dropped.map(({ id, title, round, code, isOptional, label, note, file, at }) => ({
     id,
     title,
@@ -83,25 +78,25 @@ function stateOf(
 }
 
 /** `invalid` says whether the round's own files have errors. */
-export function reviewReportOf(
+export function reportRound(
   round: Round,
   history: History,
   invalid: boolean,
   mayRestoreTo: MayRestoreTo,
 ): ReviewWithoutTurn {
-  const { chosen, copies, choice, lapse } = round.competing();
+  const { copies, choice, lapse } = round.competing();
+  const { files, differences } = round.comparison();
   const newest = round.later.length === 0;
-  const lists = listsOf(round, history);
-  const dropped = newest ? droppedOf(history) : [];
-  const dissent = dissentEntriesOf(round);
-  const feedback = chosen?.document?.feedback;
-  const unanswered = unansweredIn(lists);
+  const lists = listRound(round, history);
+  const dropped = newest ? reportDropped(history) : [];
+  const dissent = reportDissent(round.comparison().dissent);
+  const feedback = files[0]?.feedback;
   const total =
     feedback?.responses.length ??
     round.questions?.review.items.length ??
     copies[0]?.document?.feedback.responses.length ??
     0;
-  const carried = carriedOf(round, history);
+  const carried = reportCarried(round, history);
   return {
     id: round.id,
     title: titleOf(round),
@@ -110,16 +105,16 @@ export function reviewReportOf(
     continues: round.earlier?.id,
     newest,
     total,
-    answered: feedback ? total - unanswered : 0,
+    answered: feedback ? total - countUnanswered(lists) : 0,
     ...lists,
-    diagrams: feedback && round.questions && markedDiagramsOf(round.questions.review, feedback),
+    diagrams: feedback && round.questions && markDiagrams(round.questions.review, feedback),
     dissent,
     carried,
     dropped,
     answerCode: newest && round.questions ? answerCodeOf(round.questions.review) : undefined,
-    questionnaire: newest && round.questions ? questionnaireOf(round.questions, carried) : undefined,
-    copies: copyReportsOf(round, mayRestoreTo),
-    differences: differenceReportsOf(round),
+    questionnaire: newest && round.questions ? buildQuestionnaire(round.questions, carried) : undefined,
+    copies: reportCopies(round, mayRestoreTo),
+    differences: differences.map(reportDifference),
     choice: choice && { by: choice.by, url: choice.url, at: choice.at, reason: choice.reason },
     lapsed: lapse,
   };

@@ -1,13 +1,11 @@
-import { type Answer, answersOf, isGap, isVerdict, UNSET } from '../protocol/answers.js';
-import type { FeedbackDocument } from '../protocol/document.js';
+import { type Answer, isGap, isVerdict, UNSET } from '../protocol/answers.js';
 import type { FindingCode } from '../protocol/finding.js';
-import { groupBy, memoise } from '../support/collections.js';
+import { groupBy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise } from '../support/text.js';
 import type { Round } from './chain.js';
-import type { Copy } from './copies.js';
+import type { CopyAnswer, Dissent } from './comparison.js';
+import type { CompetingCopy } from './competing-copies.js';
 import { isReplaced } from './copies.js';
-import type { Dissent } from './dissent.js';
-import { dissentOf } from './dissent.js';
 
 /** An item that the reviewer added. Two copies may each have an `added-1`, so its id alone may not identify it. */
 export interface AddedSubject {
@@ -24,19 +22,18 @@ export type Subject =
   AddedSubject | { type: 'item' | 'mark' | 'words'; id: string } | { type: 'pick'; id: string; options: string[] };
 
 /** An answer that a round leaves open, and that the next one must carry. */
-export interface AnswerToCarry extends Answer {
+export interface AnswerToCarry extends CopyAnswer {
   /** The finding if it is dropped. */
   code: FindingCode;
   subject: Subject;
   round: Round;
-  file: FeedbackDocument;
   /** Set where it comes from a copy that was not chosen. */
   dissent?: Dissent;
   /** Dropping it never blocks, since the first release allowed that. */
   isOptional?: boolean;
 }
 
-type Requirement = Pick<AnswerToCarry, 'code' | 'subject' | 'request'>;
+type Requirement = Pick<AnswerToCarry, 'code' | 'subject'>;
 type Rule = (answer: Answer) => Requirement | undefined;
 
 function responsesIn(answers: readonly Answer[]): Answer[] {
@@ -52,7 +49,7 @@ function chosenCopyRule(answers: readonly Answer[]): Rule {
   const unset = responsesIn(answers).filter(({ standing }) => standing === 'unset');
   const unsetOptions = groupBy(unset, ({ pick }) => pick);
   return (answer) => {
-    const { kind, id, standing, pick, request } = answer;
+    const { kind, id, standing, pick } = answer;
     const item: Subject = { type: 'item', id: answer.itemId };
     switch (kind) {
       case 'response':
@@ -68,7 +65,7 @@ function chosenCopyRule(answers: readonly Answer[]): Rule {
       case 'added':
         return { code: 'added-items-carried', subject: { type: 'added', id, ownsId: true, otherTitles: [] } };
       case 'request':
-        return { code: 'requests-answered', subject: item, request };
+        return { code: 'requests-answered', subject: item };
       case 'comment':
         return { code: 'comments-answered', subject: { type: 'mark', id } };
       case 'proposal':
@@ -80,28 +77,24 @@ function chosenCopyRule(answers: readonly Answer[]): Rule {
 }
 
 /** Dissent need only be asked again, even where it is a request. The added items of `rivals` may claim the same ids. */
-function dissentRule(chosen: readonly Answer[], rivals: readonly Copy[], round: Round): (dissent: Dissent) => Subject {
-  const answersIn = (file: FeedbackDocument | undefined): readonly Answer[] =>
-    file ? answersOf(file.feedback, round.questions?.review) : [];
-  const usedIds = new Set(chosen.filter(isVerdict).map(({ id }) => id));
-  const added = rivals.flatMap(({ document }) => answersIn(document)).filter(({ kind }) => kind === 'added');
+function dissentRule({ comparison }: Round, rivals: readonly CompetingCopy[]): (dissent: Dissent) => Subject {
+  const { answers, columns } = comparison();
+  const usedIds = new Set(answers.filter(isVerdict).map(({ id }) => id));
+  const added = rivals.flatMap((copy) => columns.get(copy) ?? []).filter(({ kind }) => kind === 'added');
   const addedById = groupBy(added, ({ id }) => id);
-  const optionsIn = memoise((file: FeedbackDocument) =>
-    groupBy(responsesIn([...answersIn(file), ...chosen]), ({ pick }) => pick?.sectionId),
+  const optionsIn = memoise((copy: CompetingCopy) =>
+    groupBy(responsesIn([...(columns.get(copy) ?? []), ...answers]), ({ pick }) => pick?.sectionId),
   );
 
-  function addedSubject({ answer, instead }: Dissent): Subject {
-    const { id } = instead ?? answer;
-    const titles = (addedById.get(id) ?? []).map(({ title }) => normalise(title));
-    const otherTitles = titles.filter((title) => title !== normalise(answer.title));
-    return { type: 'added', id, ownsId: instead !== undefined || !usedIds.has(id), otherTitles };
-  }
-
   return (dissent) => {
-    const { answer, file } = dissent;
-    if (answer.kind === 'pick') return pickSubject(answer, optionsIn(file).get(answer.id));
-    if (answer.kind === 'added') return addedSubject(dissent);
-    return answer.diagram === undefined ? { type: 'item', id: answer.itemId } : { type: 'words', id: answer.id };
+    const { kind, title, copy, diagram, itemId, instead } = dissent;
+    if (kind === 'pick') return pickSubject(dissent, optionsIn(copy).get(dissent.id));
+    if (kind !== 'added')
+      return diagram === undefined ? { type: 'item', id: itemId } : { type: 'words', id: dissent.id };
+    const { id } = instead ?? dissent;
+    const titles = (addedById.get(id) ?? []).map((other) => normalise(other.title));
+    const otherTitles = titles.filter((other) => other !== normalise(title));
+    return { type: 'added', id, ownsId: instead !== undefined || !usedIds.has(id), otherTitles };
   };
 }
 
@@ -109,38 +102,34 @@ export function labelOf({ kind, verdict, label }: Answer): string {
   return kind === 'added' && verdict === UNSET ? 'raised by the reviewer' : label;
 }
 
-function dissentToCarry(round: Round, chosen: readonly Answer[]): AnswerToCarry[] {
-  const competing = round.competing();
-  const losing = competing.copies.filter((copy) => copy !== competing.chosen);
+function verdictsFirst<T extends Answer>(answers: readonly T[] = []): T[] {
+  return answers.toSorted((a, b) => Number(isVerdict(b)) - Number(isVerdict(a)));
+}
+
+function dissentToCarry(round: Round): AnswerToCarry[] {
+  const { copies, chosen } = round.competing();
+  const losing = copies.filter((copy) => copy !== chosen);
   const staying = losing.filter((copy) => !isReplaced(copy));
-  const byCopy = groupBy(dissentOf(round), ({ copy }) => copy);
+  const byCopy = groupBy(round.comparison().dissent, ({ copy }) => copy);
   // A copy that is leaving has no say in what the others require, and comes last for the ids of added items.
-  const forStaying = dissentRule(chosen, staying, round);
-  const forLeaving = dissentRule(chosen, losing, round);
-  return [...staying, ...losing.filter(isReplaced)].flatMap((copy) => {
-    const verdictsFirst = (byCopy.get(copy) ?? []).toSorted(
-      (a, b) => Number(isVerdict(b.answer)) - Number(isVerdict(a.answer)),
-    );
-    return verdictsFirst.map((dissent): AnswerToCarry => {
-      const { answer, file } = dissent;
+  const [forStaying, forLeaving] = [dissentRule(round, staying), dissentRule(round, losing)];
+  return [...staying, ...losing.filter(isReplaced)].flatMap((copy) =>
+    verdictsFirst(byCopy.get(copy)).map((dissent): AnswerToCarry => {
       const subject = isReplaced(copy) ? forLeaving(dissent) : forStaying(dissent);
       const isOptional = isReplaced(copy) || subject.type === 'words';
       const code = 'differences-asked-again';
-      return { ...answer, code, subject, request: undefined, label: labelOf(answer), round, file, dissent, isOptional };
-    });
-  });
+      return { ...dissent, code, subject, request: undefined, label: labelOf(dissent), round, dissent, isOptional };
+    }),
+  );
 }
 
 /** There are none until a copy has been chosen. Within a copy, verdicts come first. */
-export function answersToCarry(round: Round): AnswerToCarry[] {
-  const { chosen, copies } = round.competing();
-  const file = chosen?.document;
-  if (!file) return [];
-  const answers = answersOf(file.feedback, round.questions?.review);
+export const answersToCarry = memoiseWeakly((round: Round): AnswerToCarry[] => {
+  const { answers } = round.comparison();
   const rule = chosenCopyRule(answers);
-  const own = [...answers.filter(isVerdict), ...answers.filter((answer) => !isVerdict(answer))].flatMap((answer) => {
+  const own = verdictsFirst(answers).flatMap((answer) => {
     const required = rule(answer);
-    return required ? { ...answer, ...required, request: required.request, label: labelOf(answer), round, file } : [];
+    return required ? { ...answer, ...required, label: labelOf(answer), round } : [];
   });
-  return copies.length > 1 ? [...own, ...dissentToCarry(round, answers)] : own;
-}
+  return [...own, ...dissentToCarry(round)];
+});

@@ -1,10 +1,9 @@
-import { answersOf } from '../protocol/answers.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, lazy, memoise, memoiseWeakly } from '../support/collections.js';
+import { maskSecrets } from '../support/secrets.js';
 import { normalise, sameText, shorten } from '../support/text.js';
 import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
 import type { Round } from './chain.js';
-import { copiedWords } from './copied-words.js';
 import { withoutFirstReleaseParagraph } from './first-release.js';
 
 /** INVISIBLE SEPARATOR. A pair encloses the paragraph in which a draft says what each copy answered: a stored format. */
@@ -15,6 +14,11 @@ const MARKED_PARAGRAPH = new RegExp(`(?<!\\S)${PARAGRAPH_MARK}[^${PARAGRAPH_MARK
 /** An item's body without that paragraph, which is neither a change to the item nor an explanation of it. */
 export function ownBody({ body = '' }: Item): string {
   return MARKED_PARAGRAPH.test(body) ? body.replace(MARKED_PARAGRAPH, '').trim() : withoutFirstReleaseParagraph(body);
+}
+
+/** A reviewer's words as a review may hold them: no secret, and nothing that passes for a template's `[[fill in:`. */
+export function copiedWords(text: string): string {
+  return maskSecrets(text).replace(/(?<!\[)\[{2,}(?=fill\s+in:)/g, '[');
 }
 
 function wording(item: Item | undefined): string {
@@ -47,14 +51,11 @@ export interface Carrying {
   carriersOf: (answer: AnswerToCarry) => Item[];
   /** Whether it is carried and, for a request, answered. */
   isCarried: (answer: AnswerToCarry) => boolean;
-  /** Whether a later round has given its id to something else. Ids are unique only within a round. */
-  isIdReused: (answer: AnswerToCarry) => boolean;
 }
 
 /** The ids that a round's reviewer brought in, which no review gave out. */
 const ownIdsOf = memoiseWeakly((round: Round): Set<string> => {
-  const feedback = round.competing().chosen?.document?.feedback;
-  const answers = feedback ? answersOf(feedback) : [];
+  const { answers } = round.comparison();
   return new Set(answers.filter(({ kind, diagram }) => kind === 'added' || diagram !== undefined).map(({ id }) => id));
 });
 
@@ -69,8 +70,16 @@ export function mayIdBeReused({ round, subject }: AnswerToCarry): boolean {
   return (lastUsesIn(round.chain).get(subject.id) ?? 0) > round.number;
 }
 
+/** Whether a round after its own, up to `latest`, has given its id to something else. Ids are unique only within a round. */
+export function isIdReused(answer: AnswerToCarry, latest: Round): boolean {
+  if (answer.round === latest || !mayIdBeReused(answer)) return false;
+  for (let round: Round | undefined = latest; round && round.number > answer.round.number; round = round.earlier)
+    if (ownIdsOf(round).has(answer.subject.id)) return true;
+  return false;
+}
+
 /** How `review`, which continues `earlier`, carries what that round and those before it left open. */
-export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: Round): Carrying {
+export function findCarriers(review: Review, earlier: Round): Carrying {
   const byId = groupBy(review.items, (item) => item.id);
   const bySection = lazy(() => groupBy(review.items, (item) => item.sectionId));
   const byTitle = lazy(() => groupBy(review.items, (item) => titleKey(item.title)));
@@ -82,19 +91,12 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
   const listingsOf = groupBy(listings, ({ id }) => id);
   const itemsIn = memoise((round: Round) => indexBy(round.questions?.review.items, (item) => item.id));
 
-  function isIdReused(answer: AnswerToCarry): boolean {
-    if (answer.round === earlier || !mayIdBeReused(answer)) return false;
-    for (let round: Round | undefined = earlier; round && round.number > answer.round.number; round = round.earlier)
-      if (ownIdsOf(round).has(answer.subject.id)) return true;
-    return false;
-  }
-
   const quoting = (round: Round, id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
   const titled = (title: string): Item[] => byTitle().get(titleKey(title)) ?? [];
 
   function carriersOfAdded(answer: AnswerToCarry, { id, ownsId, otherTitles }: AddedSubject): Item[] {
     const { round, title, code } = answer;
-    const withId = ownsId && !isIdReused(answer) ? (byId.get(id) ?? []) : [];
+    const withId = ownsId && !isIdReused(answer, earlier) ? (byId.get(id) ?? []) : [];
     // Two copies may each have an `added-1`: a quote carries the one whose title it has.
     const quoted = [...quoting(round, id), ...quoting(round, answer.id)].filter(({ decision }) =>
       sameText(decision.title, title),
@@ -116,7 +118,7 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
   function carriersOfMark(answer: AnswerToCarry): Item[] {
     const listing = (listingsOf.get(answer.subject.id) ?? []).map(({ item }) => item);
     if (answer.round === earlier) return listing;
-    const named = isIdReused(answer) ? titled(answer.title) : listing;
+    const named = isIdReused(answer, earlier) ? titled(answer.title) : listing;
     return named.length ? named : repeating(answer);
   }
 
@@ -126,7 +128,7 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
     const asking = (id: string): Item[] => [...(byId.get(id) ?? []), ...quotingItems(id)];
     switch (subject.type) {
       case 'item':
-        return isIdReused(answer) ? [...quotingItems(subject.id), ...titled(title)] : asking(subject.id);
+        return isIdReused(answer, earlier) ? [...quotingItems(subject.id), ...titled(title)] : asking(subject.id);
       case 'pick':
         return [...subject.options.flatMap(asking), ...(bySection().get(subject.id) ?? [])];
       case 'mark':
@@ -149,5 +151,5 @@ export function carryingOf(review: Pick<Review, 'items' | 'sections'>, earlier: 
     );
   }
 
-  return { carriersOf, isCarried, isIdReused };
+  return { carriersOf, isCarried };
 }

@@ -4,6 +4,7 @@ import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/doc
 import { isChoiceRole } from '../protocol/document.js';
 import { groupBy, lazy, memoiseWeakly } from '../support/collections.js';
 import { byText } from '../support/text.js';
+import { type Comparison, compareCopies } from './comparison.js';
 import { type CompetingCopies, type Decision, decide } from './competing-copies.js';
 import { type Copy, distinctCopies, type ReplacedFile } from './copies.js';
 
@@ -20,6 +21,7 @@ export interface Round {
   /** Every distinct copy, competing or not. Digests are worked out only for the rounds that a run looks at. */
   allCopies: () => Copy[];
   competing: () => CompetingCopies;
+  comparison: () => Comparison;
   number: number;
   earlier?: Round;
   later: Round[];
@@ -94,12 +96,14 @@ export function roundsOf(
     const files = { documents: present.get(id) ?? [], replaced: gone.get(id) ?? [] };
     const allCopies = lazy(() => distinctCopies(feedbackFilesOf(files), files.replaced));
     const competing = lazy(() => decide(allCopies(), decisions.get(id)));
+    const questions = questionsIn(files.documents);
     rounds.set(id, {
       id,
       ...files,
-      questions: questionsIn(files.documents),
+      questions,
       allCopies,
       competing,
+      comparison: lazy(() => compareCopies(competing(), questions?.review)),
       number: 1,
       later: [],
       chain: [],

@@ -24,11 +24,16 @@ export type Decision = Choice | (Receipted & { kind: 'reopened' | 'edited' });
 
 export type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
+export interface CompetingCopy extends Copy {
+  /** Its name in a report: A to Z, then AA. */
+  letter: string;
+}
+
 export interface CompetingCopies {
   /** The copies that compete, oldest first. */
-  copies: Copy[];
+  copies: CompetingCopy[];
   /** The only copy, or the chosen one. */
-  chosen?: Copy;
+  chosen?: CompetingCopy;
   /** The choice that stands. */
   choice?: Choice;
   /** Why an earlier choice does not. */
@@ -68,10 +73,14 @@ function stillCompeting(all: readonly Copy[], decision: Decision | undefined): C
   return [...remaining];
 }
 
+function letterAt(n: number): string {
+  return (n >= 26 ? letterAt(Math.floor(n / 26) - 1) : '') + String.fromCharCode(65 + (n % 26));
+}
+
 /** A choice stands while every competing digest is among those that it saw. */
 export function decide(all: readonly Copy[], decision: Decision | undefined): CompetingCopies {
   const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
-  const copies = overLimit ? [...all] : stillCompeting(all, decision);
+  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({ ...copy, letter: letterAt(n) }));
   if (copies.length < 2) return { copies, chosen: copies[0], overLimit };
   if (!decision || overLimit) return { copies, overLimit };
 

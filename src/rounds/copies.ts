@@ -1,10 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { FeedbackDocument, Origin } from '../protocol/document.js';
-import { LIMITS } from '../protocol/limits.js';
 import { groupBy, indexBy, lazy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { parseDateTime } from '../support/date-time.js';
 import { byText } from '../support/text.js';
-import { type ComparedAnswer, comparedAnswersOf, digestOf } from './comparison.js';
+import { type ComparedAnswer, comparedAnswersOf, digestOf } from './digest.js';
 
 /** A copy that an earlier run saw in this pull request. */
 export interface SeenCopy extends Required<Origin> {
@@ -97,17 +96,6 @@ export function codesAmong(reviewId: string, competing: readonly Copy[]): (copy:
       .slice(0, 16);
 }
 
-/** The name of the nth copy in a report: A to Z, then AA. */
-export function letterOf(n: number): string {
-  return (n >= 26 ? letterOf(Math.floor(n / 26) - 1) : '') + String.fromCharCode(65 + (n % 26));
-}
-
-const positionsIn = memoiseWeakly((copies: readonly Copy[]) => new Map(copies.map((copy, n) => [copy, n])));
-
-export function letterAmong(copies: readonly Copy[], copy: Copy): string {
-  return letterOf(positionsIn(copies).get(copy) ?? 0);
-}
-
 /** Finds the copies that could complete one, without trying all: those that share the rarest thing that it says. */
 export function possiblyFullerAmong(all: readonly Copy[]): (copy: Copy) => readonly Copy[] {
   const saidIn = ({ answers = [] }: Copy): string[] =>
@@ -122,7 +110,6 @@ export function possiblyFullerAmong(all: readonly Copy[]): (copy: Copy) => reado
   );
   return (copy) => {
     if (!copy.answers) return [];
-    if (all.length <= LIMITS.copies) return all;
     const [fewest] = saidIn(copy)
       .map((said) => saying().get(said) ?? [])
       .sort((a, b) => a.length - b.length);

@@ -1,9 +1,9 @@
-import { type Answer, answersOf, isVerdict } from '../protocol/answers.js';
+import { type Answer, isVerdict } from '../protocol/answers.js';
 import type { Item } from '../protocol/schemas/review.js';
 import { canonical } from '../support/canonical.js';
-import { groupBy, indexBy, lazy } from '../support/collections.js';
-import { type AnswerToCarry, answersToCarry } from './answers-to-carry.js';
-import { type Carrying, carryingOf, ownBody } from './carrying.js';
+import { groupBy, indexBy } from '../support/collections.js';
+import { type AnswerToCarry, answersToCarry, labelOf } from './answers-to-carry.js';
+import { type Carrying, findCarriers, ownBody } from './carrying.js';
 import type { Round } from './chain.js';
 import { LeftOpen } from './left-open.js';
 
@@ -25,8 +25,6 @@ export interface History {
   justDropped: AnswerToCarry[];
   /** What any earlier round left open and no round since has carried. Only the last round of a chain has this list. */
   dropped: AnswerToCarry[];
-  /** What this round leaves open. */
-  toCarry: () => AnswerToCarry[];
   carrying?: Carrying;
 }
 
@@ -42,11 +40,7 @@ function carriedItems(
   carrying: Carrying,
   histories: Map<Round, History>,
 ): Carried[] {
-  const chosen = earlier.competing().chosen?.document?.feedback;
-  const answers = indexBy(
-    chosen && answersOf(chosen, earlier.questions?.review).filter(isVerdict),
-    (answer) => answer.id,
-  );
+  const answers = indexBy(earlier.comparison().answers.filter(isVerdict), ({ id }) => id);
   const before = indexBy(earlier.questions?.review.items, (item) => item.id);
   const takenUp = groupBy(
     leftOpen.flatMap((answer) => carrying.carriersOf(answer).map((item) => ({ item, answer }))),
@@ -61,7 +55,7 @@ function carriedItems(
     return same ? 'asked-again' : 'changed';
   }
 
-  return items.flatMap((item): Carried[] => {
+  return items.flatMap((item): Carried | [] => {
     const carries = (takenUp.get(item) ?? []).map(({ answer }) => answer);
     const starts = carries.map(
       ({ round, subject }) =>
@@ -73,75 +67,51 @@ function carriedItems(
       return answer && canonical(answer.title) === canonical(decision.title) ? [answer] : [];
     });
     const answer = answers.get(item.id) ?? quoted[0];
-    const [first] = carries;
     if (answer) {
       const label =
-        carries.find(({ id, round }) => id === answer.id && round === earlier && answer.kind === 'added')?.label ??
-        answer.label;
-      return [
-        {
-          item,
-          since,
-          carries,
-          status: statusOf(item, answer),
-          earlier: { round: earlier.number, label, note: answer.note },
-        },
-      ];
+        answer.kind === 'added' && carries.some(({ id, round }) => id === answer.id && round === earlier)
+          ? labelOf(answer)
+          : answer.label;
+      const said = { round: earlier.number, label, note: answer.note };
+      return { item, since, carries, status: statusOf(item, answer), earlier: said };
     }
-    if (!first) return [];
-    const raised = ['added', 'mark', 'words'].includes(first.subject.type);
-    return [
-      {
-        item,
-        since,
-        carries,
-        status: raised ? 'raised' : 'still-open',
-        earlier: { round: first.round.number, label: first.label, note: first.note },
-      },
-    ];
+    if (!carries[0]) return [];
+    const { subject, round, label, note } = carries[0];
+    const status = ['added', 'mark', 'words'].includes(subject.type) ? 'raised' : 'still-open';
+    return { item, since, carries, status, earlier: { round: round.number, label, note } };
   });
 }
 
 /** A round's history, and the answers from further back that it carries. `older` has what was dropped before it. */
-function historyOf(
-  round: Round,
+function traceRound(
+  { earlier, questions }: Round,
   older: LeftOpen,
   histories: Map<Round, History>,
 ): { history: History; closed: AnswerToCarry[] } {
-  const toCarry = lazy(() => answersToCarry(round));
-  const { earlier, questions } = round;
-  const before = earlier && histories.get(earlier);
-  if (!earlier || !before || !questions)
-    return { history: { carried: new Map(), justDropped: [], dropped: [], toCarry }, closed: [] };
-  const carrying = carryingOf(questions.review, earlier);
-  const candidates = older.candidatesFor(questions.review);
-  const items = carriedItems(
-    questions.review.items,
-    earlier,
-    [...before.toCarry(), ...candidates],
-    carrying,
-    histories,
-  );
-  const justDropped = before.toCarry().filter((answer) => !carrying.isCarried(answer));
+  if (!earlier || !questions) return { history: { carried: new Map(), justDropped: [], dropped: [] }, closed: [] };
+  const carrying = findCarriers(questions.review, earlier);
+  const [justLeft, candidates] = [answersToCarry(earlier), older.candidatesFor(questions.review)];
+  const items = carriedItems(questions.review.items, earlier, [...justLeft, ...candidates], carrying, histories);
+  const justDropped = justLeft.filter((answer) => !carrying.isCarried(answer));
   return {
-    history: { carried: indexBy(items, ({ item }) => item.id), justDropped, dropped: [], toCarry, carrying },
+    history: { carried: indexBy(items, ({ item }) => item.id), justDropped, dropped: [], carrying },
     closed: candidates.filter(carrying.isCarried),
   };
 }
 
-/** Follows what is left open from round to round. `rounds` holds each one's earlier rounds. */
-export function historiesOf(rounds: readonly Round[]): Map<Round, History> {
+/** Follows what is left open from round to round. `rounds` holds each one's earlier rounds, but not always its later ones. */
+export function traceHistories(rounds: readonly Round[]): Map<Round, History> {
   const histories = new Map<Round, History>();
-  const successors = groupBy(rounds, ({ earlier }) => earlier);
   const older = new LeftOpen(rounds);
+  const wanted = new Set(rounds);
   // Depth first, without recursion: a chain may be longer than the stack is deep.
-  const tasks = (successors.get(undefined) ?? []).map((round) => () => visit(round));
+  const tasks = rounds.filter(({ earlier }) => !earlier).map((round) => () => visit(round));
 
   function visit(round: Round): void {
-    const { history, closed } = historyOf(round, older, histories);
+    const { history, closed } = traceRound(round, older, histories);
     histories.set(round, history);
-    const later = successors.get(round);
-    if (!later) {
+    const later = round.later.filter((next) => wanted.has(next));
+    if (later.length === 0) {
       const isClosed = new Set(closed);
       history.dropped = [...history.justDropped, ...older.all().filter((answer) => !isClosed.has(answer))];
       return;

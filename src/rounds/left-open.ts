@@ -1,17 +1,40 @@
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { lazy } from '../support/collections.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
-import { mayIdBeReused, titleKey, wordsToRepeat } from './carrying.js';
+import { mayIdBeReused, searchableTextOf, titleKey, wordsToRepeat } from './carrying.js';
 import type { Round } from './chain.js';
-import { type Key, wordKeysOfReview, wordKeysOfText } from './word-keys.js';
 
 // Finds the older answers that a review may carry without trying each, so that a long chain takes linear time.
-// An answer and a review share a key wherever `carryingOf` could find a carrier. Sharing one proves nothing.
+// An answer and a review share a key wherever `findCarriers` could find a carrier. Sharing one proves nothing.
 
 const EVERY_REVIEW = 'every review';
 
-/** In a chain of no more rounds, trying a short comment against each costs less than finding the parts of their words. */
-const SHORT_CHAIN = 10;
+/** A number stands for a run of three characters in a word. Such runs are all that a text of one or two words has. */
+type Key = string | number;
+
+/** Runs share these numbers, because a script without spaces has a new run at nearly every character. */
+const RUN_KEYS = 2 ** 16;
+
+function* runKeys(word = ''): Iterable<Key> {
+  for (let n = 2; n < word.length; n++)
+    yield (word.charCodeAt(n - 2) * 1369 + word.charCodeAt(n - 1) * 37 + word.charCodeAt(n)) % RUN_KEYS;
+}
+
+/** A review can repeat a text only if it has all of that text's keys. */
+export function wordKeysOfReview({ items }: Review): Set<Key> {
+  const keys = new Set<Key>();
+  for (const word of new Set(items.flatMap((item) => searchableTextOf(item).split(' ')))) {
+    keys.add(`word ${word}`);
+    for (const key of runKeys(word)) keys.add(key);
+  }
+  return keys;
+}
+
+/** Its first and last word may be parts of longer ones in a review. */
+function wordKeysOfText(text: string): Key[] {
+  const words = text.split(' ');
+  return [...words.slice(1, -1).map((word) => `word ${word}`), ...runKeys(words[0]), ...runKeys(words.at(-1))];
+}
 
 function keysOfReview({ items, sections = [] }: Review): string[] {
   const keysOfItem = ({ id, title, sectionId, affects = [], answers = [] }: Item): string[] => [
@@ -31,15 +54,13 @@ export class LeftOpen {
   private readonly byKey = new Map<Key, Set<AnswerToCarry>>();
   private readonly positions = new Map<AnswerToCarry, number>();
   private readonly reviewsByWordKey: () => Map<Key, number>;
-  private readonly withParts: boolean;
   private hasWordKeys = false;
 
   constructor(rounds: readonly Round[]) {
-    this.withParts = rounds.some(({ chain }) => chain.length > SHORT_CHAIN);
     this.reviewsByWordKey = lazy(() => {
       const counts = new Map<Key, number>();
       for (const { questions } of rounds)
-        for (const key of questions ? wordKeysOfReview(questions.review, this.withParts) : [])
+        for (const key of questions ? wordKeysOfReview(questions.review) : [])
           counts.set(key, (counts.get(key) ?? 0) + 1);
       return counts;
     });
@@ -64,7 +85,7 @@ export class LeftOpen {
 
   candidatesFor(review: Review): AnswerToCarry[] {
     if (this.open.size === 0) return [];
-    const words = this.hasWordKeys ? wordKeysOfReview(review, this.withParts) : [];
+    const words = this.hasWordKeys ? wordKeysOfReview(review) : [];
     const keys = new Set([...keysOfReview(review), ...words]);
     return this.latestFirst(new Set([...keys].flatMap((key) => [...(this.byKey.get(key) ?? [])])));
   }
@@ -97,7 +118,7 @@ export class LeftOpen {
   private wordKeyOf(answer: AnswerToCarry): Key {
     const countOf = (key: Key): number => this.reviewsByWordKey().get(key) ?? 0;
     const [rarest] = wordsToRepeat(answer)
-      .flatMap((text) => wordKeysOfText(text, this.withParts))
+      .flatMap(wordKeysOfText)
       .sort((a, b) => countOf(a) - countOf(b));
     this.hasWordKeys ||= rarest !== undefined;
     return rarest ?? EVERY_REVIEW;

@@ -1,4 +1,4 @@
-import { answersOf, isVerdict } from '../protocol/answers.js';
+import { isVerdict } from '../protocol/answers.js';
 import { error, type Problem, warning } from '../protocol/finding.js';
 import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
@@ -10,14 +10,14 @@ import { answersInAllCopies, type Round } from './chain.js';
 export type QuoteCheck = (quoted: Affects, at: JsonPath) => Problem | undefined;
 
 /** Checks a quote of an earlier decision against the copies of that review. */
-export function quoteCheck(rounds: readonly Round[]): QuoteCheck {
+export function makeQuoteCheck(rounds: readonly Round[]): QuoteCheck {
   const byId = new Map(rounds.map((round) => [round.id, round]));
   const answersTo = memoise((review: string) =>
     groupBy(answersInAllCopies(byId.get(review)).filter(isVerdict), ({ id }) => id),
   );
   const chosenAnswersTo = memoise((review: string) => {
-    const chosen = byId.get(review)?.competing().chosen?.document?.feedback;
-    return chosen && groupBy(answersOf(chosen).filter(isVerdict), ({ id }) => id);
+    const { files = [], answers = [] } = byId.get(review)?.comparison() ?? {};
+    return files.length ? groupBy(answers.filter(isVerdict), ({ id }) => id) : undefined;
   });
   return ({ decision: { review, itemId, title, verdict } }, at) => {
     const answers = answersTo(review);

@@ -4,7 +4,7 @@ import type { Review } from '../protocol/schemas/review.js';
 import { memoiseWeakly } from '../support/collections.js';
 import { quote, quoteAll } from '../support/text.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
-import { type Carrying, carryingOf } from './carrying.js';
+import { type Carrying, findCarriers } from './carrying.js';
 import { hasAnswers, type Round } from './chain.js';
 import { isReplaced } from './copies.js';
 import type { History } from './history.js';
@@ -82,7 +82,7 @@ export interface StepContext {
 }
 
 const carryingsAfter = memoiseWeakly((earlier: Round) =>
-  earlier.later.flatMap(({ questions }) => (questions ? [carryingOf(questions.review, earlier)] : [])),
+  earlier.later.flatMap(({ questions }) => (questions ? [findCarriers(questions.review, earlier)] : [])),
 );
 
 const isCarriedOnAnyBranch = memoiseWeakly((answer: AnswerToCarry) =>

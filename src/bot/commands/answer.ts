@@ -6,7 +6,7 @@ import { answerCodeOf } from '../../protocol/questions.js';
 import { code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
 import { readBackBlocks } from '../../render/read-back.js';
 import type { Round } from '../../rounds/chain.js';
-import { comparedAnswersOf, digestOf } from '../../rounds/comparison.js';
+import { comparedAnswersOf, digestOf } from '../../rounds/digest.js';
 import { groupBy } from '../../support/collections.js';
 import { figure, shorten } from '../../support/text.js';
 import type { Receipt } from '../conversation/markers.js';

@@ -2,7 +2,7 @@ import { locateProblems } from '../../protocol/document.js';
 import type { Finding } from '../../protocol/finding.js';
 import { warning } from '../../protocol/finding.js';
 import type { Review } from '../../protocol/schemas/review.js';
-import { entriesOf } from '../../report/entries.js';
+import { listFile } from '../../report/entries.js';
 import type { Round } from '../../rounds/chain.js';
 import { feedbackFilesOf, hasAnswers } from '../../rounds/chain.js';
 import { groupBy, lazy, memoise } from '../../support/collections.js';
@@ -12,7 +12,7 @@ import type { Files } from '../files.js';
 function isOpen(round: Round): boolean {
   return round.competing().copies.some(({ document }) => {
     if (!document) return false;
-    const { gaps, open, requests, added, marks } = entriesOf(document, round.questions?.review, new Map());
+    const { gaps, open, requests, added, marks } = listFile(document, round.questions?.review, new Map());
     return [gaps, open, requests, added, marks].some((list) => list.length > 0);
   });
 }

@@ -4,7 +4,7 @@ import { answerByLines } from '../../../src/draft/answers/answer-by-lines.js';
 import { readLines } from '../../../src/draft/answers/read-lines.js';
 import { fileText } from '../../../src/draft/files-to-commit.js';
 import { readDocument } from '../../../src/protocol/read.js';
-import { comparedAnswersOf, digestOf } from '../../../src/rounds/comparison.js';
+import { comparedAnswersOf, digestOf } from '../../../src/rounds/digest.js';
 import { page, review, VERDICT_SET } from '../../support/builders.js';
 import { hostileText } from '../../support/generators.js';
 import { NOW, reportOn } from '../../support/harness.js';

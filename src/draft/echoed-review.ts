@@ -1,10 +1,10 @@
 import { answersOf } from '../protocol/answers.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
-import { indexBy, uniqueBy } from '../support/collections.js';
+import { indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 
 /** As much of a review as its answers echo, for a round whose review file is missing. They lack a recommendation's reason. */
-export function reviewEchoedBy(feedback: Feedback): Review {
+export const reviewEchoedBy = memoiseWeakly((feedback: Feedback): Review => {
   const answerTo = indexBy(
     answersOf(feedback).filter(({ kind }) => kind === 'response'),
     ({ id }) => id,
@@ -31,4 +31,4 @@ export function reviewEchoedBy(feedback: Feedback): Review {
     sections,
     items,
   };
-}
+});
