@@ -1,16 +1,12 @@
 // The dialogue of `answer`: one question at a time, then a last menu.
 import { isDeepStrictEqual } from 'node:util';
-import type { Answers } from '../../draft/answers/answer-by-lines.js';
-import { saysNothing } from '../../draft/answers/answer-by-lines.js';
-import type { Added, Said } from '../../draft/answers/read-lines.js';
-import { joinedNotes } from '../../draft/answers/read-lines.js';
+import { type Answers, saysNothing } from '../../draft/answers/answer-by-lines.js';
+import { type Added, joinedNotes, type Said } from '../../draft/answers/read-lines.js';
 import type { Act } from '../../draft/answers/words.js';
-import type { Question } from '../../protocol/questions.js';
-import { hasExpired, itemsOf, questionsOf, verdictsFor } from '../../protocol/questions.js';
-import type { Review } from '../../protocol/schemas/review.js';
-import type { MenuEntry } from './answer-prompts.js';
-import { askMenu, askText, Interrupt, show } from './answer-prompts.js';
-import { detailsOf, headingOf, openingOf } from './answer-texts.js';
+import { hasExpired, itemsOf, type Question, questionsOf, verdictsFor } from '../../protocol/questions.js';
+import type { Item, Review } from '../../protocol/schemas/review.js';
+import { valueAt } from '../../support/json.js';
+import { askMenu, askText, Interrupt, type MenuEntry, show } from './answer-prompts.js';
 
 type Ending = 'save' | 'discard';
 type Move = 'back' | 'skip';
@@ -19,6 +15,58 @@ const REQUESTS = [
   ['explain', 'Ask for another explanation'],
   ['example', 'Ask for an example'],
 ] as const;
+
+function given(...texts: unknown[]): string[] {
+  return texts.filter((each): each is string => typeof each === 'string' && each.trim() !== '');
+}
+
+function openingOf(review: Review): string[] {
+  const hasDrawings = review.flow !== undefined || Boolean(review.diagrams?.length);
+  return given(
+    review.title,
+    valueAt(review, ['ask']),
+    hasDrawings && 'This review has screens or diagrams, which only its page can show.',
+    'Ctrl+C stops, and offers to save what you have answered.',
+  );
+}
+
+function detailsOfItem({ summary, body, reply, affects = [], approval }: Item): string[] {
+  return given(
+    summary,
+    body,
+    reply && `The author replies: ${reply}`,
+    ...affects.map(({ effect, decision, why }) => `Earlier decision "${decision.title}" (${effect}): ${why}`),
+    approval &&
+      `To approve: ${approval.action}\nScope: ${approval.scope}\nRisk: ${approval.risk}. Expires: ${approval.expiresAt}`,
+    approval?.preview,
+    approval && 'An approval here is your opinion, and never permission to act.',
+  );
+}
+
+function detailsOf(question: Question): string[] {
+  const { section } = question;
+  if (question.kind === 'item')
+    return given(
+      section && `[${section.label}]`,
+      question.item.title,
+      ...detailsOfItem(question.item),
+      hasExpired(question.item, Date.now()) && 'This has expired, and can no longer be approved.',
+      section?.kind === 'challenge' && 'This is a doubt: to agree is to say that the concern is real.',
+    );
+  const advice = question.section.recommended;
+  return question.options.flatMap(({ letter, item }) =>
+    given(
+      `${letter}) ${item.title}`,
+      ...detailsOfItem(item),
+      advice?.itemId === item.id && advice.why && `Recommended: ${advice.why}`,
+    ),
+  );
+}
+
+function headingOf(question: Question, total: number): string {
+  const title = question.kind === 'item' ? question.item.title : `${question.section.label} (choose one)`;
+  return `${question.number} of ${total}: ${title}`;
+}
 
 function actsOn(review: Review, question: Question): MenuEntry<Act>[] {
   if (question.kind === 'choice')
@@ -78,8 +126,8 @@ async function askQuestion(review: Review, question: Question, total: number, an
   // Enter alone must neither approve anything nor change an answer.
   const startsOnSkip = said.length > 0 || itemsOf(question).some(({ approval }) => approval);
   const start = startsOnSkip ? entries.findIndex(({ value }) => value === 'skip') : 0;
-  const given = entries.filter(({ value }) => said.some(({ act }) => isDeepStrictEqual(act, value)));
-  for (const entry of given) entry.label += ' (your answer)';
+  const current = entries.filter(({ value }) => said.some(({ act }) => isDeepStrictEqual(act, value)));
+  for (const entry of current) entry.label += ' (your answer)';
 
   show(detailsOf(question));
   const chosen = await askMenu(headingOf(question, total), entries, start);

@@ -4,14 +4,34 @@ import { checkoutFiles, type Files } from '../../gate/files.js';
 import { picturesOf } from '../../gate/pictures.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../../render/annotations.js';
 import { headlineOf } from '../../render/headline.js';
+import type { View } from '../../render/layout.js';
+import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
+import { pageOf } from '../../render/page/page.js';
 import { terminalTextOf } from '../../render/terminal.js';
-import { FOLDER_VIEW, TERMINAL_VIEW } from '../../render/views.js';
+import { FOLDER_VIEW, pullRequestView, TERMINAL_VIEW, terminalPullRequestView } from '../../render/views.js';
+import type { Report } from '../../report/schema.js';
 import { parseFailOn, parseThreshold } from '../../settings/parsers.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { withSecretsMasked } from '../../support/secrets.js';
-import { readDocuments, readWithSiblings, shownPath } from '../disk/files.js';
+import { type FileOptions, readDocuments, readWithSiblings, shownPath } from '../disk/files.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
-import type { Checked, CheckOptions } from './check-options.js';
+import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
+
+export const FORMATS = ['text', 'markdown', 'html', 'json', 'github'] as const;
+
+export interface CheckOptions extends FileOptions, PullOptions {
+  format: (typeof FORMATS)[number];
+  failOn?: string[];
+  withSiblings?: boolean;
+  testGaps?: boolean;
+  testGapThreshold?: string;
+}
+
+interface Checked {
+  report: Report;
+  files: Files;
+  views: { terminal: View; markdown: View };
+}
 
 function readFiles(paths: string[], options: CheckOptions): Files {
   if (options.withSiblings) {
@@ -23,7 +43,7 @@ function readFiles(paths: string[], options: CheckOptions): Files {
   return checkoutFiles(documents);
 }
 
-async function checkFiles(paths: string[], options: CheckOptions): Promise<Checked> {
+function checkFiles(paths: string[], options: CheckOptions): Checked {
   if (options.statusContext || options.bot || options.testGaps)
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
   const failOn = parseFailOn('--fail-on', options.failOn?.join() ?? '');
@@ -36,7 +56,14 @@ async function checkFiles(paths: string[], options: CheckOptions): Promise<Check
   return { report, files, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };
 }
 
-async function printed({ report, files, views }: Checked, format: CheckOptions['format']): Promise<string> {
+async function checkPull(paths: string[], options: CheckOptions): Promise<Checked> {
+  refusePaths(paths);
+  const { report, files, pull, repositoryUrl } = await readLivePull(options);
+  const views = { terminal: terminalPullRequestView(pull.head), markdown: pullRequestView(repositoryUrl, pull.head) };
+  return { report, files, views };
+}
+
+function formatted({ report, files, views }: Checked, format: CheckOptions['format']): string {
   switch (format) {
     case 'text':
       return terminalTextOf(report, views.terminal, wantsColour(process.env));
@@ -44,25 +71,18 @@ async function printed({ report, files, views }: Checked, format: CheckOptions['
       return jsonText(withSecretsMasked(report));
     case 'github':
       return [...annotationsOf(report).map(workflowCommandOf), `Review rounds: ${headlineOf(report)}\n`].join('\n');
-    case 'html': {
-      const { pageOf } = await import('../../render/page/page.js');
+    case 'html':
       return pageOf(report, views.markdown, picturesOf(report, files));
-    }
-    case 'markdown': {
-      const { COMMENT_LIMIT, markdownOf } = await import('../../render/markdown.js');
+    case 'markdown':
       return withoutLogCommands(markdownOf(report, views.markdown, COMMENT_LIMIT));
-    }
   }
 }
 
 export async function check(paths: string[], options: CheckOptions): Promise<void> {
   try {
-    const checked =
-      options.pr === undefined
-        ? await checkFiles(paths, options)
-        : await (await import('./check-pr.js')).checkPr(paths, options);
+    const checked = options.pr === undefined ? checkFiles(paths, options) : await checkPull(paths, options);
     process.exitCode = EXIT[checked.report.gate];
-    process.stdout.write(await printed(checked, options.format));
+    process.stdout.write(formatted(checked, options.format));
   } catch (thrown) {
     // A program that reads the JSON gets a report even now.
     if (options.format === 'json') process.stdout.write(jsonText(errorReport(explain(thrown))));

@@ -5,7 +5,7 @@ import { Refusal } from '../../support/refusal.js';
 import { hasInvisible, quote, quoteAll, sameText, shellWord, visible } from '../../support/text.js';
 import { shownPath } from '../disk/files.js';
 import { askGit } from '../disk/git.js';
-import { repositoryRootOf } from '../disk/walk.js';
+import { findRepositoryRoot } from '../disk/walk.js';
 import { writeFiles } from '../disk/write.js';
 import { workflowsFor } from './workflows.js';
 
@@ -16,7 +16,7 @@ export interface InitOptions {
   commit?: boolean;
 }
 
-function defaultBranchOf(root: string): string {
+function guessDefaultBranch(root: string): string {
   const git = (...words: string[]): string => askGit(root, ...words);
   const remote = git('symbolic-ref', '--short', 'refs/remotes/origin/HEAD').replace(/^origin\//, '');
   return (
@@ -78,8 +78,8 @@ function stepsLeft(branch: string): string {
 }
 
 export function init({ branch: given, action = defaultAction(), force, commit }: InitOptions): void {
-  const root = repositoryRootOf(resolve('.')) ?? resolve('.');
-  const branch = given ?? defaultBranchOf(root);
+  const root = findRepositoryRoot(resolve('.')) ?? resolve('.');
+  const branch = given ?? guessDefaultBranch(root);
   if (!/^[^\s~^:?*[\\]+$/.test(branch) || hasInvisible(branch))
     throw new Refusal(`--branch: ${quote(branch)} is not the name of a branch. Give one such as main.`);
   if (!/^(\.\/[\w./-]*|[\w.-]+\/[\w./-]+@[\w./-]+)$/.test(action))

@@ -2,6 +2,7 @@ import { checkoutFiles } from '../../gate/files.js';
 import { type Log, logOf } from '../../log/log.js';
 import { withoutLogCommands } from '../../render/annotations.js';
 import { logBlocks } from '../../render/log.js';
+import { markdownOfBlocks } from '../../render/markdown.js';
 import { terminalTextOfBlocks } from '../../render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../render/views.js';
 import { withSecretsMasked } from '../../support/secrets.js';
@@ -12,21 +13,19 @@ export interface LogOptions extends Omit<FileOptions, 'chosen'> {
   format: 'text' | 'markdown' | 'json';
 }
 
-async function printed(log: Log, format: LogOptions['format']): Promise<string> {
+function formatted(log: Log, format: LogOptions['format']): string {
   switch (format) {
     case 'text':
       return terminalTextOfBlocks(logBlocks(log, TERMINAL_VIEW), wantsColour(process.env));
     case 'json':
       return jsonText(withSecretsMasked(log));
-    case 'markdown': {
-      const { markdownOfBlocks } = await import('../../render/markdown.js');
+    case 'markdown':
       return withoutLogCommands(markdownOfBlocks(logBlocks(log, FOLDER_VIEW)));
-    }
   }
 }
 
-export async function printLog(paths: string[], options: LogOptions): Promise<void> {
+export function printLog(paths: string[], options: LogOptions): void {
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  process.stdout.write(await printed(logOf(checkoutFiles(documents)), options.format));
+  process.stdout.write(formatted(logOf(checkoutFiles(documents)), options.format));
 }

@@ -15,10 +15,10 @@ import { Refusal } from '../../support/refusal.js';
 import { plural, quote, quoteAll, shellWord } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
 import { type FileOptions, readDocuments, shownPath } from '../disk/files.js';
-import { repositoryRootOf } from '../disk/walk.js';
+import { findRepositoryRoot } from '../disk/walk.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
-import type { PullOptions } from '../remote/read-pull.js';
+import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
 
 export interface NextOptions extends FileOptions, OutOptions, PullOptions {}
 
@@ -30,7 +30,7 @@ function choiceFileFindings(round: Round, scope: Scope): ReportFinding[] {
 }
 
 /** A file too broken to name its review might be a copy of this one. */
-function errorsOf(round: Round, scope: Scope): ReportFinding[] {
+function findErrors(round: Round, scope: Scope): ReportFinding[] {
   const nameless = scope.files.documents
     .filter(({ reviewId, origin }) => reviewId === undefined && scope.files.changed.has(origin.path))
     .flatMap(({ findings }) => findings);
@@ -63,7 +63,7 @@ function tellHowToDecide({ id, competing }: Round, isPull: boolean): void {
 
 /** Says why no draft can be made yet, if that is so. */
 function isBlocked(round: Round, scope: Scope): boolean {
-  const errors = errorsOf(round, scope);
+  const errors = findErrors(round, scope);
   tellFindings(errors);
   if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
   const undecided = [round, ...roundsBefore(round)].filter((each) => isUndecided(each.competing()));
@@ -105,10 +105,9 @@ function scopeOfFiles(id: string, paths: string[], options: NextOptions, now: nu
 }
 
 async function scopeOfPull(id: string, paths: string[], options: NextOptions, now: number): Promise<Scope> {
-  const { readLivePull, refusePaths } = await import('../remote/read-pull.js');
   refusePaths(paths);
   const { files, conversation } = await readLivePull(options);
-  const root = repositoryRootOf(resolve('.')) ?? '.';
+  const root = findRepositoryRoot(resolve('.')) ?? '.';
   // The checkout may have answers that the pull request has not seen.
   if (options.force) withoutOverwritten(readDocuments([root], options, now), '.', id, options);
   const kept = new Set(withoutOverwritten(scopeOf(files, conversation).files.documents, root, id, options));

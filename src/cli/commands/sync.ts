@@ -18,11 +18,10 @@ import { quote, quoteAll } from '../../support/text.js';
 import { onDisk } from '../disk/disk.js';
 import type { FileOptions } from '../disk/files.js';
 import { readDocuments, shownPath } from '../disk/files.js';
-import { askGit, checkoutRootOf } from '../disk/git.js';
-import { pathInside } from '../disk/inside.js';
+import { askGit, findCheckoutRoot } from '../disk/git.js';
 import { slashed } from '../disk/walk.js';
 import type { Change } from '../disk/write.js';
-import { changeFiles } from '../disk/write.js';
+import { changeFiles, pathInside } from '../disk/write.js';
 import { tell } from '../output.js';
 import type { LivePull, PullOptions } from '../remote/read-pull.js';
 import { readLivePull } from '../remote/read-pull.js';
@@ -54,13 +53,13 @@ function refuseOtherCheckout(
     );
 }
 
-function choiceIn(path: string, content: Uint8Array): ChoiceFile | undefined {
+function readChoice(path: string, content: Uint8Array): ChoiceFile | undefined {
   const document = readDocument({ path, content, named: true }, Date.now());
   return document?.kind === 'choice' ? document.choice : undefined;
 }
 
 /** The files in the checkout that hold what someone has since amended or withdrawn, pushed or not. */
-function outdatedAnswersIn(root: string, documents: readonly Document[], { commentAnswers }: Scope): Set<string> {
+function findOutdatedAnswers(root: string, documents: readonly Document[], { commentAnswers }: Scope): Set<string> {
   const outdated = documents.filter(
     (file) => file.kind === 'feedback' && commentAnswers.some((each) => isOutdated(each, file)),
   );
@@ -79,13 +78,14 @@ function isNeeded(root: string, { path, content, replaces }: FileChange, outdate
   const present = onDisk(place, (at) => readFileSync(at));
   if (present.toString().replaceAll('\r\n', '\n') === content) return false;
   if (outdated.has(path) || blobAt(root, path) === replaces) return true;
-  const review = choiceIn(path, present)?.review;
-  if (review !== undefined && content !== null && review === choiceIn(path, Buffer.from(content))?.review) return true;
+  const review = readChoice(path, present)?.review;
+  if (review !== undefined && content !== null && review === readChoice(path, Buffer.from(content))?.review)
+    return true;
   throw inTheWay;
 }
 
 /** What an earlier run wrote for a choice that was overturned before the file was pushed. */
-function overturnedChoicesIn(
+function findOverturnedChoices(
   root: string,
   documents: readonly Document[],
   { pull, files, conversation }: LivePull,
@@ -114,15 +114,15 @@ function verbFor({ path, content }: Change): string {
 }
 
 export async function sync(options: SyncOptions): Promise<void> {
-  const root = checkoutRootOf('.');
+  const root = findCheckoutRoot('.');
   const live = await readLivePull(options);
   const scope = scopeOf(live.files, live.conversation);
   const wanted = filesToCommit(scope);
   refuseOtherCheckout(root, live, wanted);
 
   const documents = readDocuments([root], options, Date.now());
-  const outdated = outdatedAnswersIn(root, documents, scope);
-  const leftovers = [...overturnedChoicesIn(root, documents, live), ...outdated].map(
+  const outdated = findOutdatedAnswers(root, documents, scope);
+  const leftovers = [...findOverturnedChoices(root, documents, live), ...outdated].map(
     (path): FileChange => ({ path, content: null, replaces: blobAt(root, path) }),
   );
   const changes = withLeftovers(wanted, leftovers, live.files)

@@ -46,7 +46,7 @@ function printed(report: Report, format: 'text' | 'github'): string {
   return terminalTextOfBlocks(blocks.length ? blocks : [paragraph('No source has changed.')], wantsColour(process.env));
 }
 
-export async function testGaps(options: TestGapOptions): Promise<void> {
+export function testGaps(options: TestGapOptions): void {
   const { base, stack, coverage, format, out } = options;
   const threshold = parseThreshold('--threshold', options.threshold);
   const wanted =
@@ -57,7 +57,7 @@ export async function testGaps(options: TestGapOptions): Promise<void> {
           stack,
           STACKS.map(({ name }) => name),
         );
-  const all = await scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
+  const all = scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
   const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
   const files = { ...checkoutFiles([]), scannedTestGaps: sections };
   const report = assess(files, EMPTY_CONVERSATION, { failOn: [], testGapThreshold: threshold });

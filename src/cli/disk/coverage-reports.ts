@@ -19,7 +19,7 @@ import { slashed } from './walk.js';
 const LARGEST_REPORT = 256 * MIB;
 const FORMATS = 'Give an lcov, Cobertura or JaCoCo XML file.';
 
-function filesIn(path: string): ReportedFile[] {
+function readReport(path: string): ReportedFile[] {
   const stats = onDisk(path, (at) => statSync(at));
   if (!stats.isFile()) throw new Refusal(`--coverage: ${quote(path)} is not a file. ${FORMATS}`);
   if (stats.size > LARGEST_REPORT)
@@ -35,7 +35,7 @@ function filesIn(path: string): ReportedFile[] {
   return read;
 }
 
-function packageIn(file: string): string | undefined {
+function readPackageName(file: string): string | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size > LARGEST_FILE) return undefined;
   return /^[ \t]*package[ \t]+([^\s;]+)/m.exec(decode(readFileSync(file)).text)?.[1]?.replaceAll('`', '') ?? '';
@@ -43,9 +43,9 @@ function packageIn(file: string): string | undefined {
 
 /** Reads the reports, or refuses one that cannot be about this checkout. */
 export function readCoverage(reports: readonly string[], root: string, paths: ReadonlySet<string>): Coverage {
-  const checkout = { paths, packageOf: memoise((path: string) => packageIn(join(root, path))) };
+  const checkout = { paths, packageOf: memoise((path: string) => readPackageName(join(root, path))) };
   const matched = reports.map((report) => {
-    const files = filesIn(report);
+    const files = readReport(report);
     const { byPath, ambiguous } = matchFiles(files, checkout, slashed(relative(root, resolve(report))));
     if (ambiguous.length)
       tell(

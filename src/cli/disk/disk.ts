@@ -9,7 +9,7 @@ export function codeOf(thrown: unknown): unknown {
 }
 
 /** A name that is not UTF-8 is spelt with escapes, as in "caf%E9", so that it can be told from others and typed. */
-function spellingOf(name: Buffer): string {
+function spellName(name: Buffer): string {
   if (isUtf8(name)) return name.toString();
   return name.toString('latin1').replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
 }
@@ -20,7 +20,7 @@ const RESPELT = /%[89A-F][0-9A-F]|\ufffd/;
 function bytesOfName(folder: Buffer, name: string): Buffer {
   const asTyped = Buffer.from(name);
   if (!RESPELT.test(name) || existsSync(Buffer.concat([folder, asTyped]))) return asTyped;
-  const matches = readdirSync(folder, 'buffer').filter((each) => spellingOf(each) === name || each.toString() === name);
+  const matches = readdirSync(folder, 'buffer').filter((each) => spellName(each) === name || each.toString() === name);
   if (matches.length > 1)
     throw new Refusal(`${quote(name)} could mean several names that are not UTF-8. Rename them, or name their folder.`);
   return matches[0] ?? asTyped;
@@ -42,9 +42,9 @@ export interface FolderEntry {
   type: Pick<Dirent, 'isDirectory' | 'isFile' | 'isSymbolicLink'>;
 }
 
-export function entriesIn(folder: string): FolderEntry[] {
+export function listFolder(folder: string): FolderEntry[] {
   const entries = readdirSync(diskPath(folder), { withFileTypes: true, encoding: 'buffer' });
-  return entries.map((type) => ({ name: spellingOf(type.name), type }));
+  return entries.map((type) => ({ name: spellName(type.name), type }));
 }
 
 /** Reads from a path, and turns a failure into a refusal that names it. */

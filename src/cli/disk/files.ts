@@ -10,7 +10,7 @@ import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { byText, quote } from '../../support/text.js';
 import { onDisk } from './disk.js';
-import { repositoryRootOf, type Search, slashed, walk } from './walk.js';
+import { findRepositoryRoot, type Search, slashed, walk } from './walk.js';
 
 export interface FileOptions {
   chosen?: string[];
@@ -32,12 +32,12 @@ export function shownPath(path: string): string {
 }
 
 /** A glob may be written from the repository's root, as for the Action, from the working folder, or from the folder given. */
-function searchIn(
+function createSearch(
   folder: string,
   { include, exclude }: Globs,
 ): Search & PathTests & { excludesFile: (path: string) => boolean } {
   const [included, excluded] = [matcher(include), matcher(exclude)];
-  const starts = [folder, repositoryRootOf(folder) ?? dirname(folder), resolve('.')];
+  const starts = [folder, findRepositoryRoot(folder) ?? dirname(folder), resolve('.')];
   const prefixes = [...new Set(starts.map((start) => slashed(relative(start, folder))))].filter(
     (prefix) => !prefix.startsWith('..'),
   );
@@ -80,7 +80,7 @@ function find(paths: readonly string[], globs: Globs): Found[] {
   };
   const nearby: Found[] = [];
   const addFolder = (folder: string): void => {
-    const search = searchIn(folder, globs);
+    const search = createSearch(folder, globs);
     const files = [...walk(folder, search)];
     for (const file of files.filter(search.isCandidate)) add(file, false);
     nearby.push(...nearbyAmong(files, search));
@@ -125,7 +125,7 @@ export function readNamedFile(path: string): Document | undefined {
 /** The repository that holds a path. Outside any, the working folder stands in for it, or else the path's own. */
 function surroundingsOf(path: string): string {
   const folder = dirname(resolve(path));
-  return repositoryRootOf(folder) ?? (isAbsolute(shownPath(path)) ? folder : resolve('.'));
+  return findRepositoryRoot(folder) ?? (isAbsolute(shownPath(path)) ? folder : resolve('.'));
 }
 
 /**
@@ -140,7 +140,7 @@ export function readWithSiblings(
   const globs = globsFrom(options);
   const byRoot = groupBy(find(paths.length ? paths : ['.'], globs), ({ path }) => surroundingsOf(path));
   const given = [...byRoot].flatMap(([root, files]) => {
-    const { excludesFile } = searchIn(root, globs);
+    const { excludesFile } = createSearch(root, globs);
     return files.filter(({ path }) => !excludesFile(resolve(path))).map((file) => ({ ...file, named: false }));
   });
   const siblings = find([...byRoot.keys(), ...(options.chosen ?? [])], globs);

@@ -15,7 +15,7 @@ export function askGit(cwd: string, ...words: string[]): string {
   return status === 0 ? stdout.trim() : '';
 }
 
-export function checkoutRootOf(cwd: string): string {
+export function findCheckoutRoot(cwd: string): string {
   const printed = git(cwd, ['rev-parse', '--show-toplevel'], 'This is not a git checkout. Run it inside one.');
   return printed.toString().replace(/\r?\n$/, '');
 }

@@ -7,7 +7,7 @@ import type { Plan } from '../../test-gaps/plan.js';
 import { LARGEST_FILE, planScan, withinOptionalLimit } from '../../test-gaps/plan.js';
 import { type Contents, scan } from '../../test-gaps/scan.js';
 import { readCoverage } from './coverage-reports.js';
-import { checkoutRootOf, git } from './git.js';
+import { findCheckoutRoot, git } from './git.js';
 
 function pathsFrom(listing: Buffer): string[] {
   return listing.toString().split('\0').filter(Boolean);
@@ -44,13 +44,13 @@ function contentsOnDisk(root: string, { after, optional }: Plan): Contents {
 }
 
 /** Scans the working tree, uncommitted work included, against the commit at which it left `base`. */
-export async function scanCheckout(
+export function scanCheckout(
   cwd: string,
   base: string,
   isExcluded: (path: string) => boolean,
   reports: readonly string[] = [],
-): Promise<TestGapSection[]> {
-  const root = checkoutRootOf(cwd);
+): TestGapSection[] {
+  const root = findCheckoutRoot(cwd);
   const remedy = `--base: ${quote(base)} is no commit that shares history with HEAD. Fetch it, and deepen a shallow clone.`;
   const mergeBase = git(root, ['merge-base', '--end-of-options', base, 'HEAD'], remedy).toString().trim();
   const listed = (...which: string[]): string[] => pathsFrom(git(root, ['ls-files', '-z', ...which]));

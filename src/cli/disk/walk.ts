@@ -4,7 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { decode } from '../../support/decode.js';
 import { messageOf, Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
-import { diskPath, entriesIn, type FolderEntry } from './disk.js';
+import { diskPath, type FolderEntry, listFolder } from './disk.js';
 
 interface IgnoreFile {
   folder: string;
@@ -22,12 +22,12 @@ export function slashed(path: string): string {
   return path.split(sep).join('/');
 }
 
-export function repositoryRootOf(folder: string): string | undefined {
+export function findRepositoryRoot(folder: string): string | undefined {
   if (existsSync(diskPath(join(folder, '.git')))) return folder;
-  return dirname(folder) === folder ? undefined : repositoryRootOf(dirname(folder));
+  return dirname(folder) === folder ? undefined : findRepositoryRoot(dirname(folder));
 }
 
-function ignoreFileIn(folder: string): IgnoreFile[] {
+function readIgnoreFile(folder: string): IgnoreFile[] {
   const path = diskPath(join(folder, '.gitignore'));
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return [];
   return [
@@ -46,7 +46,7 @@ function isIgnored(files: readonly IgnoreFile[], path: string, isFolder: boolean
 
 function open(folder: string, search: Search): { entries: FolderEntry[]; own: IgnoreFile[] } {
   try {
-    return { entries: entriesIn(folder), own: ignoreFileIn(folder) };
+    return { entries: listFolder(folder), own: readIgnoreFile(folder) };
   } catch (thrown) {
     if (search.excludesFolder(folder)) return { entries: [], own: [] };
     throw new Refusal(
@@ -73,9 +73,9 @@ function* below(folder: string, inherited: readonly IgnoreFile[], search: Search
 
 /** The wanted files under an absolute folder, without those that git ignores. Links to folders are not followed. */
 export function walk(folder: string, search: Search): Iterable<string> {
-  const root = repositoryRootOf(folder) ?? folder;
+  const root = findRepositoryRoot(folder) ?? folder;
   const above: IgnoreFile[] = [];
-  for (let inner = folder; inner !== root; inner = dirname(inner)) above.unshift(...ignoreFileIn(dirname(inner)));
+  for (let inner = folder; inner !== root; inner = dirname(inner)) above.unshift(...readIgnoreFile(dirname(inner)));
   // Whoever names an ignored folder means to look inside it.
   return below(folder, isIgnored(above, folder, true) ? [] : above, search);
 }

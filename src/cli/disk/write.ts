@@ -14,13 +14,14 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { LIMITS } from '../../protocol/limits.js';
 import { holdsAnswers } from '../../protocol/read.js';
 import { messageOf, Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
 import { jsonText, tell } from '../output.js';
-import { codeOf } from './disk.js';
+import { codeOf, onDisk } from './disk.js';
+import { findRepositoryRoot } from './walk.js';
 
 export interface NewFile {
   path: string;
@@ -28,10 +29,10 @@ export interface NewFile {
 }
 
 /** Where a path leads once links are followed, even if nothing is there yet. */
-function targetOf(path: string): string {
+function followLinks(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })) return realpathSync.native(path);
   if (!lstatSync(path, { throwIfNoEntry: false })) return path;
-  return targetOf(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
+  return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }
 
 /** Names do not decide, because one file can have many: what is there does. */
@@ -40,7 +41,7 @@ function refuseToLoseAnswers({ path, content }: NewFile, size: number): void {
   if (size > LIMITS.pageBytes)
     throw new Refusal(`${quote(path)} is too large to look into, and might hold answers. ${remedy}`);
   const present = readFileSync(path);
-  if (!present.equals(Buffer.from(content)) && holdsAnswers(targetOf(path), present))
+  if (!present.equals(Buffer.from(content)) && holdsAnswers(followLinks(path), present))
     throw new Refusal(`${quote(path)} holds answers, which are never overwritten, even with --force. ${remedy}`);
 }
 
@@ -84,11 +85,11 @@ function prepare(file: NewFile, force: boolean | undefined): () => void {
   if (present?.isFile()) refuseToLoseAnswers(file, present.size);
   if (!force && lstatSync(path, { throwIfNoEntry: false }))
     throw new Refusal(`${quote(path)} already exists. Give another name, or --force to overwrite it.`);
-  if (!present) return () => create(targetOf(path), content);
+  if (!present) return () => create(followLinks(path), content);
   // A pipe or a device holds nothing to lose, and must stay what it is.
   if (!present.isFile()) return () => writeFileSync(path, content);
   accessSync(path, constants.W_OK);
-  return () => replace(targetOf(path), content, present.mode);
+  return () => replace(followLinks(path), content, present.mode);
 }
 
 function writing<T>(path: string, step: () => T): T {
@@ -110,7 +111,7 @@ export function writeFiles(files: readonly NewFile[], force: boolean | undefined
 export function refuseUnwritable(path: string, force: boolean | undefined): void {
   writing(path, () => {
     prepare({ path, content: '' }, force);
-    if (!statSync(path, { throwIfNoEntry: false })) accessSync(dirname(targetOf(path)), constants.W_OK);
+    if (!statSync(path, { throwIfNoEntry: false })) accessSync(dirname(followLinks(path)), constants.W_OK);
   });
 }
 
@@ -166,4 +167,26 @@ export function deliver(value: unknown, { out, force }: OutOptions): void {
     writeFiles([{ path: out, content: jsonText(value) }], force);
     tell(`Wrote ${out}.`);
   }
+}
+
+/** Names that lead elsewhere on some system. Windows and macOS each have other spellings of `.git`. */
+function isUnsafe(name: string): boolean {
+  const plain = name.replace(/\p{Cf}/gu, '');
+  return /^(\.git|git~\d+)?[. ]*(:|$)|[\\\0]/i.test(plain) || (process.platform === 'win32' && name.includes(':'));
+}
+
+/** The place on disk of a path that a server gave. It is refused unless it stays in the checkout's own working tree. */
+export function pathInside(root: string, path: string): string {
+  const refusal = (why: string): Refusal => new Refusal(`Nothing was written: ${quote(path)} ${why}`);
+  const names = path.split('/');
+  if (names.some(isUnsafe)) throw refusal('leads out of the working tree. Move the files of its review, and push.');
+  let place = root;
+  for (const name of names) {
+    place = join(place, name);
+    const stats = onDisk(place, (at) => lstatSync(at, { throwIfNoEntry: false }));
+    if (stats?.isSymbolicLink()) throw refusal('leads through a link. Put a real file or folder in its place.');
+    if (stats?.isDirectory() && findRepositoryRoot(place) === place)
+      throw refusal('lies in another repository. Move that away.');
+  }
+  return place;
 }

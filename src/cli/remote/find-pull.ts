@@ -4,7 +4,7 @@ import { openForge } from '../../forge/open.js';
 import { uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { quote, quoteAll } from '../../support/text.js';
-import { askGit, checkoutRootOf } from '../disk/git.js';
+import { askGit, findCheckoutRoot } from '../disk/git.js';
 import { nameOf, plainOrigin, type Repository, remoteRepositories, repositoryOfRemote } from './remotes.js';
 import type { Server } from './server.js';
 import { forgeOptionsFor, serverFor, tokenIn } from './server.js';
@@ -82,7 +82,7 @@ async function pullsFrom(
 }
 
 async function pullOfBranch(): Promise<PullAddress> {
-  checkoutRootOf('.');
+  findCheckoutRoot('.');
   const branch = askGit('.', 'symbolic-ref', '--quiet', 'HEAD').replace(/^refs\/heads\//, '');
   if (!branch) throw new Refusal(`The checkout is on no branch. Switch to one, or ${NAME_IT}.`);
 

@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { APPROVAL, edited, feedback, fullReview, item, review } from '../support/builders.js';
-import { exampleFiles } from '../support/examples.js';
-import { codesOf, reportOn } from '../support/harness.js';
-import { pathsIn, withValueAt } from '../support/mutations.js';
-import { ROOT } from '../support/process.js';
-import { corpus, hasShared } from '../support/shared.js';
+import { APPROVAL, edited, feedback, fullReview, item, review } from '../../support/builders.js';
+import { exampleFiles } from '../../support/examples.js';
+import { codesOf, reportOn } from '../../support/harness.js';
+import { pathsIn, withValueAt } from '../../support/mutations.js';
+import { ROOT } from '../../support/process.js';
+import { corpus, hasShared } from '../../support/shared.js';
 
 const EXAMPLE = { name: 'A bank', what: 'Refunds at once', source: 'https://example.com' };
 

@@ -3,12 +3,12 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { shape } from '../../src/generated/feedback.js';
-import { affects, approval, verdictSet } from '../../src/protocol/schemas/parts.js';
-import { edited, fullFeedback } from '../support/builders.js';
-import { answeredRound } from '../support/generators.js';
-import { ODD_VALUES, pathsIn, withValueAt } from '../support/mutations.js';
-import { hasShared, SHARED } from '../support/shared.js';
+import { shape } from '../../../src/generated/feedback.js';
+import { affects, approval, verdictSet } from '../../../src/protocol/schemas/parts.js';
+import { edited, fullFeedback } from '../../support/builders.js';
+import { answeredRound } from '../../support/generators.js';
+import { ODD_VALUES, pathsIn, withValueAt } from '../../support/mutations.js';
+import { hasShared, SHARED } from '../../support/shared.js';
 
 function publishedValidator() {
   const published = JSON.parse(readFileSync(`${SHARED}/spec/feedback.v1.schema.json`, 'utf8'));

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { folderWith } from '../support/harness.js';
-import { cli } from '../support/process.js';
+import { folderWith } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
 
 test.each([
   [[], ['read', undefined]],

@@ -9,8 +9,8 @@ import {
   PNG,
   review,
   withDerived,
-} from '../support/builders.js';
-import { codesOf, idsOf, reportOn } from '../support/harness.js';
+} from '../../support/builders.js';
+import { codesOf, idsOf, reportOn } from '../../support/harness.js';
 
 const reportAfter = (change, options = {}) => reportOn({ 'feedback.json': edited(fullFeedback(), change) }, options);
 const rederived = (change) => (file) => {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { repositoryAt } from '../../src/cli/remote/remotes.js';
-import { serverFor } from '../../src/cli/remote/server.js';
-import { git, hasGit } from '../support/checkout.js';
-import { chosenCheckout } from '../support/chosen-checkout.js';
-import { startGitHub } from '../support/harness.js';
-import { ROOT } from '../support/process.js';
+import { repositoryAt } from '../../../src/cli/remote/remotes.js';
+import { serverFor } from '../../../src/cli/remote/server.js';
+import { git, hasGit } from '../../support/checkout.js';
+import { chosenCheckout } from '../../support/chosen-checkout.js';
+import { startGitHub } from '../../support/harness.js';
+import { ROOT } from '../../support/process.js';
 
 test.each([
   ['https://github.com/acme/shop', 'https://github.com'],

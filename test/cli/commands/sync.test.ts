@@ -1,12 +1,11 @@
 import { existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { pathInside } from '../../src/cli/disk/inside.js';
-import { changeFiles } from '../../src/cli/disk/write.js';
-import { COPY_C } from '../support/builders.js';
-import { commitAll, git, hasGit, writeFiles } from '../support/checkout.js';
-import { CHOICE, chosenCheckout, REASON } from '../support/chosen-checkout.js';
-import { filesToSync, folderWith, runBot } from '../support/harness.js';
-import { cli } from '../support/process.js';
+import { changeFiles, pathInside } from '../../../src/cli/disk/write.js';
+import { COPY_C } from '../../support/builders.js';
+import { commitAll, git, hasGit, writeFiles } from '../../support/checkout.js';
+import { CHOICE, chosenCheckout, REASON } from '../../support/chosen-checkout.js';
+import { filesToSync, folderWith, runBot } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
 
 const refusal = (cause) => ({ code: 2, stdout: '', stderr: expect.stringMatching(cause) });
 

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { answerCodeOf } from '../../src/protocol/questions.js';
-import { COPY_A } from '../support/builders.js';
-import { folderWith } from '../support/harness.js';
-import { cli, ROOT } from '../support/process.js';
-import { hasShared } from '../support/shared.js';
-import { ASKED, publishedFeedbackCheck, saidIn } from '../support/written-answers.js';
+import { answerCodeOf } from '../../../src/protocol/questions.js';
+import { COPY_A } from '../../support/builders.js';
+import { folderWith } from '../../support/harness.js';
+import { cli, ROOT } from '../../support/process.js';
+import { hasShared } from '../../support/shared.js';
+import { ASKED, publishedFeedbackCheck, saidIn } from '../../support/written-answers.js';
 
 const LINES = '1 Disagree: Zu früh.\n5 b\n';
 const BLOCK = `/rounds answer ${answerCodeOf(ASKED)}\n${LINES}`;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { TWO_COPIES } from '../support/builders.js';
-import { folderWith } from '../support/harness.js';
-import { cli } from '../support/process.js';
+import { TWO_COPIES } from '../../support/builders.js';
+import { folderWith } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
 
 test('tells the rounds of the example, oldest first, and ends with the recommendations', async () => {
   const { code, stdout } = await cli(['log', 'examples/two-rounds']);

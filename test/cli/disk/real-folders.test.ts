@@ -2,9 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { COPY_A, COPY_B, feedback, nextRound, page, review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, folderWith } from '../support/harness.js';
-import { cli, ROOT, runProgram } from '../support/process.js';
+import { COPY_A, COPY_B, feedback, nextRound, page, review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, folderWith } from '../../support/harness.js';
+import { cli, ROOT, runProgram } from '../../support/process.js';
 
 const CLI = `${ROOT}dist/cli.js`;
 const inShell = (script, cwd, ...args) =>

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { feedback, PNG, review } from '../support/builders.js';
-import { folderWith } from '../support/harness.js';
-import { cli } from '../support/process.js';
+import { feedback, PNG, review } from '../../support/builders.js';
+import { folderWith } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
 
 const JPEG = Buffer.from('ffd8ffe000104a464946', 'hex').toString('base64');
 const picture = (n, more = {}) => ({

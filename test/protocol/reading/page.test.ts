@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { edited, feedback, fullFeedback, fullReview, fullSeed, page, review } from '../support/builders.js';
-import { codesOf, idsOf, reportOn } from '../support/harness.js';
+import { edited, feedback, fullFeedback, fullReview, fullSeed, page, review } from '../../support/builders.js';
+import { codesOf, idsOf, reportOn } from '../../support/harness.js';
 
 const answered = page(fullReview(), fullSeed());
 

@@ -1,8 +1,8 @@
 import { readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { COPY_A, COPY_B, page, review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, folderWith, runBot, startGitHub } from '../support/harness.js';
-import { cli, ROOT } from '../support/process.js';
+import { COPY_A, COPY_B, page, review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, folderWith, runBot, startGitHub } from '../../support/harness.js';
+import { cli, ROOT } from '../../support/process.js';
 
 const json = async (args, options) => JSON.parse((await cli(['check', '--format', 'json', ...args], options)).stdout);
 const pathsIn = ({ reviews }) => reviews.flatMap(({ copies }) => copies.flatMap(({ paths }) => paths));

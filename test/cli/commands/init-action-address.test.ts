@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { repositoryOfPackage } from '../../src/cli/commands/init.js';
-import { commitAll, git, hasGit } from '../support/checkout.js';
-import { folderWith } from '../support/harness.js';
-import { ROOT, runProgram } from '../support/process.js';
+import { repositoryOfPackage } from '../../../src/cli/commands/init.js';
+import { commitAll, git, hasGit } from '../../support/checkout.js';
+import { folderWith } from '../../support/harness.js';
+import { ROOT, runProgram } from '../../support/process.js';
 
 const PACKAGE = 'node_modules/review-rounds';
 const lock = (resolved) => ({ packages: { [PACKAGE]: { resolved } } });

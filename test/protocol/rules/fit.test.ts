@@ -1,6 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { APPROVAL, edited, feedback, fullFeedback, fullReview, item, nextRound, review } from '../support/builders.js';
-import { codesOf, reportOn } from '../support/harness.js';
+import {
+  APPROVAL,
+  edited,
+  feedback,
+  fullFeedback,
+  fullReview,
+  item,
+  nextRound,
+  review,
+} from '../../support/builders.js';
+import { codesOf, reportOn } from '../../support/harness.js';
 
 const pairAfter = (change) => {
   const [asked, answers] = [fullReview(), fullFeedback()];

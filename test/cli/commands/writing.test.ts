@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { COPY_A, COPY_B, fullReview, fullSeed, page, review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, folderWith } from '../support/harness.js';
-import { cli } from '../support/process.js';
-import { corpus, hasShared } from '../support/shared.js';
+import { COPY_A, COPY_B, fullReview, fullSeed, page, review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, folderWith } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
+import { corpus, hasShared } from '../../support/shared.js';
 
 const check = async (cwd, ...args) => JSON.parse((await cli(['check', '--format', 'json', ...args], { cwd })).stdout);
 

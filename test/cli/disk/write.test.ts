@@ -10,11 +10,11 @@ import {
   truncateSync,
 } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { writeFiles } from '../../src/cli/disk/write.js';
-import { COPY_A, COPY_C, feedback, fullReview, fullSeed, nextRound, page, review } from '../support/builders.js';
-import { commitAll, hasGit } from '../support/checkout.js';
-import { folderWith } from '../support/harness.js';
-import { cli, ROOT, runProgram } from '../support/process.js';
+import { writeFiles } from '../../../src/cli/disk/write.js';
+import { COPY_A, COPY_C, feedback, fullReview, fullSeed, nextRound, page, review } from '../../support/builders.js';
+import { commitAll, hasGit } from '../../support/checkout.js';
+import { folderWith } from '../../support/harness.js';
+import { cli, ROOT, runProgram } from '../../support/process.js';
 
 const TEXT = JSON.stringify(COPY_A, null, 2);
 const PAGE = page(fullReview(), fullSeed());
