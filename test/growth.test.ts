@@ -1,41 +1,20 @@
 import { Hash } from 'node:crypto';
-import { Session } from 'node:inspector/promises';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { reporterFor } from '../src/bot/conversation/under-receipts.js';
+import { expect, test, vi } from 'vitest';
 import { assess } from '../src/gate/assess.js';
 import { EMPTY_CONVERSATION } from '../src/gate/conversation.js';
-import { checkoutFiles } from '../src/gate/files.js';
 import { picturesOf } from '../src/gate/pictures.js';
 import { logOf } from '../src/log/log.js';
 import { copyNamesOf } from '../src/render/copy-names.js';
 import { pageOf } from '../src/render/page/page.js';
 import { FOLDER_VIEW } from '../src/render/views.js';
 import { wordKeysOfReview } from '../src/rounds/left-open.js';
-import { settingsFrom } from '../src/settings/settings.js';
 import { feedback, review } from './support/builders.js';
+import { countingCalls, totalOf } from './support/calls.js';
 import { GROWING } from './support/growing.js';
 import { reportOn } from './support/harness.js';
 
-const session = new Session();
-beforeAll(async () => {
-  session.connect();
-  await session.post('Profiler.enable');
-  await session.post('Profiler.startPreciseCoverage', { callCount: true });
-});
-afterAll(() => session.disconnect());
-
-/** How often each function was called, as V8 counts it. */
-async function callsIn(work) {
-  await session.post('Profiler.takePreciseCoverage');
-  work();
-  const { result } = await session.post('Profiler.takePreciseCoverage');
-  return result.flatMap(({ url, functions }) =>
-    functions.map(({ functionName, ranges }) => ({ url, functionName, count: ranges[0].count })),
-  );
-}
-
-const totalOf = (calls) => calls.reduce((sum, { count }) => sum + count, 0);
+const callsIn = countingCalls();
 const inFolders = (calls, folders) => totalOf(calls.filter(({ url }) => folders.test(url)));
 
 test.each(GROWING.filter(({ name }) => !name.includes('notes')))(
@@ -70,15 +49,6 @@ test('the codes of many copies hash their digests once', () => {
   const lengths = update.mock.calls.map(([data]) => data.length);
   update.mockRestore();
   expect(lengths.filter((length) => length > 200 * 64)).toHaveLength(1);
-});
-
-test('commands that leave no receipt do not work out the decisions again', async () => {
-  const reportUnder = reporterFor(
-    checkoutFiles([]),
-    settingsFrom(() => ''),
-  );
-  const calls = await callsIn(() => Array.from({ length: 100 }, () => reportUnder([], [])));
-  expect(totalOf(calls.filter(({ functionName }) => functionName === 'conversationUnder'))).toBe(1);
 });
 
 test('naming every copy looks at each name a few times', async () => {

@@ -1,4 +1,4 @@
-import type { PostedCommand } from '../bot/commands/command.js';
+import type { PostedCommand } from '../bot/conversation/conversation.js';
 import type { RunResult } from '../bot/run-result.js';
 import type { Task } from '../bot/task.js';
 import type { CheckRun } from '../forge/github/app.js';

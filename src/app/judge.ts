@@ -1,8 +1,7 @@
 import { type Bot, createBot } from '../bot/bot.js';
 import { checkGroup } from '../bot/check-group.js';
 import { checkPull } from '../bot/check-pull.js';
-import { writeStatus } from '../bot/publish/apply.js';
-import { planStatus } from '../bot/publish/report.js';
+import { planStatus, writeStatus } from '../bot/publish/status.js';
 import { failedPullResult, failedResult, type RunResult } from '../bot/run-result.js';
 import type { Task } from '../bot/task.js';
 import { DEFAULT_INCLUDE } from '../settings/default-globs.js';

@@ -1,6 +1,5 @@
 import type { Forge } from '../forge/forge.js';
-import type { PathTests } from '../settings/candidates.js';
-import { pathTestsFor } from '../settings/candidates.js';
+import { type PathTests, pathTestsFor } from '../settings/candidates.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../settings/default-globs.js';
 import type { Settings } from '../settings/settings.js';
 import { Refusal } from '../support/refusal.js';
@@ -18,14 +17,14 @@ export interface BotOptions {
   settingsFaultAt?: (head: string) => string | undefined;
 }
 
-/** What handles one event. */
-export interface Bot extends BotOptions, PathTests {
+/** What planning may know of the bot. It has no way to the host. */
+export interface PlanContext extends Omit<BotOptions, 'forge'>, PathTests {
   /** The default `include` matches it, and `exclude` does not. */
   isDefaultCandidate: (path: string) => boolean;
 }
 
-/** What planning may know of the bot. It has no way to the host. */
-export type PlanContext = Omit<Bot, 'forge'>;
+/** What handles one event. A function names the calls to the host that it makes, as in `Bot<'readTree'>`. */
+export type Bot<Calls extends keyof Forge = keyof Forge> = PlanContext & { forge: Pick<Forge, Calls> };
 
 export function createBot(options: BotOptions): Bot {
   const globs = { include: options.settings('include'), exclude: options.settings('exclude') };
@@ -33,7 +32,7 @@ export function createBot(options: BotOptions): Bot {
   return { ...options, ...pathTestsFor(globs), isDefaultCandidate: byDefault.isCandidate };
 }
 
-export function refuseFaultySettings({ settingsFaultAt }: Bot, head: string): void {
+export function refuseFaultySettings({ settingsFaultAt }: PlanContext, head: string): void {
   const fault = settingsFaultAt?.(head);
   if (fault) throw new Refusal(fault);
 }

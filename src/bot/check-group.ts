@@ -1,19 +1,20 @@
 import type { Branch, Pull } from '../forge/forge.js';
 import { pathsThatDiffer } from '../forge/tree.js';
+import { assess, gateSettings } from '../gate/assess.js';
+import type { Files } from '../gate/files.js';
 import { isError } from '../protocol/finding.js';
 import type { Report } from '../report/schema.js';
 import { shorten } from '../support/text.js';
-import type { Bot } from './bot.js';
-import { refuseFaultySettings } from './bot.js';
+import { type Bot, refuseFaultySettings } from './bot.js';
 import { checkPull } from './check-pull.js';
-import { hasAnswerReceipts } from './conversation/answer-receipts.js';
-import type { Conversation } from './conversation/conversation.js';
-import { conversationOf } from './conversation/conversation.js';
-import { chosenCopies } from './conversation/receipts.js';
-import type { ReadChange } from './files/change.js';
-import { readChange } from './files/change.js';
-import { writeStatus } from './publish/apply.js';
-import { planStatus } from './publish/report.js';
+import type { PullConversation } from './conversation/conversation.js';
+import { readEarlierReceipts } from './conversation/earlier-receipts.js';
+import { foldConversation } from './conversation/fold.js';
+import { replayReceipts } from './conversation/receipts.js';
+import { mergedChange } from './files/change.js';
+import { readFiles } from './files/read-files.js';
+import { addTestGaps } from './files/test-gaps.js';
+import { planStatus, writeStatus } from './publish/status.js';
 import { failedResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
 
@@ -35,14 +36,14 @@ function pullsIn({ ref }: GroupTask, queue: readonly Branch[], commits: readonly
 
 /** The pull requests that change a file of a review that blocks. */
 async function pullsAtFault(
-  bot: Bot,
+  bot: Bot<'listChangedPaths'>,
   pulls: Pull[],
-  { snapshot }: ReadChange,
+  { documents, replaced, seen }: Files,
   { findings, reviews }: Report,
 ): Promise<number[]> {
   const errors = findings.filter(isError);
   const ids = new Set(errors.flatMap(({ review }) => [review, reviews.find(({ id }) => id === review)?.continues]));
-  const files = [...snapshot.documents, ...snapshot.replaced, ...snapshot.seen].filter(
+  const files = [...documents, ...replaced, ...seen].filter(
     ({ reviewId }) => reviewId !== undefined && ids.has(reviewId),
   );
   const paths = new Set([...errors, ...files.map(({ origin }) => origin)].map(({ path }) => path));
@@ -52,10 +53,10 @@ async function pullsAtFault(
 
 /** What to tell the group's own pull request: what the queue found, or that an earlier note is out of date. */
 async function taskForOwnPull(
-  bot: Bot,
+  bot: Bot<'listChangedPaths'>,
   pulls: Pull[],
-  own: Conversation | undefined,
-  group: ReadChange,
+  own: PullConversation | undefined,
+  files: Files,
   report: Report,
 ): Promise<TaskOf<'pull'> | undefined> {
   const numbers = pulls.map(({ number }) => number);
@@ -63,7 +64,7 @@ async function taskForOwnPull(
   const errors = report.findings.filter(isError);
   if (number === undefined) return undefined;
   if (!errors[0]) return own?.state.queue && { number, queue: null };
-  const involved = await pullsAtFault(bot, pulls, group, report);
+  const involved = await pullsAtFault(bot, pulls, files, report);
   // A group also fails for a conflict further ahead. That pull request is told by its own group.
   if (!involved.includes(number)) return undefined;
   const reviews = [...new Set(errors.flatMap(({ review }) => review ?? []))].slice(0, 10);
@@ -90,26 +91,14 @@ export async function checkGroup(
     const { mergeBase, commits, paths: listed } = await forge.compare(tip, head);
     const paths = listed ?? pathsThatDiffer(...(await Promise.all([forge.readTree(mergeBase), forge.readTree(head)])));
     const pulls = await Promise.all(pullsIn(task, queue, commits).map((number) => forge.readPull(number)));
-    const conversations = pulls.map((pull) => conversationOf(pull, settings));
+    const conversations = pulls.map((pull) => foldConversation(pull, settings));
+    const change = mergedChange({ tip, head, paths, base, mergeBase }, conversations);
+    const files = await addTestGaps(bot, change, await readFiles(bot, change));
     const receipts = conversations.flatMap((conversation) => conversation.receipts);
-    const seen = conversations.flatMap(({ state }) => state.seen);
-    const group = await readChange(bot, {
-      tip,
-      head,
-      paths,
-      added: new Set(),
-      // A group's commit is the merge itself, so whatever git has blended is in its files.
-      listPathsChangedOnBase: async () => [],
-      readStack: async () => ({ base, below: [] }),
-      pulls: pulls.map(({ number }) => number),
-      mergeBase: async () => mergeBase,
-      seen,
-      hasCommentAnswers: hasAnswerReceipts(receipts),
-      chosen: chosenCopies(receipts),
-    });
-    const report = group.reportUnder(receipts, await group.readEarlierReceipts());
+    const earlier = await readEarlierReceipts(bot, change, files);
+    const report = assess(files, replayReceipts(receipts, earlier), gateSettings(settings));
     const readOnly = (await writeStatus(bot, head, planStatus(report, bot.fullReport?.url, status))) === 'read-only';
-    const news = await taskForOwnPull(bot, pulls, conversations[0], group, report);
+    const news = await taskForOwnPull(bot, pulls, conversations[0], files, report);
     const told = news && (await tell(news));
     return {
       head,

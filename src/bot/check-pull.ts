@@ -1,30 +1,20 @@
 import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
+import { assess, gateSettings } from '../gate/assess.js';
 import { picturesOf } from '../gate/pictures.js';
-import { scopeOf } from '../gate/scope.js';
 import { figure } from '../support/text.js';
-import type { Bot } from './bot.js';
-import { refuseFaultySettings } from './bot.js';
-import type { PostedCommand } from './commands/command.js';
-import { countingUnwritten } from './commands/replies.js';
-import type { Replies } from './commands/reply-to-commands.js';
-import { refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
-import type { Conversation } from './conversation/conversation.js';
-import { conversationOf } from './conversation/conversation.js';
-import { conversationUnder } from './conversation/under-receipts.js';
-import type { ReadChange } from './files/change.js';
-import { changeOf, readChange } from './files/change.js';
-import { hasMoved, withComments } from './files/moved.js';
-import { isInvolved, readSnapshot } from './files/snapshot.js';
-import { writeComment, writeForwardNotes, writeStatus } from './publish/apply.js';
-import type { CommitOutcome } from './publish/commit.js';
-import { commitToPull, filesDue } from './publish/commit.js';
-import { readUnenforced } from './publish/enforcement.js';
-import { planForwardNotes } from './publish/forward-notes.js';
-import { requestReviews, writeLabel } from './publish/notify.js';
-import { planReport, planStatus } from './publish/report.js';
-import type { RunResult } from './run-result.js';
-import { failedPullResult } from './run-result.js';
+import { type Bot, refuseFaultySettings } from './bot.js';
+import { addUnpostedReopens, refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
+import { addReceipts, type PostedCommand, type PullConversation } from './conversation/conversation.js';
+import { readEarlierReceipts } from './conversation/earlier-receipts.js';
+import { foldConversation, type Reading } from './conversation/fold.js';
+import { readChange } from './files/change.js';
+import { isInvolved, readFiles } from './files/read-files.js';
+import { addTestGaps } from './files/test-gaps.js';
+import { type CommitOutcome, commitToPull } from './publish/commit.js';
+import { writeLabel } from './publish/notify.js';
+import { publish } from './publish/publish.js';
+import { failedPullResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
 
 const MOST_ATTEMPTS = 6;
@@ -38,13 +28,37 @@ export interface PullTask extends TaskOf<'pull'> {
 }
 
 /** A result, the pull request as it now is if it has moved meanwhile, or the head that its branch has moved to. */
-type Attempt = { result: RunResult | undefined } | { moved: Pull } | { newHead: string };
+type Attempt = { result: RunResult | undefined } | { moved: Reading } | { newHead: string };
 
-function warningsOf(
+/** Whether a result would change with the base branch's tip, and with the commands that have no reply yet. */
+interface RestsOn {
+  base: boolean;
+  commands: boolean;
+}
+
+/** Whether anything differs that a result rests on. Other people's talk is not part of it. */
+function hasMoved(expected: Reading, actual: Reading, restsOn: RestsOn): boolean {
+  const fingerprint = ({ pull, conversation: { report, receipts, duplicates, pending } }: Reading): string =>
+    JSON.stringify([
+      [pull.open, pull.head, pull.base, restsOn.base && pull.tip, pull.botLogin, pull.isQueued],
+      report?.body.trim(),
+      receipts.map(({ url, edited, receipt }) => JSON.stringify([url, edited && receipt])).sort(),
+      duplicates.map(({ id }) => id),
+      restsOn.commands && pending.map(({ id, command, edited }) => [id, command, edited]),
+    ]);
+  return fingerprint(expected) !== fingerprint(actual);
+}
+
+async function readAgain({ forge, settings }: Bot<'readPull'>, number: number): Promise<Reading> {
+  const pull = await forge.readPull(number);
+  return { pull, conversation: foldConversation(pull, settings) };
+}
+
+function gatherWarnings(
   failures: (ForgeFailure | undefined)[],
   readOnly: boolean,
   commit: CommitOutcome,
-  { stateIsDamaged }: Conversation,
+  { stateIsDamaged }: PullConversation,
   waiting: number,
 ): Pick<RunResult, 'warnings' | 'worthRetrying'> {
   const real = failures
@@ -60,99 +74,56 @@ function warningsOf(
   return { warnings, worthRetrying: commit.worthRetrying || real.some(isTemporary) };
 }
 
-/** The comment is planned after the replies are written, because it links to them. */
-async function publishReport(
-  bot: Bot,
-  task: PullTask,
-  pull: Pull,
-  change: ReadChange,
-  replies: Replies,
-): Promise<Attempt> {
-  const { forge, settings } = bot;
-  const { number, head } = pull;
-  const { snapshot } = change;
-  const conversation = conversationOf(pull, settings);
-  const receipts = [...conversation.receipts, ...countingUnwritten(replies.unwritten)];
-
-  // In a flood there is always a new command. Each has a run of its own, so none starts this one over.
-  const restsOn = { base: isInvolved(snapshot), commands: replies.waiting.size === 0 };
-
-  const mayBlock = change.hasEarlierReceipts || change.reportUnder(receipts, []).gate === 'blocked';
-  const [earlier, fresh, status, unenforced] = await Promise.all([
-    change.readEarlierReceipts(),
-    forge.readPull(number),
-    forge.readStatus(head, settings('status-context')),
-    mayBlock ? readUnenforced(bot, pull) : undefined,
-  ]);
-  if (hasMoved(pull, fresh, settings, restsOn)) return { moved: fresh };
-
-  const report = change.reportUnder(receipts, earlier);
-  const files = filesDue(bot, () => scopeOf(snapshot, conversationUnder(receipts, earlier)), replies);
-  const commit = await commitToPull(bot, { pull, files, receipts: [...receipts, ...earlier] }, report, status);
-  if (commit.newHead) return { newHead: commit.newHead };
-
-  const { requested, failures: unrequested } = await requestReviews(bot, number, conversation, report);
-  const plan = planReport(bot, {
-    conversation,
-    snapshot,
-    report,
-    head,
-    earlier,
-    unenforced,
-    queue: task.queue,
-    requested,
-  });
-  const unwrittenNotes = await writeForwardNotes(bot, planForwardNotes(bot, number, receipts, earlier));
-  // The comment goes first: it remembers the copies that a green status lets someone overwrite.
-  const { comment, changed, failure } = await writeComment(bot, number, plan);
-  const written = await writeStatus(bot, head, planStatus(report, comment?.url ?? bot.fullReport?.url, status));
-
-  // Another run may have published between our last read and our writes. Whoever writes last looks again.
-  let after = fresh;
-  if (plan.comment && (changed || written === 'written')) {
-    after = await forge.readPull(number);
-    const expected = withComments(pull, comment ? [comment] : [], failure ? [] : plan.duplicates);
-    if (hasMoved(expected, after, settings, restsOn)) return { moved: after };
-  }
-
-  const readOnly = written === 'read-only';
-  const unlabelled = readOnly ? [] : await writeLabel(bot, after, plan);
-  const problems = warningsOf(
-    [replies.failure, failure, ...unwrittenNotes, ...unrequested, ...unlabelled],
-    readOnly,
-    commit,
-    conversation,
-    replies.waiting.size,
-  );
-  const pictures = picturesOf(report, snapshot);
-  return {
-    result: {
-      number,
-      head,
-      report,
-      pictures,
-      commentUrl: comment?.url,
-      readOnly,
-      receipts: receipts.length,
-      ...problems,
-    },
-  };
-}
-
 /** `waiting` gathers the commands that are left for a later run, so that another attempt does not spend as much again. */
-async function attempt(bot: Bot, task: PullTask, pull: Pull, waiting: Set<string>): Promise<Attempt> {
-  refuseFaultySettings(bot, pull.head);
-  const conversation = conversationOf(pull, bot.settings);
-  const paths = await changeOf(bot, pull, conversation);
-  const files = await readSnapshot(bot, paths);
-  if (task.onlyIfInvolved && !isInvolved(files) && !conversation.report) return { result: undefined };
-  const change = await readChange(bot, paths, files);
-  const pending = [...conversation.pending, ...(task.commands ?? [])].filter(
-    ({ id }) => !conversation.replied.has(id) && !waiting.has(id),
+async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Set<string>): Promise<Attempt> {
+  const { pull } = first;
+  const { number, head } = pull;
+  refuseFaultySettings(bot, head);
+
+  // Read.
+  const change = await readChange(bot, first);
+  const ours = await readFiles(bot, change);
+  if (task.onlyIfInvolved && !isInvolved(ours) && !first.conversation.report) return { result: undefined };
+  const files = await addTestGaps(bot, change, ours);
+  const earlier = await readEarlierReceipts(bot, change, files);
+
+  // Reply to the commands.
+  const before = addReceipts(first.conversation, { earlier });
+  const commands = [...before.pending, ...(task.commands ?? [])].filter(
+    ({ id }) => !before.replied.has(id) && !waiting.has(id),
   );
-  const replies = await replyToCommands(bot, pull, conversation, change, pending);
-  for (const id of replies.waiting) waiting.add(id);
-  return publishReport(bot, task, withComments(pull, replies.posted), change, { ...replies, waiting });
+  const replies = await replyToCommands(bot, { pull, conversation: before }, files, commands);
+  for (const { id } of replies.waiting) waiting.add(id);
+
+  // Assess, on a fresh read. In a flood there is always a new command, and each has a run of its own.
+  const restsOn = { base: isInvolved(files), commands: waiting.size === 0 };
+  const [fresh, status] = await Promise.all([
+    readAgain(bot, number),
+    bot.forge.readStatus(head, bot.settings('status-context')),
+  ]);
+  if (hasMoved({ pull, conversation: replies.conversation }, fresh, restsOn)) return { moved: fresh };
+  const conversation = addUnpostedReopens(addReceipts(fresh.conversation, { earlier }), replies);
+  const report = assess(files, conversation, gateSettings(bot.settings));
+
+  // Publish. No file is committed on the strength of a receipt that could not be posted.
+  const assessed = { pull, conversation, files, report, status };
+  const commit = replies.failure ? {} : await commitToPull(bot, assessed);
+  if (commit.newHead) return { newHead: commit.newHead };
+  const published = await publish(bot, assessed, task.queue);
+
+  // Look again: another run may have published between our read and our writes.
+  const hasWritten = published.isWanted && (published.changed || published.status === 'written');
+  const after = hasWritten ? await readAgain(bot, number) : fresh;
+  const expected = { pull, conversation: { ...published.conversation, receipts: fresh.conversation.receipts } };
+  if (hasWritten && hasMoved(expected, after, restsOn)) return { moved: after };
+
+  // A set-up that has never had anything to say here leaves the label to another.
+  const readOnly = published.status === 'read-only';
+  const unlabelled = readOnly || !published.isWanted ? [] : await writeLabel(bot, after.conversation, report);
+  const failures = [replies.failure, ...published.failures, ...unlabelled];
+  const shown = { report, pictures: picturesOf(report, files), commentUrl: published.comment?.url };
+  const warnings = gatherWarnings(failures, readOnly, commit, conversation, waiting.size);
+  return { result: { number, head, readOnly, receipts: conversation.receipts.length, ...shown, ...warnings } };
 }
 
 /**
@@ -164,21 +135,23 @@ export async function checkPull(bot: Bot, task: PullTask): Promise<RunResult | u
   let pull: Pull | undefined;
   try {
     pull = await bot.forge.readPull(task.number, task);
+    let conversation = foldConversation(pull, bot.settings);
     for (let attempts = 0; pull.open; attempts++) {
       if (attempts === MOST_ATTEMPTS) throw new ForgeFailure('finish the check', 'the pull request kept changing');
-      const outcome: Attempt = await attempt(bot, task, pull, waiting);
+      const outcome: Attempt = await attempt(bot, task, { pull, conversation }, waiting);
       if ('result' in outcome) return outcome.result;
-      if ('moved' in outcome) pull = outcome.moved;
+      if ('moved' in outcome) ({ pull, conversation } = outcome.moved);
       else {
         const expected = { head: outcome.newHead, previousHead: pull.head };
         // If the read fails, the error belongs on the new head.
         pull = { ...pull, head: expected.head };
         pull = await bot.forge.readPull(task.number, expected);
+        conversation = foldConversation(pull, bot.settings);
       }
     }
-    await refuseLateCommands(bot, pull);
+    await refuseLateCommands(bot, conversation);
     return undefined;
   } catch (thrown) {
-    return failedPullResult(bot, task, thrown, pull);
+    return pull?.open === false ? undefined : failedPullResult(bot, task, thrown, pull);
   }
 }

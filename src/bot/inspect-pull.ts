@@ -1,12 +1,16 @@
 import type { Pull } from '../forge/forge.js';
+import { assess, gateSettings } from '../gate/assess.js';
 import type { Conversation } from '../gate/conversation.js';
 import type { Files } from '../gate/files.js';
 import type { Report } from '../report/schema.js';
-import type { Bot } from './bot.js';
-import { conversationOf } from './conversation/conversation.js';
+import type { Bot, PlanContext } from './bot.js';
+import { addReceipts } from './conversation/conversation.js';
+import { readEarlierReceipts } from './conversation/earlier-receipts.js';
+import { foldConversation } from './conversation/fold.js';
 import { keyOf, readMarker } from './conversation/markers.js';
-import { conversationUnder } from './conversation/under-receipts.js';
-import { changeOf, readChange } from './files/change.js';
+import { readChange } from './files/change.js';
+import { readFiles } from './files/read-files.js';
+import { addTestGaps } from './files/test-gaps.js';
 
 export interface Inspection {
   report: Report;
@@ -18,19 +22,16 @@ export interface Inspection {
 
 /** A pull request's report, choices included, without a single write. */
 export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
-  const conversation = conversationOf(pull, bot.settings);
-  const change = await readChange(bot, await changeOf(bot, pull, conversation));
-  const earlier = await change.readEarlierReceipts();
-  return {
-    report: change.reportUnder(conversation.receipts, earlier),
-    files: change.snapshot,
-    conversation: conversationUnder(conversation.receipts, earlier),
-    pending: conversation.pending.length,
-  };
+  const own = foldConversation(pull, bot.settings);
+  const change = await readChange(bot, { pull, conversation: own });
+  const files = await addTestGaps(bot, change, await readFiles(bot, change));
+  const conversation = addReceipts(own, { earlier: await readEarlierReceipts(bot, change, files) });
+  const report = assess(files, conversation, gateSettings(bot.settings));
+  return { report, files, conversation, pending: conversation.pending.length };
 }
 
 /** The author of a comment that would be our report if it were ours, where we have none. */
-export function authorOfForeignReport({ settings }: Bot, { comments }: Pull): string | undefined {
+export function authorOfForeignReport({ settings }: PlanContext, { comments }: Pull): string | undefined {
   const reports = comments.filter(({ body }) => {
     const marker = readMarker(body);
     return marker?.kind === 'report' && marker.context === keyOf(settings('status-context'));

@@ -5,9 +5,9 @@ import type { AttachedPicture } from '../gate/pictures.js';
 import type { Report } from '../report/schema.js';
 import { explain, Refusal } from '../support/refusal.js';
 import type { Bot } from './bot.js';
-import { conversationOf } from './conversation/conversation.js';
-import { writeComment, writeStatus } from './publish/apply.js';
-import { planComment, planStatus } from './publish/report.js';
+import { foldConversation } from './conversation/fold.js';
+import { writeComment } from './publish/comment.js';
+import { planStatus, writeStatus } from './publish/status.js';
 import type { TaskOf } from './task.js';
 
 /** What a run made of one pull request or merge group. */
@@ -31,7 +31,7 @@ export interface RunResult {
 
 /** Whatever went wrong, the status becomes `error`, never `success`. */
 export async function failedResult(
-  bot: Bot,
+  bot: Bot<'writeStatus'>,
   head: string | undefined,
   thrown: unknown,
   number?: number,
@@ -58,9 +58,8 @@ export async function failedResult(
 async function commentOnError(bot: Bot, { number, head }: Pull, report: Report): Promise<string | undefined> {
   const fresh = await bot.forge.readPull(number);
   if (fresh.head !== head) return undefined;
-  const conversation = conversationOf(fresh, bot.settings);
-  const plan = planComment(bot, conversation, { report, state: conversation.state, head });
-  return (await writeComment(bot, number, plan)).comment?.url;
+  const conversation = foldConversation(fresh, bot.settings);
+  return (await writeComment(bot, conversation, { report, state: conversation.state, head })).comment?.url;
 }
 
 /** `pull` is missing where it could not even be read. */

@@ -3,8 +3,7 @@ import { errorReport } from '../gate/assess.js';
 import type { Bot } from './bot.js';
 import { checkGroup } from './check-group.js';
 import { checkPull } from './check-pull.js';
-import type { RecheckTask } from './recheck/find.js';
-import { findRechecks, isRecheck } from './recheck/find.js';
+import { findRechecks, isRecheck, type RecheckTask } from './recheck/find.js';
 import { countAffordable, leaveUnchecked } from './recheck/within-quota.js';
 import type { RunResult } from './run-result.js';
 import type { Task, TaskOf } from './task.js';
@@ -12,7 +11,10 @@ import type { Task, TaskOf } from './task.js';
 const GO_ON = 'Once the limit has reset, comment "/rounds check" on each, or run the workflow by hand.';
 
 /** The list may still give the previous head, so a pull request from the right branch is asked for its own. */
-async function pullsAtHead({ forge }: Bot, { head, label }: TaskOf<'head'>): Promise<TaskOf<'pull'>[]> {
+async function pullsAtHead(
+  { forge }: Bot<'listOpenPulls' | 'readPull'>,
+  { head, label }: TaskOf<'head'>,
+): Promise<TaskOf<'pull'>[]> {
   const listed = await forge.listOpenPulls({ head: label });
   const atHead = listed.filter((pull) => pull.head === head);
   if (atHead.length > 0 || !label) return atHead;
@@ -23,7 +25,7 @@ async function pullsAtHead({ forge }: Bot, { head, label }: TaskOf<'head'>): Pro
 
 /** The pull requests that a task is about. */
 export async function pullsOf(
-  bot: Bot,
+  bot: Bot<'listOpenPulls' | 'readPull'>,
   task: Exclude<Task, RecheckTask | { kind: 'group' }>,
 ): Promise<TaskOf<'pull'>[]> {
   switch (task.kind) {

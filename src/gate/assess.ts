@@ -8,6 +8,7 @@ import { traceHistories } from '../rounds/history.js';
 import { makeQuoteCheck } from '../rounds/quotes.js';
 import { stepFindings } from '../rounds/step.js';
 import type { FailOn, Threshold } from '../settings/parsers.js';
+import type { Settings } from '../settings/settings.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './checks/both-sides.js';
@@ -28,6 +29,10 @@ export interface GateSettings {
   failOn: readonly FailOn[];
   /** Test gaps of this severity and above block. */
   testGapThreshold?: Threshold;
+}
+
+export function gateSettings(settings: Settings): GateSettings {
+  return { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
 }
 
 /** Each chain from its newest round back. A round that two others continue comes once, with the first of them. */

@@ -1,6 +1,7 @@
 // Plays random histories against a model that knows nothing of digests, markers or receipts.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { readMarker } from '../../src/bot/conversation/markers.js';
 import { refuse } from '../fake-github/rest.js';
 import { FakeGitHub } from '../fake-github/server.js';
 import { edited, feedback, nextRound, review } from '../support/builders.js';
@@ -190,7 +191,8 @@ class Scene {
       offer && this.github.editComment(this.pull.say('maya', 'Hello').comment, offer.command),
     'edit-receipt': () => {
       const receipt = this.pull.replies.findLast(
-        ({ body }) => / reply v1 .* receipt=/.test(body) && !body.includes('took back every'),
+        ({ body }) =>
+          ['choose', 'reopen'].includes(readMarker(body).receipt?.kind) && !body.includes('took back every'),
       );
       if (!receipt) return;
       this.github.editComment(receipt, `${receipt.body}!`);

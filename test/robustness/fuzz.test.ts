@@ -3,9 +3,8 @@ import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
 import { findCommand } from '../../src/bot/commands/find.js';
-import { conversationOf } from '../../src/bot/conversation/conversation.js';
+import { foldConversation } from '../../src/bot/conversation/fold.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/conversation/markers.js';
-import { conversationUnder } from '../../src/bot/conversation/under-receipts.js';
 import { locatorFor } from '../../src/protocol/reading/positions.js';
 import { inertLines } from '../../src/render/inert.js';
 import { terminalTextOf } from '../../src/render/terminal.js';
@@ -141,8 +140,8 @@ test('a damaged receipt never chooses where the whole one took a choice back', (
   holds(17, 1000, damaged(replyMarker('c', '1', { kind: 'reopen', reviews: ['r'], by: 'maya' })), (bytes) => {
     const comment = { id: 2, body: bytes.toString(), url: '', ours: true, byBot: true, edited: false, createdAt: 0 };
     const settings = settingsFrom((name) => (name === 'status-context' ? 'c' : ''));
-    const { receipts } = conversationOf({ number: 1, comments: [comment] }, settings);
-    expect([...conversationUnder(receipts, []).decisions.values()].map(({ kind }) => kind)).not.toContain('chosen');
+    const { decisions } = foldConversation({ number: 1, comments: [comment] }, settings);
+    expect([...decisions.values()].map(({ kind }) => kind)).not.toContain('chosen');
   });
 });
 

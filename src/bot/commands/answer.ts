@@ -9,21 +9,17 @@ import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/digest.js';
 import { groupBy } from '../../support/collections.js';
 import { figure, shorten } from '../../support/text.js';
-import type { Receipt } from '../conversation/markers.js';
-import { replyMarker } from '../conversation/markers.js';
-import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { splitCode } from './command.js';
+import { type Receipt, replyMarker } from '../conversation/markers.js';
+import { type CommandContext, type CommandResult, type CommandRow, splitCode } from './command.js';
 
 /** A receipt's share of a comment. The rest is for reading the answers back. */
 const LONGEST_RECEIPT = 45_000;
 const MOST_FAULTS = 50;
 const LONGEST_GIVEN_BACK = 50_000;
 
-function roundWithCode(code: string, { report, snapshot }: CommandContext): Round | undefined {
+function roundWithCode(code: string, { report, scope }: CommandContext): Round | undefined {
   const shown = new Set(report.reviews.map(({ id }) => id));
-  return snapshot().all.find(
-    ({ id, questions }) => shown.has(id) && questions && answerCodeOf(questions.review) === code,
-  );
+  return scope.all.find(({ id, questions }) => shown.has(id) && questions && answerCodeOf(questions.review) === code);
 }
 
 function unknownCode({ report }: CommandContext): CommandResult {
@@ -60,7 +56,8 @@ function decide(argument: string, context: CommandContext): CommandResult {
   const { given } = splitCode(argument);
   const [code, by] = [given.toLowerCase(), context.by.toLowerCase()];
   const round = roundWithCode(code, context);
-  if (!round?.questions) return context.otherSetUps.codes.has(code) ? 'for-another-set-up' : unknownCode(context);
+  if (!round?.questions)
+    return context.conversation.otherSetUps.codes.has(code) ? 'for-another-set-up' : unknownCode(context);
   if (round.later.length)
     return {
       refusal:
@@ -68,8 +65,8 @@ function decide(argument: string, context: CommandContext): CommandResult {
     };
 
   const { review } = round.questions;
-  const earlier = context.snapshot().commentAnswers?.find((each) => each.review === round.id && each.by === by)
-    ?.document?.feedback;
+  const earlier = context.scope.commentAnswers.find((each) => each.review === round.id && each.by === by)?.document
+    ?.feedback;
   const answered = answerByLines(review, linesOf(argument), { name: by, at: context.at, earlier });
   if ('faults' in answered) return faultyLines(answered.faults);
 

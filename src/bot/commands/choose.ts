@@ -2,8 +2,14 @@ import { fileLink } from '../../render/copy-blocks.js';
 import type { Layout } from '../../render/layout.js';
 import { code, command, paragraph, strong } from '../../render/nodes.js';
 import type { CopyReport, Report, ReviewReport } from '../../report/schema.js';
-import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { quotedReason, reasonIn, splitCode } from './command.js';
+import {
+  type CommandContext,
+  type CommandResult,
+  type CommandRow,
+  quotedReason,
+  reasonIn,
+  splitCode,
+} from './command.js';
 
 interface Choose {
   /** The first word, which should be a copy's code. */
@@ -97,7 +103,7 @@ function decide(choose: Choose, context: CommandContext): CommandResult {
   const offers = offersIn(context.report);
   const offer = offers.find(({ copy }) => copy.code === choose.given.toLowerCase());
   if (offer?.copy.choosable) return accept(offer, choose.reason, context);
-  if (context.otherSetUps.codes.has(choose.given.toLowerCase())) return 'for-another-set-up';
+  if (context.conversation.otherSetUps.codes.has(choose.given.toLowerCase())) return 'for-another-set-up';
   if (offer) return { refusal: 'That copy cannot be chosen now. The report says why, and what can be done.' };
   return notOnOffer(choose, offers, context.layout);
 }

@@ -5,62 +5,21 @@ import type { Inline } from '../../render/nodes.js';
 import type { Report } from '../../report/schema.js';
 import type { Settings } from '../../settings/settings.js';
 import { shorten } from '../../support/text.js';
+import type { PullConversation } from '../conversation/conversation.js';
 import type { Receipt } from '../conversation/markers.js';
-
-/** What follows `/rounds`. */
-export interface Command {
-  /** In lower case. It need not be a verb that we know. */
-  verb: string;
-  /**
-   * The rest of the author's own text, with its line breaks. Where the command stands in a fenced block, this includes
-   * the line that closes the block, and what follows it.
-   */
-  argument: string;
-  /** Its comment also gives a different command, so neither counts. */
-  isOneOfSeveral?: boolean;
-}
-
-export interface PostedCommand {
-  /** Names it in the marker of its reply. */
-  id: string;
-  command: Command;
-  author?: string;
-  byBot: boolean;
-  byMember?: boolean;
-  edited: boolean | 'unknown';
-  /** Its place among the comments' ids. Missing if it is not a comment, and came after them all. */
-  order?: number;
-  url?: string;
-  /** Missing for a button, whose press carries no time. */
-  postedAt?: number;
-  /** For a button: how many receipts there were when it was shown. */
-  receiptsSeen?: number;
-}
-
-/** What the other set-ups in this repository have said on the pull request. */
-export interface OtherSetUps {
-  /** The codes that they offer. */
-  codes: ReadonlySet<string>;
-  /** One of them would accept `/rounds reopen`. */
-  canReopen: boolean;
-  /** The logins of those whose answers they have accepted. */
-  answeredBy: ReadonlySet<string>;
-  /** The ids of the commands that they have accepted. */
-  accepted: ReadonlySet<string>;
-}
 
 /** The pull request as the commands before this one have left it. */
 export interface CommandContext {
+  conversation: PullConversation;
   report: Report;
-  /** What the report was made from. */
-  snapshot: () => Scope;
+  /** The rounds and the answers by comment that the report was made from. */
+  scope: Scope;
   layout: Layout;
   settings: Settings;
   /** The login of whoever gave the command. */
   by: string;
   /** When they gave it, as a date-time. */
   at: string;
-  otherSetUps: OtherSetUps;
 }
 
 export type CommandResult =

@@ -1,10 +1,19 @@
 import { keysToDefer } from '../../gate/deferrals.js';
 import { titlesOf } from '../../render/next-step.js';
 import { code, command, paragraph } from '../../render/nodes.js';
-import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { quotedReason, reasonIn, splitCode } from './command.js';
+import {
+  type CommandContext,
+  type CommandResult,
+  type CommandRow,
+  quotedReason,
+  reasonIn,
+  splitCode,
+} from './command.js';
 
-function decide(argument: string, { report, layout, by, at, otherSetUps }: CommandContext): CommandResult {
+function decide(
+  argument: string,
+  { report, layout, by, at, conversation: { otherSetUps } }: CommandContext,
+): CommandResult {
   const { given, rest } = splitCode(argument);
   const { deferCode, reviews } = report;
   const isOurs = given.toLowerCase() === deferCode;

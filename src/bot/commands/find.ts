@@ -1,7 +1,6 @@
-import { COMMENT_PREFIX } from '../../forge/forge.js';
-import type { OwnLine } from '../../support/own-lines.js';
-import { ownLinesOf } from '../../support/own-lines.js';
-import type { Command } from './command.js';
+import { COMMENT_PREFIX, type Comment, type PullReview } from '../../forge/forge.js';
+import { type OwnLine, ownLinesOf } from '../../support/own-lines.js';
+import type { Command, PostedCommand } from '../conversation/conversation.js';
 import { rowOf } from './table.js';
 
 const START = /^\/rounds(?:\s+([^\s`~]+)|(?=\s|$))/i;
@@ -56,4 +55,37 @@ export function findCommand(body: string): Command | undefined {
   const command = parse([opening, ...following].join('\n'));
   const identities = new Set([...found.values()].map((text) => identityOf(parse(text))));
   return identities.size > 1 ? { ...command, isOneOfSeveral: true } : command;
+}
+
+function commandIn(
+  { body, author, byBot, byMember, edited, url }: Comment | PullReview,
+  place: Pick<PostedCommand, 'id' | 'order' | 'postedAt'>,
+): PostedCommand[] {
+  const command = findCommand(body);
+  return command ? [{ ...place, command, author, byBot, byMember, edited, url }] : [];
+}
+
+/** A review's id says nothing of its place among the comments, so it goes just before the next comment. */
+function commandsInReviews(comments: readonly Comment[], reviews: readonly PullReview[]): PostedCommand[] {
+  let position = 0;
+  return reviews
+    .toSorted((a, b) => a.submittedAt - b.submittedAt)
+    .flatMap((review) => {
+      while ((comments[position]?.createdAt ?? Infinity) <= review.submittedAt) position++;
+      const next = comments[position];
+      return commandIn(review, {
+        id: `review-${review.id}`,
+        order: next && next.id - 0.5,
+        postedAt: review.submittedAt,
+      });
+    });
+}
+
+/** The commands in comments and in the text of pull request reviews, oldest first. */
+export function findCommands(comments: readonly Comment[], reviews: readonly PullReview[]): PostedCommand[] {
+  const inComments = comments.flatMap((comment) =>
+    commandIn(comment, { id: String(comment.id), order: comment.id, postedAt: comment.createdAt }),
+  );
+  const last = Number.MAX_SAFE_INTEGER;
+  return [...inComments, ...commandsInReviews(comments, reviews)].sort((a, b) => (a.order ?? last) - (b.order ?? last));
 }

@@ -1,7 +1,6 @@
 import { ForgeFailure, failedWith } from '../../forge/failure.js';
 import type { Pull } from '../../forge/forge.js';
-import type { Role } from '../../settings/roles.js';
-import { ROLES } from '../../settings/roles.js';
+import { ROLES, type Role } from '../../settings/roles.js';
 import type { Settings } from '../../settings/settings.js';
 import type { Who } from './command.js';
 

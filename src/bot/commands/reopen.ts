@@ -1,8 +1,6 @@
-import type { Inline } from '../../render/nodes.js';
-import { code, joined, paragraph, strong } from '../../render/nodes.js';
+import { code, type Inline, joined, paragraph, strong } from '../../render/nodes.js';
 import type { Report, ReviewReport } from '../../report/schema.js';
-import type { CommandContext, CommandResult, CommandRow } from './command.js';
-import { quotedReason, reasonIn } from './command.js';
+import { type CommandContext, type CommandResult, type CommandRow, quotedReason, reasonIn } from './command.js';
 
 function reviewsToReopen({ reviews }: Report): ReviewReport[] {
   return reviews.filter(({ choice, lapsed, copies }) => choice || lapsed || copies.length > 1);
@@ -16,7 +14,10 @@ export function canReopen(report: Report): boolean {
   return reviewsToReopen(report).length > 0 || hasDeferrals(report);
 }
 
-function decide(reason: string, { report, layout, by, at, otherSetUps }: CommandContext): CommandResult {
+function decide(
+  reason: string,
+  { report, layout, by, at, conversation: { otherSetUps } }: CommandContext,
+): CommandResult {
   const reviews = reviewsToReopen(report);
   if (!canReopen(report) && otherSetUps.canReopen) return 'for-another-set-up';
   if (!canReopen(report)) return { refusal: 'There is no choice and no deferral to take back here.' };

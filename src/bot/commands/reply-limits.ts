@@ -1,8 +1,8 @@
 import { ROLES } from '../../settings/roles.js';
 import type { Settings } from '../../settings/settings.js';
 import { uniqueBy } from '../../support/collections.js';
+import type { PostedCommand } from '../conversation/conversation.js';
 import type { Receipt } from '../conversation/markers.js';
-import type { PostedCommand } from './command.js';
 import type { Roles } from './permission.js';
 import { rowOf } from './table.js';
 

@@ -2,9 +2,8 @@ import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Pull } from '../../forge/forge.js';
 import type { Role } from '../../settings/roles.js';
 import type { Bot } from '../bot.js';
-import type { PostedCommand } from './command.js';
-import type { Roles } from './permission.js';
-import { rightOf, turnsOnRole } from './permission.js';
+import type { PostedCommand } from '../conversation/conversation.js';
+import { type Roles, rightOf, turnsOnRole } from './permission.js';
 import { whoMayGive } from './table.js';
 
 /** How many roles one run looks up: of people that the list of collaborators names, and of anybody else. */
@@ -15,7 +14,7 @@ const MOST_LOOK_UPS = { listed: 30, others: 10 };
  * whoever commented last, then the members, then the rest. `logins` has the newest first.
  */
 async function worthLookingUp(
-  { forge }: Bot,
+  { forge }: Bot<'listCollaborators'>,
   logins: readonly string[],
   roles: readonly Role[],
   members: ReadonlySet<string | undefined>,
@@ -36,7 +35,7 @@ async function worthLookingUp(
  * the people in `unread` wait for a later run.
  */
 export async function readRoles(
-  bot: Bot,
+  bot: Bot<'listCollaborators' | 'readRole'>,
   pull: Pull,
   commands: readonly PostedCommand[],
 ): Promise<{ roles: Roles; unread: ReadonlySet<string> }> {

@@ -1,15 +1,25 @@
 import type { BlockContent } from 'mdast';
-import type { Inline } from '../../render/nodes.js';
-import { code, item, list, paragraph } from '../../render/nodes.js';
+import { headlineOf } from '../../render/headline.js';
+import { code, type Inline, item, list, paragraph } from '../../render/nodes.js';
 import type { Settings } from '../../settings/settings.js';
+import type { Command, PostedCommand } from '../conversation/conversation.js';
 import { answer } from './answer.js';
-import { check } from './check.js';
 import { choose } from './choose.js';
-import type { Command, CommandRow, PostedCommand, Who } from './command.js';
+import type { CommandRow, Who } from './command.js';
 import { defer } from './defer.js';
 import { whoMayChoose } from './permission.js';
 import { reopen } from './reopen.js';
 import { withdraw } from './withdraw.js';
+
+const check: CommandRow = {
+  verb: 'check',
+  who: 'anyone',
+  usage: '',
+  help: 'checks the pull request again.',
+  run: (_, { report, layout }) => ({
+    blocks: [paragraph('Checked again at ', code(layout.view.commit?.slice(0, 7) ?? ''), `: ${headlineOf(report)}.`)],
+  }),
+};
 
 const help: CommandRow = {
   verb: 'help',

@@ -1,6 +1,5 @@
 import type { CommentAnswers } from '../../gate/comment-answers.js';
-import type { Inline } from '../../render/nodes.js';
-import { code, paragraph } from '../../render/nodes.js';
+import { code, type Inline, paragraph } from '../../render/nodes.js';
 import { sameLogin } from '../../support/text.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 
@@ -24,9 +23,9 @@ function mustStay({ state, canBeAnswered }: CommentAnswers): boolean {
   return state === 'committed' && !canBeAnswered;
 }
 
-function decide(argument: string, { snapshot, by, at, otherSetUps }: CommandContext): CommandResult {
+function decide(argument: string, { scope, by, at, conversation: { otherSetUps } }: CommandContext): CommandResult {
   const whose = whoseIn(argument, by);
-  const standing = (snapshot().commentAnswers ?? []).filter(({ isWithdrawn }) => !isWithdrawn);
+  const standing = scope.commentAnswers.filter(({ isWithdrawn }) => !isWithdrawn);
   const theirs = standing.filter((each) => each.by === whose);
   const isAboutOwn = sameLogin(whose, by) || theirs.length === 0;
   const doubt = isAboutOwn && standing.length > 0 && doubtIn(argument, by, standing);

@@ -8,7 +8,7 @@ import { QueueNote } from '../task.js';
 
 // Everything that the bot stores is in these markers. They are stored formats: docs/stored-formats.md describes them,
 // and test/samples holds one of each version.
-const LATEST_VERSION = 2;
+const VERSION = 2;
 
 const Digest = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 const located = { review: v.string(), path: v.string(), blob: Oid, commit: Oid };
@@ -31,7 +31,7 @@ const State = v.object({
       }),
     ),
   ),
-  /** The codes on offer, by which another set-up knows a command that is not for it. The first release stored none. */
+  /** The codes on offer, by which another set-up knows a command that is not for it. */
   codes: v.optional(v.array(v.string())),
   /** Present if `/rounds reopen` would be accepted, so that another set-up does not refuse it. */
   canReopen: v.optional(v.boolean()),
@@ -76,9 +76,6 @@ const Receipt = v.variant('kind', [
   }),
 ]);
 
-/** A marker has the first version that knows its content, so an earlier release reads what it can and asks for an upgrade otherwise. */
-const RECEIPT_VERSIONS: Record<Receipt['kind'], number> = { choose: 1, reopen: 1, defer: 2, answer: 2, withdraw: 2 };
-
 export type State = v.InferOutput<typeof State>;
 export type Receipt = v.InferOutput<typeof Receipt>;
 
@@ -110,11 +107,11 @@ export function keyOf(context: string): string {
 }
 
 export function reportMarker(context: string, state: State): string {
-  return `<!-- review-rounds report v1 context=${keyOf(context)} state=${pack(state)} -->`;
+  return `<!-- review-rounds report v${VERSION} context=${keyOf(context)} state=${pack(state)} -->`;
 }
 
 export function replyMarker(context: string, command: string, receipt?: Receipt): string {
-  return `<!-- review-rounds reply v${receipt ? RECEIPT_VERSIONS[receipt.kind] : 1} context=${keyOf(context)} command=${command}${receipt ? ` receipt=${pack(receipt)}` : ''} -->`;
+  return `<!-- review-rounds reply v${VERSION} context=${keyOf(context)} command=${command}${receipt ? ` receipt=${pack(receipt)}` : ''} -->`;
 }
 
 /** The marker at the very start of a comment. Its `context` is a key, as `keyOf` makes it. */
@@ -122,7 +119,7 @@ export function readMarker(body: string): Marker | undefined {
   const [, kind, version, context, rest = ''] =
     /^<!-- review-rounds (report|reply) v(\d+) context=(\S+)([^\n>]*)/.exec(body) ?? [];
   if (context === undefined) return undefined;
-  if (Number(version) > LATEST_VERSION) return { kind: 'later-version', context };
+  if (Number(version) > VERSION) return { kind: 'later-version', context };
   const field = (name: string): string | undefined =>
     rest
       .split(' ')

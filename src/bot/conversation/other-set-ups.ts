@@ -1,42 +1,36 @@
-import * as v from 'valibot';
-import { parse } from 'yaml';
-import type { Tree } from '../../forge/tree.js';
-import { nearbyTest, pathTestsFor } from '../../settings/candidates.js';
-import type { Settings } from '../../settings/settings.js';
-import { settingsFrom } from '../../settings/settings.js';
-import { decode } from '../../support/decode.js';
-import { MIB } from '../../support/sizes.js';
-import type { Bot } from '../bot.js';
+import type { Turn } from '../../gate/turn.js';
+import type { Marker } from './markers.js';
 
-const Step = v.object({ uses: v.optional(v.string(), ''), with: v.optional(v.record(v.string(), v.string()), {}) });
-const Workflow = v.object({ jobs: v.record(v.string(), v.object({ steps: v.optional(v.array(Step), []) })) });
-
-/** The settings of each step that runs this Action. A workflow that cannot be read has none. */
-function setUpsIn(workflow: Uint8Array | undefined): Settings[] {
-  if (!workflow) return [];
-  try {
-    const { jobs } = v.parse(Workflow, parse(decode(workflow).text, { schema: 'failsafe', logLevel: 'error' }));
-    return Object.values(jobs)
-      .flatMap(({ steps }) => steps)
-      .filter((step) => /review-rounds/i.test(step.uses) || 'status-context' in step.with)
-      .map((step) =>
-        settingsFrom((name) => (['include', 'exclude', 'status-context'].includes(name) ? step.with[name] : undefined)),
-      );
-  } catch {
-    return [];
-  }
+/** What the other set-ups in this repository have said on the pull request. */
+export interface OtherSetUps {
+  /** The codes that they offer. */
+  codes: ReadonlySet<string>;
+  /** One of them would accept `/rounds reopen`. */
+  canReopen: boolean;
+  /** The logins of those whose answers they have accepted. */
+  answeredBy: ReadonlySet<string>;
+  /** The ids of the commands that they have accepted. */
+  accepted: ReadonlySet<string>;
+  /** The paths of the copies that they have checked. */
+  paths: ReadonlySet<string>;
+  /** The turns of those that keep the label. */
+  turns: readonly Turn[];
 }
 
-/** Whether a workflow in this tree checks a path under another status than ours. */
-export async function readOtherSetUps({ forge, settings }: Bot, tree: Tree): Promise<(path: string) => boolean> {
-  const workflows = [...tree].flatMap(([path, file]) =>
-    /^\.github\/workflows\/[^/]+\.ya?ml$/.test(path) && file.size <= MIB ? [file] : [],
+/** Another set-up may run under another bot's account. Its word can only spare a refusal, and never decides a review. */
+export function gatherOtherSetUps(markers: readonly Marker[]): OtherSetUps {
+  const states = markers.flatMap((marker) =>
+    marker.kind === 'report' && marker.state !== 'damaged' ? marker.state : [],
   );
-  const blobs = await forge.readBlobs(workflows);
-  const tests = workflows
-    .flatMap(({ blob }) => setUpsIn(blobs.get(blob)))
-    .filter((other) => other('status-context') !== settings('status-context'))
-    .map((other) => pathTestsFor({ include: other('include'), exclude: other('exclude') }));
-  const counts = tests.map((each) => ({ ...each, isNearby: nearbyTest(each, [...tree.keys()]) }));
-  return (path) => counts.some(({ isCandidate, isNearby }) => isCandidate(path) || isNearby(path));
+  const posted = markers.flatMap((marker) => (marker.kind === 'reply' && marker.receipt ? marker.command : []));
+  const remembered = states.flatMap(({ answered = [] }) => answered).filter(({ reviews, answer }) => reviews || answer);
+  const codes = new Set(states.flatMap((state) => state.codes ?? []));
+  return {
+    codes,
+    canReopen: codes.size > 0 || states.some(({ canReopen }) => canReopen),
+    answeredBy: new Set(remembered.flatMap(({ answer }) => answer?.by ?? [])),
+    accepted: new Set([...posted, ...remembered.map(({ command }) => command)]),
+    paths: new Set(states.flatMap(({ seen }) => seen.map(({ path }) => path))),
+    turns: states.flatMap(({ turn }) => turn ?? []),
+  };
 }

@@ -1,3 +1,4 @@
+import type { Conversation, Deferral, GivenAnswers } from '../../gate/conversation.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { choiceFileOf } from '../../rounds/choice-file.js';
 import type { Decision } from '../../rounds/competing-copies.js';
@@ -45,7 +46,7 @@ function decisionOf({ receipt, edited, url, postedAt }: PostedReceipt): Decision
 }
 
 /** What a choice file may say: each valid receipt of a choice, even one that has been overruled since. */
-export function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
+function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
   return receipts.flatMap((posted) => {
     const [{ receipt }, decision] = [posted, decisionOf(posted)];
     if (receipt === 'damaged' || receipt.kind !== 'choose' || decision.kind !== 'chosen') return [];
@@ -54,7 +55,7 @@ export function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile
 }
 
 /** A pull request's own receipts come before those of others. */
-export function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
+function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Map<string, Decision> {
   const latest = [...latestReceipts(own, latestReceipts(earlier))];
   const isOwn = new Set(own);
   return new Map(
@@ -69,4 +70,60 @@ export function chosenCopies(receipts: readonly PostedReceipt[]): SeenCopy[] {
     const { review, chosen: digest, path, blob, commit } = receipt;
     return [{ review, digest, path, blob, commit }];
   });
+}
+
+/** A reopen takes back the deferrals before it in its pull request. So does a receipt that may have been one. */
+function deferralsIn(receipts: readonly PostedReceipt[]): Deferral[] {
+  const reopens = receipts.filter(({ receipt }) => receipt === 'damaged' || receipt.kind === 'reopen');
+  return receipts.flatMap(({ receipt, edited, url, order, pull }) => {
+    if (edited || receipt === 'damaged' || receipt.kind !== 'defer') return [];
+    return reopens.some((reopen) => reopen.pull === pull && reopen.order > order) ? [] : [{ ...receipt, url }];
+  });
+}
+
+function withdraw({ whose, kept = [] }: Extract<Receipt, { kind: 'withdraw' }>, all: readonly GivenAnswers[]): void {
+  for (const given of all) if (given.by === whose && !kept.includes(given.review)) given.isWithdrawn = true;
+}
+
+/** Each person's latest answers to each review. In a merge group, a receipt amends and withdraws within its own pull request. */
+function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers[] {
+  const byPerson = new Map<string, GivenAnswers & { pull: number; digests: string[] }>();
+  for (const { receipt, edited, url, pull } of receipts.toSorted(
+    (a, b) => a.order - b.order || Number(b.edited) - Number(a.edited),
+  )) {
+    if (receipt === 'damaged') continue;
+    if (receipt.kind === 'answer') {
+      const { review, by, code, digest } = receipt;
+      const key = `${pull} ${review} ${by}`;
+      const digests = byPerson.get(key)?.digests ?? [];
+      digests.push(digest);
+      byPerson.set(key, {
+        pull,
+        review,
+        by,
+        code,
+        digest,
+        digests,
+        url,
+        file: edited ? undefined : receipt.file,
+        isWithdrawn: false,
+      });
+    }
+    if (receipt.kind === 'withdraw' && !edited)
+      withdraw(
+        receipt,
+        [...byPerson.values()].filter((given) => given.pull === pull),
+      );
+  }
+  return [...byPerson.values()];
+}
+
+/** What stands after a pull request's own receipts, and those of earlier ones. */
+export function replayReceipts(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Conversation {
+  return {
+    decisions: decisionsOf(own, earlier),
+    receiptedChoices: receiptedChoices([...own, ...earlier]),
+    deferrals: deferralsIn(own),
+    answers: givenAnswersIn(own),
+  };
 }

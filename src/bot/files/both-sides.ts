@@ -4,19 +4,19 @@ import type { Document } from '../../protocol/document.js';
 import { refuseTooLargeTogether } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
 import { mayCount } from '../../settings/candidates.js';
-import type { Bot } from '../bot.js';
-import type { Change, ListedFile } from './listed-files.js';
-import { contentOfListed, isReadable, listedIn } from './listed-files.js';
+import type { Bot, PlanContext } from '../bot.js';
+import type { Change } from './change.js';
+import { isReadable, type ListedFile, listedIn, loadListed } from './listed-files.js';
 
 /** The paths that the base branch has changed. A change that only adds our files needs no request to find its clashes. */
-export async function readPathsChangedOnBase(bot: Bot, change: Change): Promise<ReadonlySet<string>> {
+export async function readPathsChangedOnBase(bot: PlanContext, change: Change): Promise<ReadonlySet<string>> {
   const altersOurFiles = change.paths.some((path) => mayCount(bot, path) && !change.added.has(path));
   return new Set(altersOurFiles ? await change.listPathsChangedOnBase() : []);
 }
 
 /** The files of ours that both sides have changed since they parted, and differently. */
 export async function readChangedOnBothSides(
-  bot: Bot,
+  bot: Bot<'readTree' | 'readBlobs'>,
   change: Change,
   changedOnBase: ReadonlySet<string>,
   counts: (path: string) => boolean,
@@ -40,8 +40,7 @@ export async function readChangedOnBothSides(
   refuseTooLargeTogether(baseFiles, headFiles);
   const blobs = await forge.readBlobs([...baseFiles, ...headFiles]);
   const read = (file: ListedFile | undefined): Document | undefined =>
-    file &&
-    readDocument({ path: file.path, blob: file.blob, commit: file.commit, content: contentOfListed(file, blobs) }, now);
+    file && readDocument(loadListed(file, blobs), now);
   return clashing.flatMap(([onBase, inChange]) => {
     const document = read(inChange) ?? read(onBase);
     const isOurs = document && (isCandidate(document.origin.path) || document.reviewId !== undefined);

@@ -1,59 +1,68 @@
-import type { Pull } from '../../forge/forge.js';
-import type { Files } from '../../gate/files.js';
+import type { ChangedPaths, Stack } from '../../forge/forge.js';
+import type { SeenCopy } from '../../rounds/copies.js';
 import { lazy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
-import { hasAnswerReceipts } from '../conversation/answer-receipts.js';
-import type { Conversation } from '../conversation/conversation.js';
-import { leadsToEarlierReceipts, readEarlierReceipts } from '../conversation/earlier-receipts.js';
-import type { PostedReceipt } from '../conversation/receipts.js';
+import type { PullConversation } from '../conversation/conversation.js';
+import type { Reading } from '../conversation/fold.js';
 import { chosenCopies } from '../conversation/receipts.js';
-import type { ReportUnder } from '../conversation/under-receipts.js';
-import { reporterFor } from '../conversation/under-receipts.js';
-import type { Change } from './listed-files.js';
-import { pathsOfOtherSetUps } from './outside-include.js';
-import { readSnapshot } from './snapshot.js';
-import { readTrustedChoices } from './trusted-choices.js';
 
-/** A change, read and ready to be assessed under any receipts. */
-export interface ReadChange {
-  snapshot: Files;
-  reportUnder: ReportUnder;
-  /** Whether another pull request may hold a choice for it. */
-  hasEarlierReceipts: boolean;
-  /** They are read once, when first asked for, so that other requests can go alongside. */
-  readEarlierReceipts: () => Promise<PostedReceipt[]>;
+/** What a pull request or a merge group does to a branch. */
+export interface Change extends ChangedPaths {
+  tip: string;
+  head: string;
+  mergeBase: () => Promise<string>;
+  listPathsChangedOnBase: () => Promise<readonly string[]>;
+  readStack: () => Promise<Stack>;
+  /** The pull requests that it is made of. Their receipts are its own. */
+  pulls: readonly number[];
+  /** Someone has answered by comment, so their review matters even if the change touches none of our files. */
+  hasCommentAnswers: boolean;
+  /** The copies that its comments remember having seen, and those that its receipts choose. */
+  seen: readonly SeenCopy[];
+  chosen: readonly SeenCopy[];
+  /** Paths that another set-up in the repository is known to check. */
+  checkedByOthers: ReadonlySet<string>;
 }
 
-export async function changeOf(bot: Bot, pull: Pull, { state, receipts }: Conversation): Promise<Change> {
-  const { forge } = bot;
-  const { tip, head } = pull;
-  const changed = await forge.listChangedPaths(pull);
+type Remembered = Pick<Change, 'pulls' | 'hasCommentAnswers' | 'seen' | 'chosen'>;
+
+function rememberedIn(conversations: readonly PullConversation[]): Remembered {
   return {
-    tip,
-    head,
-    ...changed,
-    listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
-    mergeBase: () => forge.readMergeBase(pull),
-    readStack: lazy(() => forge.readStack(pull)),
-    pulls: [pull.number],
-    checkedByOthers: pathsOfOtherSetUps(bot, pull),
-    hasCommentAnswers: hasAnswerReceipts(receipts),
-    seen: state.seen,
-    chosen: chosenCopies(receipts),
+    pulls: conversations.map(({ number }) => number),
+    hasCommentAnswers: conversations.some(({ answers }) => answers.length > 0),
+    seen: conversations.flatMap(({ state }) => state.seen),
+    chosen: chosenCopies(conversations.flatMap(({ receipts }) => receipts)),
   };
 }
 
-/** `files` is the change's snapshot, if that has been read. The scanner is loaded only where it is turned on. */
-export async function readChange(bot: Bot, change: Change, files?: Files): Promise<ReadChange> {
-  const snapshot = { ...(files ?? (await readSnapshot(bot, change))) };
-  if (bot.settings('test-gaps'))
-    snapshot.scannedTestGaps = await (await import('./test-gaps.js')).scanChange(bot, change);
-  snapshot.pull &&= { ...snapshot.pull, trustedChoices: await readTrustedChoices(bot, change, snapshot) };
-  const leads = leadsToEarlierReceipts(snapshot, change);
+export async function readChange(
+  { forge }: Bot<'listChangedPaths' | 'listPathsChangedOnBase' | 'readMergeBase' | 'readStack'>,
+  { pull, conversation }: Reading,
+): Promise<Change> {
   return {
-    snapshot,
-    reportUnder: reporterFor(snapshot, bot.settings),
-    hasEarlierReceipts: leads.paths.length + leads.pulls.length > 0,
-    readEarlierReceipts: lazy(() => readEarlierReceipts(bot, change, leads)),
+    tip: pull.tip,
+    head: pull.head,
+    ...(await forge.listChangedPaths(pull)),
+    ...rememberedIn([conversation]),
+    checkedByOthers: conversation.otherSetUps.paths,
+    listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
+    mergeBase: () => forge.readMergeBase(pull),
+    readStack: lazy(() => forge.readStack(pull)),
+  };
+}
+
+/** A merge group or a push. Its commit is the merge itself, so whatever git has blended is in its files. */
+export function mergedChange(
+  { base, mergeBase, ...commits }: Pick<Change, 'tip' | 'head' | 'paths'> & { base: string; mergeBase: string },
+  conversations: readonly PullConversation[],
+): Change {
+  return {
+    ...commits,
+    ...rememberedIn(conversations),
+    added: new Set(),
+    checkedByOthers: new Set(),
+    listPathsChangedOnBase: async () => [],
+    mergeBase: async () => mergeBase,
+    readStack: async () => ({ base, below: [] }),
   };
 }

@@ -1,14 +1,18 @@
 import type { Tree } from '../../forge/tree.js';
+import type { Files } from '../../gate/files.js';
 import { refuseTooLargeTogether } from '../../protocol/limits.js';
 import type { TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { matcher } from '../../settings/globs.js';
 import { isSource, LARGEST_FILE, planScan, withinOptionalLimit } from '../../test-gaps/plan.js';
 import { scan } from '../../test-gaps/scan.js';
 import type { Bot } from '../bot.js';
-import type { Change } from './listed-files.js';
+import type { Change } from './change.js';
 
 /** Scans a change through trees and whole blobs, in bulk. It reads no patch, so it misses none. */
-export async function scanChange(bot: Bot, { tip, head, paths, mergeBase }: Change): Promise<TestGapSection[]> {
+async function scanChange(
+  bot: Bot<'readTree' | 'readBlobs'>,
+  { tip, head, paths, mergeBase }: Change,
+): Promise<TestGapSection[]> {
   if (!paths.some(isSource)) return [];
   const [before, onBase, onHead] = await Promise.all([
     mergeBase().then(bot.forge.readTree),
@@ -35,4 +39,8 @@ export async function scanChange(bot: Bot, { tip, head, paths, mergeBase }: Chan
   const contents = (files: typeof old): Map<string, Uint8Array | undefined> =>
     new Map(files.map(({ path, blob }) => [path, blobs.get(blob)]));
   return scan(plan, contents(old), contents(current));
+}
+
+export async function addTestGaps(bot: Bot<'readTree' | 'readBlobs'>, change: Change, files: Files): Promise<Files> {
+  return bot.settings('test-gaps') ? { ...files, scannedTestGaps: await scanChange(bot, change) } : files;
 }

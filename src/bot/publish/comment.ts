@@ -1,17 +1,25 @@
 import type { BlockContent } from 'mdast';
+import { ForgeFailure, orFailure } from '../../forge/failure.js';
+import type { Comment, Enforcement } from '../../forge/forge.js';
 import type { View } from '../../render/layout.js';
 import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
 import { turnLine } from '../../render/next-step.js';
 import { alert, code, type Inline, joined, link } from '../../render/nodes.js';
 import { pullRequestView } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
-import { normalise, plural } from '../../support/text.js';
-import type { PlanContext } from '../bot.js';
-import type { State } from '../conversation/markers.js';
-import { markerWithin } from '../conversation/markers.js';
-import type { Unenforced } from './enforcement.js';
+import { plural } from '../../support/text.js';
+import type { Bot, PlanContext } from '../bot.js';
+import type { PullConversation } from '../conversation/conversation.js';
+import { markerWithin, type State } from '../conversation/markers.js';
+import { saysTheSame } from './status.js';
 
-export interface CommentFacts {
+/** Why nothing holds a pull request to the status, and the branch whose rules would. */
+export interface Unenforced {
+  cause: Extract<Enforcement, 'not-required' | 'not-in-plan'>;
+  branch: string;
+}
+
+interface CommentFacts {
   report: Report;
   state: State;
   head: string;
@@ -56,13 +64,13 @@ function unenforcedNotice({ cause, branch }: Unenforced, context: string): Block
   return alert('WARNING', 'Nothing enforces this: ', why);
 }
 
-export function commentBodyOf(bot: PlanContext, { report, state, head, unenforced }: CommentFacts): string {
+function renderComment(bot: PlanContext, { report, state, head, unenforced }: CommentFacts): string {
   const context = bot.settings('status-context');
   const { marker, forgotten } = markerWithin(context, state);
   const notices = [
     turnLine(report, bot.settings('reviewers')),
     state.queue && queueNotice(bot, state.queue),
-    unenforced && report.gate === 'blocked' && unenforcedNotice(unenforced, context),
+    unenforced && unenforcedNotice(unenforced, context),
     forgotten > 0 &&
       alert(
         'WARNING',
@@ -77,8 +85,42 @@ export function commentBodyOf(bot: PlanContext, { report, state, head, unenforce
   return `${marker}\n${markdownOf(report, view, { ...COMMENT_LIMIT, size: COMMENT_LIMIT.size - marker.length - 1 })}`;
 }
 
-/** A link to the run that wrote a comment is no reason to write it again. */
-export function saysTheSame(a: string, b: string): boolean {
-  const gist = (body: string): string => normalise(body).replace(/\/actions\/runs\/\d+/g, '');
-  return gist(a) === gist(b);
+function hasSomethingToSay({ gate, findings, reviews, testGaps = [] }: Report): boolean {
+  return (
+    gate !== 'pass' ||
+    findings.length > 0 ||
+    reviews.length > 0 ||
+    testGaps.some(({ path, gaps }) => path || gaps.length > 0)
+  );
+}
+
+export interface WrittenComment {
+  /** Whether there is anything to say, or a comment already. */
+  isWanted: boolean;
+  comment?: Comment;
+  changed: boolean;
+  /** A comment that cannot be written does not stop the status. */
+  failure?: ForgeFailure;
+}
+
+/** Brings our one comment up to date, and removes our duplicates. */
+export async function writeComment(
+  bot: Bot<'createComment' | 'updateComment' | 'deleteComment' | 'unhideComment'>,
+  { number, report: existing, duplicates }: PullConversation,
+  facts: CommentFacts,
+): Promise<WrittenComment> {
+  const { forge } = bot;
+  const isWanted = Boolean(existing || facts.state.queue) || hasSomethingToSay(facts.report);
+  const body = isWanted ? renderComment(bot, facts) : '';
+  const changed = isWanted && !(existing && saysTheSame(existing.body, body));
+  const upsert = async (): Promise<Comment> =>
+    (existing && (await forge.updateComment(existing.id, body))) ?? forge.createComment(number, body);
+  const comment = changed ? await orFailure(upsert()) : existing;
+  if (comment instanceof ForgeFailure) return { isWanted, comment: existing, changed: false, failure: comment };
+  // Only now, because a duplicate may have held state that the oldest lacked.
+  const deleted = await orFailure(Promise.all(duplicates.map(({ id }) => forge.deleteComment(id))));
+  // A hidden comment stays hidden when it is edited, so it is shown again while the pull request cannot merge.
+  const hidden = facts.report.gate !== 'pass' && comment?.id === existing?.id && existing?.hidden;
+  const shown = hidden && (await orFailure(forge.unhideComment(hidden.nodeId)));
+  return { isWanted, comment, changed, failure: [deleted, shown].find((result) => result instanceof ForgeFailure) };
 }

@@ -1,15 +1,15 @@
-import type { FileChange } from '../../draft/files-to-commit.js';
-import { filesToCommit } from '../../draft/files-to-commit.js';
-import { ForgeFailure, failedWith, isTemporary, orFailure } from '../../forge/failure.js';
-import type { StoredStatus } from '../../forge/forge.js';
-import type { Scope } from '../../gate/scope.js';
-import type { Report } from '../../report/schema.js';
-import type { Bot } from '../bot.js';
-import type { WrittenReplies } from './apply.js';
-import { writeStatus } from './apply.js';
-import type { CommitFacts } from './plan-commit.js';
-import { planCommit } from './plan-commit.js';
-import { planStatus } from './report.js';
+import { type FileChange, filesToCommit } from '../../draft/files-to-commit.js';
+import { ForgeFailure, failedWith, isTemporary } from '../../forge/failure.js';
+import type { HeadBranch, NewCommit } from '../../forge/forge.js';
+import { scopeOf } from '../../gate/scope.js';
+import { mayCount } from '../../settings/candidates.js';
+import { sha256 } from '../../support/canonical.js';
+import { quote } from '../../support/text.js';
+import type { Bot, PlanContext } from '../bot.js';
+import type { PullConversation } from '../conversation/conversation.js';
+import type { Reading } from '../conversation/fold.js';
+import type { Assessed } from './publish.js';
+import { planStatus, writeStatus } from './status.js';
 
 export interface CommitOutcome {
   /** The branch has moved on, by our commit or by someone else's. */
@@ -23,41 +23,69 @@ function leftToSync(cause: string): CommitOutcome {
   return { warning: `Could not commit the files: ${cause}. Run "review-rounds sync", then commit and push.` };
 }
 
-function outcomeOf(failure: ForgeFailure): CommitOutcome {
+function explainFailure(failure: ForgeFailure): CommitOutcome {
   const hint = failedWith(failure, 403) ? '; "commit" needs the permission contents: write' : '';
   return { ...leftToSync(failure.reason + hint), worthRetrying: isTemporary(failure) };
 }
 
-async function commitToHeadBranch(bot: Bot, facts: Omit<CommitFacts, 'branch'>): Promise<CommitOutcome> {
-  const branch = await bot.forge.readHeadBranch(facts.pull.number);
-  if (!branch) return leftToSync('the pull request comes from a fork');
-  if (branch.commit !== facts.pull.head) return { newHead: branch.commit };
-  const plan = planCommit(bot, { ...facts, branch });
-  return 'obstacle' in plan ? leftToSync(plan.obstacle) : { newHead: await bot.forge.commitFiles(branch, plan) };
+const TRAILER = /^Review-Rounds: [0-9a-f]{16}$/gm;
+const MOST_TRAILERS = 20;
+
+/**
+ * Our commit may start another run, so it says which set-up made it for which receipts, and repeats what our commits
+ * directly below it say. Another for the same receipts has to wait for someone else's push, whatever the files are.
+ */
+function trailerOf({ settings }: PlanContext, { receipts, earlier }: PullConversation): string {
+  const states = [...receipts, ...earlier].map(({ pull, order, edited }) => `${pull} ${order} ${edited}`).sort();
+  return `Review-Rounds: ${sha256(JSON.stringify([settings('status-context'), states])).slice(0, 16)}`;
 }
 
-/** The files that this run is to commit. `decided` has the receipts' decisions in it. */
-export function filesDue(
-  { settings, settingsFaultAt }: Bot,
-  decided: () => Scope,
-  replies: WrittenReplies,
-): FileChange[] {
-  // A file must not rest on a receipt that could not be written. And under bad settings, a new head could not be judged.
-  if (!settings('commit') || replies.failure || settingsFaultAt) return [];
-  return filesToCommit(decided());
+/** The commit to make, or why none is made. */
+function planCommit(
+  context: PlanContext,
+  { pull, conversation }: Reading,
+  branch: HeadBranch,
+  files: readonly FileChange[],
+): NewCommit | { obstacle: string } {
+  // A token that may bypass the protection must not be used to.
+  if (branch.isProtected) return { obstacle: `the branch ${quote(branch.name)} is protected` };
+  if (branch.name === pull.defaultBranch) return { obstacle: `${quote(branch.name)} is the default branch` };
+  const unread = files.find(({ path, replaces }) => !replaces && !mayCount(context, path));
+  if (unread) return { obstacle: `"include" and "exclude" leave out ${quote(unread.path)}` };
+
+  const trailer = trailerOf(context, conversation);
+  const below: string[] = branch.message.match(TRAILER) ?? [];
+  if (below.includes(trailer))
+    return { obstacle: 'they have been committed once already, and are still not as the receipts call for' };
+  return {
+    headline: 'Record what was decided in the review',
+    body: [...below, trailer].slice(-MOST_TRAILERS).join('\n'),
+    files,
+  };
 }
 
-/** Commits the files to the pull request's own branch. A refusal stops nothing else. `report` and `status` are the present head's. */
+/**
+ * With `commit: true`, commits the files that the receipts call for to the pull request's own branch. A refusal stops
+ * nothing else. `report` and `status` are the present head's.
+ */
 export async function commitToPull(
-  bot: Bot,
-  facts: Omit<CommitFacts, 'branch'>,
-  report: Report,
-  status: StoredStatus | undefined,
+  bot: Bot<'writeStatus' | 'readHeadBranch' | 'commitFiles'>,
+  { pull, conversation, files, report, status }: Assessed,
 ): Promise<CommitOutcome> {
-  if (facts.files.length === 0) return {};
+  // Under bad settings, a new head could not be judged.
+  const due = bot.settings('commit') && !bot.settingsFaultAt ? filesToCommit(scopeOf(files, conversation)) : [];
+  if (due.length === 0) return {};
   // No run comes back to the head that a commit leaves behind, so a green status that no longer holds goes first.
   if (status?.state === 'success' && report.gate !== 'pass')
-    await writeStatus(bot, facts.pull.head, planStatus(report, status.url));
-  const outcome = await orFailure(commitToHeadBranch(bot, facts));
-  return outcome instanceof ForgeFailure ? outcomeOf(outcome) : outcome;
+    await writeStatus(bot, pull.head, planStatus(report, status.url));
+  try {
+    const branch = await bot.forge.readHeadBranch(pull.number);
+    if (!branch) return leftToSync('the pull request comes from a fork');
+    if (branch.commit !== pull.head) return { newHead: branch.commit };
+    const plan = planCommit(bot, { pull, conversation }, branch, due);
+    return 'obstacle' in plan ? leftToSync(plan.obstacle) : { newHead: await bot.forge.commitFiles(branch, plan) };
+  } catch (thrown) {
+    if (thrown instanceof ForgeFailure) return explainFailure(thrown);
+    throw thrown;
+  }
 }

@@ -1,15 +1,11 @@
 import { ForgeFailure, failedWith, isTemporary, orFailure } from '../../forge/failure.js';
-import type { Pull } from '../../forge/forge.js';
+import { mostUrgent, type Turn, turnOfReport } from '../../gate/turn.js';
 import type { Report } from '../../report/schema.js';
+import { sha256 } from '../../support/canonical.js';
 import { sameLogin } from '../../support/text.js';
-import type { Bot } from '../bot.js';
-import type { Conversation } from '../conversation/conversation.js';
+import type { Bot, PlanContext } from '../bot.js';
+import type { PullConversation } from '../conversation/conversation.js';
 import type { State } from '../conversation/markers.js';
-import { keyOf } from '../conversation/markers.js';
-import { turnsOfOtherSetUps } from '../conversation/other-set-ups-comments.js';
-import { planLabels, turnToLabel } from './labels.js';
-import type { ReportPlan } from './report.js';
-import { planRequests } from './review-requests.js';
 
 // What `notify` asks for. It is best effort: each failure is returned, to become a warning.
 
@@ -24,6 +20,37 @@ function withAdvice(failure: ForgeFailure, advice: string): ForgeFailure {
   return isTemporary(failure) ? failure : new ForgeFailure(failure.what, failure.reason, failure.status, advice);
 }
 
+type Requested = NonNullable<State['requested']>[number];
+
+/** A turn as it is now. `logins` have been asked since it passed to them, and `due` have not. */
+interface PlannedRequests extends Requested {
+  due: string[];
+}
+
+const ASKED = [
+  { turn: 'reviewer', setting: 'reviewers' },
+  { turn: 'maintainer', setting: 'maintainers' },
+] as const;
+
+const MOST_ROUNDS = 200;
+
+/** A turn passes when a round starts to wait, so a new round counts even if no run saw the answers to the one before. */
+function planRequests({ settings }: PlanContext, { reviews }: Report, before: State): PlannedRequests[] {
+  if (!settings('notify').includes('request')) return [];
+  return ASKED.flatMap(({ turn, setting }) => {
+    const waiting = reviews.filter((review) => review.turn === turn);
+    const rounds = waiting
+      .map(({ id }) => sha256(id).slice(0, 8))
+      .sort()
+      .slice(0, MOST_ROUNDS);
+    const listed = [...new Set(settings(setting))];
+    if (rounds.length === 0 || listed.length === 0) return [];
+    const stored = before.requested?.find((each) => each.turn === turn);
+    const logins = stored && rounds.every((round) => stored.rounds.includes(round)) ? stored.logins : [];
+    return [{ turn, rounds, logins, due: listed.filter((login) => !logins.includes(login)) }];
+  });
+}
+
 /** Asking again would not help. Gitea answers 404 for a login that it does not know. */
 function refusesLogin(failure: ForgeFailure): boolean {
   return failedWith(failure, 404, 422);
@@ -31,7 +58,7 @@ function refusesLogin(failure: ForgeFailure): boolean {
 
 /** `done` are the logins that need not be asked again in this turn. */
 async function askEach(
-  { forge }: Bot,
+  { forge }: Bot<'readPullDetails' | 'requestReview'>,
   number: number,
   logins: readonly string[],
   hasReport: boolean,
@@ -58,14 +85,13 @@ async function askEach(
 
 /** Requests the reviews that are due. It goes before the comment, which remembers `requested`. */
 export async function requestReviews(
-  bot: Bot,
-  number: number,
-  conversation: Conversation,
+  bot: Bot<'readPullDetails' | 'requestReview'>,
+  conversation: PullConversation,
   report: Report,
 ): Promise<{ requested: State['requested']; failures: ForgeFailure[] }> {
   const planned = planRequests(bot, report, conversation.state);
   const logins = [...new Set(planned.flatMap(({ due }) => due))];
-  const { done, failures } = await askEach(bot, number, logins, conversation.report !== undefined);
+  const { done, failures } = await askEach(bot, conversation.number, logins, conversation.report !== undefined);
   const requested = planned.map(({ due, ...before }) => ({
     ...before,
     logins: [...before.logins, ...due.filter((login) => done.includes(login))],
@@ -73,18 +99,34 @@ export async function requestReviews(
   return { requested: requested.length > 0 ? requested : undefined, failures };
 }
 
-/** `pull` was read after our comment was written, so that the later of two set-ups knows both turns. */
-export async function writeLabel(bot: Bot, pull: Pull, { report, comment }: ReportPlan): Promise<ForgeFailure[]> {
-  const { forge, settings } = bot;
+const LABELS: Partial<Record<Turn, string>> = {
+  author: 'rounds: needs work',
+  maintainer: 'rounds: needs a choice',
+  reviewer: 'rounds: needs answers',
+};
+
+/** Undefined where this set-up keeps no label. */
+export function turnToLabel({ settings }: PlanContext, report: Report): Turn | undefined {
+  return settings('notify').includes('label') ? turnOfReport(report) : undefined;
+}
+
+/** `conversation` was read after our comment was written, so that the later of two set-ups knows both turns. */
+export async function writeLabel(
+  bot: Bot<'readPullDetails' | 'addLabel' | 'removeLabel'>,
+  { number, otherSetUps }: PullConversation,
+  report: Report,
+): Promise<ForgeFailure[]> {
+  const { forge } = bot;
   const turn = turnToLabel(bot, report);
-  // A set-up that has never had anything to say here leaves the label to another.
-  if (!turn || !comment) return [];
-  const details = await orFailure(forge.readPullDetails(pull.number));
+  if (!turn) return [];
+  const details = await orFailure(forge.readPullDetails(number));
   if (details instanceof ForgeFailure) return [details];
-  const others = turnsOfOtherSetUps(pull.comments, keyOf(settings('status-context')));
-  const { add, remove } = planLabels([turn, ...others], details.labels);
+  const wanted = LABELS[mostUrgent([turn, ...otherSetUps.turns])];
+  // GitHub ignores the letter case of a label's name.
+  const ours = details.labels.filter(({ name }) => Object.values(LABELS).includes(name.toLowerCase()));
+  const remove = ours.filter(({ name }) => name.toLowerCase() !== wanted);
   const results: unknown[] = [];
-  for (const label of remove) results.push(await orFailure(forge.removeLabel(pull.number, label)));
-  if (add) results.push(await orFailure(forge.addLabel(pull.number, add)));
+  for (const label of remove) results.push(await orFailure(forge.removeLabel(number, label)));
+  if (wanted && remove.length === ours.length) results.push(await orFailure(forge.addLabel(number, wanted)));
   return results.filter((result) => result instanceof ForgeFailure).map((failure) => withAdvice(failure, ADVICE.label));
 }

@@ -7,8 +7,8 @@ import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
 import { offersIn } from '../commands/choose.js';
 import { canReopen } from '../commands/reopen.js';
+import type { PullConversation } from '../conversation/conversation.js';
 import type { State } from '../conversation/markers.js';
-import type { PostedReceipt } from '../conversation/receipts.js';
 import { latestReceipts } from '../conversation/receipts.js';
 import type { TaskOf } from '../task.js';
 
@@ -32,19 +32,19 @@ function seenAfter({ documents, changed }: Files, before: readonly SeenCopy[]): 
 }
 
 export interface StateFacts {
-  snapshot: Files;
+  files: Files;
   report: Report;
   head: string;
-  /** The receipts of merged pull requests that the run read. */
-  earlier: readonly PostedReceipt[];
-  queue?: TaskOf<'pull'>['queue'];
+  /** What the merge queue has just found. */
+  queue: TaskOf<'pull'>['queue'];
   requested: State['requested'];
-  turn?: Turn;
+  turn: Turn | undefined;
 }
 
+/** What the comment is to remember. */
 export function nextState(
-  before: State,
-  { snapshot, report, head, earlier, queue: news, requested, turn }: StateFacts,
+  { state: before, earlier }: PullConversation,
+  { files, report, head, queue: news, requested, turn }: StateFacts,
 ): State {
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const decided = new Set(report.reviews.filter(({ choice }) => choice).map(({ id }) => id));
@@ -57,7 +57,7 @@ export function nextState(
     queue?.head !== head ||
     report.reviews.some(({ id, copies }) => copies.length > 1 && queue.reviews.includes(id) && !decided.has(id));
   return {
-    seen: seenAfter(snapshot, before.seen),
+    seen: seenAfter(files, before.seen),
     answered: before.answered,
     inherits: inherits.length ? inherits : undefined,
     codes: [

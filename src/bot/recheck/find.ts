@@ -1,11 +1,9 @@
 import type { PullOutline } from '../../forge/forge.js';
 import { mayCount } from '../../settings/candidates.js';
 import type { Bot } from '../bot.js';
-import { conversationOf } from '../conversation/conversation.js';
 import type { Task, TaskOf } from '../task.js';
 import { readFootprints } from './footprint.js';
-import type { Reach } from './reach.js';
-import { isWithinReach, readPushedPaths, readReach } from './reach.js';
+import { isWithinReach, type Reach, readPushedPaths, readReach } from './reach.js';
 
 export type RecheckTask = Extract<Task, { kind: 'base-moved' | 'open-pulls' }>;
 
@@ -29,19 +27,23 @@ function recheckOf({ number, head, base, state }: PullOutline, afterPush: boolea
 }
 
 /** Those that cannot be ruled out. Without a `reach`, that is all that have to do with us. */
-async function affectedAmong(bot: Bot, pulls: readonly PullOutline[], reach?: Reach): Promise<PullOutline[]> {
+async function affectedAmong(
+  bot: Bot<'quota' | 'peekAtFiles'>,
+  pulls: readonly PullOutline[],
+  reach?: Reach,
+): Promise<PullOutline[]> {
   const footprints = await readFootprints(bot, pulls);
-  return pulls.filter(({ number, state, changed, comments = [] }) => {
+  return pulls.filter(({ number, state, changed }) => {
     const footprint = footprints.get(number);
     if (!footprint || state === 'error') return true;
     if (reach) return isWithinReach(reach, changed?.paths ?? [], footprint);
-    return footprint.reviews.length > 0 || conversationOf({ number, comments }, bot.settings).report !== undefined;
+    return footprint.reviews.length > 0 || footprint.hasReport;
   });
 }
 
 /** The pull requests that are stacked on these, however high. */
 async function outlineStackedOn(
-  { forge, settings }: Bot,
+  { forge, settings }: Bot<'listOpenPulls' | 'outlineOpenPulls'>,
   pulls: readonly PullOutline[],
   root: string,
 ): Promise<PullOutline[]> {
@@ -72,7 +74,7 @@ function first(pulls: readonly PullOutline[], state: PullOutline['state']): Pull
 }
 
 /** New settings can change any result, and the status's name, so none is ruled out. The green ones come first. */
-export async function findRechecksForNewSettings({ forge, settings }: Bot): Promise<Recheck[]> {
+export async function findRechecksForNewSettings({ forge, settings }: Bot<'outlineOpenPulls'>): Promise<Recheck[]> {
   const pulls = await forge.outlineOpenPulls({ context: settings('status-context') });
   return first(pulls, 'success').map(({ number, head, base, state }) => ({
     task: { number, head, base },
@@ -81,7 +83,10 @@ export async function findRechecksForNewSettings({ forge, settings }: Bot): Prom
 }
 
 /** Every pull request that a task may be about, found without a look at any file or glob. */
-export async function findRechecksUnseen(bot: Bot, task: RecheckTask): Promise<Recheck[]> {
+export async function findRechecksUnseen(
+  bot: Bot<'listOpenPulls' | 'outlineOpenPulls'>,
+  task: RecheckTask,
+): Promise<Recheck[]> {
   const base = task.kind === 'base-moved' ? task.branch : undefined;
   const pulls = await bot.forge.outlineOpenPulls({ base, context: bot.settings('status-context') });
   const stacked = base && pulls.length ? await outlineStackedOn(bot, pulls, base) : [];

@@ -4,9 +4,9 @@ import type { Document } from '../../protocol/document.js';
 import { readDocument } from '../../protocol/read.js';
 import { mayCount } from '../../settings/candidates.js';
 import { chunks, uniqueBy } from '../../support/collections.js';
-import type { Bot } from '../bot.js';
-import { conversationOf } from '../conversation/conversation.js';
-import { keyOf, readMarker } from '../conversation/markers.js';
+import { Refusal } from '../../support/refusal.js';
+import type { Bot, PlanContext } from '../bot.js';
+import { foldConversation } from '../conversation/fold.js';
 import { chosenCopies } from '../conversation/receipts.js';
 
 /** What a pull request's result may rest on. Both lists are empty if it has nothing to do with us. */
@@ -14,6 +14,7 @@ export interface Footprint {
   reviews: string[];
   /** Those of its files and remembered copies, since a file counts, or is faulty, by its company. */
   folders: string[];
+  hasReport?: boolean;
 }
 
 const FILES_AT_ONCE = 100;
@@ -38,7 +39,7 @@ export function reviewsQuotedIn(document: Document): string[] {
 }
 
 /** Both versions of each file that may be ours. Undefined where they are not known, or too many. */
-function filesOf(bot: Bot, { head, base, changed }: PullOutline): FileAt[] | undefined {
+function filesOf(bot: PlanContext, { head, base, changed }: PullOutline): FileAt[] | undefined {
   const files = changed?.paths
     .filter((path) => mayCount(bot, path) || bot.isDefaultCandidate(path))
     .flatMap((path) =>
@@ -48,7 +49,7 @@ function filesOf(bot: Bot, { head, base, changed }: PullOutline): FileAt[] | und
 }
 
 function footprintOfFile(
-  { now }: Bot,
+  { now }: PlanContext,
   path: string,
   content: Uint8Array | 'absent' | 'unknown',
 ): Footprint | undefined {
@@ -59,26 +60,34 @@ function footprintOfFile(
   return { reviews: [...reviewsNamedIn(document), ...reviewsQuotedIn(document)], folders: [dirname(path)] };
 }
 
+function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (thrown) {
+    if (thrown instanceof Refusal) return undefined;
+    throw thrown;
+  }
+}
+
 /** Our comments tie a pull request to the copies that they remember, and to the reviews that were answered in it. */
-function footprintOfComments({ settings }: Bot, { number, comments }: PullOutline): Footprint | undefined {
-  if (!comments) return undefined;
-  const key = keyOf(settings('status-context'));
-  const markers = comments.flatMap(({ body }) => readMarker(body) ?? []).filter(({ context }) => context === key);
-  if (markers.some(({ kind }) => kind === 'later-version')) return undefined;
-  const { state, stateIsDamaged, receipts } = conversationOf({ number, comments }, settings);
+function footprintOfComments({ settings }: PlanContext, { number, comments }: PullOutline): Footprint | undefined {
+  const conversation = comments && unlessRefused(() => foldConversation({ number, comments }, settings));
+  if (!conversation) return undefined;
+  const { report, state, stateIsDamaged, receipts, answers } = conversation;
   if (stateIsDamaged || state.queue || receipts.some(({ receipt }) => receipt === 'damaged')) return undefined;
   const copies = [...state.seen, ...chosenCopies(receipts)];
-  const answered = receipts.flatMap(({ receipt }) =>
-    receipt !== 'damaged' && receipt.kind === 'answer' ? [receipt.review] : [],
-  );
   return {
-    reviews: [...copies.map(({ review }) => review), ...answered],
+    hasReport: report !== undefined,
+    reviews: [...copies, ...answers].map(({ review }) => review),
     folders: copies.map(({ path }) => dirname(path)),
   };
 }
 
 /** By number. A pull request whose footprint cannot be told is missing. */
-export async function readFootprints(bot: Bot, pulls: readonly PullOutline[]): Promise<Map<number, Footprint>> {
+export async function readFootprints(
+  bot: Bot<'quota' | 'peekAtFiles'>,
+  pulls: readonly PullOutline[],
+): Promise<Map<number, Footprint>> {
   const nameOf = ({ revision, path }: FileAt): string => `${revision}:${path}`;
   const wanted = uniqueBy(
     pulls.flatMap((pull) => filesOf(bot, pull) ?? []),
@@ -101,6 +110,7 @@ export async function readFootprints(bot: Bot, pulls: readonly PullOutline[]): P
       footprints.set(pull.number, {
         reviews: parts.flatMap(({ reviews }) => reviews),
         folders: parts.flatMap(({ folders }) => folders),
+        hasReport: parts.some(({ hasReport }) => hasReport),
       });
   }
   return footprints;

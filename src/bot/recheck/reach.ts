@@ -1,16 +1,14 @@
 import { dirname } from 'node:path';
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Files } from '../../gate/files.js';
-import type { Document } from '../../protocol/document.js';
-import { isChoiceRole } from '../../protocol/document.js';
+import { type Document, isChoiceRole } from '../../protocol/document.js';
 import { groupBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
-import type { Bot } from '../bot.js';
-import type { Change } from '../files/listed-files.js';
-import { readSnapshot } from '../files/snapshot.js';
+import type { Bot, PlanContext } from '../bot.js';
+import { mergedChange } from '../files/change.js';
+import { readFiles } from '../files/read-files.js';
 import type { TaskOf } from '../task.js';
-import type { Footprint } from './footprint.js';
-import { reviewsNamedIn, reviewsQuotedIn } from './footprint.js';
+import { type Footprint, reviewsNamedIn, reviewsQuotedIn } from './footprint.js';
 
 /** What a push can have changed for a pull request against its branch. */
 export interface Reach {
@@ -42,7 +40,7 @@ function withLinkedReviews(reviews: readonly string[], documents: readonly Docum
   return linked;
 }
 
-function reachOf(bot: Bot, pushed: readonly string[], { documents, replaced }: Files): Reach {
+function reachOf(bot: PlanContext, pushed: readonly string[], { documents, replaced }: Files): Reach {
   const paths = new Set(pushed);
   const all = [...documents, ...replaced];
   const folderOf = ({ origin }: Document): string => dirname(origin.path);
@@ -73,7 +71,7 @@ function reachOf(bot: Bot, pushed: readonly string[], { documents, replaced }: F
 
 /** Undefined where they cannot be told: a forced push, a cut list, a failed comparison. */
 export async function readPushedPaths(
-  { forge }: Bot,
+  { forge }: Bot<'compare'>,
   { before, after, forced }: TaskOf<'base-moved'>,
 ): Promise<string[] | undefined> {
   if (forced) return undefined;
@@ -83,25 +81,13 @@ export async function readPushedPaths(
 
 /** The push is read as if it were a pull request. Undefined where that fails, or passes a limit. */
 export async function readReach(
-  bot: Bot,
+  bot: Bot<'readTip' | 'readTree' | 'readBlobs'>,
   { branch, before, after }: TaskOf<'base-moved'>,
   paths: readonly string[],
 ): Promise<Reach | undefined> {
-  const change: Change = {
-    tip: before,
-    head: after,
-    paths,
-    added: new Set(),
-    mergeBase: async () => before,
-    listPathsChangedOnBase: async () => [],
-    readStack: async () => ({ base: branch, below: [] }),
-    pulls: [],
-    hasCommentAnswers: false,
-    seen: [],
-    chosen: [],
-  };
+  const change = mergedChange({ tip: before, head: after, paths, base: branch, mergeBase: before }, []);
   try {
-    return reachOf(bot, paths, await readSnapshot(bot, change));
+    return reachOf(bot, paths, await readFiles(bot, change));
   } catch (thrown) {
     if (thrown instanceof Refusal) return undefined;
     throw thrown;

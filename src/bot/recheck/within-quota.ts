@@ -2,7 +2,7 @@ import { orFailure } from '../../forge/failure.js';
 import type { Quota, Status } from '../../forge/forge.js';
 import { figure, plural } from '../../support/text.js';
 import type { Bot } from '../bot.js';
-import { writeStatus } from '../publish/apply.js';
+import { writeStatus } from '../publish/status.js';
 import type { Recheck } from './find.js';
 
 /** About what one check takes of either quota. */
@@ -36,7 +36,7 @@ function named(rechecks: readonly Recheck[]): string {
 }
 
 /** Gives the stale greens among these an error status, and says what is left. */
-export async function leaveUnchecked(bot: Bot, left: readonly Recheck[]): Promise<string> {
+export async function leaveUnchecked(bot: Bot<'quota' | 'writeStatus'>, left: readonly Recheck[]): Promise<string> {
   const greens = left.filter(({ isStaleGreen }) => isStaleGreen);
   const status: Status = { state: 'error', description: NOT_RECHECKED, url: bot.fullReport?.url };
   const stillGreen: Recheck[] = [];

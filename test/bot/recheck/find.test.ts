@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { configured } from '../../src/app/judge.js';
-import { endStoppedJob, fanOutRechecks } from '../../src/app/run-job.js';
-import { createBot } from '../../src/bot/bot.js';
-import { taskOf } from '../../src/bot/events.js';
-import { settingsFrom } from '../../src/settings/settings.js';
-import { refuse } from '../fake-github/rest.js';
-import { COPY_A, COPY_B, feedback, item, nextRound, page, review } from '../support/builders.js';
-import { forgeOn, runBot, startGitHub } from '../support/harness.js';
-import { pushAmidManyPulls } from '../support/many-pulls.js';
+import { configured } from '../../../src/app/judge.js';
+import { endStoppedJob, fanOutRechecks } from '../../../src/app/run-job.js';
+import { createBot } from '../../../src/bot/bot.js';
+import { taskOf } from '../../../src/bot/events.js';
+import { settingsFrom } from '../../../src/settings/settings.js';
+import { refuse } from '../../fake-github/rest.js';
+import { COPY_A, COPY_B, feedback, item, nextRound, page, review } from '../../support/builders.js';
+import { forgeOn, runBot, startGitHub } from '../../support/harness.js';
+import { pushAmidManyPulls } from '../../support/many-pulls.js';
 
 const SCHEDULE = { name: 'schedule', payload: {} };
 const ANSWERS = { 'reviews/a.feedback.json': COPY_A };

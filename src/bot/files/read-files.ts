@@ -1,66 +1,74 @@
 import { checkoutFiles, type Files } from '../../gate/files.js';
-import type { SourceFile } from '../../protocol/document.js';
-import { isChoiceRole, readableAnswersOf } from '../../protocol/document.js';
+import { type Document, isChoiceRole, readableAnswersOf, type SourceFile } from '../../protocol/document.js';
 import { refuseTooLargeTogether, refuseTooMany } from '../../protocol/limits.js';
 import { readDocument, readTogether } from '../../protocol/read.js';
 import { copyOf, type ReplacedFile, type SeenCopy } from '../../rounds/copies.js';
 import { mayCount } from '../../settings/candidates.js';
-import type { Bot } from '../bot.js';
+import type { Bot, PlanContext } from '../bot.js';
 import { readChangedOnBothSides, readPathsChangedOnBase } from './both-sides.js';
-import { candidatesOf, listed } from './candidates.js';
-import type { Change, ListedFile } from './listed-files.js';
-import { contentOfListed, isReadable } from './listed-files.js';
+import type { Change } from './change.js';
+import { findCandidates, isReadable, type ListedFile, listFiles, loadListed } from './listed-files.js';
 import {
   countsByDefault,
   isChatFileOutsideInclude,
   ownAnswersTest,
   readAnswersOutsideInclude,
 } from './outside-include.js';
-import { withoutOthersChoices } from './trusted-choices.js';
-
-function sourceOf(file: ListedFile, blobs: ReadonlyMap<string, Uint8Array | undefined>): SourceFile {
-  const { path, blob, commit, nearby } = file;
-  return { path, blob, commit, nearby, content: contentOfListed(file, blobs) };
-}
+import { readTrustedChoices, withoutOthersChoices } from './trusted-choices.js';
 
 function isHeldToLimit(file: ListedFile): boolean {
   return isReadable(file) && !file.nearby;
 }
 
 /** A change to ordinary pages alone is no reason to read the repository's other files, or to hold them to the limits. */
-async function isAnyOurs({ forge, now }: Bot, nearby: readonly ListedFile[]): Promise<boolean> {
+async function isAnyOurs({ forge, now }: Bot<'readBlobs'>, nearby: readonly ListedFile[]): Promise<boolean> {
   const blobs = await forge.readBlobs(nearby.filter(isReadable));
-  return nearby.some((file) => readDocument(sourceOf(file, blobs), now, true));
+  return nearby.some((file) => readDocument(loadListed(file, blobs), now, true));
 }
 
-/** The base branch's tip with the change laid over it, without decisions yet. A change that touches no candidate costs no request. */
-export async function readSnapshot(bot: Bot, change: Change): Promise<Files> {
-  const { tip, head, paths, seen, chosen, checkedByOthers = [] } = change;
+function mayConcernUs(bot: PlanContext, { paths, hasCommentAnswers, seen, chosen }: Change): boolean {
+  return (
+    hasCommentAnswers ||
+    paths.some((path) => mayCount(bot, path) || bot.isDefaultCandidate(path)) ||
+    [...seen, ...chosen].some(({ path }) => mayCount(bot, path))
+  );
+}
+
+/** A copy that an earlier run saw. Where its blob is gone, only its digest is left. */
+function recallCopy(
+  { review: reviewId, digest, ...origin }: SeenCopy,
+  current: Document | undefined,
+  content: Uint8Array | undefined,
+  now: number,
+): ReplacedFile {
+  const document = readableAnswersOf(
+    current?.origin.blob === origin.blob ? current : content && readDocument({ ...origin, content }, now),
+  );
+  const isSame = document?.reviewId === reviewId && copyOf(document).digest === digest;
+  return isSame ? { origin, reviewId, document } : { origin, reviewId, digest };
+}
+
+/** The base branch's tip with the change laid over it. A change that touches no candidate costs no request. */
+export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, change: Change): Promise<Files> {
+  const { tip, head, paths, seen, chosen, checkedByOthers } = change;
   const globs = { include: bot.settings('include'), exclude: bot.settings('exclude') };
   const pull = { head, readAt: bot.now, paths, globs, headTree: new Map(), baseTree: new Map(), trustedChoices: [] };
-  const NOTHING = { ...checkoutFiles([]), pull };
-  const mayMatter = (path: string): boolean => mayCount(bot, path) || bot.isDefaultCandidate(path);
-  if (
-    !change.hasCommentAnswers &&
-    !paths.some(mayMatter) &&
-    ![...seen, ...chosen].some(({ path }) => mayCount(bot, path))
-  )
-    return NOTHING;
+  if (!mayConcernUs(bot, change)) return { ...checkoutFiles([]), pull };
 
   const [baseTree, headTree, changedOnBase] = await Promise.all([
     bot.forge.readTree(tip),
     bot.forge.readTree(head),
     readPathsChangedOnBase(bot, change),
   ]);
-  const { counts, changed, after, replaced } = candidatesOf(bot, change, baseTree, headTree);
+  const { counts, changed, after, replaced } = findCandidates(bot, change, baseTree, headTree);
   const remembered = [...seen, ...chosen].filter(({ path }) => counts(path));
   const countsByName = (path: string): boolean => counts(path) && !isChatFileOutsideInclude(bot, path);
   const outside = new Set(
-    paths.filter((path) => !countsByName(path) && countsByDefault(bot, path) && !checkedByOthers.includes(path)),
+    paths.filter((path) => !countsByName(path) && countsByDefault(bot, path) && !checkedByOthers.has(path)),
   );
   const missed = await readAnswersOutsideInclude(
     bot,
-    listed(headTree, head, (path) => outside.has(path)),
+    listFiles(headTree, head, (path) => outside.has(path)),
     baseTree,
   );
   const changedOrMissed = new Set([...changed, ...missed.map(({ origin }) => origin.path)]);
@@ -71,41 +79,33 @@ export async function readSnapshot(bot: Bot, change: Change): Promise<Files> {
     missed.some(isChoiceRole) ||
     paths.some(bot.isCandidate) ||
     (await isAnyOurs(bot, touched));
-  if (!mayTouchOurs) return { ...NOTHING, documents: missed, changed: changedOrMissed };
+  if (!mayTouchOurs) return { ...checkoutFiles(missed), changed: changedOrMissed, pull };
   const staying = new Set(after.map(({ blob }) => blob));
   // A chosen copy that is still there needs no remembering, and must not draw its review into scope.
   const past = remembered.filter((copy) => !(staying.has(copy.blob) && chosen.includes(copy)));
 
-  const files = [...after, ...replaced].filter(isReadable);
+  const readable = [...after, ...replaced].filter(isReadable);
   refuseTooMany(after.filter(({ nearby }) => !nearby).length);
   refuseTooLargeTogether(replaced.filter(isHeldToLimit), after.filter(isHeldToLimit));
-  const blobs = await bot.forge.readBlobs([...files, ...past.map(({ blob }) => ({ blob }))]);
+  const blobs = await bot.forge.readBlobs([...readable, ...past.map(({ blob }) => ({ blob }))]);
 
-  const load = (file: ListedFile): SourceFile => sourceOf(file, blobs);
+  const load = (file: ListedFile): SourceFile => loadListed(file, blobs);
   const present = readTogether(after, load, bot.now);
   const isOurs = ownAnswersTest(bot, present);
   const documents = [...present.filter(isOurs), ...missed];
   const byPath = new Map(documents.map((document) => [document.origin.path, document]));
-  const recall = ({ review: reviewId, digest, ...origin }: SeenCopy): ReplacedFile => {
-    const [current, content] = [byPath.get(origin.path), blobs.get(origin.blob)];
-    const document = readableAnswersOf(
-      current?.origin.blob === origin.blob ? current : content && readDocument({ ...origin, content }, bot.now),
-    );
-    const isSame = document?.reviewId === reviewId && copyOf(document).digest === digest;
-    return isSame ? { origin, reviewId, document } : { origin, reviewId, digest };
-  };
-  return withoutOthersChoices(bot, {
-    ...NOTHING,
+  const files = withoutOthersChoices(bot, {
     documents,
     changed: changedOrMissed,
     replaced: readTogether(replaced, load, bot.now).filter(isOurs),
-    seen: past.map(recall),
+    seen: past.map((copy) => recallCopy(copy, byPath.get(copy.path), blobs.get(copy.blob), bot.now)),
     changedOnBothSides: await readChangedOnBothSides(bot, change, changedOnBase, counts),
-    pull: { ...pull, headTree, baseTree },
   });
+  const trustedChoices = await readTrustedChoices(bot, change, files);
+  return { ...files, pull: { ...pull, headTree, baseTree, trustedChoices } };
 }
 
-export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides = [] }: Files): boolean {
+export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides }: Files): boolean {
   return (
     [replaced, seen, changedOnBothSides].some(({ length }) => length > 0) ||
     documents.some(({ origin }) => changed.has(origin.path))

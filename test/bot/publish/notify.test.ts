@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { FORBIDDEN } from '../fake-github/rest.js';
-import { COPY_A, COPY_B, feedback, nextRound, review, TWO_COPIES } from '../support/builders.js';
-import { runBot, startApp, startGitHub } from '../support/harness.js';
-import { runAction } from '../support/runner.js';
+import { FORBIDDEN } from '../../fake-github/rest.js';
+import { COPY_A, COPY_B, feedback, nextRound, review, TWO_COPIES } from '../../support/builders.js';
+import { runBot, startApp, startGitHub } from '../../support/harness.js';
+import { runAction } from '../../support/runner.js';
 
 const ASKING = { 'review.json': review() };
 const INPUTS = { notify: 'request, label', reviewers: '@Tess, will', maintainers: 'maya' };

@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { reportMarker } from '../../src/bot/conversation/markers.js';
-import { refuse } from '../fake-github/rest.js';
-import { COPY_A, COPY_C, feedback, review, TWO_COPIES } from '../support/builders.js';
-import { runBot, startGitHub } from '../support/harness.js';
+import { refuse } from '../../fake-github/rest.js';
+import { COPY_A, COPY_C, feedback, review, TWO_COPIES } from '../../support/builders.js';
+import { runBot, startGitHub } from '../../support/harness.js';
 
 async function blocked(inputs = {}) {
   const github = await startGitHub();
@@ -200,15 +199,12 @@ test('two set-ups share a repository, each with its own comment, status and comm
   expect([await runBoth(), pull.reports.length, pull.replies.length]).toEqual([['success', 'success'], 2, 1]);
 });
 
-test.each([
-  ['from its stored state, whatever its text says', (body) => body.replace(/\n[\s\S]*/, '\nReworded.')],
-  ['from its text, where the first release wrote it', (body) => body.replace(/^.*/, reportMarker('web', { seen: [] }))],
-])("another set-up's codes are known %s", async (_, rewrite) => {
+test("another set-up's codes are known from its stored state, whatever its text says", async () => {
   const github = await startGitHub();
   const pull = github.openPull({ 'web/a.feedback.json': COPY_A, 'web/b.feedback.json': COPY_C });
   await runBot(github, pull.event(), { 'status-context': 'web' });
   const command = pull.say('maya', `/rounds choose ${pull.codes[0]}`);
-  github.editComment(pull.reports[0], rewrite(pull.report));
+  github.editComment(pull.reports[0], pull.report.replace(/\n[\s\S]*/, '\nReworded.'));
   await runBot(github, command, { include: 'api/**', 'status-context': 'api' });
   expect(pull.replies).toEqual([]);
 });

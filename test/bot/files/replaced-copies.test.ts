@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { shellWord } from '../../src/support/text.js';
-import { COPY_A, COPY_B, COPY_C, edited, feedback, nextRound, review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, folderWith, runBot, startGitHub } from '../support/harness.js';
+import { shellWord } from '../../../src/support/text.js';
+import { COPY_A, COPY_B, COPY_C, edited, feedback, nextRound, review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, folderWith, runBot, startGitHub } from '../../support/harness.js';
 
 const HALF = feedback(review(), { limit: 'agree' }, { respondedAt: '2026-12-01T09:00:00Z' });
 

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
-import { readDocuments } from '../../src/cli/disk/files.js';
-import { assess } from '../../src/gate/assess.js';
-import { EMPTY_CONVERSATION } from '../../src/gate/conversation.js';
-import { checkoutFiles } from '../../src/gate/files.js';
-import { COPY_A, COPY_B, edited, feedback, item, page, review } from '../support/builders.js';
-import { codesOf, folderWith, NOW, runBot, startGitHub } from '../support/harness.js';
+import { readDocuments } from '../../../src/cli/disk/files.js';
+import { assess } from '../../../src/gate/assess.js';
+import { EMPTY_CONVERSATION } from '../../../src/gate/conversation.js';
+import { checkoutFiles } from '../../../src/gate/files.js';
+import { COPY_A, COPY_B, edited, feedback, item, page, review } from '../../support/builders.js';
+import { codesOf, folderWith, NOW, runBot, startGitHub } from '../../support/harness.js';
 
 const LFS = 'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n';
 const PAGE = page(review(), { verdicts: { voucher: 'partly' } });

@@ -1,11 +1,11 @@
 // test/samples holds what each version of the stored formats wrote. Add to it; never change what is there.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { commandOf, taskOfCheckRun } from '../../src/app/check-run.js';
-import { readMarker } from '../../src/bot/conversation/markers.js';
-import { review, TWO_COPIES } from '../support/builders.js';
-import { reportOn, runBot, startGitHub } from '../support/harness.js';
-import { ROOT } from '../support/process.js';
+import { commandOf, taskOfCheckRun } from '../../../src/app/check-run.js';
+import { readMarker } from '../../../src/bot/conversation/markers.js';
+import { review, TWO_COPIES } from '../../support/builders.js';
+import { reportOn, runBot, startGitHub } from '../../support/harness.js';
+import { ROOT } from '../../support/process.js';
 
 const sample = (name) => readFileSync(`${ROOT}test/samples/v1/${name}`, 'utf8');
 const expected = JSON.parse(sample('expected.json'));

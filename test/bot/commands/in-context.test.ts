@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { COPY_A, COPY_C, feedback, review, TWO_COPIES } from '../support/builders.js';
-import { runBot, startGitHub } from '../support/harness.js';
+import { COPY_A, COPY_C, feedback, review, TWO_COPIES } from '../../support/builders.js';
+import { runBot, startGitHub } from '../../support/harness.js';
 
 async function blocked(inputs = {}) {
   const github = await startGitHub();

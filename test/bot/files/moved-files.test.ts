@@ -1,8 +1,8 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { LIMITS } from '../../src/protocol/limits.js';
-import { bytesOf } from '../fake-github/git.js';
-import { feedback, fullSeed, page, review } from '../support/builders.js';
-import { runBot, startGitHub } from '../support/harness.js';
+import { LIMITS } from '../../../src/protocol/limits.js';
+import { bytesOf } from '../../fake-github/git.js';
+import { feedback, fullSeed, page, review } from '../../support/builders.js';
+import { runBot, startGitHub } from '../../support/harness.js';
 
 const NINE = Array.from({ length: 9 }, (_, n) => n);
 

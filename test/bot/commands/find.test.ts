@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findCommand } from '../../src/bot/commands/find.js';
+import { findCommand } from '../../../src/bot/commands/find.js';
 
 test.each([
   '`/rounds choose abc`',

@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { edited, feedback, item, review } from '../support/builders.js';
-import { commitAll, git, hasGit, writeFiles } from '../support/checkout.js';
-import { folderWith, runBot, startGitHub } from '../support/harness.js';
-import { cli } from '../support/process.js';
+import { edited, feedback, item, review } from '../../support/builders.js';
+import { commitAll, git, hasGit, writeFiles } from '../../support/checkout.js';
+import { folderWith, runBot, startGitHub } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
 
 const ASKED = review(
   'refunds',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { COPY_A, feedback, fullFeedback, fullReview, nextRound, review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, idsOf, reportOn, runBot, startGitHub } from '../support/harness.js';
+import { COPY_A, feedback, fullFeedback, fullReview, nextRound, review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, idsOf, reportOn, runBot, startGitHub } from '../../support/harness.js';
 
 async function blocked(files = { 'review.json': review(), 'feedback.json': COPY_A }, failOn = 'negative, unset') {
   const github = await startGitHub();

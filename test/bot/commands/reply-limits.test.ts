@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { refuse } from '../fake-github/rest.js';
-import { review, TWO_COPIES } from '../support/builders.js';
-import { runBot, startGitHub } from '../support/harness.js';
+import { refuse } from '../../fake-github/rest.js';
+import { review, TWO_COPIES } from '../../support/builders.js';
+import { runBot, startGitHub } from '../../support/harness.js';
 
 async function opened(inputs = {}) {
   const github = await startGitHub();

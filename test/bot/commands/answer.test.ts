@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { refuse } from '../fake-github/rest.js';
-import { COPY_B, edited, fullReview, nextRound, page, review } from '../support/builders.js';
-import { codesOf, filesToSync, idsOf, reportOn, runBot, startGitHub } from '../support/harness.js';
+import { refuse } from '../../fake-github/rest.js';
+import { COPY_B, edited, fullReview, nextRound, page, review } from '../../support/builders.js';
+import { codesOf, filesToSync, idsOf, reportOn, runBot, startGitHub } from '../../support/harness.js';
 
 const FILE = 'reviews/refunds.tess.feedback.json';
 const LINES = '1 Disagree: Customers lose the rest.\n2-3 agree';

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { pressOf } from '../fake-github/app.js';
-import { refuse } from '../fake-github/rest.js';
-import { review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, filesToSync, runBot, startApp, startGitHub } from '../support/harness.js';
+import { pressOf } from '../../fake-github/app.js';
+import { refuse } from '../../fake-github/rest.js';
+import { review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, filesToSync, runBot, startApp, startGitHub } from '../../support/harness.js';
 
 const FILE = 'refunds.choice.json';
 const isCommit = ({ body }) => body?.query?.includes('createCommitOnBranch');

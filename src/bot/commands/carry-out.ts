@@ -1,0 +1,126 @@
+import type { BlockContent } from 'mdast';
+import type { Pull } from '../../forge/forge.js';
+import type { Files } from '../../gate/files.js';
+import { scopeOf } from '../../gate/scope.js';
+import { EVERYTHING, Layout } from '../../render/layout.js';
+import { code, type Inline, link, paragraph } from '../../render/nodes.js';
+import { pullRequestView, withLinksToReceipts } from '../../render/views.js';
+import type { Report } from '../../report/schema.js';
+import { formatDateTime } from '../../support/date-time.js';
+import type { PlanContext } from '../bot.js';
+import { addReceipts, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
+import type { Receipt } from '../conversation/markers.js';
+import { latestReceipts, reviewsOf } from '../conversation/receipts.js';
+import type { CommandContext, CommandResult } from './command.js';
+import { hasRight, lackOfRight, type Roles, rightOf, whoMayChoose } from './permission.js';
+import { helpBlocks, rowOf, whoMayGive } from './table.js';
+
+/** What stays the same from one command to the next. */
+export interface CommandFacts {
+  bot: PlanContext;
+  pull: Pull;
+  files: Files;
+  roles: Roles;
+}
+
+export interface Reply {
+  to: PostedCommand;
+  blocks: BlockContent[];
+  receipt?: Receipt;
+}
+
+/** Why a command cannot count, whatever it says. */
+function objectionTo(
+  posted: PostedCommand,
+  { conversation, settings, by }: CommandContext,
+  pull: Pull,
+): string | undefined {
+  const { command, byBot, edited, receiptsSeen = conversation.receipts.length } = posted;
+  const [who, tooLate] = [whoMayGive(posted), rowOf(command)?.tooLate];
+  if (who === 'anyone') return undefined;
+  if (tooLate && pull.isQueued) return `This pull request is in the merge queue. ${tooLate}`;
+  if (byBot || !by) {
+    const ask = who === 'choosers' ? ` Ask ${whoMayChoose(settings, pull.inPersonalRepository)}.` : '';
+    return `Only a person can ${command.verb}.${ask}`;
+  }
+  if (edited === 'unknown')
+    return "This server does not say whether a review's text was edited. Post the command as a comment.";
+  if (edited)
+    return "Its comment was edited, and any writer can edit anyone's comment. Post it again as a new comment.";
+  if (receiptsSeen === conversation.receipts.length) return undefined;
+  return 'A choice was made or taken back after that button was shown. Read the report, and choose again if you still mean to.';
+}
+
+/** Whether later commands have decided all that this receipt would, as when an earlier release passed its comment over. */
+function isOvertaken(
+  { order = Infinity }: PostedCommand,
+  receipt: Receipt,
+  { earlier, receipts }: PullConversation,
+): boolean {
+  const later = latestReceipts([...earlier, ...receipts].filter((other) => other.order > order));
+  return reviewsOf(receipt).length > 0 && reviewsOf(receipt).every((review) => later.has(review));
+}
+
+/** What the command itself says, held against who gave it and what others have done. */
+function decide(posted: PostedCommand, context: CommandContext, { pull, roles }: CommandFacts): CommandResult {
+  const [{ command, url }, { conversation, settings, by }] = [posted, context];
+  const result = rowOf(command)?.run(command.argument, context) ?? {
+    blocks: helpBlocks(settings, [link(url, 'That'), ' is not a command. The commands are:']),
+  };
+  const appliesHere = result !== 'for-another-set-up' && 'blocks' in result;
+  if (!appliesHere && conversation.otherSetUps.accepted.has(posted.id)) return 'for-another-set-up';
+  if (command.isOneOfSeveral)
+    return {
+      refusal: 'It stands with a different command, so neither was carried out. Post each in a comment of its own.',
+    };
+  if (result === 'for-another-set-up') return result;
+  const objection = objectionTo(posted, context, pull);
+  if (objection) return { refusal: objection };
+  if (!appliesHere) return result;
+  const who = whoMayGive(posted);
+  if (!hasRight(rightOf(who, settings, pull), roles, by))
+    return { refusal: lackOfRight(command.verb, who, settings, pull) };
+  if (result.receipt && isOvertaken(posted, result.receipt, conversation))
+    return { refusal: 'A later command has decided this since. Post it again if you still mean it.' };
+  return result;
+}
+
+export function refuse(to: PostedCommand, why: Inline, hints: BlockContent[] = []): Reply {
+  const { url, author, receiptsSeen, command } = to;
+  const what = link(url, receiptsSeen === undefined ? 'The command' : 'The button press');
+  const lead = paragraph(what, author && [' from ', code(author)], ' was not accepted. ', why);
+  return { to, blocks: [lead, ...hints, ...(rowOf(command)?.giveBack?.(command.argument) ?? [])] };
+}
+
+/** The conversation once a reply is part of it. `url` is missing until the reply is posted. */
+export function addReply(conversation: PullConversation, { to, receipt }: Reply, url?: string): PullConversation {
+  if (!receipt) return conversation;
+  const own = [{ order: to.order ?? Infinity, receipt, edited: false, pull: conversation.number, url }];
+  return addReceipts(conversation, { own });
+}
+
+/**
+ * One command, as a pure step from a conversation and its report to a reply and the next conversation. A reply without a
+ * receipt leaves the conversation as it is. The result is undefined where the command is left to another set-up.
+ */
+export function carryOut(
+  posted: PostedCommand,
+  conversation: PullConversation,
+  report: Report,
+  facts: CommandFacts,
+): { reply: Reply; next: PullConversation } | undefined {
+  const { bot, pull, files } = facts;
+  const context = {
+    conversation,
+    report,
+    scope: scopeOf(files, conversation),
+    layout: new Layout(withLinksToReceipts(pullRequestView(bot.repositoryUrl, pull.head), report), EVERYTHING),
+    settings: bot.settings,
+    by: posted.author ?? '',
+    at: formatDateTime(posted.postedAt ?? bot.now),
+  };
+  const result = decide(posted, context, facts);
+  if (result === 'for-another-set-up') return undefined;
+  const reply = 'refusal' in result ? refuse(posted, result.refusal, result.hints) : { to: posted, ...result };
+  return { reply, next: addReply(conversation, reply) };
+}

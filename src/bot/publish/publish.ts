@@ -1,0 +1,65 @@
+import { ForgeFailure, orFailure } from '../../forge/failure.js';
+import type { Pull, StoredStatus } from '../../forge/forge.js';
+import type { Files } from '../../gate/files.js';
+import type { Report } from '../../report/schema.js';
+import type { Bot } from '../bot.js';
+import type { PullConversation } from '../conversation/conversation.js';
+import { writeForwardNotes } from '../conversation/earlier-receipts.js';
+import type { Reading } from '../conversation/fold.js';
+import type { TaskOf } from '../task.js';
+import { type Unenforced, type WrittenComment, writeComment } from './comment.js';
+import { requestReviews, turnToLabel } from './notify.js';
+import { nextState } from './state.js';
+import { planStatus, writeStatus } from './status.js';
+
+/** A pull request with its report, and the status that its head has so far. */
+export interface Assessed extends Reading {
+  files: Files;
+  report: Report;
+  status: StoredStatus | undefined;
+}
+
+export interface Published extends Omit<WrittenComment, 'failure'> {
+  status: Awaited<ReturnType<typeof writeStatus>>;
+  /** The conversation as these writes should have left it. */
+  conversation: PullConversation;
+  failures: ForgeFailure[];
+}
+
+/** Undefined unless it can be seen that nothing requires the status. A stacked pull request is held to its stack's base. */
+async function readUnenforced(
+  { forge, settings }: Bot<'readEnforcement' | 'readStack'>,
+  pull: Pull,
+): Promise<Unenforced | undefined> {
+  const context = settings('status-context');
+  const [cause, stack] = await Promise.all([
+    forge.readEnforcement(pull.base, context),
+    orFailure(forge.readStack(pull)),
+  ]);
+  if (cause === 'not-in-plan') return { cause, branch: pull.base };
+  if (cause !== 'not-required' || stack instanceof ForgeFailure) return undefined;
+  const atBase = stack.base === pull.base ? cause : await forge.readEnforcement(stack.base, context);
+  return atBase === 'not-required' ? { cause, branch: stack.base } : undefined;
+}
+
+/** Requests reviews, then writes the comment, then the status. */
+export async function publish(
+  bot: Bot,
+  { pull, conversation, files, report, status: present }: Assessed,
+  queue: TaskOf<'pull'>['queue'],
+): Promise<Published> {
+  const { head } = pull;
+  const unenforced = report.gate === 'blocked' ? await readUnenforced(bot, pull) : undefined;
+  const { requested, failures: unrequested } = await requestReviews(bot, conversation, report);
+  const unforwarded = await writeForwardNotes(bot, conversation);
+  const state = nextState(conversation, { files, report, head, queue, requested, turn: turnToLabel(bot, report) });
+  // The comment goes first: it remembers the copies that a green status lets someone overwrite.
+  const { failure, ...written } = await writeComment(bot, conversation, { report, state, head, unenforced });
+  const status = await writeStatus(bot, head, planStatus(report, written.comment?.url ?? bot.fullReport?.url, present));
+  return {
+    ...written,
+    status,
+    conversation: { ...conversation, report: written.comment, duplicates: failure ? conversation.duplicates : [] },
+    failures: [...(failure ? [failure] : []), ...unforwarded, ...unrequested],
+  };
+}

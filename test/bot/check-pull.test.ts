@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { COPY_B, review } from '../support/builders.js';
+import { countingCalls, totalOf } from '../support/calls.js';
+import { runBot, startGitHub } from '../support/harness.js';
+
+const callsIn = countingCalls();
+const callsOf = (name, calls) =>
+  totalOf(calls.filter(({ url, functionName }) => url.includes('/src/') && functionName === name));
+
+/** A pull request that has had its first run. */
+async function opened() {
+  const github = await startGitHub();
+  const pull = github.openPull({ 'review.json': review(), 'b.feedback.json': COPY_B });
+  const [{ answerCode }] = (await runBot(github, pull.event())).report.reviews;
+  github.forgetRequests();
+  return { github, pull, answerCode };
+}
+
+test('one answer by comment parses each file once, and folds the conversation once for each read', async () => {
+  const { github, pull, answerCode } = await opened();
+  const calls = await callsIn(() => runBot(github, pull.say('tess', `/rounds answer ${answerCode}\n1-3 agree`)));
+  // The review, the committed copy, and the file in the receipt.
+  expect(callsOf('parseJson', calls)).toBe(3);
+  const reads = github.requests.filter(({ body }) => /\bcomments\(/.test(body?.query ?? ''));
+  expect([reads.length, callsOf('foldConversation', calls)]).toEqual([3, 3]);
+});
+
+test('commands that leave no receipt share one report', async () => {
+  const { github, pull } = await opened();
+  for (let n = 0; n < 100; n++) pull.say('sam', '/rounds help');
+  expect(callsOf('assess', await callsIn(() => runBot(github, pull.event())))).toBe(2);
+});
