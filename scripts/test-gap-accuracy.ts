@@ -55,11 +55,18 @@ const Istanbul = v.record(
   }),
 );
 
-/** zod is formatted so that each top-level statement starts at the margin. */
+/** zod is formatted so that each top-level statement starts at the margin, and each member two spaces in. */
 function exportAround(lines: readonly string[], line: number): string[] {
-  const start = lines.slice(0, line).findLast((text) => /^[a-z]/.test(text)) ?? '';
-  const found = /^export (default )?(?:async |abstract )?(?:function\*?|const|let|class) ([\w$]*)/.exec(start);
-  return found ? [found[2] || 'default'].filter((name) => !name.startsWith('_')) : [];
+  const above = lines.slice(0, line);
+  const start = above.findLast((text) => /^[a-z]/.test(text)) ?? '';
+  const found = /^export (?:default )?(?:async |abstract )?(function\*?|const|let|class) ([\w$]*)/.exec(start);
+  const name = found && (found[2] || 'default');
+  if (!name || name.startsWith('_')) return [];
+  const member = found[1] === 'class' ? above.findLast((text) => /^ {2}[^\s)>}\]/]/.test(text)) : undefined;
+  const method = /^ {2}(?:(?:public|static|override|async|get|set) )*([a-z$][\w$]*)(?:[(<]| = [(<])/i.exec(
+    member ?? '',
+  )?.[1];
+  return method ? [name, `${name}.${method}`] : [name];
 }
 
 const zod: Subject = {
@@ -146,10 +153,17 @@ const traitlets: Subject = {
       const measured = Object.entries(functions).filter(
         ([name, { executed_lines, missing_lines }]) => name && executed_lines.length + missing_lines.length > 0,
       );
-      return measured.map(([name, { executed_lines }]) => {
+      const lines = readFileSync(join(folder, path), 'utf8').split('\n');
+      const isStub = (line: number): boolean =>
+        /^\s*(pass|\.\.\.|raise NotImplementedError)/.test(lines[line - 1] ?? '');
+      return measured.map(([name, { executed_lines, missing_lines }]) => {
         const [outermost = '', member] = name.split('.');
         const isMethod = member !== undefined && !(outermost in functions);
-        const symbols = [outermost, ...(isMethod && !member.startsWith('_') ? [`${outermost}.${member}`] : [])];
+        const isSpecial = /^__\w+__$/.test(member ?? '') && ![...executed_lines, ...missing_lines].every(isStub);
+        const symbols = [
+          outermost,
+          ...(isMethod && (isSpecial || !member.startsWith('_')) ? [`${outermost}.${member}`] : []),
+        ];
         const isPublic = !outermost.startsWith('_') && (all.length === 0 || all.includes(outermost));
         return { path, symbols: isPublic ? symbols : [], ran: executed_lines.length > 0 };
       });
@@ -157,7 +171,7 @@ const traitlets: Subject = {
 };
 
 const Gaps = v.object({
-  gaps: v.array(v.object({ sourcePath: v.string(), symbol: v.string(), severity: v.string() })),
+  gaps: v.array(v.object({ sourcePath: v.string(), symbol: v.string() })),
 });
 
 function share(part: readonly unknown[], whole: readonly unknown[]): string {
@@ -165,11 +179,9 @@ function share(part: readonly unknown[], whole: readonly unknown[]): string {
 }
 
 function rowOf({ title, report, functionsIn }: Subject, folder: string): string {
-  const findings = (...more: string[]): { key: string; severity: string }[] => {
+  const findings = (...more: string[]): string[] => {
     const json = run(folder, process.execPath, resolve('dist/cli.js'), 'test-gaps', '--base', 'HEAD', ...more);
-    return v
-      .parse(Gaps, JSON.parse(json))
-      .gaps.map(({ sourcePath, symbol, severity }) => ({ key: `${sourcePath} ${symbol}`, severity }));
+    return v.parse(Gaps, JSON.parse(json)).gaps.map(({ sourcePath, symbol }) => `${sourcePath} ${symbol}`);
   };
   const functions = functionsIn(folder);
   const keysOf = (ran: boolean): string[] =>
@@ -177,12 +189,13 @@ function rowOf({ title, report, functionsIn }: Subject, folder: string): string 
       .filter((each) => each.ran === ran)
       .flatMap(({ path, symbols }) => symbols.map((symbol) => `${path} ${symbol}`));
   const ran = new Set(keysOf(true));
-  const unrun = new Set(keysOf(false).filter((key) => !ran.has(key)));
+  // A class of which nothing ran stands for its JavaScript methods and its special methods.
+  const isInUnrunClass = (key: string): boolean =>
+    /\.ts \S+\.|\.__\w+__$/.test(key) && !ran.has(key.replace(/\.[^.]+$/, ''));
+  const unrun = new Set(keysOf(false).filter((key) => !ran.has(key) && !isInUnrunClass(key)));
 
-  const covered = findings('--coverage', report).map(({ key }) => key);
-  const named = findings()
-    .filter(({ severity }) => severity !== 'suggestion')
-    .map(({ key }) => key);
+  const covered = findings('--coverage', report);
+  const named = findings();
   const right = covered.filter((key) => unrun.has(key));
   for (const key of covered.filter((each) => !unrun.has(each)))
     console.error(`${ran.has(key) ? 'Ran' : 'No function'}: ${key}`);

@@ -41,7 +41,7 @@ export function testGapBlocks(layout: Layout, report: Report): BlockContent[] {
   const { testGaps: sections = [], findings } = report;
   if (sections.length === 0) return [];
   const gaps = testGapsOf(report);
-  const isBlocking = findings.some(({ code }) => code === 'test-gap-threshold');
+  const isBlocking = findings.some(({ code, severity }) => code === 'test-gap-threshold' && severity === 'error');
   const origins = sections
     .slice(0, 10)
     .map(

@@ -15,7 +15,7 @@ export function moduleNameOf(path: string, stack: Stack): string {
 }
 
 /** The same for everything that a source imports. */
-export function importsOf({ path, stack }: Source, text: string): string[] {
+export function listImports({ path, stack }: Source, text: string): string[] {
   if (stack.name === 'node')
     return [...text.matchAll(JS_IMPORT)].map(([, target = '']) =>
       moduleNameOf(

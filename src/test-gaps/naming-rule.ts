@@ -1,51 +1,36 @@
 import { groupBy, memoise } from '../support/collections.js';
 import { mask } from './lexer.js';
-import type { Plan, Source } from './plan.js';
-import { stackOf } from './plan.js';
+import { findStack, type Plan, type Source } from './plan.js';
 import type { Stack } from './stacks.js';
-import type { PublicSymbol } from './symbols.js';
-import { wordsOf } from './symbols.js';
+import { collectWords, type PublicSymbol } from './symbols.js';
 import { usageTest } from './tested-code.js';
 
-/** `used` is named by no test, but used by code that one names. */
-export type Naming = 'named' | 'used' | 'unnamed';
-
-/** Judges symbols by the words in their tests. `textOf` gives a file as it is now, if it could be read. */
+/** Tells whether a test names a symbol, or code that a test names uses it. `readText` gives a file as it is now. */
 export function namingRule(
   plan: Plan,
-  textOf: (path: string) => string | undefined,
-): (source: Source, symbol: PublicSymbol) => Naming {
-  const wordsIn = memoise((test: string) => {
-    const [text, stack] = [textOf(test), stackOf(test)];
-    return text === undefined || !stack ? undefined : wordsOf(mask(text, stack.syntax).uncommented);
+  readText: (path: string) => string | undefined,
+): (source: Source, symbol: PublicSymbol) => boolean {
+  const readWords = memoise((test: string) => {
+    const [text, stack] = [readText(test), findStack(test)];
+    const masked = text === undefined || !stack ? undefined : mask(text, stack.syntax);
+    return masked && { inCode: collectWords(masked.code), withStrings: collectWords(masked.uncommented) };
   });
-  // A test that comes with the diff counts for whatever it names, however it is called itself.
-  const changedTestsByWord = memoise((stack: Stack) =>
-    groupBy(
-      plan.changedTests
-        .filter((test) => stackOf(test) === stack)
-        .flatMap((test) => [...(wordsIn(test) ?? [])].map((word) => ({ word, test }))),
-      ({ word }) => word,
-    ),
-  );
-  const isNamedInDiff = ({ stack }: Source, { symbol, name }: PublicSymbol): boolean =>
-    name !== 'default' &&
-    (changedTestsByWord(stack).get(name) ?? []).some(({ test }) =>
-      symbol.split('.').every((word) => wordsIn(test)?.has(word)),
-    );
-  const isUsed = usageTest(
-    [...plan.sources, ...plan.neighbours],
-    textOf,
-    ({ stack, tests }) =>
-      (name) =>
-        changedTestsByWord(stack).has(name) || tests.some((test) => wordsIn(test)?.has(name)),
-  );
+  // Any test counts, but only for its code: among many tests, some title has almost every word.
+  const testsByWord = memoise((stack: Stack) => {
+    const read = plan.tests.flatMap((test) => (findStack(test) === stack && readWords(test)?.inCode) || []);
+    const uses = read.flatMap((words) => [...words].map((word) => ({ word, words })));
+    return groupBy(uses, ({ word }) => word);
+  });
+  const isNamed = ({ stack, tests }: Source, name: string, owners: string[] = []): boolean =>
+    tests.some((test) => readWords(test)?.withStrings.has(name)) ||
+    (testsByWord(stack).get(name) ?? []).some(({ words }) => owners.every((owner) => words.has(owner)));
+  const isUsed = usageTest([...plan.sources, ...plan.neighbours], readText, isNamed);
 
   return (source, symbol) => {
-    const { tests } = source;
-    // A test gives a default export whatever name it likes.
-    if (symbol.kind === 'default_export' && tests.length > 0) return 'named';
-    if (tests.some((test) => wordsIn(test)?.has(symbol.name) ?? true) || isNamedInDiff(source, symbol)) return 'named';
-    return isUsed(source, symbol) ? 'used' : 'unnamed';
+    const { name, kind } = symbol;
+    // A test gives a default export whatever name it likes. One that is too large to read may name anything.
+    if (source.tests.some((test) => kind === 'default_export' || !readWords(test))) return true;
+    const owners = symbol.symbol.split('.').slice(0, -1);
+    return (name !== 'default' && isNamed(source, name, owners)) || isUsed(source, symbol);
   };
 }

@@ -1,13 +1,16 @@
 import { groupBy, memoise } from '../support/collections.js';
 import { MIB } from '../support/sizes.js';
 import { byText } from '../support/text.js';
-import { NOT_OURS, STACKS, type Stack, TEST_FOLDER } from './stacks.js';
+import { NOT_OURS, STACKS, type Stack, TEST_FOLDER, TEST_SUPPORT } from './stacks.js';
 
 /** A larger file is not read: a source is passed over, and a test is taken to name everything. */
 export const LARGEST_FILE = MIB;
 const MOST_PAIRED_TESTS = 10;
 const MOST_COMPARED_TESTS = 50;
 const MOST_NEIGHBOURS = 200;
+
+/** Of the optional files. In a pull request, they take 12 requests at most. */
+const OPTIONAL = { files: 1000, bytes: 8 * MIB, largest: MIB / 4 };
 
 export interface Source {
   path: string;
@@ -22,31 +25,35 @@ export interface Plan {
   sources: Source[];
   /** The changed sources to read as they were, removed ones included: their symbols may only have moved. */
   before: string[];
-  /** The tests that the diff changes. */
-  changedTests: string[];
+  /** All tests in the languages of those sources. */
+  tests: string[];
   /** Every file to read as it is now, apart from `optional`. */
   after: string[];
-  /** Unchanged sources that have tests, and may use the changed ones. */
+  /** Unchanged sources that may use the changed ones. */
   neighbours: Source[];
-  /** Those and their tests, the nearest first. A scan is right without them, and only louder. */
+  /** Those and the other tests, the nearest first. A scan is right without them, and only louder. */
   optional: string[];
 }
 
-export function stackOf(path: string): Stack | undefined {
+export function findStack(path: string): Stack | undefined {
   const stack = STACKS.find(({ source }) => source.test(path));
   return stack && !NOT_OURS.some((pattern) => pattern.test(path)) ? stack : undefined;
 }
 
 function isTest(path: string): boolean {
-  const stack = stackOf(path);
+  const stack = findStack(path);
   return stack !== undefined && (stack.test.test(path) || TEST_FOLDER.test(path));
 }
 
 export function isSource(path: string): boolean {
-  return stackOf(path)?.notProduct.test(path) === false && !isTest(path);
+  return (
+    findStack(path)?.notProduct.test(path) === false &&
+    !isTest(path) &&
+    !TEST_SUPPORT.some((pattern) => pattern.test(path))
+  );
 }
 
-function partsOf(path: string): { folders: string[]; name: string } {
+function splitPath(path: string): { folders: string[]; name: string } {
   const folders = path.split('/');
   return { name: folders.pop()?.replace(/\.\w+$/, '') ?? '', folders };
 }
@@ -61,10 +68,10 @@ function keyOf(stack: Stack, name: string): string {
 }
 
 /** A test is filed under its name without "test", and under its folder: `tests/cart/totals.py` is also about `cart`. */
-function subjectsOf(path: string): string[] {
-  const stack = stackOf(path);
+function listSubjects(path: string): string[] {
+  const stack = findStack(path);
   if (!stack) return [];
-  const { folders, name } = partsOf(path);
+  const { folders, name } = splitPath(path);
   const subjects = [name, folders.at(-1) ?? ''].map((part) => part.replace(stack.testAffix, ''));
   // A lone `test.js` or `tests.py` is about whatever lies beside it.
   return [
@@ -76,11 +83,11 @@ function subjectsOf(path: string): string[] {
 
 /** Finds the tests on a subject. Of very many, it gives the first few, and the first few under each folder name given. */
 function testFinder(tests: readonly string[]): (subject: string, folders: readonly string[]) => string[] {
-  const filed = tests.flatMap((path) => [...new Set(subjectsOf(path))].map((subject) => ({ subject, path })));
+  const filed = tests.flatMap((path) => [...new Set(listSubjects(path))].map((subject) => ({ subject, path })));
   const bySubject = groupBy(filed, ({ subject }) => subject);
   const byFolder = memoise((subject: string) =>
     groupBy(
-      bySubject.get(subject)?.flatMap(({ path }) => partsOf(path).folders.map((folder) => ({ folder, path }))) ?? [],
+      bySubject.get(subject)?.flatMap(({ path }) => splitPath(path).folders.map((folder) => ({ folder, path }))) ?? [],
       ({ folder }) => folder,
     ),
   );
@@ -91,13 +98,12 @@ function testFinder(tests: readonly string[]): (subject: string, folders: readon
   };
 }
 
-/** By how many folders a path shares with any of the sources. */
+/** By how many of a path's folders are named like one of the sources'. */
 function nearestFirst(paths: readonly string[], sources: readonly Source[]): string[] {
-  const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-  const folders = new Set(sources.flatMap(({ path }) => foldersAbove(path)));
+  const near = new Set(sources.flatMap(({ path }) => splitPath(path).folders));
   const scored = paths.map((path) => ({
     path,
-    shared: foldersAbove(path).filter((folder) => folders.has(folder)).length,
+    shared: splitPath(path).folders.filter((name) => near.has(name)).length,
   }));
   return scored.sort((a, b) => b.shared - a.shared || byText(a.path, b.path)).map(({ path }) => path);
 }
@@ -105,10 +111,13 @@ function nearestFirst(paths: readonly string[], sources: readonly Source[]): str
 /** The first of the optional files, as long as they are small enough together. */
 export function withinOptionalLimit<File extends { size: number }>(files: readonly File[]): File[] {
   let bytes = 0;
-  return files.filter(({ size }) => {
-    bytes += size;
-    return bytes <= 8 * MIB;
-  });
+  return files
+    .filter(({ size }) => size <= OPTIONAL.largest)
+    .slice(0, OPTIONAL.files)
+    .filter(({ size }) => {
+      bytes += size;
+      return bytes <= OPTIONAL.bytes;
+    });
 }
 
 /** `changed` holds every path that the diff adds, changes or removes; `present` every path after it. */
@@ -118,13 +127,16 @@ export function planScan(
   isExcluded: (path: string) => boolean,
 ): Plan {
   const before = changed.filter((path) => isSource(path) && !isExcluded(path));
-  const testsOn = testFinder([...present].filter(isTest));
-  const foldersOf = memoise((path: string) => partsOf(path).folders);
+  const stacks = new Set(before.filter((path) => present.has(path)).map(findStack));
+  const inStacks = [...present].filter((path) => stacks.has(findStack(path)));
+  const tests = inStacks.filter(isTest);
+  const testsOn = testFinder(tests);
+  const foldersOf = memoise((path: string) => splitPath(path).folders);
 
   const paired = (path: string): Source[] => {
-    const stack = stackOf(path);
+    const stack = findStack(path);
     if (!stack || !present.has(path)) return [];
-    const { folders, name } = partsOf(path);
+    const { folders, name } = splitPath(path);
     const isEntry = stack.entryPoint?.test(name);
     // `Cart+Tax.swift` extends `Cart`. Every folder may have an `index`, so its test must lie in a folder of the same name.
     const subjects = isEntry ? [folders.at(-1) ?? name] : [name, name.split('+')[0] ?? name];
@@ -140,25 +152,17 @@ export function planScan(
     return [{ path, stack, tests: nearest.slice(0, MOST_PAIRED_TESTS).map(({ test }) => test) }];
   };
   const sources = before.flatMap(paired);
-  const stacks = new Set<Stack | undefined>(sources.map(({ stack }) => stack));
-  const changedTests = changed.filter((path) => present.has(path) && isTest(path) && stacks.has(stackOf(path)));
-  const after = new Set([...sources.flatMap(({ path, tests }) => [path, ...tests]), ...changedTests]);
-  const others = sources.length
-    ? [...present].filter((path) => !after.has(path) && stacks.has(stackOf(path)) && isSource(path))
-    : [];
-  const neighbours: Source[] = [];
-  for (const path of nearestFirst(others, sources)) {
-    if (neighbours.length === MOST_NEIGHBOURS) break;
-    neighbours.push(...paired(path).filter(({ tests }) => tests.length > 0));
-  }
+  const changedTests = changed.filter((path) => present.has(path) && isTest(path) && stacks.has(findStack(path)));
+  const after = new Set([...sources.flatMap((source) => [source.path, ...source.tests]), ...changedTests]);
+  const others = inStacks.filter((path) => !after.has(path) && isSource(path));
+  const neighbours = nearestFirst(others, sources).slice(0, MOST_NEIGHBOURS).flatMap(paired);
+  const optional = [...neighbours.map(({ path }) => path), ...tests.filter((test) => !after.has(test))];
   return {
     sources,
     before: sources.length ? before : [],
-    changedTests,
+    tests,
     after: [...after],
     neighbours,
-    optional: [...new Set(neighbours.flatMap(({ path, tests }) => [path, ...tests]))].filter(
-      (path) => !after.has(path),
-    ),
+    optional: nearestFirst(optional, sources),
   };
 }

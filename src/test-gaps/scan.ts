@@ -1,9 +1,9 @@
-import type { Severity, TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
+import type { TestGap, TestGapSection } from '../protocol/schemas/test-gaps.js';
 import { countGaps, mostSevereFirst } from '../protocol/test-gaps.js';
 import { groupBy, lazy, memoise } from '../support/collections.js';
 import { decode } from '../support/decode.js';
 import { namingRule } from './naming-rule.js';
-import { type Plan, type Source, stackOf } from './plan.js';
+import { findStack, type Plan, type Source } from './plan.js';
 import { type PublicSymbol, symbolsOf } from './symbols.js';
 
 /** The planned files by path. One that is missing was not there, or is too large to read. */
@@ -12,10 +12,10 @@ export type Contents = ReadonlyMap<string, Uint8Array | undefined>;
 /** Whether the tests ran a symbol, or there is nothing in it to run. Undefined where the reports cannot tell. */
 export type RunTest = (symbol: PublicSymbol) => boolean | undefined;
 
-/** Undefined for a source that no coverage report lists. */
-export type Coverage = (source: Source, text: string) => RunTest | undefined;
+/** Undefined for a source that no coverage report can speak of. */
+export type Coverage = (source: Source, text: string, symbols: readonly PublicSymbol[]) => RunTest | undefined;
 
-function textOf(bytes: Uint8Array | undefined): string | undefined {
+function decodeSource(bytes: Uint8Array | undefined): string | undefined {
   const text = bytes && decode(bytes);
   return text && !text.text.includes('\0') && !(text.fault && bytes.includes(0))
     ? text.text.replace(/\r\n?/g, '\n')
@@ -26,7 +26,7 @@ type SymbolReader = (path: string) => PublicSymbol[] | undefined;
 
 function symbolReader(read: (path: string) => string | undefined): SymbolReader {
   return memoise((path: string) => {
-    const [text, stack] = [read(path), stackOf(path)];
+    const [text, stack] = [read(path), findStack(path)];
     return text === undefined || !stack ? undefined : symbolsOf(text, stack);
   });
 }
@@ -45,7 +45,7 @@ function ageTest(
       was,
       stays: staying.has(was.symbol),
       path,
-      stack: stackOf(path)?.name,
+      stack: findStack(path)?.name,
     }));
   });
   const byKey = groupBy(old, ({ was, stays, path, stack }) => `${stays ? path : stack} ${was.symbol}`);
@@ -57,58 +57,45 @@ function ageTest(
   };
 }
 
-/** Why a symbol is a gap, and by which rule. */
-const HINTS = {
-  'did-not-run': 'and none of it ran in the tests (coverage). Add a case that calls it.',
-  used: 'and no test names it, though tested code uses it (naming rule). Check that a case reaches it.',
-  unnamed: 'and none of its paired tests names it (naming rule). Add a case for it.',
-  'no-tests': 'and its file has no paired test file (naming rule). Add one that calls it.',
-};
-
-type Reason = keyof typeof HINTS;
-
-function severityOf({ tests }: Source, age: Age, reason: Reason): Severity {
-  if (age !== 'new' || reason === 'used') return 'suggestion';
-  return tests.length ? 'important' : 'blocking';
+function explain({ tests }: Source, age: Age, rule: 'coverage' | 'naming'): Pick<TestGap, 'severity' | 'hint'> {
+  if (rule === 'naming')
+    return { severity: 'important', hint: 'It is new, and no test names it (naming rule). Add a case for it.' };
+  const hint = `It is ${age}, and none of it ran in the tests (coverage). Add a case that calls it.`;
+  if (age !== 'new') return { severity: 'suggestion', hint };
+  return { severity: tests.length ? 'important' : 'blocking', hint };
 }
 
-function gapFor(source: Source, { symbol, kind, line }: PublicSymbol, age: Age, reason: Reason): TestGap {
+function toGap(source: Source, { symbol, kind, line }: PublicSymbol, age: Age, rule: 'coverage' | 'naming'): TestGap {
   const { path, stack, tests } = source;
   const usual = stack.testPaths.filter(([from]) => from.test(path)).map(([from, to]) => path.replace(from, to));
-  return {
-    sourcePath: path,
-    symbol,
-    kind,
-    severity: severityOf(source, age, reason),
-    expectedTestPaths: [...new Set(tests.length ? tests : usual)].slice(0, 3),
-    hint: `It is ${age}, ${HINTS[reason]}`,
-    line,
-  };
+  const expectedTestPaths = [...new Set(tests.length ? tests : usual)].slice(0, 3);
+  const { severity, hint } = explain(source, age, rule);
+  return { sourcePath: path, symbol, kind, severity, expectedTestPaths, hint, line };
 }
 
 /** The scanner, for a checkout and for the API alike: one report for each stack, the one with most changed sources first. */
 export function scan(plan: Plan, before: Contents, after: Contents, coverage?: Coverage): TestGapSection[] {
-  const textNow = memoise((path: string) => textOf(after.get(path)));
+  const textNow = memoise((path: string) => decodeSource(after.get(path)));
   const symbolsNow = symbolReader(textNow);
-  const ageOf = ageTest(
-    plan,
-    symbolReader((path) => textOf(before.get(path))),
-    symbolsNow,
-  );
-  const namingOf = namingRule(plan, textNow);
+  const symbolsBefore = symbolReader((path) => decodeSource(before.get(path)));
+  const ageOf = ageTest(plan, symbolsBefore, symbolsNow);
+  const seemsTested = namingRule(plan, textNow);
 
-  const reasonFor = (source: Source, symbol: PublicSymbol, ran: boolean | undefined): Reason | undefined => {
-    if (ran !== undefined) return ran ? undefined : 'did-not-run';
-    const naming = namingOf(source, symbol);
-    if (naming === 'named') return undefined;
-    return naming === 'unnamed' && source.tests.length === 0 ? 'no-tests' : naming;
-  };
-  const gapsIn = (source: Source): TestGap[] => {
-    const runTest = lazy(() => coverage?.(source, textNow(source.path) ?? ''));
-    return (symbolsNow(source.path) ?? []).flatMap((symbol) => {
+  const findGaps = (source: Source): TestGap[] => {
+    const symbols = symbolsNow(source.path) ?? [];
+    const runTest = lazy(() => coverage?.(source, textNow(source.path) ?? '', symbols));
+    const unrun = new Map<string, Age>();
+    return symbols.flatMap((symbol) => {
       const age = ageOf(source, symbol);
-      const reason = age === 'unchanged' ? undefined : reasonFor(source, symbol, runTest()?.(symbol));
-      return reason ? [gapFor(source, symbol, age, reason)] : [];
+      const ran = age === 'unchanged' || runTest()?.(symbol);
+      if (ran === undefined)
+        return age !== 'new' || symbol.needsCoverage || seemsTested(source, symbol)
+          ? []
+          : toGap(source, symbol, age, 'naming');
+      // A class of which nothing ran stands for such members.
+      if (ran || (symbol.needsCoverage && unrun.get(symbol.symbol.split('.')[0] ?? '') === age)) return [];
+      unrun.set(symbol.symbol, age);
+      return toGap(source, symbol, age, 'coverage');
     });
   };
 
@@ -119,14 +106,11 @@ export function scan(plan: Plan, before: Contents, after: Contents, coverage?: C
   return [...byStack]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([stack, sources]) => {
-      const tests = new Set([
-        ...plan.changedTests.filter((test) => stackOf(test) === stack),
-        ...sources.flatMap((source) => source.tests),
-      ]);
-      const gaps = sources.flatMap(gapsIn);
+      const tests = plan.tests.filter((test) => after.has(test) && findStack(test) === stack);
+      const gaps = sources.flatMap(findGaps);
       return {
         stack: stack.name,
-        totals: { sourcesScanned: sources.length, testsScanned: tests.size, ...countGaps(gaps) },
+        totals: { sourcesScanned: sources.length, testsScanned: tests.length, ...countGaps(gaps) },
         gaps: mostSevereFirst(gaps),
       };
     });

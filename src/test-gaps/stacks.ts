@@ -29,6 +29,8 @@ export interface SymbolRule {
   members?: SymbolRule[];
   /** Its members go by the name of the type around it, as in a companion object. */
   isNameless?: boolean;
+  /** Tests reach it without naming it, so only coverage can judge it. */
+  needsCoverage?: boolean;
 }
 
 export interface Stack {
@@ -71,6 +73,20 @@ export const MODULE_EXPORTS = raw`(?:exports\s*=\s*)?module\.exports\s*=\s*(?:ex
 
 export const LOCAL_DECLARATION = pattern(JS_DECLARATION);
 
+export const JS_CLASS = pattern(raw`[^({]*\bclass\b`);
+
+/** A method, an accessor, or a field that holds a function. */
+export const JS_METHOD: SymbolRule = {
+  kind: 'public_method',
+  pattern: pattern(
+    raw`(?:(?:public|static|override|readonly|async|get|set)\s+){0,4}\*?\s*(?<name>(?!_)${IDENTIFIER}|\[[\w.]+\])`,
+    raw`\s*(?:[(<]|(?::[^=]+)?=\s*(?:async\s*)?(?:function\b|<|(?:\([^;]*?\)[^=;]*|\w+\s*)=>))`,
+  ),
+  needsCoverage: true,
+};
+
+const jsExport: SymbolRule = { kind: 'named_export', pattern: pattern(raw`export\s+`, JS_DECLARATION) };
+
 const node: Stack = {
   name: 'node',
   source: /\.[cm]?[jt]sx?$/,
@@ -93,7 +109,8 @@ const node: Stack = {
   },
   symbols: [
     { kind: 'default_export', pattern: pattern(raw`(?:export\s+default\s+|${MODULE_EXPORTS})`, JS_DECLARATION) },
-    { kind: 'named_export', pattern: pattern(raw`export\s+`, JS_DECLARATION) },
+    { ...jsExport, annotation: /@(Ng)?Module\(/, needsCoverage: true },
+    jsExport,
     {
       kind: 'named_export',
       pattern: pattern(raw`(?:module\.)?exports\.`, NAME, raw`\s*=(?!=|\s*(?:require\b|void\b|exports\.))`),
@@ -102,8 +119,14 @@ const node: Stack = {
 };
 
 const def = pattern(raw`(?:async\s+)?def\s+`, PUBLIC_NAME);
-
 const pythonClass = pattern(raw`class\s+`, PUBLIC_NAME);
+/** A signature, and then no more than a docstring, `pass`, `...` or a refusal. */
+const PYTHON_STUB = raw`\s*\((?:[^()]|\([^()]*\))*\)[^:]*:[\s"]*(?:pass|\.\.\.|raise NotImplementedError\b.*)?\s*$`;
+const specialDef = pattern(raw`(?:async\s+)?def\s+(?<name>__\w+__)\b(?!${PYTHON_STUB})`);
+const pythonMethods: SymbolRule[] = [
+  { kind: 'public_method', pattern: def },
+  { kind: 'public_method', pattern: specialDef, needsCoverage: true },
+];
 
 const python: Stack = {
   name: 'python',
@@ -125,20 +148,24 @@ const python: Stack = {
   },
   symbols: [
     { kind: 'public_func', pattern: def },
-    {
-      kind: 'public_class',
-      pattern: pythonClass,
-      members: withNested([{ kind: 'public_method', pattern: def }], [{ pattern: pythonClass }]),
-    },
+    { kind: 'public_class', pattern: pythonClass, members: withNested(pythonMethods, [{ pattern: pythonClass }]) },
   ],
 };
 
-const SWIFT_MODIFIERS = raw`(?:(?:final|static|class|mutating|nonmutating|override|dynamic|nonisolated|indirect|distributed|consuming|borrowing)\s+){0,5}`;
+const SWIFT_MODIFIERS = raw`(?:(?:final|static|class|mutating|nonmutating|override|dynamic|nonisolated|indirect|distributed|consuming|borrowing|required|convenience)\s+){0,5}`;
 const SWIFT_PUBLIC = raw`${SWIFT_MODIFIERS}(?:public|open)\s+${SWIFT_MODIFIERS}`;
-const swiftFunc: SymbolRule = { kind: 'public_func', pattern: pattern(SWIFT_PUBLIC, raw`func\s+\x60?`, PUBLIC_NAME) };
+/** Functions, initialisers and computed properties. */
+const swiftFunctions = (modifiers: string): SymbolRule[] => [
+  { kind: 'public_func', pattern: pattern(modifiers, raw`func\s+\x60?`, PUBLIC_NAME) },
+  { kind: 'public_init', pattern: pattern(modifiers, raw`(?<name>init)\b`) },
+  {
+    kind: 'public_var',
+    pattern: pattern(modifiers, raw`var\s+\x60?`, PUBLIC_NAME, raw`\x60?\s*:[^={]+\{(?!\s*(?:will|did)Set\b)`),
+  },
+];
 const SWIFT_TYPE = raw`(?:class|struct|enum|actor|protocol)\s+(?!(?:func|var|let)\b)`;
 const swiftType = pattern(SWIFT_PUBLIC, SWIFT_TYPE, PUBLIC_NAME);
-const swiftMembers = withNested([swiftFunc], [{ pattern: swiftType }]);
+const swiftMembers = withNested(swiftFunctions(SWIFT_PUBLIC), [{ pattern: swiftType }]);
 
 const ios: Stack = {
   name: 'ios',
@@ -164,18 +191,14 @@ const ios: Stack = {
     ],
   },
   symbols: [
-    swiftFunc,
-    {
-      kind: 'public_type',
-      pattern: swiftType,
-      members: swiftMembers,
-    },
+    ...swiftFunctions(SWIFT_PUBLIC),
+    { kind: 'public_type', pattern: swiftType, members: swiftMembers },
     // In a public extension, a function is public unless it says otherwise.
     {
       pattern: pattern(raw`public\s+extension\s+(?:\w+\.)*`, PUBLIC_NAME),
       members: [
         ...swiftMembers,
-        { kind: 'public_func', pattern: pattern(SWIFT_MODIFIERS, raw`func\s+\x60?`, PUBLIC_NAME) },
+        ...swiftFunctions(SWIFT_MODIFIERS),
         { pattern: pattern(SWIFT_MODIFIERS, SWIFT_TYPE, PUBLIC_NAME), members: swiftMembers },
       ],
     },
@@ -205,7 +228,7 @@ const android: Stack = {
   name: 'android',
   source: /\.kt$/,
   notProduct: /(^|\/)(buildSrc|build-logic)\//,
-  test: /(Tests?|Spec)\.kt$/,
+  test: /(Tests?|Spec)\.kt$|(^|\/)src\/(test|\w+Test)[A-Z]\w*\//,
   testAffix: /(Tests?|Spec)$/,
   testPaths: [
     [/^(.*\/)?src\/main\/(.*)\.kt$/, '$1src/test/$2Test.kt'],
@@ -226,11 +249,7 @@ const android: Stack = {
   },
   symbols: [
     ...kotlinFunctions,
-    {
-      kind: 'public_class',
-      pattern: kotlinClass,
-      members: kotlinMembers,
-    },
+    { kind: 'public_class', pattern: kotlinClass, members: kotlinMembers },
     // An interface's own functions seldom have a body, but those of the types inside it do.
     {
       pattern: pattern(KOTLIN_MODIFIERS, raw`(?:fun\s+)?interface\s+`, PUBLIC_NAME),
@@ -242,6 +261,16 @@ const android: Stack = {
 export const STACKS: readonly Stack[] = [node, python, ios, android];
 
 export const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|cypress|\w*Tests?|testFixtures)\//;
+
+/** Helpers and fakes for tests, by their folder or their file's name. */
+export const TEST_SUPPORT = [
+  /(^|\/)(testing|fakes|data-test|setup-?tests|test[-_]?(utils?|helpers?|support|setup|kit|data|doubles))(\/|\.\w+$)/i,
+  /[-_]test(ing)?\/src\/|(^|\/)(Fake|Mock|Stub)[A-Z][^/]*$|\.(fake|mock|stub)s?\.\w+$|Test(Utils?|Helpers?|Support)\//,
+];
+
+/** In a declaration, up to its body: a fake, or a module of a dependency-injection framework. */
+export const FAKE_OR_WIRING =
+  /\b(class|object|struct|actor) (Fake|Mock|Stub)[A-Z]|@(dagger\.)?(Module(?!\(\s*\{)|Provides|Configuration)\b|\bDeclarativeContainer\b|: Assembly\b|= module \{/;
 
 /** Vendored and built code, and what tests and examples are made of. A `build` under `src` is somebody's source. */
 export const NOT_OURS = [

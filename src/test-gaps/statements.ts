@@ -26,10 +26,10 @@ function afterAnnotations(code: string, start: number): number {
 
 /** Whether the line at `start` goes on with the statement before, which ended in the two characters `last`. `String?` and `n++` end one. */
 function continues(code: string, start: number, last: string): boolean {
-  // A call in brackets after a declaration, as in `(async () => {})()`, is no part of it.
-  if (/[;}]$/.test(last) && '(['.includes(code.charAt(start))) return false;
+  // What follows a finished declaration is no part of it: `(async () => {})()`, or `*items() {}` in a class.
+  if (/[;}]$/.test(last) && /^([([*]|constructor\b)/.test(code.slice(start, start + 12))) return false;
   return (
-    /([=,.:&|\\]|[^+]\+|\s\?)$/.test(last) ||
+    /([=,.:&|<\\]|[^+]\+|\s\?)$/.test(last) ||
     !/^(?!(where|extends|implements|by)\s|(@Inject\s+|(private|internal)\s+)?constructor\b)[\p{L}_$@#]/u.test(
       code.slice(start, start + 30),
     )
@@ -105,6 +105,11 @@ class StatementReader {
     if (current?.body && character === '}') current.body.end = offset;
     if (OPENING.includes(character)) this.depth++;
   }
+}
+
+/** The start of a statement, with runs of spaces as one. Patterns see no more of it, however long its line. */
+export function opening(code: string, { head, end }: Statement): string {
+  return code.slice(head, end).replace(/ {2,}/g, ' ').slice(0, 500);
 }
 
 /**

@@ -3,8 +3,9 @@ import { sha256 } from '../support/canonical.js';
 import { groupBy, memoise, uniqueBy } from '../support/collections.js';
 import { listedExports, pythonAll } from './export-lists.js';
 import { type Masked, mask } from './lexer.js';
-import { COMPILED, GENERATED, LOCAL_DECLARATION, type Stack, type SymbolRule } from './stacks.js';
-import { type Statement, statementsIn } from './statements.js';
+import type { Stack, SymbolRule } from './stacks.js';
+import { COMPILED, FAKE_OR_WIRING, GENERATED, JS_CLASS, JS_METHOD, LOCAL_DECLARATION } from './stacks.js';
+import { opening, type Statement, statementsIn } from './statements.js';
 
 export interface PublicSymbol {
   /** With its type, for a member: `Cart.total`. */
@@ -12,6 +13,7 @@ export interface PublicSymbol {
   /** What a test would call it. */
   name: string;
   kind: string;
+  needsCoverage?: boolean;
   line: number;
   /** Its declarations: several for overloads. */
   statements: Statement[];
@@ -19,59 +21,50 @@ export interface PublicSymbol {
   essence: string;
 }
 
-interface Declared {
-  symbol: string;
-  name: string;
-  kind: string;
+interface Declared extends Pick<PublicSymbol, 'symbol' | 'name' | 'kind' | 'needsCoverage'> {
   statement: Statement;
   members?: Statement[];
   /** The name in its declaration, where it is exported under another. */
   local?: string;
 }
 
-/** Patterns see no more of a statement than this, however long its line. */
-const HEAD_LENGTH = 500;
 const LONGEST_CODE_LINE = 2000;
 const MOST_OVERLOADS = 20;
 
-function headOf({ code }: Masked, { head, end }: Statement): string {
-  return code.slice(head, Math.min(end, head + HEAD_LENGTH));
+function matchRule(code: string, statement: Statement, rules: SymbolRule[]): [rule?: SymbolRule, name?: string] {
+  if (FAKE_OR_WIRING.test(code.slice(statement.start, statement.body?.start ?? statement.end))) return [];
+  const [head, annotations] = [opening(code, statement), code.slice(statement.start, statement.head)];
+  const rule = rules.find(({ pattern, annotation }) => pattern.test(head) && (annotation?.test(annotations) ?? true));
+  return [rule, rule?.pattern.exec(head)?.groups?.name];
 }
 
-function declaredIn(
-  masked: Masked,
+function findDeclared(
+  code: string,
   statements: Statement[],
   rules: SymbolRule[],
   stack: Stack,
   owner?: string,
 ): Declared[] {
   return statements.flatMap((statement) => {
-    const [head, annotations] = [headOf(masked, statement), masked.code.slice(statement.start, statement.head)];
-    const rule = rules.find(({ pattern, annotation }) => pattern.test(head) && (annotation?.test(annotations) ?? true));
-    const name = rule?.pattern.exec(head)?.groups?.name;
-    if (!rule || !name) return [];
-    const inside = rule.members && statement.body ? statementsIn(masked.code, statement.body, stack.syntax.blocks) : [];
-    const symbol = owner ? `${owner}.${name}` : name;
-    const members = declaredIn(masked, inside, rule.members ?? [], stack, rule.isNameless ? owner : symbol);
-    const own = rule.kind
-      ? [
-          {
-            symbol,
-            name,
-            kind: rule.kind,
-            statement,
-            members: members.map((member) => member.statement),
-          },
-        ]
-      : [];
-    return [...own, ...members];
+    const [rule, declared] = matchRule(code, statement, rules);
+    if (!rule || !declared) return [];
+    const { kind, needsCoverage } = rule;
+    const inside = rule.members && statement.body ? statementsIn(code, statement.body, stack.syntax.blocks) : [];
+    const symbol = owner ? `${owner}.${declared}` : declared;
+    const members = findDeclared(code, inside, rule.members ?? [], stack, rule.isNameless ? owner : symbol);
+    const name = (kind === 'public_init' && owner?.split('.').at(-1)) || declared;
+    const apart = members.filter((member) => !member.needsCoverage).map((member) => member.statement);
+    return kind ? [{ symbol, name, kind, needsCoverage, statement, members: apart }, ...members] : members;
   });
 }
 
 /** A listed name counts only if it is a function, class or constant of this file: not a type, and not an import. */
-function listedIn(masked: Masked, statements: Statement[]): Declared[] {
-  const isImport = (statement: Statement): boolean => /^[^=]*=\s*require\s*\(/.test(headOf(masked, statement));
-  const locals = groupBy(statements, (statement) => LOCAL_DECLARATION.exec(headOf(masked, statement))?.groups?.name);
+function findListed(masked: Masked, statements: Statement[]): Declared[] {
+  const isImport = (statement: Statement): boolean => /^[^=]*=\s*require\s*\(/.test(opening(masked.code, statement));
+  const locals = groupBy(
+    statements,
+    (statement) => LOCAL_DECLARATION.exec(opening(masked.code, statement))?.groups?.name,
+  );
   const listed = uniqueBy(
     statements.flatMap((statement) => listedExports(masked, statement, (name) => locals.has(name))),
     ({ name }) => name,
@@ -84,6 +77,15 @@ function listedIn(masked: Masked, statements: Statement[]): Declared[] {
   );
 }
 
+/** A class may be exported in any way, and under many names. Its methods go by the first. */
+function withMethods(code: string, exported: Declared[], stack: Stack): Declared[] {
+  const methods = uniqueBy(exported, ({ statement }) => statement).flatMap(({ symbol, statement }) => {
+    const body = JS_CLASS.test(opening(code, statement)) && statement.body;
+    return body ? findDeclared(code, statementsIn(code, body, 'braces'), [JS_METHOD], stack, symbol) : [];
+  });
+  return [...exported, ...methods];
+}
+
 /** The text without that word. A longer word that holds it stays. */
 function without(word: string, text: string): string {
   const parts = text.split(word);
@@ -91,7 +93,7 @@ function without(word: string, text: string): string {
   return parts.map((part, n) => (n < parts.length - 1 && isInsideAWord(n) ? part + word : part)).join('');
 }
 
-function essenceOf({ uncommented }: Masked, { statement, members = [], name, local = name }: Declared): string {
+function hashEssence({ uncommented }: Masked, { statement, members = [], name, local = name }: Declared): string {
   const ends = [...members.map(({ start }) => start), statement.end];
   const text = [statement.start, ...members.map(({ end }) => end)]
     .map((start, n) => uncommented.slice(start, ends[n]))
@@ -122,35 +124,28 @@ export function symbolsOf(text: string, stack: Stack): PublicSymbol[] | undefine
   if (isMachineMade(text, masked)) return undefined;
   const statements = statementsIn(masked.code, { start: 0, end: text.length }, stack.syntax.blocks);
   const all = stack.name === 'python' ? pythonAll(masked, statements) : undefined;
-  const declared = [
-    ...declaredIn(masked, statements, stack.symbols, stack),
-    ...(stack.name === 'node' ? listedIn(masked, statements) : []),
-  ];
+  const own = findDeclared(masked.code, statements, stack.symbols, stack);
+  const declared =
+    stack.name === 'node' ? withMethods(masked.code, [...own, ...findListed(masked, statements)], stack) : own;
   const isPublic = ({ symbol }: Declared): boolean =>
     !symbol.startsWith('_') && (all?.has(symbol.split('.')[0] ?? '') ?? true);
   // One declaration may be exported under many names.
   const essences = new Map<Statement, string>();
   const essenceOnce = (each: Declared): string => {
-    const essence = essences.get(each.statement) ?? essenceOf(masked, each);
+    const essence = essences.get(each.statement) ?? hashEssence(masked, each);
     essences.set(each.statement, essence);
     return essence;
   };
   const positionOf = positionFinder(text);
   return [...groupBy(declared.filter(isPublic), ({ symbol }) => symbol).values()].map((overloads) => {
-    const [{ symbol, name, kind, statement }] = overloads;
-    return {
-      symbol,
-      name,
-      kind,
-      line: positionOf(statement.head).line,
-      statements: overloads.map((each) => each.statement),
-      essence: overloads.map(essenceOnce).join(),
-    };
+    const [{ symbol, name, kind, needsCoverage, statement }] = overloads;
+    const [{ line }, essence] = [positionOf(statement.head), overloads.map(essenceOnce).join()];
+    return { symbol, name, kind, needsCoverage, line, essence, statements: overloads.map((each) => each.statement) };
   });
 }
 
 /** In a string, `$name` names `name`. */
-export function wordsOf(uncommented: string): Set<string> {
+export function collectWords(uncommented: string): Set<string> {
   const words = new Set(uncommented.match(/[\p{L}\p{N}_$]{1,200}/gu));
   return new Set([...words].flatMap((word) => [word, ...word.split('$')]));
 }

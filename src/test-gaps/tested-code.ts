@@ -1,14 +1,10 @@
 import { groupBy, lazy, memoise } from '../support/collections.js';
-import { importsOf, moduleNameOf } from './imports.js';
-import type { Masked } from './lexer.js';
-import { mask } from './lexer.js';
+import { listImports, moduleNameOf } from './imports.js';
+import { type Masked, mask } from './lexer.js';
 import type { Source } from './plan.js';
-import type { Stack } from './stacks.js';
-import { IDENTIFIER, MODULE_EXPORTS } from './stacks.js';
-import type { Statement } from './statements.js';
-import { statementsIn } from './statements.js';
-import type { PublicSymbol } from './symbols.js';
-import { wordsOf } from './symbols.js';
+import { IDENTIFIER, MODULE_EXPORTS, type Stack } from './stacks.js';
+import { opening, type Statement, statementsIn } from './statements.js';
+import { collectWords, type PublicSymbol } from './symbols.js';
 
 /** A declaration, public or not, and the words in it. */
 interface Unit {
@@ -18,38 +14,41 @@ interface Unit {
 }
 
 const DECLARED = new RegExp(
-  String.raw`^(?:[a-z]+\s+){0,6}?(?:(?:function\s*\*?|(?:class|const|let|var|val|def|fun|func|object|struct|enum|actor|extension)\s)\s*(?:<[^(]{0,200}?>\s*)?(?:[\w.]+\.)?(${IDENTIFIER})|(?:[\w$]+\.)*(${IDENTIFIER})\s*(?::[^=\n]{1,100})?=(?!=))`,
+  String.raw`^(?:[a-z]+\s+){0,6}?(?:(?:function\s*\*?|(?:class|const|let|var|val|def|fun|func|object|struct|enum|actor|extension|interface|protocol)\s(?!(?:class|func|var|interface)\s))\s*(?:<[^(]{0,200}?>\s*)?(?:[\w.]+\.)?(${IDENTIFIER})|(?:[\w$]+\.)*(${IDENTIFIER})\s*(?::[^=\n]{1,100})?=(?!=))`,
   'u',
 );
 const DEFAULT_EXPORT = new RegExp(String.raw`^(export\s+default\b|${MODULE_EXPORTS}(?![\s{]|exports\s*=))`);
-const FUNCTION = /^(?:[a-z]+\s+){0,6}(?:def|fun|func)\s(?!__)/;
-const TYPE = /^(?:[a-z]+\s+){0,6}(?:class|object|struct|enum|actor|extension)\s/;
+const FUNCTION = /^(?:[a-z]+\s+){0,6}(?:(?:def|fun|func)\s(?!__|interface\s)|var\s[^={]+\{)/;
+const TYPE = /^(?:[a-z]+\s+){0,6}(?:class|object|struct|enum|actor|extension|interface|protocol)\s/;
+const DEEPEST_NESTING = 6;
 const ALIAS = /\b(\w{1,200}) as (\w{1,200})/g;
 
-/** A type's functions stand alone, so that naming the type does not vouch for them all. JavaScript's are no symbols, and stay in it. */
-function unitsOf({ code, uncommented }: Masked, stack: Stack): Unit[] {
-  const headOf = ({ head, end }: Statement): string => code.slice(head, Math.min(end, head + 500));
-  const unitOf = (statement: Statement, parts = [statement]): Unit => {
-    const [, declared, assigned] = DECLARED.exec(headOf(statement)) ?? [];
-    const text = parts.map(({ start, end }) => uncommented.slice(start, end)).join('\n');
-    // An export list or `__all__` names symbols without using them.
-    const name = declared ?? (assigned === 'exports' || assigned === '__all__' ? '' : assigned) ?? '';
-    return { name, isDefaultExport: DEFAULT_EXPORT.test(headOf(statement)), text };
-  };
-  return statementsIn(code, { start: 0, end: code.length }, stack.syntax.blocks).flatMap((statement) => {
-    const { body } = statement;
-    if (!body || stack.name === 'node' || FUNCTION.test(headOf(statement)) || !TYPE.test(headOf(statement)))
-      return [unitOf(statement)];
-    const members = groupBy(statementsIn(code, body, stack.syntax.blocks), (member) => FUNCTION.test(headOf(member)));
-    const own = [{ ...statement, end: body.start }, ...(members.get(false) ?? [])];
-    return [unitOf(statement, own), ...(members.get(true) ?? []).map((member) => unitOf(member))];
-  });
+/**
+ * A type's functions and inner types stand alone, so that naming the type does not vouch for them all, and their
+ * declarations are no use of them. JavaScript's stay in their class, which the naming rule judges whole.
+ */
+function splitIntoUnits(masked: Masked, stack: Stack, statement: Statement, owners: string[] = []): Unit[] {
+  const head = opening(masked.code, statement);
+  const [, declared, assigned = ''] = DECLARED.exec(head) ?? [];
+  // An export list or `__all__` names symbols without using them.
+  const ownName = declared ?? (assigned === 'exports' || assigned === '__all__' ? '' : assigned);
+  const name = (/^(\w+\s+)?companion\b/.test(head) && owners.at(-1)) || ownName;
+  const isType = stack.name !== 'node' && TYPE.test(head) && !FUNCTION.test(head) && owners.length < DEEPEST_NESTING;
+  const body = isType ? statement.body : undefined;
+  const standsAlone = (member: Statement): boolean =>
+    [FUNCTION, TYPE].some((kind) => kind.test(opening(masked.code, member)));
+  const members = groupBy(body ? statementsIn(masked.code, body, stack.syntax.blocks) : [], standsAlone);
+  const own = [{ start: statement.start, end: body?.start ?? statement.end }, ...(members.get(false) ?? [])];
+  const text = own.map(({ start, end }) => masked.uncommented.slice(start, end)).join('\n');
+  const inner = members.get(true)?.flatMap((member) => splitIntoUnits(masked, stack, member, [...owners, name])) ?? [];
+  return [{ name, isDefaultExport: DEFAULT_EXPORT.test(head), text }, ...inner];
 }
 
 /** The words in a source's tested code: the declarations that a test names, and all that those lead to in the same file. */
 function wordsInTestedCode({ stack, tests }: Source, text: string, isNamed: (name: string) => boolean): Set<string> {
   const masked = mask(text, stack.syntax);
-  const units = unitsOf(masked, stack);
+  const statements = statementsIn(masked.code, { start: 0, end: text.length }, stack.syntax.blocks);
+  const units = statements.flatMap((statement) => splitIntoUnits(masked, stack, statement));
   const byName = groupBy(units, ({ name }) => name);
   const reached = new Set(
     units.filter(
@@ -59,7 +58,7 @@ function wordsInTestedCode({ stack, tests }: Source, text: string, isNamed: (nam
   const words = new Set<string>();
   for (const unit of reached) {
     // Its own name is no use of it.
-    const fresh = [...wordsOf(unit.text)].filter((word) => word !== '' && word !== unit.name && !words.has(word));
+    const fresh = [...collectWords(unit.text)].filter((word) => word !== '' && word !== unit.name && !words.has(word));
     for (const word of fresh) words.add(word);
     for (const next of fresh.flatMap((word) => byName.get(word) ?? [])) reached.add(next);
   }
@@ -70,34 +69,25 @@ function wordsInTestedCode({ stack, tests }: Source, text: string, isNamed: (nam
 /** Tells whether tested code uses a symbol, in its own file or in one that imports it. Files are read as they are needed. */
 export function usageTest(
   sources: readonly Source[],
-  textOf: (path: string) => string | undefined,
-  namedByTestsOf: (source: Source) => (name: string) => boolean,
+  readText: (path: string) => string | undefined,
+  isNamed: (source: Source, name: string) => boolean,
 ): (source: Source, symbol: PublicSymbol) => boolean {
   const testedWords = memoise((source: Source) =>
-    wordsInTestedCode(source, textOf(source.path) ?? '', namedByTestsOf(source)),
+    wordsInTestedCode(source, readText(source.path) ?? '', (name) => isNamed(source, name)),
   );
-  const importers = lazy(() =>
-    groupBy(
-      sources.flatMap((source) =>
-        [...new Set(importsOf(source, textOf(source.path) ?? ''))].map((name) => ({
-          source,
-          key: `${source.stack.name} ${name}`,
-        })),
-      ),
-      ({ key }) => key,
-    ),
-  );
-  const wordsOfImporters = memoise(
-    (key: string) =>
-      new Set(
-        importers()
-          .get(key)
-          ?.flatMap(({ source }) => [...testedWords(source)]),
-      ),
-  );
+  const importers = lazy(() => {
+    const imports = sources.flatMap((source) =>
+      [...new Set(listImports(source, readText(source.path) ?? ''))].map((name) => ({ source, name })),
+    );
+    return groupBy(imports, ({ source, name }) => `${source.stack.name} ${name}`);
+  });
+  const wordsOfImporters = memoise((key: string) => {
+    const found = importers().get(key) ?? [];
+    return new Set(found.flatMap(({ source }) => [...testedWords(source)]));
+  });
 
   return (source, { name, kind }) => {
-    const text = textOf(source.path) ?? '';
+    const text = readText(source.path) ?? '';
     if (text.indexOf(name) !== text.lastIndexOf(name) && testedWords(source).has(name)) return true;
     const words = wordsOfImporters(`${source.stack.name} ${moduleNameOf(source.path, source.stack)}`);
     // An importer gives a default export whatever name it likes.

@@ -2,7 +2,7 @@ import { truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runTestFor } from '../../src/test-gaps/coverage/did-run.js';
 import { readLcov } from '../../src/test-gaps/coverage/lcov.js';
-import { matchFiles } from '../../src/test-gaps/coverage/paths.js';
+import { matchFiles, surroundingTest } from '../../src/test-gaps/coverage/paths.js';
 import { readXml } from '../../src/test-gaps/coverage/xml.js';
 import { commitAll, hasGit, writeFiles } from '../support/checkout.js';
 import { folderWith } from '../support/harness.js';
@@ -91,6 +91,22 @@ describe('whether a symbol ran', () => {
       ['a'],
     ],
     [
+      'the methods of a class that ran',
+      'a.ts',
+      'class Gate {\n  open() {}\n  static async find<T>() {}\n  *bars() {}\n  get width() {}\n  swing = (by: number): void => {};\n  #lock() {}\n  private oil() {}\n  height = 2;\n}\nexport { Gate };',
+      [
+        'FN:2,open FN:3,find FN:4,bars FN:5,w FN:6,<instance_members_initializer> FN:6,f FN:7,l FN:8,o FNDA:1,open FNDA:1,<instance_members_initializer> DA:1,1',
+      ],
+      ['Gate.find', 'Gate.bars', 'Gate.width', 'Gate.swing'],
+    ],
+    [
+      'the special methods of a class that ran, unless they are stubs',
+      'a.py',
+      `class Pen:\n  def __init__(self):\n    go()\n  def __len__(self) -> int:\n    """${'Long. '.repeat(200)}"""\n    if a():\n      pass\n  def __hash__(self):\n    """No."""\n    raise NotImplementedError()\n  def __del__(self):\n    ...\n`,
+      ['DA:1,1 DA:3,1 DA:6,0 DA:7,0 DA:10,0 DA:12,0'],
+      ['Pen.__len__'],
+    ],
+    [
       'Swift',
       'A.swift',
       'public func a() { go() }\npublic func b() {\n  go()\n}',
@@ -159,6 +175,26 @@ describe('paths', () => {
   });
 });
 
+test.each([
+  ['web/src/new.ts', true],
+  ['web/src/deep/er/new.js', true],
+  ['cli/lib/new.js', true],
+  ['web/scripts/new.js', false],
+  ['web/src/new.py', false],
+  ['web/src/plugin/new.js', false],
+  ['api/src/new.js', false],
+])('a report of two packages covers the code around %s: %s', (path, isCovered) => {
+  const listed = ['web/src/pages/home.ts', 'cli/index.js', 'api/src/a.test.js'];
+  const manifests = ['web', 'cli', 'api', 'web/src/plugin'].map((folder) => `${folder}/package.json`);
+  const checkout = { paths: new Set([...listed, ...manifests, path]), packageOf: () => undefined };
+  const matched = matchFiles(
+    listed.map((each) => ({ path: each })),
+    checkout,
+    'lcov.info',
+  );
+  expect(surroundingTest(matched, checkout)(path)).toBe(isCovered);
+});
+
 describe.skipIf(!hasGit)('the command', () => {
   const REPORT = lcov('src/cart.js', 'FN:1,total FN:2,tax FNDA:0,total FNDA:1,tax DA:1,1 DA:2,1');
   const cobertura = (name, head = '') =>
@@ -176,12 +212,12 @@ describe.skipIf(!hasGit)('the command', () => {
     });
   }
 
-  test('coverage decides whether a test names the symbol or not, and the naming rule takes an unlisted source', async () => {
+  test('coverage decides whether a test names the symbol or not, and the naming rule takes another language', async () => {
     const { code, stdout } = await checkout()('--format', 'github');
     expect([code, ...stdout.trim().split('\n')]).toEqual([
       0,
       expect.stringMatching(
-        /^::warning title=Test gap \(blocking\),file=shop\/pay.py,line=1::charge: .*\(naming rule\)/,
+        /^::warning title=Test gap \(important\),file=shop\/pay.py,line=1::charge: .*\(naming rule\)/,
       ),
       expect.stringMatching(/^::warning title=Test gap \(important\),file=src\/cart.js,line=1::total: .*\(coverage\)/),
       '2 test gaps',
@@ -191,7 +227,7 @@ describe.skipIf(!hasGit)('the command', () => {
   test.each([
     [['--threshold', 'blocking', '--stack', 'node'], 0],
     [['--threshold', 'important', '--stack', 'node'], 1],
-    [['--threshold', 'blocking'], 1],
+    [['--threshold', 'blocking'], 0],
     [['--threshold', 'severe'], 2],
   ])('with %j it exits %i', async (args, code) => {
     const run = checkout();
@@ -203,6 +239,20 @@ describe.skipIf(!hasGit)('the command', () => {
       stdout: expect.stringMatching(/Test gaps \(2\).*charge.*total.*src\/cart.js:1/s),
       stderr: expect.stringContaining('Wrote gaps.json'),
     });
+  });
+
+  test('a file that the report leaves out never ran, unless it has nothing to run or is excluded', async () => {
+    const run = checkout();
+    writeFiles(run.cwd, {
+      'test/later.test.js': 'test.skip(() => wrap());',
+      'src/gifts/wrap.js': 'export const wrap = () => 1;',
+      'src/kinds.ts': "export type Kind = () => void;\nexport * from './cart.js';\nexport const KINDS = ['a'];",
+      'src/ignored.js': '/* istanbul ignore file */\nexport function ignored() {}',
+      'src/excluded.js': 'export function excluded() {}',
+    });
+    const { code, stdout } = await run('--threshold', 'blocking', '--exclude', 'src/excluded.js');
+    const gaps = JSON.parse(stdout).gaps.map(({ severity, symbol }) => `${severity} ${symbol}`);
+    expect([code, gaps]).toEqual([1, ['blocking wrap', 'important total']]);
   });
 
   test('a report of unchanged sources alone is fine', async () => {

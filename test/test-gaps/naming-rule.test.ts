@@ -5,7 +5,7 @@ import { gapsOf } from '../support/scans.js';
 
 const CART_TEST = { 'test/cart.test.ts': 'total();' };
 
-describe('a symbol that tested code uses is a suggestion', () => {
+describe('a symbol that tested code uses is no gap', () => {
   test.each([
     [
       'in its own file, through a private helper',
@@ -14,7 +14,7 @@ describe('a symbol that tested code uses is a suggestion', () => {
         'src/cart.ts':
           'export function total() { return sum(); }\nconst sum = () => tax();\nexport function tax() {}\nexport function idle() { spare(); }\nexport function spare() {}',
       },
-      ['important idle', 'important spare', 'suggestion tax'],
+      ['important idle', 'important spare'],
     ],
     [
       'in an unchanged file that imports it, under any name',
@@ -24,7 +24,7 @@ describe('a symbol that tested code uses is a suggestion', () => {
           "import { tax as vat, spare } from './rates.js';\nexport const total = () => vat();\nexport const idle = () => spare();",
       },
       { 'src/rates.ts': 'export function tax() {}\nexport function spare() {}' },
-      ['blocking spare', 'suggestion tax'],
+      ['important spare'],
     ],
     [
       'in Python, where naming a class vouches for its constructor but not for its methods',
@@ -34,13 +34,13 @@ describe('a symbol that tested code uses is a suggestion', () => {
           'from .rates import tax, spare\nclass Cart:\n    def __init__(self):\n        tax()\n    def idle(self):\n        spare()\n',
       },
       { 'shop/rates.py': 'def tax():\n    pass\ndef spare():\n    pass\n' },
-      ['blocking spare', 'suggestion tax'],
+      ['important spare'],
     ],
     [
       'in Kotlin, which needs no import',
       { 'src/test/CartTest.kt': 'total()', 'src/main/Cart.kt': 'fun total() = tax()' },
       { 'src/main/Rates.kt': 'fun tax() = 1\nfun spare() = 2' },
-      ['blocking spare', 'suggestion tax'],
+      ['important spare'],
     ],
   ])('%s', (_, base, change, gaps) => expect(gapsOf(base, change)).toEqual(gaps));
 
@@ -61,25 +61,22 @@ describe('a symbol that tested code uses is a suggestion', () => {
       "another module's symbol of that name",
       { ...CART_TEST, 'src/cart.ts': "import { tax } from './other';\nexport const total = () => tax();" },
       { 'src/rates.ts': 'export function tax() {}' },
-      'blocking tax',
+      'important tax',
     ],
     [
       'an importer without tests',
       { 'src/cart.ts': "import { tax } from './rates';\nexport const total = () => tax();" },
       { 'src/rates.ts': 'export function tax() {}' },
-      'blocking tax',
+      'important tax',
     ],
   ])('but %s is no use of it', (_, base, change, gap) => expect(gapsOf(base, change)).toEqual([gap]));
 });
 
-test('a rename is a suggestion, of a class too, and a different function is new', () => {
+test('a renamed or changed symbol is not listed, and a different function is new', () => {
   const source = (type, name) => `class ${type}:\n    def ${name}(self):\n        return self.${name}() + 1\n`;
   const renamed = `${source('Basket', 'amount')}def other():\n    return 2\n`;
-  expect(gapsOf({ 'shop/cart.py': source('Cart', 'a') }, { 'shop/cart.py': renamed })).toEqual([
-    'blocking other',
-    'suggestion Basket',
-    'suggestion Basket.amount',
-  ]);
+  expect(gapsOf({ 'shop/cart.py': source('Cart', 'a') }, { 'shop/cart.py': renamed })).toEqual(['important other']);
+  expect(gapsOf({ 'a.ts': 'export const a = 1' }, { 'a.ts': 'export const a = 2' })).toEqual([]);
 });
 
 test.each([
@@ -99,20 +96,118 @@ test.each([
     ['Cart', 'Cart.Line.price'],
   ],
 ])('the functions of nested types are seen in %s', (path, text, symbols) => {
-  expect(gapsOf({}, { [path]: text })).toEqual(symbols.map((symbol) => `blocking ${symbol}`));
+  expect(gapsOf({}, { [path]: text })).toEqual(symbols.map((symbol) => `important ${symbol}`));
 });
 
-test('the comment folds suggestions, unless they alone block', async () => {
-  const github = await startGitHub();
-  github.pushTo('main', {
-    ...CART_TEST,
-    'src/cart.ts': "import { tax } from './rates';\nexport const total = () => tax();",
+test.each([
+  [
+    'app/src/main/Crate.kt',
+    'class Crate {\n  class Lid {\n    fun lift() = hinge()\n    fun seal() = 2\n    fun hinge() = 3\n  }\n}',
+  ],
+  [
+    'Sources/Farm/Crate.swift',
+    'public struct Crate {\n  public struct Lid {\n    public func lift() { hinge() }\n    public var seal: Int { 2 }\n    public func hinge() {}\n  }\n}',
+  ],
+  [
+    'farm/crate.py',
+    'class Crate:\n    class Lid:\n        def lift(self):\n            self.hinge()\n        def seal(self):\n            pass\n        def hinge(self):\n            pass\n',
+  ],
+])('in a nested type of %s, a declaration is no use and a call is one', (path, text) => {
+  const tests = { [path.replace(/.*\./, 'tests/packing.')]: 'Crate.Lid().lift()' };
+  expect(gapsOf(tests, { [path]: text })).toEqual(['important Crate.Lid.seal']);
+});
+
+describe('a test that the change does not touch', () => {
+  const change = { 'src/dates.js': 'export function weekday() {}\nexport function season() {}' };
+
+  test('counts whatever it is called, for its code and not for its titles', () => {
+    const tests = { 'e2e/calendar.js': "test('in any season', () => weekday());" };
+    expect(gapsOf(tests, change)).toEqual(['important season']);
   });
-  const pull = github.openPull({ 'src/rates.ts': 'export function tax() {}' });
-  await runBot(github, pull.event(), { 'test-gaps': 'true' });
-  expect(pull.report).toMatch(/<summary>Suggestions \(1\)<\/summary>.*`tax`.*<\/details>/s);
-  await runBot(github, pull.event(), { 'test-gaps': 'true', 'test-gap-threshold': 'suggestion' });
-  expect([pull.report.includes('`tax`'), pull.report.includes('<details>')]).toEqual([true, false]);
+
+  test('counts for what it reaches through a source with no test of its own', () => {
+    const base = {
+      'e2e/flows.js': 'plan();',
+      'src/plan.js': "import { season } from './dates.js';\nexport const plan = () => season();",
+    };
+    expect(gapsOf(base, change)).toEqual(['important weekday']);
+  });
+
+  test('counts for a member only if it names the type too', () => {
+    const gaps = (text) =>
+      gapsOf({ 'tests/flows.py': text }, { 'a.py': 'class Pen:\n    def fill(self):\n        pass' });
+    expect([gaps('Cup().fill()'), gaps('Pen().fill()')]).toEqual([['important Pen', 'important Pen.fill'], []]);
+  });
+
+  test('is found among 3,000 with at most 12 more requests', async () => {
+    const requestsWith = async (tests) => {
+      const github = await startGitHub();
+      github.pushTo('main', { 'README.md': 'A farm.', ...tests });
+      const pull = github.openPull({ 'farm/dates.js': change['src/dates.js'] });
+      const { report } = await runBot(github, pull.event(), { 'test-gaps': 'true' });
+      return { symbols: report.testGaps[0].gaps.map(({ symbol }) => symbol), requests: github.requests.length };
+    };
+    const others = Array.from({ length: 3000 }, (_, n) => [`test/a${n}.js`, `// ${n}`.padEnd(8000)]);
+    const none = await requestsWith({});
+    const many = await requestsWith({ ...Object.fromEntries(others), 'test/farm/year.js': 'weekday();' });
+    expect([none.symbols, many.symbols]).toEqual([['weekday', 'season'], ['season']]);
+    expect(many.requests - none.requests).toBeLessThanOrEqual(12);
+  });
+});
+
+test("Android's flavours have test folders, and a flavour's own folder is none", () => {
+  const gaps = gapsOf(
+    {},
+    {
+      'app/src/free/Ads.kt': 'fun showAd() = 1\nfun hideAd() = 2',
+      'app/src/testimonials/Quotes.kt': 'fun quote() = 1',
+      'app/src/testFree/Checks.kt': 'fun checks() = hideAd()',
+      'app/src/androidTestFreeDebug/Robot.kt': 'fun tap() = 1',
+    },
+  );
+  expect(gaps).toEqual(['important showAd', 'important quote']);
+});
+
+test.each([
+  ['src/main/Wiring.kt', '@Module(includes = [Net::class])\nobject Wiring {\n  @Provides fun clock() = Clock()\n}'],
+  ['src/main/Koin.kt', 'fun farmModule() = module { single { Barn() } }'],
+  ['src/app.module.ts', '@Module({ providers: [Barn] })\nexport class AppModule {}'],
+  ['farm/wiring.py', 'class Wiring(containers.DeclarativeContainer):\n    barn = 1'],
+  ['src/main/Clocks.kt', 'class FakeClock : Clock {\n  override fun now() = 1\n}'],
+  ['src/main/MockData.kt', 'fun cows() = 1'],
+  ['src/barn.mock.ts', 'export const barn = 1'],
+  ['src/testHelpers.ts', 'export const barn = 1'],
+  ['src/test_utils/barn.js', 'export const barn = 1'],
+  ['core/testing/src/main/Rules.kt', 'class Rule'],
+  ['core/network-test/src/main/Server.kt', 'class Server'],
+])('%s is wiring or serves tests, and is not reported', (path, text) => {
+  expect(gapsOf({}, { [path]: text })).toEqual([]);
+});
+
+test.each(['src/contest/Prize.kt', 'src/ab-test/Prize.kt', 'src/main/Fakery.kt', 'src/main/PrizeModule.kt'])(
+  '%s only looks like it',
+  (path) => expect(gapsOf({}, { [path]: 'class Mockingbird' })).toEqual(['important Mockingbird']),
+);
+
+test('a Swift initialiser is named by its type, and a stored property is no symbol', () => {
+  const members = [
+    'public required init?(kilos: Int) {}',
+    'public var isHeavy: Bool {\n kilos > 9\n }',
+    'public var tag = ""',
+    'public var kilos: Int { didSet {} }',
+    'public let id: Int',
+  ];
+  const change = { 'Sources/Farm/Bale.swift': `public class Bale {\n${members.join('\n')}\n}` };
+  expect(gapsOf({}, change)).toEqual(['important Bale', 'important Bale.init', 'important Bale.isHeavy']);
+  expect(gapsOf({ 'Tests/Barn.swift': 'Bale(kilos: 1)' }, change)).toEqual(['important Bale.isHeavy']);
+});
+
+test('members that no test would name are left to coverage', () => {
+  const change = {
+    'a.js': 'export class Gate {\n  shut() {}\n}',
+    'a.py': 'class Gate:\n    def __len__(self):\n        return 1',
+  };
+  expect(gapsOf({ 'test/b.js': 'Gate', 'test/b.py': 'Gate' }, change)).toEqual([]);
 });
 
 test('of hundreds of tests with one name, each source is paired first with that of its own package', () => {

@@ -88,3 +88,13 @@ test('only a report that the pull request commits counts, and its text stays tex
     '**`` `<b> ``** · important · `../../x` · test in `test/cart.test.ts`\n  > Ask `@sam` \\[here]\\(x)',
   );
 });
+
+test('the comment folds suggestions, unless they alone block', async () => {
+  const totals = { ...REPORT.totals, gapCount: 1, gapBySeverity: { blocking: 0, important: 0, suggestion: 1 } };
+  const github = await startGitHub();
+  const pull = github.openPull({ 'test-gap.json': { ...REPORT, totals, gaps: [gap('tax', 'suggestion')] } });
+  await runBot(github, pull.event());
+  expect(pull.report).toMatch(/<summary>Suggestions \(1\)<\/summary>.*`tax`.*<\/details>/s);
+  await runBot(github, pull.event(), { 'test-gap-threshold': 'suggestion' });
+  expect([pull.report.includes('`tax`'), pull.report.includes('<details>')]).toEqual([true, false]);
+});

@@ -57,6 +57,10 @@ export function testGaps(options: TestGapOptions): void {
           stack,
           STACKS.map(({ name }) => name),
         );
+  if (threshold === 'blocking' && !coverage?.length)
+    tell(
+      'warning: --threshold blocking is never reached without --coverage. Give a report, or use --threshold important.',
+    );
   const all = scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
   const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
   const files = { ...checkoutFiles([]), scannedTestGaps: sections };

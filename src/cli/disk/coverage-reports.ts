@@ -5,9 +5,9 @@ import { decode } from '../../support/decode.js';
 import { Refusal } from '../../support/refusal.js';
 import { MIB } from '../../support/sizes.js';
 import { quote, quoteAll } from '../../support/text.js';
-import { runTestFor } from '../../test-gaps/coverage/did-run.js';
+import { runTestFor, runTestForAbsent } from '../../test-gaps/coverage/did-run.js';
 import { isLcov, readLcov } from '../../test-gaps/coverage/lcov.js';
-import { matchFiles } from '../../test-gaps/coverage/paths.js';
+import { matchFiles, surroundingTest } from '../../test-gaps/coverage/paths.js';
 import type { ReportedFile } from '../../test-gaps/coverage/report.js';
 import { readXml } from '../../test-gaps/coverage/xml.js';
 import { LARGEST_FILE } from '../../test-gaps/plan.js';
@@ -51,7 +51,7 @@ export function readCoverage(reports: readonly string[], root: string, paths: Re
       tell(
         `${quote(report)} lists ${quoteAll(ambiguous, 3)}, which several packages have, so the naming rule judges them. Put the report in its package's folder.`,
       );
-    if (byPath.size || ambiguous.length) return byPath;
+    if (byPath.size || ambiguous.length) return { byPath, surrounds: surroundingTest({ byPath, ambiguous }, checkout) };
     const listed = files[0]
       ? `none of its paths, such as ${quote(files[0].path)}, is a source here`
       : 'it lists no file';
@@ -59,14 +59,9 @@ export function readCoverage(reports: readonly string[], root: string, paths: Re
       `--coverage: ${quote(report)} does not fit this checkout: ${listed}. Give the report of this repository's tests, with source maps if they run built code.`,
     );
   });
-  return ({ path, stack }, text) => {
-    const found = matched.flatMap((byPath) => byPath.get(path) ?? []);
-    return found.length
-      ? runTestFor(
-          text,
-          stack,
-          found.map((file) => file.read()),
-        )
-      : undefined;
+  return ({ path, stack }, text, symbols) => {
+    const found = matched.flatMap(({ byPath }) => byPath.get(path) ?? []).map((file) => file.read());
+    if (found.length) return runTestFor(text, stack, found);
+    return matched.some(({ surrounds }) => surrounds(path)) ? runTestForAbsent(text, stack, symbols) : undefined;
   };
 }

@@ -25,9 +25,19 @@ function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severit
   ];
 }
 
+/** A pull request is scanned without coverage. The warning waits for a gap, so that it is not on every pull request. */
+function unreachableThreshold(scanned: readonly TestGapSection[]): Finding[] {
+  const [gap] = scanned.flatMap(({ gaps }) => gaps);
+  if (!gap) return [];
+  const message =
+    'The threshold "blocking" is never reached by this scan: only coverage makes a gap blocking. Set test-gap-threshold to "important", or run "review-rounds test-gaps --coverage" after your tests.';
+  const place = { path: gap.sourcePath, ...FILE_START, line: gap.line ?? 1 };
+  return [{ code: 'test-gap-threshold', severity: 'warning', ...place, message }];
+}
+
 /** The test-gap reports that the change commits, then the scan. They block only if faulty or over the threshold. */
 export function assessTestGaps(
-  { documents, changed, scannedTestGaps }: Files,
+  { documents, changed, scannedTestGaps, pull }: Files,
   threshold: Severity | undefined,
 ): { sections?: TestGapSection[]; findings: Finding[] } {
   const committed = documents
@@ -37,5 +47,6 @@ export function assessTestGaps(
   if (committed.length === 0 && !scannedTestGaps) return { findings: [] };
   const sections = [...committed.flatMap(({ section }) => section ?? []), ...(scannedTestGaps ?? [])];
   const blocking = threshold ? sections.flatMap((section) => overThreshold(section, threshold)) : [];
-  return { sections, findings: [...committed.flatMap(({ findings }) => findings), ...blocking] };
+  const warnings = pull && threshold === 'blocking' ? unreachableThreshold(scannedTestGaps ?? []) : [];
+  return { sections, findings: [...committed.flatMap(({ findings }) => findings), ...blocking, ...warnings] };
 }

@@ -56,7 +56,7 @@ function inJavaScript(source: SourceCode, { head, body, end }: Statement, depth:
   return { lines, sharesALine: lines.length === 0 };
 }
 
-export function calledCodeOf(source: SourceCode, statements: readonly Statement[]): CalledCode {
+export function findCalledCode(source: SourceCode, statements: readonly Statement[]): CalledCode {
   const readerByStack = { python: inPython, node: inJavaScript, ios: undefined, android: undefined };
   const read = readerByStack[source.stack.name];
   // Compiled code runs nothing on import.

@@ -10,7 +10,7 @@ function hasRun(count: string): boolean {
 }
 
 /** Names repeat, so the second count for a name belongs to the second function with that name. */
-function functionsIn(record: string): CoveredFunction[] {
+function readFunctions(record: string): CoveredFunction[] {
   const declared: CoveredFunction[] = [];
   const counts: { name: string; ran: boolean }[] = [];
   const lineByIndex = new Map<string, number>();
@@ -28,10 +28,10 @@ function functionsIn(record: string): CoveredFunction[] {
   return [...declared.map((each) => ({ ...each, ran: countsByName.get(each.name)?.pop()?.ran ?? false })), ...numbered];
 }
 
-function coverageIn(record: string): FileCoverage {
+function readRecord(record: string): FileCoverage {
   const lines = new Map<number, boolean>();
   for (const [, line, count = ''] of record.matchAll(LINE)) recordLine(lines, Number(line), hasRun(count));
-  return { lines, functions: functionsIn(record) };
+  return { lines, functions: readFunctions(record) };
 }
 
 export function isLcov(text: string): boolean {
@@ -43,6 +43,6 @@ export function readLcov(text: string): ReportedFile[] | { fault: string } {
   if (/^SF:/m.test(records.at(-1) ?? '')) return { fault: 'it is cut short: its last file has no "end_of_record"' };
   return records.flatMap((record) => {
     const [, path] = /^SF:(.+)$/m.exec(record) ?? [];
-    return path ? [{ path: path.trim(), read: () => coverageIn(record) }] : [];
+    return path ? [{ path: path.trim(), read: () => readRecord(record) }] : [];
   });
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { groupBy, uniqueBy } from '../../support/collections.js';
+import { findStack, isSource } from '../plan.js';
 import type { ReportedFile } from './report.js';
 
 /** The files of a checkout, by their paths from its root. */
@@ -24,7 +25,7 @@ function tidy(path: string): string {
 }
 
 /** The path, then without its first folder, and so on. */
-function endingsOf(path: string): string[] {
+function listEndings(path: string): string[] {
   return [path, ...[...path.matchAll(/\//g)].map(({ index }) => path.slice(index + 1))];
 }
 
@@ -34,7 +35,7 @@ function pathsByEnding(paths: Iterable<string>, files: readonly ReportedFile[]):
   const names = new Set(files.map(({ path }) => posix.basename(tidy(path))));
   const wanted = [...paths].filter((path) => names.has(posix.basename(path)));
   return groupBy(
-    wanted.flatMap((path) => endingsOf(path).map((ending) => ({ ending, path }))),
+    wanted.flatMap((path) => listEndings(path).map((ending) => ({ ending, path }))),
     ({ ending }) => ending,
   );
 }
@@ -53,7 +54,7 @@ function matcherFor(
     if (/(^|\/)node_modules\//.test(written)) return [];
     const relative = endingIn(written.replace(/^(\.\.\/)+/, ''), '');
     if (relative.length || !/^(\/|[a-z]:\/|\.\.\/)/i.test(written)) return relative;
-    const ending = endingsOf(written).find(fits);
+    const ending = listEndings(written).find(fits);
     const found = ending ? endingIn(ending, written.slice(0, -ending.length)) : [];
     return found.filter(({ folder }) => isLoose || folder === '');
   };
@@ -116,4 +117,26 @@ export function matchFiles(files: readonly ReportedFile[], checkout: Checkout, r
   }
   const groups = [...groupBy(found, ({ path }) => path)];
   return { byPath: new Map(groups.map(([path, group]) => [path, group.map(({ file }) => file)])), ambiguous };
+}
+
+const MANIFESTS = ['package.json', 'pyproject.toml', 'setup.py', 'Package.swift', 'build.gradle', 'build.gradle.kts'];
+
+/** A source's language, its package, and the folder of that package that holds such sources: `src`, say. */
+function locate(path: string, paths: Checkout['paths']): { inPackage: string; area: string } {
+  const folders = listEndings(path).map((ending) => path.slice(0, -ending.length));
+  const root = folders.findLast((folder) => MANIFESTS.some((name) => paths.has(folder + name))) ?? '';
+  const [area = ''] = /^(.*?\/)??(src|lib|Sources)\/|^[^/]*\//.exec(path.slice(root.length)) ?? [];
+  return { inPackage: `${findStack(path)?.name} ${root}\0`, area };
+}
+
+/** Tells whether a report lists the code around a source, and so would list it too, had a test loaded it. */
+export function surroundingTest({ byPath, ambiguous }: MatchedFiles, { paths }: Checkout): (path: string) => boolean {
+  const listed = [...byPath.keys()].filter(isSource).map((path) => locate(path, paths));
+  const areas = new Set(listed.map(({ inPackage, area }) => inPackage + area));
+  const unsure = new Set(ambiguous.map((path) => posix.basename(tidy(path))));
+  return (path) => {
+    const { inPackage, area } = locate(path, paths);
+    // A listed file at the top of a package, such as its `index.js`, is around all the rest.
+    return (areas.has(inPackage + area) || areas.has(inPackage)) && !unsure.has(posix.basename(path));
+  };
 }
