@@ -2,7 +2,7 @@
 // They are committed, and .ci/run fails if they differ from a fresh build.
 import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-import { schema as choiceSchema } from '../src/protocol/schemas/choice.js';
+import { schema as choiceSchema, schemaV2 as choiceSchemaV2 } from '../src/protocol/schemas/choice.js';
 import { writeActionInputs } from './action-inputs.js';
 import { licencesOf } from './licences.js';
 import { writeReferenceTables } from './reference-tables.js';
@@ -39,6 +39,7 @@ writeFileSync(
 
 mkdirSync('schemas', { recursive: true });
 writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(publishedSchema(), null, 2)}\n`);
+writeFileSync('schemas/choice.v2.schema.json', `${JSON.stringify(choiceSchemaV2, null, 2)}\n`);
 writeFileSync('schemas/choice.v1.schema.json', `${JSON.stringify(choiceSchema, null, 2)}\n`);
 
 writeActionInputs();

@@ -8,7 +8,8 @@ import { isDateTime } from '../src/support/date-time.js';
 const SHAPES = [
   { name: 'feedback', type: 'Feedback' },
   { name: 'review', type: 'Review' },
-  { name: 'choice', type: 'ChoiceFile' },
+  { name: 'choice', type: 'ChoiceFileV1' },
+  { name: 'choice-v2', type: 'ChoiceFileV2', file: 'choice', exported: 'schemaV2' },
   { name: 'seed', type: 'Seed' },
   { name: 'test-gaps', type: 'TestGapFile' },
 ];
@@ -40,8 +41,8 @@ function write(name: string, ...lines: string[]): void {
 
 rmSync('src/generated', { recursive: true, force: true });
 mkdirSync('src/generated', { recursive: true });
-for (const { name, type } of SHAPES) {
-  const json = JSON.stringify((await import(`../src/protocol/schemas/${name}.js`)).schema);
+for (const { name, type, file = name, exported = 'schema' } of SHAPES) {
+  const json = JSON.stringify((await import(`../src/protocol/schemas/${file}.js`))[exported]);
   await writeValidator(`${name}.first-error`, JSON.parse(json), false);
   await writeValidator(`${name}.all-errors`, JSON.parse(json), true);
   write(
@@ -53,7 +54,7 @@ for (const { name, type } of SHAPES) {
   write(
     `${name}.d.ts`,
     `import type { Shape } from '../protocol/reading/shape.js';`,
-    `import type { ${type} } from '../protocol/schemas/${name}.js';`,
+    `import type { ${type} } from '../protocol/schemas/${file}.js';`,
     `export declare const shape: Shape<${type}>;`,
   );
 }

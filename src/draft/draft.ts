@@ -1,5 +1,4 @@
 import { hasExpired } from '../protocol/questions.js';
-import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { answersToCarry } from '../rounds/answers-to-carry.js';
 import { copiedWords } from '../rounds/carrying.js';
@@ -63,7 +62,13 @@ function finishItems(
       ...new Set(carries.filter((answer) => !told.has(answer)).flatMap((answer) => describerOf(answer.round)(answer))),
     ];
     for (const answer of carries) told.add(answer);
-    const body = sentences.length ? withCopiesParagraph(item.body ?? '', sentences) : item.body;
+    const body = sentences.length
+      ? withCopiesParagraph(
+          item.body ?? '',
+          sentences,
+          carries.some(({ said }) => said),
+        )
+      : item.body;
     if (sentences.length && !body)
       tasks.push(
         `${item.id}: what each copy answered, for which its body has no room: ${shorten(copiedWords(sentences.join(' ')), 1000)}`,
@@ -80,14 +85,15 @@ function finishItems(
   return { items, tasks };
 }
 
-/** The round after `round`, whose chosen copy is `chosen`. Undefined where nothing is left open. It invents no words of the author's. */
-export function draftNextRound(round: Round, chosen: Feedback, all: readonly Round[], now: number): Draft | undefined {
+/** The round after `round`. Undefined where nothing is left open. It invents no words of the author's. */
+export function draftNextRound(round: Round, all: readonly Round[], now: number): Draft | undefined {
   const history = traceHistories([round, ...roundsBefore(round)].reverse()).get(round);
   const toCarry = [...answersToCarry(round), ...(history?.dropped ?? [])];
   const drafted = draftItems(round, toCarry);
-  if (drafted.length === 0) return undefined;
+  const [file] = round.comparison().files;
+  if (!file || drafted.length === 0) return undefined;
 
-  const latest = round.questions?.review ?? reviewEchoedBy(chosen);
+  const latest = round.questions?.review ?? reviewEchoedBy(file.feedback);
   const flow = flowFor(drafted, latest);
   const { items, tasks } = finishItems(drafted, latest, flow, all);
   // The protocol refuses an approval that expired before its review was created. Without a date, it only warns.
@@ -110,6 +116,6 @@ export function draftNextRound(round: Round, chosen: Feedback, all: readonly Rou
   return {
     review,
     required: requiredTasks(review, round, toCarry),
-    expected: [...expectedTasks(review, drafted, round, chosen, now), ...tasks],
+    expected: [...expectedTasks(review, drafted, round, now), ...tasks],
   };
 }

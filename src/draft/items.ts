@@ -4,6 +4,7 @@ import { copiedWords, isIdReused, ownBody } from '../rounds/carrying.js';
 import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
 import { groupBy, indexBy, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
+import { speakerOf } from './copies-paragraph.js';
 import { reviewEchoedBy } from './echoed-review.js';
 
 const OTHER_UTC_ENDINGS = /(z|[+-]00(:?00)?)$/;
@@ -54,7 +55,15 @@ function markBody({ label, body = '', note }: AnswerToCarry, lead: string): stri
 
 /** The item for a comment or proposal. `answers` names only those of the chosen copy of `latest`. */
 function markItem(id: string, answer: AnswerToCarry, latest: Round): Item {
-  const { subject, title, label, kind, round } = answer;
+  const { subject, title, label, kind, round, said } = answer;
+  if (said) {
+    const item = raisedItem(
+      id,
+      title,
+      markBody(answer, `From ${said.map(({ copy }) => speakerOf(copy)).join(' and ')}, a ${label}.`),
+    );
+    return subject.type === 'mark' && round === latest ? { ...item, answers: [subject.id] } : item;
+  }
   if (subject.type === 'words')
     return raisedItem(
       id,

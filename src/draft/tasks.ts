@@ -1,7 +1,6 @@
 import { UNSET } from '../protocol/answers.js';
 import { USER_FLOW } from '../protocol/diagrams.js';
 import { hasExpired } from '../protocol/questions.js';
-import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { copiedWords, findCarriers } from '../rounds/carrying.js';
@@ -29,9 +28,12 @@ export function requiredTasks(review: Review, round: Round, toCarry: readonly An
   return [...new Set(tasks)];
 }
 
-/** A `reply` may stand only on a response or an added item of the chosen copy: `repliable` has their ids. */
+/** A `reply` may stand only on a response or an added item that counts: `repliable` has their ids. */
 function replyTask({ item, carries }: Drafted, round: Round, repliable: ReadonlySet<string>): string | undefined {
-  const answered = carries.filter(({ kind, verdict }) => kind === 'added' || (kind !== 'pick' && verdict !== UNSET));
+  const answered = carries.filter(
+    ({ kind, verdict, standing }) =>
+      kind === 'added' || (kind !== 'pick' && (verdict !== UNSET || standing === 'open')),
+  );
   if (answered.length === 0) return undefined;
   return repliable.has(item.id) && answered.some((answer) => answer.round === round)
     ? 'a "reply" that says what was done about the answer'
@@ -63,18 +65,10 @@ function reviewTasks(review: Review, drafted: readonly Drafted[]): string[] {
   return tasks;
 }
 
-/** What the reviewer will expect of `review`, which continues `round`, whose chosen copy is `chosen`. */
-export function expectedTasks(
-  review: Review,
-  drafted: readonly Drafted[],
-  round: Round,
-  chosen: Feedback,
-  now: number,
-): string[] {
-  const repliable = new Set([
-    ...chosen.responses.map(({ itemId }) => itemId),
-    ...(chosen.addedItems ?? []).map(({ id }) => id),
-  ]);
+/** What the reviewer will expect of `review`, which continues `round`. */
+export function expectedTasks(review: Review, drafted: readonly Drafted[], round: Round, now: number): string[] {
+  const { answers } = round.comparison();
+  const repliable = new Set(answers.flatMap(({ kind, id }) => (kind === 'response' || kind === 'added' ? id : [])));
   const itemTasks = drafted.flatMap((entry) =>
     [
       replyTask(entry, round, repliable),

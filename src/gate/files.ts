@@ -35,6 +35,8 @@ export interface ChangedOnBothSides {
 /** What only a pull request or a merge group knows of its files. */
 export interface PullFiles {
   head: string;
+  /** Who opened it. Missing for a deleted account. */
+  author?: string;
   readAt: number;
   /** Every path that it changes, ours or not. */
   paths: readonly string[];

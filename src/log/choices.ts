@@ -1,6 +1,7 @@
 import type { ChoiceDocument } from '../protocol/document.js';
 import type { CopyReport } from '../report/schema.js';
 import { byTime, choiceOf, storyOf } from '../rounds/choice-file.js';
+import { ALL } from '../rounds/competing-copies.js';
 import { uniqueBy } from '../support/collections.js';
 
 export interface LoggedChoice {
@@ -11,7 +12,7 @@ export interface LoggedChoice {
   at: string;
   reason: string | null;
   receipt: string;
-  /** The digest of the chosen copy. */
+  /** The digest of the chosen copy, or "all". */
   chosen: string;
   /** How many copies it was made among, and how many of those are no longer here. */
   among: number;
@@ -22,7 +23,8 @@ export interface LoggedChoice {
 
 function whyLapsed({ choice }: ChoiceDocument, digests: readonly string[]): LoggedChoice['why'] {
   if (!digests.every((digest) => choice.seen.includes(digest))) return 'new-answers';
-  return digests.includes(choice.chosen) ? undefined : 'chosen-copy-gone';
+  const needed = choice.chosen === ALL ? choice.seen : [choice.chosen];
+  return needed.every((digest) => digests.includes(digest)) ? undefined : 'chosen-copy-gone';
 }
 
 /** The choices in one review's choice files, oldest first. The report has none once a single copy is left, but the log does. */

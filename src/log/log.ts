@@ -9,6 +9,7 @@ import type { CopyReport, HistoryRound, ReportFinding, ReviewReport } from '../r
 import type { Round } from '../rounds/chain.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import { type LoggedChoice, loggedChoices } from './choices.js';
+import { type LoggedDecision, type LoggedQuestionChoice, listDecisions, listQuestionChoices } from './decisions.js';
 import { type StillOpen, stillOpenIn } from './open.js';
 
 export interface Recommendations {
@@ -16,8 +17,8 @@ export interface Recommendations {
   overruled: number;
 }
 
-export interface LoggedCopy extends Pick<CopyReport, 'digest' | 'paths' | 'respondent' | 'respondedAt'> {
-  /** It is the only copy, or the chosen one. */
+export interface LoggedCopy extends Pick<CopyReport, 'digest' | 'paths' | 'respondent' | 'people' | 'respondedAt'> {
+  /** It is the only copy or the chosen one, or all count. */
   counts: boolean;
 }
 
@@ -25,6 +26,7 @@ export interface LoggedRound
   extends Pick<ReviewReport, 'id' | 'title' | 'round' | 'continues' | 'newest' | 'state' | 'total' | 'answered'> {
   copies: LoggedCopy[];
   choices: LoggedChoice[];
+  questionChoices?: LoggedQuestionChoice[];
   recommendations: Recommendations;
 }
 
@@ -36,6 +38,7 @@ export interface LoggedChain {
   rounds: LoggedRound[];
   /** The rounds whose answers are only in a page, oldest first. */
   history?: HistoryRound[];
+  decisions: LoggedDecision[];
   open: StillOpen[];
 }
 
@@ -64,7 +67,7 @@ function countRecommendations(round: Round): Recommendations {
 
 function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound {
   const { id, title, continues, newest, state, total, answered } = review;
-  const counting = round.competing().chosen?.digest;
+  const questionChoices = [...listQuestionChoices(round).values()];
   return {
     id,
     title,
@@ -74,14 +77,16 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
     state,
     total,
     answered,
-    copies: review.copies.map(({ digest, paths, respondent, respondedAt }) => ({
+    copies: review.copies.map(({ digest, paths, respondent, people, respondedAt, chosen }) => ({
       digest,
       paths,
       respondent,
+      people,
       respondedAt,
-      counts: digest === counting,
+      counts: chosen || review.copies.length === 1,
     })),
     choices: loggedChoices(choiceFiles, review.copies),
+    questionChoices: questionChoices.length ? questionChoices : undefined,
     recommendations: countRecommendations(round),
   };
 }
@@ -100,16 +105,17 @@ function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
     turn: turns.find((turn) => turn !== 'nobody') ?? 'nobody',
     rounds: rounds.map(loggedRound),
     history: inPages.length ? inPages.sort((a, b) => a.round - b.round) : undefined,
+    decisions: listDecisions(rounds.map(({ round, review }) => ({ round, isFaulty: review.state === 'invalid' }))),
     open: rounds.flatMap(({ round, review }) => (review.newest ? stillOpenIn(round, review) : [])),
   };
 }
 
 /** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
-export function logOf(files: Files): Log {
-  const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
+export function logOf(files: Files, conversation = EMPTY_CONVERSATION): Log {
+  const report = assess(files, conversation, { failOn: [] });
   const reviews = indexBy(report.reviews, ({ id }) => id);
   const choiceFiles = groupBy(choiceDocumentsIn(files.documents), ({ reviewId }) => reviewId);
-  const rounds = scopeOf(files, EMPTY_CONVERSATION).all;
+  const rounds = scopeOf(files, conversation).all;
   const assessed = rounds.flatMap((round): AssessedRound[] => {
     const review = reviews.get(round.id);
     if (!review) return [];

@@ -1,8 +1,8 @@
 import { REQUEST_LABELS } from '../protocol/answers.js';
-import type { CarriedEntry, Entry, ReviewReport } from '../report/schema.js';
+import type { CarriedEntry, EarlierAnswer, Entry, ReviewReport, Saying } from '../report/schema.js';
 import type { Round } from '../rounds/chain.js';
 import { copiesByPath, roundBefore } from '../rounds/chain.js';
-import { indexBy, memoise, uniqueBy } from '../support/collections.js';
+import { groupBy, indexBy, memoise } from '../support/collections.js';
 
 /** Something that a chain's newest round has not settled. */
 export interface StillOpen {
@@ -13,9 +13,9 @@ export interface StillOpen {
   title: string;
   label: string;
   note: string | null;
-  /** Who said it, where that is not the one copy that counts. */
+  /** Who said it, unless it is the one copy that counts. */
   by?: string[];
-  /** For an item that takes up dissent: what each reviewer had said. */
+  /** Where all copies count, or an item takes up dissent: what each reviewer had said. */
   said?: CarriedEntry['said'];
   /** The round since which it has been open, and when that round was answered. */
   since: { round: number; at?: string };
@@ -23,11 +23,12 @@ export interface StillOpen {
   line: number;
 }
 
-type Said = Pick<Entry, 'id' | 'title' | 'label' | 'note' | 'path' | 'line' | 'since' | 'copies'> &
-  Pick<CarriedEntry, 'said'>;
+type Said = Pick<Entry, 'id' | 'title' | 'label' | 'note' | 'path' | 'line' | 'since' | 'copies'> & {
+  said?: (Saying | EarlierAnswer)[];
+};
 
 function withFullLabel(entry: Entry): Said {
-  const { source, verdict, kind, label, requests = [] } = entry;
+  const { source, verdict, kind, label, requests = [], said = [] } = entry;
   const parts = [
     !(source === 'added' && verdict === 'unset') && label,
     kind === 'concern' && 'the concern is real',
@@ -37,18 +38,29 @@ function withFullLabel(entry: Entry): Said {
   return {
     ...entry,
     note: entry.note ?? entry.body ?? requests[0]?.note ?? null,
+    said: said.length > 1 ? said : undefined,
     label: [...new Set(parts)].filter(Boolean).join(', '),
   };
 }
 
 /** A choose-one section without a pick is one open question, however many options it has. */
-function gapsIn({ gaps }: ReviewReport): Said[] {
-  const distinct = uniqueBy(gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap));
-  return distinct.map((gap) =>
-    gap.choice
-      ? { ...gap, id: gap.choice.sectionId, title: gap.choice.title, label: 'no option picked' }
-      : withFullLabel(gap),
-  );
+function gapsIn({ gaps, allCount, conflicts }: ReviewReport): Said[] {
+  const conflictsById = indexBy(conflicts, ({ id }) => id);
+  const groups = groupBy(gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${allCount || gap.copies}` : gap));
+  return [...groups.values()].map((options) => {
+    const [gap] = options;
+    if (!gap.choice) return withFullLabel(gap);
+    const { sectionId: id, title } = gap.choice;
+    const picks = allCount ? conflictsById.get(id)?.said : undefined;
+    const said = [...(picks ?? []), ...options.flatMap((option) => option.said ?? [])];
+    return {
+      ...gap,
+      id,
+      title,
+      label: picks ? 'the picks differ' : 'no option picked',
+      said: said.length ? said : undefined,
+    };
+  });
 }
 
 function dissentIn({ dissent, carried }: ReviewReport): Said[] {
@@ -73,25 +85,39 @@ function listsOf(review: ReviewReport): [StillOpen['kind'], Said[]][] {
   ];
 }
 
-/** When the copy at this path was answered, or else the one that counts. */
+/** When the copy at this path was answered, or else the first that counts. */
 function answeredAt(round: Round | undefined, path: string): string | undefined {
-  return round && (copiesByPath(round).get(path)?.[0] ?? round.competing().chosen)?.document?.feedback.respondedAt;
+  const file = round && (copiesByPath(round).get(path)?.[0].document ?? round.comparison().files[0]);
+  return file?.feedback.respondedAt;
 }
 
 /** What a newest round leaves open, gaps first. */
 export function stillOpenIn(round: Round, review: ReviewReport): StillOpen[] {
   const earlier = memoise((number: number) => roundBefore(round, number));
   const names = new Map(review.copies.map(({ letter, respondent, paths }) => [letter, respondent ?? paths.join(', ')]));
+  const copies = indexBy(review.copies, ({ letter }) => letter);
+  const withGiver = (each: Saying | EarlierAnswer): EarlierAnswer => {
+    if ('round' in each) return each;
+    const { copy, label, note, body } = each;
+    return {
+      round: round.number,
+      copy,
+      respondent: copies.get(copy)?.respondent,
+      chosen: true,
+      label,
+      note: note ?? body ?? null,
+    };
+  };
   return listsOf(review).flatMap(([kind, entries]) =>
-    entries.map(({ id, title, label, note, path, line, copies, said, since = round.number }) => ({
+    entries.map(({ id, title, label, note, path, line, copies: letters, said, since = round.number }) => ({
       kind,
       review: review.id,
       id,
       title,
       label,
       note,
-      by: copies?.flatMap((letter) => names.get(letter) ?? []),
-      said,
+      by: letters?.flatMap((letter) => names.get(letter) ?? []),
+      said: said?.map(withGiver),
       since: { round: since, at: answeredAt(since === round.number ? round : earlier(since), path) },
       path,
       line,

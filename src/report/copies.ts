@@ -1,7 +1,7 @@
 import { type Answer, APPROVAL_LABELS, UNSET } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
-import { type Copy, codesAmong, completes, isReplaced } from '../rounds/copies.js';
+import { type Copy, codesAmong, completes, isReplaced, namesIn } from '../rounds/copies.js';
 import { groupBy } from '../support/collections.js';
 import { keepCommand, type MayRestoreTo, restoreCommand } from './restore.js';
 import type { CopyReport } from './schema.js';
@@ -27,7 +27,7 @@ function tally({ feedback }: FeedbackDocument, answers: readonly Answer[] = []):
 }
 
 export function reportCopies(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
-  const { copies, chosen, choice, overLimit } = round.competing();
+  const { copies, chosen, choice, allCount = false, overLimit } = round.competing();
   const staying = copies.filter((copy) => !isReplaced(copy));
   const codeOf = codesAmong(round.id, copies);
   const commandsFor = (replaced: Copy): Pick<CopyReport, 'restore' | 'keep'> => ({
@@ -35,22 +35,24 @@ export function reportCopies(round: Round, mayRestoreTo: MayRestoreTo): CopyRepo
     keep: chosen && chosen !== replaced ? keepCommand(replaced, round, mayRestoreTo) : undefined,
   });
   return copies.map((copy) => {
+    const people = namesIn(copy);
     const completed =
       overLimit || isReplaced(copy)
         ? []
         : staying.filter((other) => other !== copy && completes(copy, other) && !completes(other, copy));
     return {
       letter: copy.letter,
-      code: codeOf(copy),
+      code: codeOf(copy.digest),
       digest: copy.digest,
       paths: isReplaced(copy) ? [copy.origin.path] : copy.files.map(({ origin }) => origin.path),
-      chosen: choice?.chosen === copy.digest,
+      chosen: allCount || choice?.chosen === copy.digest,
       dropped: isReplaced(copy),
       choosable: copy.document !== undefined && !overLimit,
       commit: copy.origin.commit,
       blob: copy.origin.blob,
       respondent: respondentOf(copy.document),
       name: nameOf(copy.document),
+      people: people.length > 1 ? people : undefined,
       respondedAt: copy.document?.feedback.respondedAt,
       tally:
         copies.length > 1 && copy.document ? tally(copy.document, round.comparison().columns.get(copy)) : undefined,

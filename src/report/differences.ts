@@ -1,7 +1,7 @@
 import { type Answer, isOverruled, isVerdict } from '../protocol/answers.js';
 import { tonesOf } from '../protocol/rules/fit.js';
-import { type Cell, type Difference, isConflict } from '../rounds/comparison.js';
 import type { ComparedAnswer } from '../rounds/digest.js';
+import { type Cell, type Difference, isConflict } from '../rounds/table.js';
 import { quote } from '../support/text.js';
 import { placeIn } from './entries.js';
 import type { DifferenceReport, SideReport } from './schema.js';

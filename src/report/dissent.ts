@@ -1,7 +1,10 @@
 import { UNSET } from '../protocol/answers.js';
 import { type AnswerToCarry, labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
-import { type CopyAnswer, type Dissent, worstFirst } from '../rounds/comparison.js';
+import { worstFirst } from '../rounds/combine.js';
+import type { Dissent } from '../rounds/comparison.js';
+import { counts } from '../rounds/competing-copies.js';
+import type { CopyAnswer } from '../rounds/table.js';
 import { uniqueBy } from '../support/collections.js';
 import { quote } from '../support/text.js';
 import { respondentOf } from './copies.js';
@@ -50,7 +53,7 @@ function saidOfItem(itemId: string, round: Round, answer: CopyAnswer): EarlierAn
     round: round.number,
     copy: copy.letter,
     respondent: respondentOf(file),
-    chosen: copy === round.competing().chosen,
+    chosen: counts(copy, round.competing()),
     label: kind === 'layer' ? `${label}, on ${quote(title)}` : labelOf(answer),
     note: note || null,
   };
@@ -60,10 +63,10 @@ function saidOfItem(itemId: string, round: Round, answer: CopyAnswer): EarlierAn
   return [{ ...said, label: 'picked', note: (response?.verdict === UNSET && response.note) || null }];
 }
 
-/** For an item that takes up dissent: what each reviewer had said, the chosen copy first. */
+/** For an item that takes up dissent, or the answers of all copies: what each reviewer had said, the chosen copy first. */
 export function whatEachSaid(itemId: string, carries: readonly AnswerToCarry[]): EarlierAnswer[] | undefined {
-  const said = carries.flatMap(({ round, dissent }) =>
-    [dissent?.instead, dissent].flatMap((answer) => (answer ? saidOfItem(itemId, round, answer) : [])),
+  const said = carries.flatMap(({ round, dissent, said }) =>
+    (said ?? [dissent?.instead, dissent]).flatMap((answer) => (answer ? saidOfItem(itemId, round, answer) : [])),
   );
   if (said.length === 0) return undefined;
   return uniqueBy(said, (answer) => JSON.stringify(answer)).sort((a, b) => Number(b.chosen) - Number(a.chosen));

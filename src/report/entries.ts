@@ -1,13 +1,15 @@
 import { type Answer, answersOf, isGap, isOverruled, isVerdict } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
+import { labelOf } from '../rounds/answers-to-carry.js';
 import type { Questions } from '../rounds/chain.js';
-import { worstFirst } from '../rounds/comparison.js';
+import { type CountedAnswer, worstFirst } from '../rounds/combine.js';
 import type { Carried } from '../rounds/history.js';
+import type { CopyAnswer } from '../rounds/table.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
-import { normalise } from '../support/text.js';
-import type { Entry, Gap, Overruled, Place, ReviewReport } from './schema.js';
+import { byText, normalise } from '../support/text.js';
+import type { Entry, Gap, Overruled, Place, ReviewReport, Saying } from './schema.js';
 import { sectionsInFeedback, sectionsInReview } from './sections.js';
 
 export type Lists = Pick<
@@ -15,7 +17,7 @@ export type Lists = Pick<
   'gaps' | 'overruled' | 'open' | 'requests' | 'added' | 'marks' | 'approvals' | 'settled'
 >;
 
-type FileAnswer = Answer & { file: FeedbackDocument };
+type FileAnswer = Answer & Pick<CountedAnswer, 'file' | 'said'>;
 
 export function countUnanswered({ gaps }: Lists): number {
   return gaps.filter(({ source, kind }) => source === 'response' && kind === 'unset').length;
@@ -23,6 +25,31 @@ export function countUnanswered({ gaps }: Lists): number {
 
 export function placeIn({ origin, locate }: Pick<Questions, 'origin' | 'locate'>, at: JsonPath): Place {
   return { path: origin.path, line: locate(at).line, commit: origin.commit };
+}
+
+export function reportSayings(answers: readonly CopyAnswer[]): Saying[] {
+  const sayings = answers.map((answer): Saying => {
+    const { kind, copy, label, standing, note, body } = answer;
+    return {
+      copy: copy.letter,
+      label: kind === 'added' ? labelOf(answer) : label,
+      kind: standing === 'nothing' ? undefined : standing,
+      note: note || null,
+      body: (kind === 'added' && body) || undefined,
+    };
+  });
+  return sayings.sort((a, b) => byText(a.copy, b.copy));
+}
+
+function lettersOf(answers: readonly CopyAnswer[]): string[] {
+  return answers.map(({ copy }) => copy.letter).sort();
+}
+
+/** Where all copies count, every answer keeps its giver. */
+function whoSaid({ verdict, said }: FileAnswer): Pick<Entry, 'copies' | 'said'> {
+  if (!said?.length) return {};
+  const same = said.filter((each) => each.verdict === verdict);
+  return { copies: lettersOf(same.length ? same : said), said: reportSayings(said) };
 }
 
 function listFor({ kind, source, verdict, requests, diagram }: Entry): keyof Lists {
@@ -50,31 +77,51 @@ function sortIntoLists(entries: readonly Entry[], overruled: Overruled[]): Lists
   };
 }
 
-function pickEntry({ id, title, label, body = '', pick, file, at }: FileAnswer): Entry | [] {
+function pickEntry(answer: FileAnswer): Entry | [] {
+  const { id, title, label, standing, body = '', pick, file, at } = answer;
   if (!pick || isOverruled(pick)) return [];
-  const entry = { id, title, source: 'choice' as const, note: null, ...placeIn(file, at) };
-  if (pick.itemId === null) return { ...entry, kind: 'open', label };
+  const entry = { id, title, source: 'choice' as const, note: null, ...placeIn(file, at), ...whoSaid(answer) };
+  if (pick.itemId === null) return { ...entry, kind: standing === 'unset' ? 'unset' : 'open', label };
   return { ...entry, kind: 'settled', label: `picked ${body}${pick.recommended ? ', as recommended' : ''}` };
 }
 
-function overruling({ kind, id, title, body = '', pick, file, at }: FileAnswer): Overruled | [] {
-  if (kind !== 'pick' || !pick?.recommended || !isOverruled(pick)) return [];
-  return { sectionId: id, title, picked: body, recommended: pick.recommended.title, ...placeIn(file, at) };
+/** Where picks differ none counts, but each that goes against the recommendation is listed. */
+function overrulings(answer: FileAnswer): Overruled[] {
+  return uniqueBy<FileAnswer>(answer.said ?? [answer], ({ verdict }) => verdict).flatMap(
+    ({ id, title, verdict, body = '', pick, file, at }) => {
+      if (!pick?.recommended || !isOverruled(pick)) return [];
+      const copies = answer.said && lettersOf(answer.said.filter((other) => other.verdict === verdict));
+      return { sectionId: id, title, picked: body, recommended: pick.recommended.title, ...placeIn(file, at), copies };
+    },
+  );
 }
 
 /** What an entry shows besides its own answer, by the answer's id. */
 interface Extras {
-  requests: ReadonlyMap<string, Answer[]>;
-  pictures: ReadonlyMap<string, Answer[]>;
+  requests: ReadonlyMap<string, FileAnswer[]>;
+  pictures: ReadonlyMap<string, FileAnswer[]>;
   items: ReadonlyMap<string, Item>;
   sections?: ReadonlyMap<string, string>;
   carried?: ReadonlyMap<string, Carried>;
 }
 
-function attachedTo(id: string, { requests, pictures }: Extras): Pick<Entry, 'requests' | 'pictures'> {
+function reportRequests({ request: kind, note, said }: FileAnswer): NonNullable<Entry['requests']> {
+  if (!kind) return [];
+  if (!said) return [{ kind, note: note || null }];
+  return [...groupBy(said, (each) => each.note || null)].map(([note, same]) => ({
+    kind,
+    note,
+    copies: lettersOf(same),
+  }));
+}
+
+function attachedTo({ kind, id, file }: FileAnswer, extras: Extras): Pick<Entry, 'requests' | 'pictures'> {
+  // In another copy, the id of an added item or a comment is that of something else.
+  const isOwn = (picture: FileAnswer): boolean => (kind !== 'added' && kind !== 'comment') || picture.file === file;
+  const pictures = extras.pictures.get(id)?.filter(isOwn);
   return {
-    requests: requests.get(id)?.flatMap(({ request, note }) => (request ? { kind: request, note: note || null } : [])),
-    pictures: pictures.get(id)?.map((picture) => picture.id),
+    requests: extras.requests.get(id)?.flatMap(reportRequests),
+    pictures: pictures?.length ? pictures.map((picture) => picture.id) : undefined,
   };
 }
 
@@ -97,21 +144,25 @@ function verdictEntry(answer: FileAnswer, extras: Extras): Entry | [] {
     ...placeIn(file, at),
     since: source === 'response' && kind !== 'settled' ? extras.carried?.get(id)?.since : undefined,
     choice: pick && standing === 'unset' ? { sectionId: pick.sectionId, title: pick.sectionLabel } : undefined,
-    ...attachedTo(id, extras),
+    ...attachedTo(answer, extras),
     approval,
+    ...whoSaid(answer),
   };
 }
 
 /** For a request on an item that has no response. */
-function requestEntry({ id, title, file }: FileAnswer, extras: Extras): Entry {
-  const rest = { note: null, ...placeIn(file, ['requests']), ...attachedTo(id, extras) };
+function requestEntry(answer: FileAnswer, extras: Extras): Entry {
+  const { id, title, file } = answer;
+  const rest = { note: null, ...placeIn(file, ['requests']), ...attachedTo(answer, extras) };
   return { id, title, source: 'response', kind: 'open', label: 'not answered', ...rest };
 }
 
-function markEntry({ kind, id, title, label, note, diagram, file, at }: FileAnswer, extras: Extras): Entry {
+function markEntry(answer: FileAnswer, extras: Extras): Entry {
+  const { kind, id, title, label, note, diagram, file, at } = answer;
   const source = kind === 'comment' ? kind : 'proposal';
-  const { pictures } = attachedTo(id, extras);
-  return { id, title, source, kind: 'open', label, note: note || null, ...placeIn(file, at), pictures, diagram };
+  const { pictures } = attachedTo(answer, extras);
+  const rest = { ...placeIn(file, at), pictures, diagram, ...whoSaid(answer) };
+  return { id, title, source, kind: 'open', label, note: note || null, ...rest };
 }
 
 /** Sorts answers into the report's lists. Requests and pictures are shown with the answer that they belong to. */
@@ -139,7 +190,7 @@ export function listAnswers(
     ...bareRequests.map((request) => requestEntry(request, extras)),
     ...ofKind('comment', 'proposal').map((mark) => markEntry(mark, extras)),
   ];
-  return sortIntoLists(entries, picks.flatMap(overruling));
+  return sortIntoLists(entries, ofKind('pick').flatMap(overrulings));
 }
 
 /** The same for a file that is compared with no other. */

@@ -1,5 +1,6 @@
-import type { Comment, Feedback, Proposal } from '../protocol/schemas/feedback.js';
+import type { Comment, Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Review } from '../protocol/schemas/review.js';
+import type { CountedAnswer } from '../rounds/combine.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import type { MarkedDiagram } from './schema.js';
 
@@ -42,12 +43,19 @@ function withMarks({ id, title, nodes, edges = [] }: Diagram, targets: readonly 
   return { id, title, boxes, arrows: arrows.filter(({ from, to }) => boxById.has(from) && boxById.has(to)) };
 }
 
+function targetOf({ kind, file: { feedback }, at, said }: CountedAnswer): Target | [] {
+  const index = Number(at[1]);
+  const comment = kind === 'comment' && feedback.comments?.[index];
+  const proposal = kind === 'proposal' && feedback.proposals?.[index];
+  const target = (comment && targetOfComment(comment)) || (proposal && targetOfProposal(proposal));
+  if (!target) return [];
+  // Each copy numbers its marks for itself.
+  return said ? { ...target, id: `${said.map(({ copy }) => copy.letter).sort()[0]} ${target.id}` } : target;
+}
+
 /** The review's diagrams that have marks, as the review draws them. It does not list the arrows of the user flow. */
-export function markDiagrams(review: Review, { comments = [], proposals = [] }: Feedback): MarkedDiagram[] | undefined {
-  const targets = groupBy(
-    [...comments.map(targetOfComment), ...proposals.map(targetOfProposal)],
-    ({ diagram }) => diagram,
-  );
+export function markDiagrams(review: Review, answers: readonly CountedAnswer[]): MarkedDiagram[] | undefined {
+  const targets = groupBy(answers.flatMap(targetOf), ({ diagram }) => diagram);
   const marked = uniqueBy(review.diagrams ?? [], ({ id }) => id).flatMap((diagram) => {
     const onIt = targets.get(diagram.id);
     return onIt ? [withMarks(diagram, onIt)] : [];

@@ -1,10 +1,11 @@
 import { isGap } from '../protocol/answers.js';
 import { answerCodeOf } from '../protocol/questions.js';
 import { hasAnswers, type Round, titleOf } from '../rounds/chain.js';
-import { worstFirst } from '../rounds/comparison.js';
+import { worstFirst } from '../rounds/combine.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import type { History } from '../rounds/history.js';
 import { uniqueBy } from '../support/collections.js';
+import { reportChoices } from './choices.js';
 import { reportCopies } from './copies.js';
 import { reportDifference } from './differences.js';
 import { reportDissent, whatEachSaid } from './dissent.js';
@@ -16,9 +17,8 @@ import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from
 import { sectionsInReview } from './sections.js';
 
 function listRound({ competing, comparison, questions }: Round, { carried }: History): Lists {
-  const { chosen, overLimit } = competing();
   const { answers, columns } = comparison();
-  if (chosen || overLimit) return listAnswers(answers, questions?.review, carried);
+  if (!isUndecided(competing()) || competing().overLimit) return listAnswers(answers, questions?.review, carried);
   return listAnyCopy(
     [...columns].map(([{ letter }, column]) => ({ letter, lists: listAnswers(column, questions?.review, carried) })),
   );
@@ -69,7 +69,7 @@ function stateOf(
   const competing = round.competing();
   if (invalid || (competing.copies.length === 0 && hasAnswers(round))) return 'invalid';
   if (isUndecided(competing)) return 'undecided';
-  if (!competing.chosen?.document || (round.questions && !hasAnswers(round))) return 'awaiting';
+  if (round.comparison().files.length === 0 || (round.questions && !hasAnswers(round))) return 'awaiting';
   const { gaps, open, requests, added, marks, approvals, dropped, dissent } = lists;
   const leavesOpen =
     [gaps, open, requests, added, marks, dropped, dissent].some((list) => list.length) ||
@@ -84,8 +84,8 @@ export function reportRound(
   invalid: boolean,
   mayRestoreTo: MayRestoreTo,
 ): ReviewWithoutTurn {
-  const { copies, choice, lapse } = round.competing();
-  const { files, differences } = round.comparison();
+  const { copies } = round.competing();
+  const { files, answers, differences } = round.comparison();
   const newest = round.later.length === 0;
   const lists = listRound(round, history);
   const dropped = newest ? reportDropped(history) : [];
@@ -107,7 +107,7 @@ export function reportRound(
     total,
     answered: feedback ? total - countUnanswered(lists) : 0,
     ...lists,
-    diagrams: feedback && round.questions && markDiagrams(round.questions.review, feedback),
+    diagrams: round.questions && markDiagrams(round.questions.review, answers),
     dissent,
     carried,
     dropped,
@@ -115,7 +115,6 @@ export function reportRound(
     questionnaire: newest && round.questions ? buildQuestionnaire(round.questions, carried) : undefined,
     copies: reportCopies(round, mayRestoreTo),
     differences: differences.map(reportDifference),
-    choice: choice && { by: choice.by, url: choice.url, at: choice.at, reason: choice.reason },
-    lapsed: lapse,
+    ...reportChoices(round),
   };
 }

@@ -11,10 +11,13 @@ function about<T extends TSchema>(description: string, shape: T): T {
 }
 
 const ordinal = Type.Integer({ minimum: 1 });
+const code = Type.String({ pattern: '^[0-9a-f]{16}$' });
 const commit = optional(about('In a pull request: a commit at which the file can be viewed.', text()));
 const place = { path: text(), line: ordinal, commit };
 const letters = list(text());
-const inCopies = optional(about('While copies are undecided: the letters of those that say so.', letters));
+const inCopies = optional(
+  about('While copies are undecided, or all count: the letters of those that say so.', letters),
+);
 const standing = oneOf('negative', 'concern', 'unset', 'open', 'approval', 'settled');
 
 const finding = object({
@@ -30,6 +33,14 @@ const section = optional(
   about('The label of its section, where there are several and its title is unclear alone.', text()),
 );
 
+const saying = object({
+  copy: about('The letter of the copy that says so.', text()),
+  label: text(),
+  kind: optional(standing),
+  note: textOrNull(),
+  body: optional(text()),
+});
+
 const entryFields = {
   id: text(),
   title: text(),
@@ -39,7 +50,7 @@ const entryFields = {
   verdict: optional(text()),
   label: about("What was answered, in the review's own words.", text()),
   note: about(
-    'Word for word. Null if there is none, or if undecided copies have different notes: see differences.',
+    'Word for word. Null if there is none, or if undecided copies have different notes: see differences. Where all copies count, said has every note.',
     textOrNull(),
   ),
   body: optional(text()),
@@ -52,10 +63,11 @@ const entryFields = {
       object({ sectionId: text(), title: text() }),
     ),
   ),
-  requests: optional(list(object({ kind: oneOf('example', 'explain'), note: textOrNull() }))),
+  requests: optional(list(object({ kind: oneOf('example', 'explain'), note: textOrNull(), copies: inCopies }))),
   pictures: optional(about('The ids of the pictures attached to it.', list(text()))),
   approval: optional(object(approval.properties)),
   copies: inCopies,
+  said: optional(about('Where all copies count: what each says on it. The entry is the worst of these.', list(saying))),
 };
 
 const entry = object({ ...entryFields, kind: standing });
@@ -85,7 +97,7 @@ const carried = object({
   earlier: object({ round: ordinal, label: text(), note: textOrNull() }),
   said: optional(
     about(
-      'Where it takes up dissent: what each reviewer had said on that point.',
+      'Where it takes up dissent, or all copies counted: what each reviewer had said on that point.',
       list(object({ round: ordinal, ...speaker, chosen: Type.Boolean(), label: text(), note: textOrNull() })),
     ),
   ),
@@ -112,16 +124,17 @@ const dropped = object({
 
 const copy = object({
   letter: text(),
-  code: about('The argument of "/rounds choose".', Type.String({ pattern: '^[0-9a-f]{16}$' })),
+  code: about('The argument of "/rounds choose".', code),
   digest: Type.String({ pattern: '^[0-9a-f]{64}$' }),
   paths: about('The files that hold it. For a replaced copy, where it was.', list(text(), { minItems: 1 })),
-  chosen: Type.Boolean(),
+  chosen: about('It counts, and is not the only copy.', Type.Boolean()),
   dropped: about('It is overwritten or removed by this pull request.', Type.Boolean()),
   choosable: about('False where its content is gone, or the review has too many copies.', Type.Boolean()),
   commit,
   blob: optional(text()),
   respondent: optional(about('A label from the file, not an identity.', text())),
   name: optional(about("The respondent's name alone, or else their role.", text())),
+  people: optional(about('Where several people gave these same answers: their names.', list(text()))),
   respondedAt: optional(text()),
   tally: optional(
     about('How many items got each verdict. Unanswered ones come last.', list(object({ label: text(), count }))),
@@ -153,7 +166,26 @@ const difference = object({
   sides: list(side),
 });
 
-const drawn = { label: optional(text()), marks: about('The ids of the marks on it.', list(text())) };
+const questionFields = {
+  id: about('For a choose-one section, its id.', text()),
+  title: text(),
+  number: optional(about('Missing for an added item, or without the review.', ordinal)),
+};
+const conflict = object({ ...questionFields, ...place, said: list(saying) });
+const questionChoice = object({
+  ...questionFields,
+  copy: about('The letter of the copy whose answer counts.', text()),
+  by: text(),
+  reason: text(),
+});
+
+const drawn = {
+  label: optional(text()),
+  marks: about(
+    "The ids of the marks on it. Where all copies count, each follows its first copy's letter and a space.",
+    list(text()),
+  ),
+};
 const markedDiagram = object({
   id: text(),
   title: text(),
@@ -256,18 +288,23 @@ const review = object({
     ),
   ),
   blocking: optional(about('The answers that fail-on blocks on.', list(blockingAnswer))),
+  deferrable: optional(about('What a maintainer may defer whatever fail-on says.', list(blockingAnswer))),
   deferred: optional(
     about('Those that would block, had a maintainer not deferred them. They stay in their lists.', list(deferral)),
   ),
-  answerCode: optional(
-    about(
-      'The argument of "/rounds answer". Missing once a later round continues it.',
-      Type.String({ pattern: '^[0-9a-f]{16}$' }),
-    ),
-  ),
+  answerCode: optional(about('The argument of "/rounds answer". Missing once a later round continues it.', code)),
   questionnaire: optional(about('What a reviewer is asked. It comes with answerCode.', questionnaire)),
   copies: list(copy),
   differences: list(difference),
+  conflicts: optional(about('Unless one copy counts alone: the conflicts that nobody has chosen on.', list(conflict))),
+  allCount: optional(about('All copies count, by a choice or by choose-when.', Type.Boolean())),
+  allCode: optional(about('A code for "/rounds choose all". Missing where that would be refused.', code)),
+  questionChoices: optional(about('The choices by question, even while conflicts are left.', list(questionChoice))),
+  answeredBy: optional(about('Who has answered, where several people have or are asked to.', list(text()))),
+  waitingFor: optional(
+    about('While it waits for people: the logins in "reviewers" that have not answered.', list(text())),
+  ),
+  peopleMissing: optional(about('With waitingFor: how many more people must answer.', ordinal)),
   choice: optional(
     about('The choice that stands.', object({ ...receipt, at: optional(text()), reason: optional(text()) })),
   ),
@@ -300,7 +337,12 @@ export const schema = object(
         ),
       ),
     ),
-    deferCode: optional(about('In a pull request that fail-on blocks: the argument of "/rounds defer".', text())),
+    deferCode: optional(
+      about(
+        'In a pull request that fail-on blocks, or that waits for more people: the argument of "/rounds defer".',
+        text(),
+      ),
+    ),
     testGaps: optional(
       about(
         'One entry for each test-gap report read and each stack scanned. Missing where neither is in use.',
@@ -333,4 +375,7 @@ export type DroppedEntry = Static<typeof dropped>;
 export type CopyReport = Static<typeof copy>;
 export type DifferenceReport = Static<typeof difference>;
 export type SideReport = Static<typeof side>;
+export type Saying = Static<typeof saying>;
+export type ConflictReport = Static<typeof conflict>;
+export type QuestionChoiceReport = Static<typeof questionChoice>;
 export type Place = Pick<Entry, keyof typeof place>;

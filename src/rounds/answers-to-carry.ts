@@ -3,26 +3,26 @@ import type { FindingCode } from '../protocol/finding.js';
 import { groupBy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise } from '../support/text.js';
 import type { Round } from './chain.js';
-import type { CopyAnswer, Dissent } from './comparison.js';
-import type { CompetingCopy } from './competing-copies.js';
-import { isReplaced } from './copies.js';
+import type { CountedAnswer } from './combine.js';
+import type { Dissent } from './comparison.js';
+import { type CompetingCopy, isReplaced } from './copies.js';
 
 /** An item that the reviewer added. Two copies may each have an `added-1`, so its id alone may not identify it. */
 export interface AddedSubject {
   type: 'added';
   id: string;
-  /** False where the chosen copy uses the id for something else. */
+  /** False where another copy that counts uses the id for something else. */
   ownsId: boolean;
-  /** The titles under this id in other copies that were not chosen. An item with such a title carries that one instead. */
+  /** The titles under this id in other copies. An item with such a title carries that one instead. */
   otherTitles: string[];
 }
 
-/** What the next round has to ask about. `answers` names only the chosen copy's marks, so another copy's go by their `words`. */
+/** What the next round has to ask about. `answers` can name one mark by each id, so any other goes by its `words`. */
 export type Subject =
   AddedSubject | { type: 'item' | 'mark' | 'words'; id: string } | { type: 'pick'; id: string; options: string[] };
 
 /** An answer that a round leaves open, and that the next one must carry. */
-export interface AnswerToCarry extends CopyAnswer {
+export interface AnswerToCarry extends CountedAnswer {
   /** The finding if it is dropped. */
   code: FindingCode;
   subject: Subject;
@@ -34,7 +34,7 @@ export interface AnswerToCarry extends CopyAnswer {
 }
 
 type Requirement = Pick<AnswerToCarry, 'code' | 'subject'>;
-type Rule = (answer: Answer) => Requirement | undefined;
+type Rule = (answer: CountedAnswer) => Requirement | undefined;
 
 function responsesIn(answers: readonly Answer[]): Answer[] {
   return answers.filter(({ kind }) => kind === 'response');
@@ -44,35 +44,44 @@ function pickSubject({ id }: Answer, options: readonly Answer[] = []): Subject {
   return { type: 'pick', id, options: options.map((option) => option.id) };
 }
 
-/** What must be carried from the chosen copy. A kind of answer that has no case needs nothing. */
-function chosenCopyRule(answers: readonly Answer[]): Rule {
-  const unset = responsesIn(answers).filter(({ standing }) => standing === 'unset');
-  const unsetOptions = groupBy(unset, ({ pick }) => pick);
+/** Each copy numbers its added items and marks for itself. Where copies that count share an id, the first has it. */
+function raisedSubject(answer: Answer, sameId: readonly Answer[] = []): Subject {
+  const { kind, id } = answer;
+  const ownsId = sameId[0] === answer;
+  if (kind !== 'added') return { type: ownsId ? 'mark' : 'words', id };
+  const otherTitles = sameId.filter((other) => other !== answer).map(({ title }) => normalise(title));
+  return { type: 'added', id, ownsId, otherTitles };
+}
+
+const CODES_OF_RAISED = new Map<Answer['kind'], FindingCode>([
+  ['added', 'added-items-carried'],
+  ['comment', 'comments-answered'],
+  ['proposal', 'proposals-answered'],
+]);
+
+function itemRule({ kind, itemId, standing, pick, said }: CountedAnswer): Requirement | undefined {
+  const subject: Subject = { type: 'item', id: itemId };
+  if (kind === 'request') return { code: 'requests-answered', subject };
+  // The protocol lets an open layer verdict go, but one that stands for several may hide an objection.
+  if (standing === 'open' && (kind === 'response' || said)) return { code: 'open-answers-carried', subject };
+  // Options that are unset for want of a pick are carried with their section.
+  return isGap(standing) && !(standing === 'unset' && pick) ? { code: 'gaps-carried', subject } : undefined;
+}
+
+/** What must be carried of the answers that count. */
+function countedRule(answers: readonly Answer[]): Rule {
+  const options = groupBy(responsesIn(answers), ({ pick }) => pick);
+  const raised = groupBy(
+    answers.filter(({ kind }) => CODES_OF_RAISED.has(kind)),
+    ({ kind, id }) => `${kind} ${id}`,
+  );
   return (answer) => {
     const { kind, id, standing, pick } = answer;
-    const item: Subject = { type: 'item', id: answer.itemId };
-    switch (kind) {
-      case 'response':
-        if (standing === 'open') return { code: 'open-answers-carried', subject: item };
-        // Options that are unset for want of a pick are carried with their section.
-        return isGap(standing) && !(standing === 'unset' && pick) ? { code: 'gaps-carried', subject: item } : undefined;
-      case 'layer':
-        return isGap(standing) ? { code: 'gaps-carried', subject: item } : undefined;
-      case 'pick': {
-        const options = unsetOptions.get(pick);
-        return options && { code: 'gaps-carried', subject: pickSubject(answer, options) };
-      }
-      case 'added':
-        return { code: 'added-items-carried', subject: { type: 'added', id, ownsId: true, otherTitles: [] } };
-      case 'request':
-        return { code: 'requests-answered', subject: item };
-      case 'comment':
-        return { code: 'comments-answered', subject: { type: 'mark', id } };
-      case 'proposal':
-        return { code: 'proposals-answered', subject: { type: 'mark', id } };
-      default:
-        return undefined;
-    }
+    const code = CODES_OF_RAISED.get(kind);
+    if (code) return { code, subject: raisedSubject(answer, raised.get(`${kind} ${id}`)) };
+    if (kind !== 'pick') return itemRule(answer);
+    const asked = options.get(pick)?.filter((option) => standing === 'unset' || option.standing === 'unset');
+    return asked?.length ? { code: 'gaps-carried', subject: pickSubject(answer, asked) } : undefined;
   };
 }
 
@@ -123,10 +132,10 @@ function dissentToCarry(round: Round): AnswerToCarry[] {
   );
 }
 
-/** There are none until a copy has been chosen. Within a copy, verdicts come first. */
+/** There are none while copies are undecided. Within a copy, verdicts come first. */
 export const answersToCarry = memoiseWeakly((round: Round): AnswerToCarry[] => {
   const { answers } = round.comparison();
-  const rule = chosenCopyRule(answers);
+  const rule = countedRule(answers);
   const own = verdictsFirst(answers).flatMap((answer) => {
     const required = rule(answer);
     return required ? { ...answer, ...required, label: labelOf(answer), round } : [];

@@ -96,6 +96,7 @@ export function findCarriers(review: Review, earlier: Round): Carrying {
 
   function carriersOfAdded(answer: AnswerToCarry, { id, ownsId, otherTitles }: AddedSubject): Item[] {
     const { round, title, code } = answer;
+    const goesByTitle = code === 'differences-asked-again' || round !== earlier || otherTitles.length > 0;
     const withId = ownsId && !isIdReused(answer, earlier) ? (byId.get(id) ?? []) : [];
     // Two copies may each have an `added-1`: a quote carries the one whose title it has.
     const quoted = [...quoting(round, id), ...quoting(round, answer.id)].filter(({ decision }) =>
@@ -104,7 +105,7 @@ export function findCarriers(review: Review, earlier: Round): Carrying {
     return [
       ...withId.filter((item) => !otherTitles.map(titleKey).includes(titleKey(item.title))),
       ...quoted.map(({ item }) => item),
-      ...(code === 'differences-asked-again' || round !== earlier ? titled(title) : []),
+      ...(goesByTitle ? titled(title) : []),
     ];
   }
 

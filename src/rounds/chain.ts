@@ -5,7 +5,7 @@ import { isChoiceRole } from '../protocol/document.js';
 import { groupBy, lazy, memoiseWeakly } from '../support/collections.js';
 import { byText } from '../support/text.js';
 import { type Comparison, compareCopies } from './comparison.js';
-import { type CompetingCopies, type Decision, decide } from './competing-copies.js';
+import { type ChooseWhen, type CompetingCopies, type Decision, decide } from './competing-copies.js';
 import { type Copy, distinctCopies, type ReplacedFile } from './copies.js';
 
 /** A review, and the file in which to point at it. */
@@ -85,6 +85,7 @@ export function roundsOf(
   documents: readonly Document[],
   replaced: readonly ReplacedFile[],
   decisions: ReadonlyMap<string, Decision>,
+  chooseWhen: ChooseWhen = 'different',
 ): Round[] {
   const present = groupBy(
     documents.filter((document) => !isChoiceRole(document)).sort((a, b) => byText(a.origin.path, b.origin.path)),
@@ -95,15 +96,15 @@ export function roundsOf(
   for (const id of [...new Set([...present.keys(), ...gone.keys()])].filter((id) => id !== undefined).sort()) {
     const files = { documents: present.get(id) ?? [], replaced: gone.get(id) ?? [] };
     const allCopies = lazy(() => distinctCopies(feedbackFilesOf(files), files.replaced));
-    const competing = lazy(() => decide(allCopies(), decisions.get(id)));
     const questions = questionsIn(files.documents);
+    const competing = lazy(() => decide(allCopies(), questions?.review, decisions.get(id), chooseWhen));
     rounds.set(id, {
       id,
       ...files,
       questions,
       allCopies,
       competing,
-      comparison: lazy(() => compareCopies(competing(), questions?.review)),
+      comparison: lazy(() => compareCopies(competing())),
       number: 1,
       later: [],
       chain: [],

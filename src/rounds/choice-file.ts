@@ -2,7 +2,8 @@ import { CHOICE_PROTOCOL } from '../protocol/reading/check-choice.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import { parseDateTime } from '../support/date-time.js';
 import { normalise } from '../support/text.js';
-import type { Choice, Decision } from './competing-copies.js';
+import { ALL, type Choice, type Decision, type QuestionChoice } from './competing-copies.js';
+import { questionKey } from './table.js';
 
 /** A receipt is followed by these two numbers, so that a choice outlives the repository's name and host. */
 export function receiptNumbersOf(url: string | undefined): { pull: number; comment: number } | undefined {
@@ -10,36 +11,45 @@ export function receiptNumbersOf(url: string | undefined): { pull: number; comme
   return pull && comment ? { pull: Number(pull), comment: Number(comment) } : undefined;
 }
 
-export function choiceOf({ chosen, seen, by, at, reason, receipt }: ChoiceFile): Choice {
-  return { kind: 'chosen', chosen, seen, by, at, reason, url: receipt, isInherited: true };
+export function choiceOf(file: ChoiceFile): Choice {
+  const { chosen, seen, by, at, reason, receipt } = file;
+  const questions = file.schemaVersion === 2 ? file.questions : undefined;
+  return { kind: 'chosen', chosen, seen, questions, by, at, reason, url: receipt, isInherited: true };
 }
 
-/** Undefined for a choice that has no receipt, such as one made with `--chosen`. */
-export function choiceFileOf(review: string, { chosen, seen, by, at, reason, url }: Choice): ChoiceFile | undefined {
-  if (!by || !at || !url) return undefined;
-  return {
-    protocol: CHOICE_PROTOCOL,
-    schemaVersion: 1,
-    review,
-    chosen,
-    seen: seen.toSorted(),
-    by,
-    at,
-    reason,
-    receipt: url,
-  };
+/**
+ * Undefined for a choice that leaves conflicts, or has no receipt, such as one made with `--chosen`. The choice of one
+ * copy is written as version 1, which every release reads.
+ */
+export function choiceFileOf(review: string, choice: Choice): ChoiceFile | undefined {
+  const { chosen, seen, questions = [], isPartial, by, at, reason, url } = choice;
+  if (!by || !at || !url || isPartial) return undefined;
+  const receipted = { seen: seen.toSorted(), by, at, reason, receipt: url };
+  return chosen === ALL
+    ? { protocol: CHOICE_PROTOCOL, schemaVersion: 2, review, chosen, questions: [...questions], ...receipted }
+    : { protocol: CHOICE_PROTOCOL, schemaVersion: 1, review, chosen, ...receipted };
+}
+
+/** Equal for choices that make the same answers count. */
+export function effectOf({ chosen, questions = [], isPartial = false }: Choice): string {
+  return JSON.stringify([chosen, isPartial, questions.map((each) => `${questionKey(each)} ${each.chosen}`).sort()]);
 }
 
 /** Equal for files that tell the same story, however they are formatted. */
-export function storyOf({ review, chosen, seen, by, at, reason, receipt }: ChoiceFile): string {
-  return JSON.stringify([
-    review,
+export function storyOf(file: ChoiceFile): string {
+  const { questions = [] } = choiceOf(file);
+  const told = ({ chosen, by, reason }: ChoiceFile | QuestionChoice): string[] => [
     chosen,
-    seen.toSorted(),
     by.toLowerCase(),
-    parseDateTime(at),
     normalise(reason),
-    receiptNumbersOf(receipt) ?? receipt,
+  ];
+  return JSON.stringify([
+    file.review,
+    told(file),
+    questions.map((question) => JSON.stringify([questionKey(question), told(question)])).sort(),
+    file.seen.toSorted(),
+    parseDateTime(file.at),
+    receiptNumbersOf(file.receipt) ?? file.receipt,
   ]);
 }
 

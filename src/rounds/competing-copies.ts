@@ -1,6 +1,31 @@
 import { LIMITS } from '../protocol/limits.js';
+import type { Review } from '../protocol/schemas/review.js';
 import { memoise } from '../support/collections.js';
-import { type Copy, completes, isReplaced, isSalvaged, possiblyFullerAmong } from './copies.js';
+import {
+  type CompetingCopy,
+  type Copy,
+  completes,
+  isReplaced,
+  isSalvaged,
+  nameKey,
+  namesIn,
+  possiblyFullerAmong,
+} from './copies.js';
+import { asksTheSame, isConflict, type QuestionId, type Table, tabulate } from './table.js';
+
+/** In place of a digest: every copy counts. */
+export const ALL = 'all';
+
+/** When differing copies need a maintainer's command. */
+export const CHOOSE_WHEN = ['different', 'conflict'] as const;
+export type ChooseWhen = (typeof CHOOSE_WHEN)[number];
+
+/** Whose answer counts on one question. */
+export interface QuestionChoice extends QuestionId {
+  chosen: string;
+  by: string;
+  reason: string;
+}
 
 interface Receipted {
   /** The login of whoever gave the command. A choice made with `--chosen` has none. */
@@ -14,9 +39,14 @@ interface Receipted {
 
 export interface Choice extends Receipted {
   kind: 'chosen';
+  /** A copy's digest, or `ALL`. */
   chosen: string;
   seen: readonly string[];
   reason?: string;
+  /** With `ALL`: the questions on which one copy alone counts. */
+  questions?: readonly QuestionChoice[];
+  /** Only `questions` were chosen on, and conflicts are left. */
+  isPartial?: boolean;
 }
 
 /** The latest decision on a review's copies. */
@@ -24,16 +54,15 @@ export type Decision = Choice | (Receipted & { kind: 'reopened' | 'edited' });
 
 export type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
-export interface CompetingCopy extends Copy {
-  /** Its name in a report: A to Z, then AA. */
-  letter: string;
-}
-
 export interface CompetingCopies {
   /** The copies that compete, oldest first. */
   copies: CompetingCopy[];
+  table: Table;
   /** The only copy, or the chosen one. */
   chosen?: CompetingCopy;
+  allCount?: boolean;
+  /** The choices by question, whether or not they decide the round yet. */
+  questions?: readonly QuestionChoice[];
   /** The choice that stands. */
   choice?: Choice;
   /** Why an earlier choice does not. */
@@ -77,25 +106,67 @@ function letterAt(n: number): string {
   return (n >= 26 ? letterAt(Math.floor(n / 26) - 1) : '') + String.fromCharCode(65 + (n % 26));
 }
 
-/** A choice stands while every competing digest is among those that it saw. */
-export function decide(all: readonly Copy[], decision: Decision | undefined): CompetingCopies {
-  const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
-  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({ ...copy, letter: letterAt(n) }));
-  if (copies.length < 2) return { copies, chosen: copies[0], overLimit };
-  if (!decision || overLimit) return { copies, overLimit };
+/** Why the copies cannot all count, if they cannot. */
+export function obstacleToAll({
+  copies,
+  table,
+  overLimit,
+}: CompetingCopies): 'over-limit' | 'replaced' | 'other-questions' | undefined {
+  if (overLimit) return 'over-limit';
+  if (copies.some(isReplaced)) return 'replaced';
+  return asksTheSame(table) ? undefined : 'other-questions';
+}
 
+function areByDifferentPeople(copies: readonly Copy[]): boolean {
+  const names = copies.map((copy) => namesIn(copy).map(nameKey));
+  return names.every((own) => own.length > 0) && new Set(names.flat()).size === names.flat().length;
+}
+
+/** A choice stands while every competing digest is among those that it saw. That of all copies also needs each to stay. */
+function applyDecision(undecided: CompetingCopies, decision: Decision): CompetingCopies {
+  const { copies } = undecided;
   const lapsed = (why: Lapse['why']): CompetingCopies => ({
-    copies,
-    overLimit,
+    ...undecided,
     lapse: { why, by: decision.by, url: decision.url },
   });
   if (decision.kind !== 'chosen') return lapsed(decision.kind);
   const seen = new Set(decision.seen);
   if (!copies.every(({ digest }) => seen.has(digest))) return lapsed('new-answers');
-  const chosen = copies.find(({ digest }) => digest === decision.chosen);
-  return chosen ? { copies, chosen, choice: decision, overLimit } : lapsed('chosen-copy-gone');
+  if (decision.chosen !== ALL) {
+    const chosen = copies.find(({ digest }) => digest === decision.chosen);
+    return chosen ? { ...undecided, chosen, choice: decision } : lapsed('chosen-copy-gone');
+  }
+  if (copies.filter((copy) => !isReplaced(copy)).length < seen.size) return lapsed('chosen-copy-gone');
+  if (obstacleToAll(undecided)) return undecided;
+  const { questions, isPartial } = decision;
+  return isPartial ? { ...undecided, questions } : { ...undecided, questions, allCount: true, choice: decision };
 }
 
-export function isUndecided({ copies, chosen }: CompetingCopies): boolean {
-  return copies.length > 1 && !chosen;
+/** Works out which copies compete, and which of them count. */
+export function decide(
+  all: readonly Copy[],
+  review: Review | undefined,
+  decision: Decision | undefined,
+  chooseWhen: ChooseWhen,
+): CompetingCopies {
+  const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
+  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({ ...copy, letter: letterAt(n) }));
+  const undecided = { copies, table: tabulate(copies, review), overLimit };
+  if (copies.length < 2) return { ...undecided, chosen: copies[0] };
+  if (overLimit) return undecided;
+  if (decision) return applyDecision(undecided, decision);
+  const needsNoChoice =
+    chooseWhen === 'conflict' &&
+    areByDifferentPeople(copies) &&
+    !obstacleToAll(undecided) &&
+    !undecided.table.rows.some(isConflict);
+  return needsNoChoice ? { ...undecided, allCount: true } : undecided;
+}
+
+export function isUndecided({ copies, chosen, allCount }: CompetingCopies): boolean {
+  return copies.length > 1 && !chosen && !allCount;
+}
+
+export function counts(copy: Copy, { chosen, allCount = false }: CompetingCopies): boolean {
+  return allCount || copy === chosen;
 }

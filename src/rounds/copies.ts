@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { FeedbackDocument, Origin } from '../protocol/document.js';
 import { groupBy, indexBy, lazy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { parseDateTime } from '../support/date-time.js';
-import { byText } from '../support/text.js';
+import { byText, normalise } from '../support/text.js';
 import { type ComparedAnswer, comparedAnswersOf, digestOf } from './digest.js';
 
 /** A copy that an earlier run saw in this pull request. */
@@ -28,6 +28,11 @@ export interface Copy {
   answers?: ComparedAnswer[];
 }
 
+export interface CompetingCopy extends Copy {
+  /** Its name in a report: A to Z, then AA. */
+  letter: string;
+}
+
 export const copyOf = memoiseWeakly((document: FeedbackDocument): Copy => {
   const answers = comparedAnswersOf(document.feedback);
   return { digest: digestOf(answers), files: [], origin: document.origin, document, answers };
@@ -39,6 +44,17 @@ export function isReplaced(copy: Copy): boolean {
 
 export function isSalvaged(copy: Copy): boolean {
   return copy.document?.isSalvaged === true;
+}
+
+/** The names that its files give, each once. They are labels from unsigned files, not identities. */
+export function namesIn({ files }: Copy): string[] {
+  const names = files.map(({ feedback }) => normalise(feedback.respondent?.name)).filter(Boolean);
+  return uniqueBy(names, nameKey);
+}
+
+/** Equal for the ways in which people type one name. */
+export function nameKey(name: string): string {
+  return normalise(name).replace(/\s+/g, ' ').replace(/^@/, '').toLowerCase();
 }
 
 function keepsWhatWasSaid({ said }: ComparedAnswer, other: ComparedAnswer | undefined): boolean {
@@ -85,10 +101,10 @@ export function distinctCopies(present: readonly FeedbackDocument[], replaced: r
  * Ties a command to one copy among exactly the copies that its author saw. A code is the start of the hash of the JSON
  * `[reviewId, digests, digest]`, and what all the codes of a review share is hashed once.
  */
-export function codesAmong(reviewId: string, competing: readonly Copy[]): (copy: Copy) => string {
+export function codesAmong(reviewId: string, competing: readonly Copy[]): (digest: string) => string {
   const shared = JSON.stringify([reviewId, competing.map(({ digest }) => digest).sort()]);
   const hash = createHash('sha256').update(shared.slice(0, -1));
-  return ({ digest }) =>
+  return (digest) =>
     hash
       .copy()
       .update(`,${JSON.stringify(digest)}]`)

@@ -2,9 +2,10 @@ import { USER_FLOW } from '../protocol/diagrams.js';
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Item, Review } from '../protocol/schemas/review.js';
-import { memoise } from '../support/collections.js';
+import { indexBy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
+import type { Comparison } from './comparison.js';
 
 /** The next round is free to give a proposed box any id, so such a box is recognised by any of the words proposed for it. */
 function wordsOf(box: string | undefined, { diagram }: Proposal, proposals: Proposal[]): (string | undefined)[] {
@@ -73,18 +74,20 @@ function isDrawn(
 
 type Outcome = Exclude<NonNullable<Item['answers']>[number], string>;
 
-/** How an outcome departs from what the earlier round proposed and this one draws. The chosen copy's proposals come first. */
+/** Where copies share an id, a proposal that counts has it. */
+const proposalsById = memoiseWeakly(({ answers, columns }: Comparison) => {
+  const made = [...answers, ...[...columns.values()].flat()].filter(({ kind }) => kind === 'proposal');
+  return indexBy(made, ({ id }) => id);
+});
+
+/** How an outcome departs from what the earlier round proposed and this one draws. */
 function faultOf({ id, outcome }: Outcome, review: Review, earlier: Round | undefined): string | undefined {
-  const { chosen, copies = [] } = earlier?.competing() ?? {};
-  const lists = (chosen ? [chosen, ...copies] : []).map((copy) => copy.document?.feedback.proposals ?? []);
-  const proposals = lists.find((list) => list.some((each) => each.id === id)) ?? [];
+  if (!earlier?.comparison().files.length) return undefined;
+  const proposals = proposalsById(earlier.comparison()).get(id)?.file.feedback.proposals ?? [];
   const proposal = proposals.find((each) => each.id === id);
   if (!proposal)
-    return (
-      chosen?.document &&
-      'is for a proposal that the earlier answers do not make. Correct the id. A comment is listed by its bare id.'
-    );
-  const drawn = isDrawn(proposal, proposals, earlier?.questions?.review, review);
+    return 'is for a proposal that the earlier answers do not make. Correct the id. A comment is listed by its bare id.';
+  const drawn = isDrawn(proposal, proposals, earlier.questions?.review, review);
   if (outcome === 'drawn' && drawn === false)
     return 'is "drawn", but the diagram does not show it. Draw it, or change the outcome and say why.';
   if (outcome === 'not-drawn' && drawn === true)

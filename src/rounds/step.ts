@@ -97,9 +97,9 @@ function* carryProblems(
 ): Iterable<Problem> {
   const { chosen } = earlier.competing();
   const history = histories.get(round);
-  if (!chosen?.document || !history?.carrying) return;
+  if (earlier.comparison().files.length === 0 || !history?.carrying) return;
   // Answers that leave the repository get a warning of their own, and may be leaving for good reason.
-  const warnIfReplaced = (problem: Problem): Problem => (isReplaced(chosen) ? asWarning(problem) : problem);
+  const warnIfReplaced = (problem: Problem): Problem => (chosen && isReplaced(chosen) ? asWarning(problem) : problem);
   for (const answer of history.justDropped) {
     if (!stillDropped.has(answer)) continue;
     const problem = warnIfReplaced(notCarried(answer, review, history.carrying));

@@ -12,6 +12,6 @@ export function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
   );
   const rounds = roundsOf(documents, [], chooseByPath(documents, chosen).decisions);
   const round = rounds.find((each) => each.id === id);
-  const draft = draftNextRound(round, round.competing().chosen.document.feedback, rounds, NOW.getTime());
+  const draft = draftNextRound(round, rounds, NOW.getTime());
   return draft && JSON.parse(JSON.stringify(draft));
 }

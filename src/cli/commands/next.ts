@@ -130,11 +130,10 @@ export async function next(id: string, paths: string[], options: NextOptions): P
     process.exitCode = EXIT.blocked;
     return;
   }
-  const chosen = round.competing().chosen?.document?.feedback;
-  if (!chosen)
+  if (round.comparison().files.length === 0)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 
-  const draft = draftNextRound(round, chosen, rounds, now);
+  const draft = draftNextRound(round, rounds, now);
   if (draft) {
     deliver(draft.review, options);
     tellWhatIsLeft(draft, round);

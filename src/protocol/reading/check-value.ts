@@ -42,13 +42,13 @@ export function identify(value: unknown, role: Role): Pick<FaultyDocument, 'role
   return { role, reviewId: text('id'), title: text('title') };
 }
 
-export function laterVersion(value: unknown): Problem | undefined {
+export function laterVersion(value: unknown, latest = 1): Problem | undefined {
   const version = valueAt(value, ['schemaVersion']);
-  if (typeof version !== 'number' || !Number.isInteger(version) || version <= 1) return undefined;
+  if (typeof version !== 'number' || !Number.isInteger(version) || version <= latest) return undefined;
   return error(
     'matches-the-schema',
     ['schemaVersion'],
-    `The file has schemaVersion ${version}, and this release reads version 1. Upgrade review-rounds.`,
+    `The file has schemaVersion ${version}, and this release reads ${latest > 1 ? 'up to ' : ''}version ${latest}. Upgrade review-rounds.`,
   );
 }
 
