@@ -7,7 +7,7 @@ import { quote, quoteAll } from '../../support/text.js';
 import { askGit, findCheckoutRoot } from '../disk/git.js';
 import { nameOf, plainOrigin, type Repository, remoteRepositories, repositoryOfRemote } from './remotes.js';
 import type { Server } from './server.js';
-import { forgeOptionsFor, serverFor, tokenIn } from './server.js';
+import { forgeOptionsFor, guessOrigin, serverFor } from './server.js';
 
 export interface PullAddress {
   server: Server;
@@ -31,14 +31,6 @@ function addressOf(repository: Repository, number: string): PullAddress {
   return { server: serverFor(repository.origin, process.env), repository, number: Number(number) };
 }
 
-/** With GITHUB_TOKEN or GH_TOKEN, a bare `owner/repo` is on the server that these are for. */
-function originOf(repository: Repository): string | undefined {
-  const { env } = process;
-  if (tokenIn(env)) return undefined;
-  const remote = remoteRepositories().find((each) => nameOf(each) === nameOf(repository));
-  return remote?.origin ?? (env.GH_HOST ? plainOrigin(`https://${env.GH_HOST}`) : undefined);
-}
-
 function namedPull(reference: string): PullAddress {
   const [, origin, owner, repo, number] =
     /^()([\w.-]+)\/([\w.-]+)#([1-9]\d{0,8})$/.exec(reference) ??
@@ -46,7 +38,10 @@ function namedPull(reference: string): PullAddress {
     [];
   if (!owner || !repo || !number)
     throw new Refusal(`--pr: ${quote(reference)} is not a pull request. Give owner/repo#12, its URL, or no value.`);
-  return addressOf({ origin: origin ? plainOrigin(origin) : originOf({ owner, repo }), owner, repo }, number);
+  return addressOf(
+    { origin: origin ? plainOrigin(origin) : guessOrigin({ owner, repo }, process.env), owner, repo },
+    number,
+  );
 }
 
 /** Where a local branch may have been pushed: to the branch that it tracks, or under its own name. */

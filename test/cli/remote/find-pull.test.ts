@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { repositoryAt } from '../../../src/cli/remote/remotes.js';
-import { serverFor } from '../../../src/cli/remote/server.js';
+import { guessOrigin, serverFor } from '../../../src/cli/remote/server.js';
 import { git, hasGit } from '../../support/checkout.js';
 import { chosenCheckout } from '../../support/chosen-checkout.js';
 import { startGitHub } from '../../support/harness.js';
@@ -36,6 +36,14 @@ test.each([
     'https://git.example/api/v3',
     'b',
   ],
+  ['https://github.com', { GITHUB_TOKEN: 'b', GH_TOKEN: 'a' }, 'https://api.github.com', 'a'],
+  ['https://acme.ghe.com', { GITHUB_TOKEN: 'b', GH_TOKEN: 'a' }, 'https://api.acme.ghe.com', 'a'],
+  [
+    'https://git.example',
+    { GITHUB_API_URL: 'https://git.example/api/v3', GITHUB_TOKEN: 'a', GH_ENTERPRISE_TOKEN: 'b' },
+    'https://git.example/api/v3',
+    'b',
+  ],
   ['https://acme.ghe.com', { LOGGED_IN_TO: 'acme.ghe.com' }, 'https://api.acme.ghe.com', 'maya-token'],
   [
     'https://other.example',
@@ -45,6 +53,26 @@ test.each([
   ],
 ])('the server for %s with %j', (origin, env, apiUrl, token) => {
   expect(serverFor(origin, { PATH: `${ROOT}test/support/bin`, ...env })).toMatchObject({ apiUrl, token });
+});
+
+describe.each([
+  ['GH_HOST', { GH_HOST: 'Acme.ghe.com' }, []],
+  ['GITHUB_SERVER_URL', { GITHUB_SERVER_URL: 'https://acme.ghe.com/' }, []],
+  ['a remote', {}, [repositoryAt('https://acme.ghe.com/acme/other')]],
+])('where %s is on ghe.com', (_, named, remotes) => {
+  const env = { PATH: `${ROOT}test/support/bin`, GH_TOKEN: 'for-ghe', ...named };
+
+  test('a bare pull request is asked of that host', () => {
+    const origin = guessOrigin({ owner: 'acme', repo: 'shop' }, env, remotes);
+    expect(serverFor(origin, env, remotes)).toMatchObject({ apiUrl: 'https://api.acme.ghe.com', token: 'for-ghe' });
+  });
+
+  test("github.com gets gh's login and not that token, unless GH_HOST names it", () => {
+    const tokenWith = (more) => serverFor('https://github.com', { ...env, ...more }, remotes).token;
+    expect(() => tokenWith({})).toThrow('taken to be for "https://acme.ghe.com"');
+    expect(tokenWith({ LOGGED_IN_TO: 'github.com' })).toBe('maya-token');
+    expect(tokenWith({ GH_HOST: 'github.com' })).toBe('for-ghe');
+  });
 });
 
 describe.skipIf(!hasGit)('--pr without a value', () => {
