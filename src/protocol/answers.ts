@@ -73,7 +73,7 @@ export function isOverruled({ itemId, recommended }: SectionPick): boolean {
   return itemId !== null && recommended !== undefined && itemId !== recommended.itemId;
 }
 
-function standingOf(tone: Tone | undefined, isDoubt: boolean): Standing {
+export function standingOf(tone: Tone | undefined, isDoubt: boolean): Standing {
   if (!tone) return 'unset';
   if (tone === 'caution' || tone === 'neutral') return 'open';
   if (isDoubt) return tone === 'positive' ? 'concern' : 'settled';

@@ -18,7 +18,7 @@ import {
   namesTheProtocol,
   setsAnswers,
 } from './reading/ownership.js';
-import { readPage, reformatted } from './reading/page.js';
+import { isForm, readPage, reformatted } from './reading/page.js';
 import { locatorFor, positionFinder } from './reading/positions.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
@@ -124,12 +124,17 @@ function readOtherHtml({ text, fault }: Decoded, { origin, named, besideOurs }: 
 function readPageFile(decoded: Decoded, reading: Reading): Document | undefined {
   const { text, fault } = decoded;
   const { origin, named, nearby, now } = reading;
+  const withoutAnswers = (message: string): Document | undefined =>
+    named ? faulty(origin, { code: 'nothing-answered', severity: 'warning', message }) : undefined;
+  if (isForm(text))
+    return withoutAnswers(
+      'This is a form, which never holds answers. Ask the reviewer for the feedback.json that its last screen downloads.',
+    );
   const page = readPage(text);
-  if (page.state === 'unanswered') {
-    const message =
-      'The page holds no answers, so it is not feedback. Ask the reviewer for the page that they downloaded after answering.';
-    return named ? faulty(origin, { code: 'nothing-answered', severity: 'warning', message }) : undefined;
-  }
+  if (page.state === 'unanswered')
+    return withoutAnswers(
+      'The page holds no answers, so it is not feedback. Ask the reviewer for the page that they downloaded after answering.',
+    );
   if (page.state === 'other') return readOtherHtml(decoded, reading);
   if (page.state === 'damaged')
     return nearby && !setsAnswers(text) ? undefined : unreadable(origin, text, fault ?? page.fault);

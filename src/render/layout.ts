@@ -17,6 +17,8 @@ export interface View {
   choose: { verb: string; afterwards?: string; command: (copy: CopyReport) => string };
   /** Its readers can answer by comment, so it shows the questions. */
   asksQuestions?: boolean;
+  /** Where a form is hosted: by review id, the link that opens a round on it, unless that does not fit. */
+  formLinks?: ReadonlyMap<string, string>;
   /** Shown under the headline. */
   notices?: BlockContent[];
   /** The commit that was checked. */

@@ -36,14 +36,39 @@ const CUTS: Partial<Detail>[] = [
   { terse: true, majorRows: 0 },
 ];
 
+/** The form has all the details, so they give way to its link. Nothing else does. */
+const CUTS_FOR_A_LINK: Partial<Detail>[] = [{}, { bodyLength: 300 }, { bodyLength: 0 }];
+
+function ifItFits(blocks: BlockContent[], { size, measure }: Limit): string | undefined {
+  // Writing is the slow part, and is no use where the bare words are too long.
+  const text = plainText(blocks).length <= size && markdownOfBlocks(blocks);
+  return text && measure(text) <= size ? text : undefined;
+}
+
+/** With as many links to the form as fit. The longest goes first. */
+function withFormLinks(report: Report, view: View, limit: Limit): string | undefined {
+  const links = [...(view.formLinks ?? [])]
+    .filter(([, url]) => url.length < limit.size)
+    .sort(([, a], [, b]) => a.length - b.length);
+  for (let count = links.length; count > 0; count = Math.floor(count / 2)) {
+    const shown = { ...view, formLinks: new Map(links.slice(0, count)) };
+    for (const cut of CUTS_FOR_A_LINK) {
+      const text = ifItFits(reportBlocks(report, shown, { ...FULLEST, ...cut }), limit);
+      if (text) return text;
+    }
+  }
+  return undefined;
+}
+
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
-export function markdownOf(report: Report, view: View, { size, measure }: Limit): string {
+export function markdownOf(report: Report, fullView: View, limit: Limit): string {
+  const linked = withFormLinks(report, fullView, limit);
+  if (linked) return linked;
+  const view = { ...fullView, formLinks: fullView.formLinks && new Map() };
   let detail = FULLEST;
   for (let step = 0; detail.chains > 0; step++) {
-    const blocks = reportBlocks(report, view, detail);
-    // Writing is the slow part, and is no use where the bare words are too long.
-    const text = plainText(blocks).length <= size && markdownOfBlocks(blocks);
-    if (text && measure(text) <= size) return text;
+    const text = ifItFits(reportBlocks(report, view, detail), limit);
+    if (text) return text;
     // Once every cut is made, whole chains go, half of them at a time.
     detail = { ...detail, ...(CUTS[step] ?? { chains: Math.floor(detail.chains / 2) }) };
   }

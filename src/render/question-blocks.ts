@@ -156,6 +156,18 @@ function whereTheRestIs({ view, detail }: Layout, questionnaire: Questionnaire, 
   return sentences.length ? [paragraph(joined(sentences, ' '))] : [];
 }
 
+export function waitsForReviewer(review: ReviewReport): boolean {
+  return awaitsAnswers(review) || review.turn === 'reviewer';
+}
+
+export function formLinkLine({ view, detail }: Layout, { id, answerCode }: ReviewReport): Paragraph | undefined {
+  if (!view.formLinks || !answerCode || detail.terse) return undefined;
+  const url = view.formLinks.get(id);
+  return url
+    ? paragraph(strong(link(url, 'Answer by tapping')), ', or write your answers in a comment.')
+    : paragraph('A link to the form does not fit here. ', code('review-rounds form'), ' makes the form as a file.');
+}
+
 /** What the author asks for. It leads a round that awaits answers. */
 export function askBlocks(layout: Layout, { questionnaire }: ReviewReport): BlockContent[] {
   if (!questionnaire || !layout.view.asksQuestions || layout.detail.terse) return [];
@@ -180,5 +192,10 @@ export function questionBlocks(layout: Layout, review: ReviewReport): BlockConte
     howToAnswer(layout, questionnaire, answerCode, count),
   );
   if (isAwaited) return asked;
-  return folded(`Questions, and how to answer (${questionnaire.questions.length})`, askBlocks(layout, review), asked);
+  return folded(
+    `Questions, and how to answer (${questionnaire.questions.length})`,
+    !waitsForReviewer(review) && formLinkLine(layout, review),
+    askBlocks(layout, review),
+    asked,
+  );
 }

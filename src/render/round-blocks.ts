@@ -17,7 +17,14 @@ import type { Layout } from './layout.js';
 import { markBlocks } from './mark-blocks.js';
 import { titlesOf } from './next-step.js';
 import { blocks, code, dotted, folded, heading, type Inline, item, link, paragraph, strong, table } from './nodes.js';
-import { askBlocks, awaitsAnswers, questionBlocks, questionNumbers } from './question-blocks.js';
+import {
+  askBlocks,
+  awaitsAnswers,
+  formLinkLine,
+  questionBlocks,
+  questionNumbers,
+  waitsForReviewer,
+} from './question-blocks.js';
 
 function hasChosenCopy({ copies, choice }: ReviewReport): boolean {
   return copies.length === 1 ? copies.some(({ choosable }) => choosable) : choice !== undefined;
@@ -81,9 +88,11 @@ function worstFirst(carried: readonly CarriedEntry[]): CarriedEntry[] {
 export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice: boolean): BlockContent[] {
   const rows = new Rows(layout, review);
   const dropped = layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, rows.dropped);
+  const formLink = waitsForReviewer(review) && formLinkLine(layout, review);
   if (asksForChoice || lacksChoice(review))
     return blocks(
       roundHeading(layout, review),
+      formLink,
       undecidedBlocks(layout, review),
       deferralBlocks(layout, review),
       dropped,
@@ -97,6 +106,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, asksForChoice:
   const settledRows = layout.detail.folds ? layout.detail.minorRows : 0;
   return blocks(
     roundHeading(layout, review),
+    formLink,
     awaitsAnswers(review) && askBlocks(layout, review),
     chosenCopyBlocks(layout, review),
     copies.length === 0 && state === 'invalid' && paragraph('Its answers are shown once its files are valid.'),

@@ -50,13 +50,17 @@ function reportQuestion(review: Review, question: Question): QuestionReport {
 }
 
 /** Without a draft's paragraph on the copies, where the report itself tells what each reviewer had said. */
-function withoutRepeats(review: Review, carried: readonly CarriedEntry[]): Review {
+export function withoutRepeats(review: Review, carried: readonly CarriedEntry[]): Review {
   const told = new Set(carried.flatMap(({ id, said }) => (said ? id : [])));
   if (told.size === 0) return review;
   return {
     ...review,
     items: review.items.map((item) => (told.has(item.id) ? { ...item, body: ownBody(item) } : item)),
   };
+}
+
+export function hasDrawings({ diagrams, flow }: Review): boolean {
+  return Boolean(diagrams?.length || flow?.screens?.length);
 }
 
 /** All that someone needs in order to answer a review without its page. */
@@ -69,7 +73,7 @@ export function buildQuestionnaire(file: Questions, carried: readonly CarriedEnt
     afterwards: textAt(review, 'afterwards'),
     verdicts: review.verdictSet.options.map(({ value, label, tone }) => ({ value, label, tone })),
     allowAddedItems: review.allowAddedItems !== false,
-    hasDrawings: Boolean(review.diagrams?.length || review.flow?.screens?.length),
+    hasDrawings: hasDrawings(review),
     sections: (review.sections ?? []).map((section) => ({
       id: section.id,
       label: section.label,

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256 as hash } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { isRecord } from './json.js';
 import { normalise } from './text.js';
 
@@ -17,6 +18,7 @@ export function canonical(value: unknown): string {
   return JSON.stringify(ordered(value));
 }
 
+/** The form runs this too, and a browser's own hash is asynchronous, and missing on a page served over http. */
 export function sha256(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
+  return bytesToHex(hash(utf8ToBytes(text)));
 }

@@ -13,6 +13,13 @@ export type Page =
   | { state: 'damaged'; fault: Unreadable }
   | { state: 'other' };
 
+/** The element that marks our own form. In a form that is sent as a file, it holds the questions. */
+export const FORM_META_NAME = 'review-rounds-form';
+
+export function isForm(html: string): boolean {
+  return html.includes(`<meta name="${FORM_META_NAME}"`);
+}
+
 const SEND_AGAIN = 'Ask for the page again as it was downloaded, or commit the exported JSON.';
 
 /** Where the lines that open with this declaration start. The same words inside other lines do not count. */
