@@ -7,6 +7,7 @@ import { ROOT, runProgram } from './support/process.js';
 const LAYERS = [
   'support',
   'protocol',
+  'documents',
   'rounds',
   'settings',
   'report',

@@ -1,0 +1,38 @@
+import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { canBeReferredTo } from '../../documents/ref.js';
+import { MOST_BYTES, type SourceContent } from '../../documents/source-document.js';
+import { onDisk } from './disk.js';
+import { askGit } from './git.js';
+import { findRepositoryRoot, slashed } from './walk.js';
+
+function realPath(path: string): string {
+  return onDisk(path, (at) => realpathSync.native(at));
+}
+
+/** A document that the user named. */
+export function readNamedDocument(path: string): SourceContent {
+  return onDisk(path, (at) => (statSync(at).size > MOST_BYTES ? 'too-large' : readFileSync(at)));
+}
+
+/** The document that a `ref` names. A link is never followed, since it may lead out of the repository. */
+export function readReferredDocument(root: string, path: string): SourceContent {
+  let place = root;
+  for (const [n, name] of path.split('/').entries()) {
+    if (n > 0 && !onDisk(place, (at) => lstatSync(at).isDirectory())) return 'absent';
+    place = join(place, name);
+    if (!onDisk(place, (at) => lstatSync(at, { throwIfNoEntry: false }))) return 'absent';
+  }
+  return onDisk(place, (at) => lstatSync(at).isFile()) ? readNamedDocument(place) : 'absent';
+}
+
+/** What a `ref` in the review at `reviewPath` would call a document, or why it can have none. */
+export function placeInRepository(document: string, reviewPath: string): { path: string } | { reason: string } {
+  const real = realPath(document);
+  const root = findRepositoryRoot(dirname(real));
+  const reviewRoot = findRepositoryRoot(dirname(resolve(reviewPath)));
+  if (!root || !reviewRoot || realPath(reviewRoot) !== root) return { reason: 'is outside the repository' };
+  const path = slashed(relative(root, real));
+  if (!canBeReferredTo(path)) return { reason: 'has a path that not every system can open' };
+  return askGit(root, 'check-ignore', '--', `./${path}`) ? { reason: 'is ignored by git' } : { path };
+}

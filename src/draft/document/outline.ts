@@ -1,0 +1,53 @@
+import { readSectionMark } from '../../documents/headings.js';
+import { type OptionList, readRecommendedMark, withoutRecommendedMark } from '../../documents/options.js';
+import { childrenOfKind, ownBlocks, type Part, partsBelow } from '../../documents/parts.js';
+import { inlineText, oneLine } from '../../documents/plain-text.js';
+import type { SourceDocument } from '../../documents/source-document.js';
+import type { Selection } from './find-questions.js';
+
+/** Paragraphs, then lists, and nothing after them. */
+function isTextThenLists(section: Part): boolean {
+  const types = ownBlocks(section).map(({ type }) => type);
+  return /^(paragraph,)*(list,)*$/.test(types.map((type) => `${type},`).join(''));
+}
+
+/** An outline's titles keep the addresses of their links, since no `ref` leads to them. */
+function withFullTitle(part: Part): Part {
+  const [node] = part.nodes;
+  const opening = node?.type === 'listItem' ? node.children[0] : node;
+  const hasText = opening?.type === 'paragraph' || opening?.type === 'heading';
+  return hasText ? { ...part, title: oneLine(inlineText(opening.children)), key: undefined } : part;
+}
+
+function readChoice(section: Part, listed: Part[]): OptionList | undefined {
+  if (readSectionMark(section.title).mark !== 'choose one' || listed.length < 2) return undefined;
+  const reasons = listed.map(({ title }) => readRecommendedMark(title));
+  const position = reasons.findIndex((why) => why !== undefined);
+  const options = listed.map((entry, n) =>
+    n === position ? { ...entry, title: withoutRecommendedMark(entry.title) } : entry,
+  );
+  const option = options[position];
+  return { section, listed, options, recommended: option && { option, why: reasons[position] ?? '' }, lines: [] };
+}
+
+/** A plain outline is written for the review alone: a `#` title, `##` sections, and a list entry for each question. */
+export function readOutline({ whole }: SourceDocument): Selection | undefined {
+  const [top, ...others] = whole.children;
+  if (top?.heading?.depth !== 1 || others.length) return undefined;
+  const sections = childrenOfKind(top, 'section');
+  const isFlatList = (section: Part): boolean =>
+    section.heading?.depth === 2 && section.children.at(-1)?.kind === 'entry';
+  const isOutline =
+    sections.every(isFlatList) &&
+    [top, ...sections].every(isTextThenLists) &&
+    !partsBelow(top).some(({ isTask }) => isTask);
+  if (!isOutline) return undefined;
+
+  const lists = [top, ...sections].map((original) => {
+    const section = original === top ? top : withFullTitle(original);
+    const entries = childrenOfKind(section, 'entry').map((entry) => ({ ...withFullTitle(entry), parent: section }));
+    return { entries, choice: readChoice(section, entries) };
+  });
+  const parts = lists.flatMap(({ entries, choice }) => choice?.options ?? entries);
+  return parts.length ? { parts, optionLists: lists.flatMap(({ choice }) => choice ?? []) } : undefined;
+}

@@ -1,0 +1,51 @@
+import { readLabel } from '../../documents/headings.js';
+import type { Part } from '../../documents/parts.js';
+import { blocksText, firstSentence } from '../../documents/plain-text.js';
+import { maskSecrets } from '../../support/secrets.js';
+
+/** The protocol's limits, in characters. */
+export const LONGEST = { reviewTitle: 200, ask: 600, label: 120, description: 600, title: 300, body: 4000, why: 600 };
+
+const CUT_NOTICE = '… (cut short: the document has the rest)';
+
+/** Cuts at the end of a word, where there is one near. Secrets are masked first, since half of one would not be known. */
+export function cutAtWord(text: string, most: number, ending = '…'): string {
+  const characters = [...maskSecrets(text)];
+  if (characters.length <= most) return characters.join('');
+  const kept = characters.slice(0, most - ending.length + 1);
+  const lastSpace = kept.findLastIndex((character) => /\s/.test(character));
+  return `${kept
+    .slice(0, lastSpace > kept.length - 60 && lastSpace > 0 ? lastSpace : -1)
+    .join('')
+    .trimEnd()}${ending}`;
+}
+
+export function cutWithNotice(text: string, most: number): string {
+  return cutAtWord(text, most, CUT_NOTICE);
+}
+
+/** A heading that is only a label, such as "Requirement 3", goes on with its first sentence. */
+export function fullTitle({ kind, title, body }: Part): string {
+  const isOnlyLabel = kind === 'section' && readLabel(title)?.rest === '';
+  if (title && !isOnlyLabel) return title;
+  const sentence = firstSentence(body);
+  return [title.replace(/[.:：]$/, ''), sentence].filter(Boolean).join(': ') || 'Untitled';
+}
+
+export interface Wording {
+  title: string;
+  body?: string;
+  isCut: boolean;
+}
+
+/** A title that is too long is whole at the start of the body. */
+export function wordPart(part: Part): Wording {
+  const title = fullTitle(part);
+  const isTitleCut = [...title].length > LONGEST.title;
+  const body = [isTitleCut && title === part.title && title, blocksText(part.body)].filter(Boolean).join('\n\n');
+  return {
+    title: cutAtWord(title, LONGEST.title),
+    body: cutWithNotice(body, LONGEST.body) || undefined,
+    isCut: isTitleCut || [...body].length > LONGEST.body,
+  };
+}
