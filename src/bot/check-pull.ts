@@ -1,10 +1,12 @@
 import { ForgeFailure, failedWith, isTemporary } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
 import { assess, gateSettings } from '../gate/assess.js';
+import type { UnrecordedCommand } from '../gate/conversation.js';
 import { picturesOf } from '../gate/pictures.js';
+import { indexBy } from '../support/collections.js';
 import { figure } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
-import { addUnpostedReopens, refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
+import { addUnrecorded, refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
 import { addReceipts, type PostedCommand, type PullConversation } from './conversation/conversation.js';
 import { readEarlierReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation, type Reading } from './conversation/fold.js';
@@ -14,6 +16,7 @@ import { addTestGaps } from './files/test-gaps.js';
 import { type CommitOutcome, commitToPull } from './publish/commit.js';
 import { writeLabel } from './publish/notify.js';
 import { publish } from './publish/publish.js';
+import { watchStatuses } from './publish/status.js';
 import { failedPullResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
 
@@ -74,8 +77,10 @@ function gatherWarnings(
   return { warnings, worthRetrying: commit.worthRetrying || real.some(isTemporary) };
 }
 
-/** `waiting` gathers the commands that are left for a later run, so that another attempt does not spend as much again. */
-async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Set<string>): Promise<Attempt> {
+/** The commands that are left for a later run, so that another attempt does not spend as much again. By id. */
+type Waiting = Map<string, UnrecordedCommand | undefined>;
+
+async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Waiting): Promise<Attempt> {
   const { pull } = first;
   const { number, head } = pull;
   refuseFaultySettings(bot, head);
@@ -93,7 +98,8 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Set<st
     ({ id }) => !before.replied.has(id) && !waiting.has(id),
   );
   const replies = await replyToCommands(bot, { pull, conversation: before }, files, commands);
-  for (const { id } of replies.waiting) waiting.add(id);
+  const owed = indexBy(replies.unrecorded, ({ id }) => id);
+  for (const { id } of replies.waiting) waiting.set(id, owed.get(id));
 
   // Assess, on a fresh read. In a flood there is always a new command, and each has a run of its own.
   const restsOn = { base: isInvolved(files), commands: waiting.size === 0 };
@@ -102,7 +108,8 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Set<st
     bot.forge.readStatus(head, bot.settings('status-context')),
   ]);
   if (hasMoved({ pull, conversation: replies.conversation }, fresh, restsOn)) return { moved: fresh };
-  const conversation = addUnpostedReopens(addReceipts(fresh.conversation, { earlier }), replies);
+  const unrecorded = [...new Set([...owed.values(), ...waiting.values()])].filter((each) => each !== undefined);
+  const conversation = addUnrecorded(addReceipts(fresh.conversation, { earlier }), replies.unposted, unrecorded);
   const report = assess(files, conversation, gateSettings(bot.settings));
 
   // Publish. No file is committed on the strength of a receipt that could not be posted.
@@ -126,18 +133,24 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Set<st
   return { result: { number, head, readOnly, receipts: conversation.receipts.length, ...shown, ...warnings } };
 }
 
+function giveUp(isSettled: boolean): undefined {
+  if (!isSettled) throw new ForgeFailure('finish the check', 'the pull request kept changing');
+}
+
 /**
  * Recomputes one pull request from the host's present state, replies to its commands, and publishes the result.
- * It never throws. The result is undefined for a pull request that is closed, or was to be left alone.
+ * It never throws. The result is undefined for a pull request that is closed, was to be left alone, or
+ * kept changing and has its status from another run.
  */
-export async function checkPull(bot: Bot, task: PullTask): Promise<RunResult | undefined> {
-  const waiting = new Set<string>();
+export async function checkPull(given: Bot, task: PullTask): Promise<RunResult | undefined> {
+  const waiting: Waiting = new Map();
+  const { bot, isWrittenByAnother } = watchStatuses(given);
   let pull: Pull | undefined;
   try {
     pull = await bot.forge.readPull(task.number, task);
     let conversation = foldConversation(pull, bot.settings);
     for (let attempts = 0; pull.open; attempts++) {
-      if (attempts === MOST_ATTEMPTS) throw new ForgeFailure('finish the check', 'the pull request kept changing');
+      if (attempts === MOST_ATTEMPTS) return giveUp(await isWrittenByAnother(pull.head));
       const outcome: Attempt = await attempt(bot, task, { pull, conversation }, waiting);
       if ('result' in outcome) return outcome.result;
       if ('moved' in outcome) ({ pull, conversation } = outcome.moved);

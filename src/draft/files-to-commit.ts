@@ -1,5 +1,6 @@
 import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/checks/choice-files.js';
 import type { CommentAnswers } from '../gate/comment-answers.js';
+import { isReadyToWrite } from '../gate/comment-answers.js';
 import { blobOnBranch, freePathBeside } from '../gate/files.js';
 import type { Scope } from '../gate/scope.js';
 import type { Document } from '../protocol/document.js';
@@ -8,6 +9,7 @@ import type { Round } from '../rounds/chain.js';
 import { feedbackFilesOf } from '../rounds/chain.js';
 import { storyOf } from '../rounds/choice-file.js';
 import { groupBy } from '../support/collections.js';
+import { fileText } from '../support/json.js';
 
 /** A change that a pull request's receipts call for. `sync` and `commit: true` make it. */
 export interface FileChange {
@@ -17,10 +19,6 @@ export interface FileChange {
   content: string | null;
   /** The blob that the pull request's branch has there now, if it has one. */
   replaces?: string;
-}
-
-export function fileText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 function choiceChanges(round: Round, files: readonly Document[], scope: Scope): Omit<FileChange, 'replaces'>[] {
@@ -37,7 +35,9 @@ function choiceChanges(round: Round, files: readonly Document[], scope: Scope): 
   return [{ path, content: fileText(wanted) }, ...outdated.slice(1).map(removal)];
 }
 
-function answerChanges({ state, path, file, outdated }: CommentAnswers): Omit<FileChange, 'replaces'>[] {
+function answerChanges(answers: CommentAnswers): Omit<FileChange, 'replaces'>[] {
+  const { state, path, file, outdated } = answers;
+  if (!isReadyToWrite(answers)) return [];
   const written = state === 'uncommitted' && file !== undefined ? [{ path, content: file }] : [];
   const removed = outdated.map(({ origin }) => origin.path).filter((old) => old !== written[0]?.path);
   return [...written, ...removed.map((old) => ({ path: old, content: null }))];

@@ -78,6 +78,8 @@ export interface Comment {
   url: string;
   /** A bot's login ends in `[bot]`. Missing for a deleted account. */
   author?: string;
+  /** The id of a person's account, which outlasts a change of login. */
+  account?: number;
   byBot: boolean;
   /** The host shows its author as the owner, a member or a collaborator. It is a hint, and proves no role. */
   byMember?: boolean;
@@ -90,7 +92,7 @@ export interface Comment {
 }
 
 /** A submitted review in the host's sense, such as an approval. Its id is from another series than the comments'. */
-export interface PullReview extends Pick<Comment, 'id' | 'body' | 'url' | 'author' | 'byBot' | 'byMember'> {
+export interface PullReview extends Pick<Comment, 'id' | 'body' | 'url' | 'author' | 'account' | 'byBot' | 'byMember'> {
   edited: boolean | 'unknown';
   submittedAt: number;
 }
@@ -162,6 +164,8 @@ export interface Pull extends PullSummary {
   /** Oldest first. */
   comments: Comment[];
   reviews: PullReview[];
+  /** What those reviews say on lines of the diff. Without GraphQL, only the latest are read. */
+  lineComments: PullReview[];
   /** The account whose comments are ours. */
   botLogin: string;
 }

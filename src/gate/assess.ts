@@ -13,12 +13,13 @@ import { groupBy, indexBy } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './checks/both-sides.js';
 import { choiceFindings } from './checks/choice-files.js';
-import { commentAnswerFindings, uncommittedAnswersOf } from './checks/comment-answers.js';
+import { changedAnswersTo, commentAnswerFindings, uncommittedAnswersOf } from './checks/comment-answers.js';
 import { copyFindings } from './checks/copies.js';
 import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
 import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
 import { assessTestGaps } from './checks/test-gaps.js';
+import { unrecordedCommandFindings } from './checks/unrecorded-commands.js';
 import type { Conversation } from './conversation.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
 import { type Files, wouldCount } from './files.js';
@@ -75,7 +76,7 @@ function assessRounds(
     const review = {
       ...answered,
       history: reportPageHistory(round, byId),
-      ...applyDeferrals(named, conversation.deferrals),
+      ...applyDeferrals(named, conversation.deferrals, changedAnswersTo(round, scope)),
     };
     const found: Finding[] = [
       ...inFiles,
@@ -98,6 +99,7 @@ export function assess(files: Files, conversation: Conversation, { failOn, testG
   const rounds = assessRounds(scope, failOn);
   const testGaps = assessTestGaps(files, testGapThreshold);
   const findings: ReportFinding[] = [
+    ...unrecordedCommandFindings(scope),
     ...bothSidesFindings(files),
     ...findingsWithoutReview(scope.files),
     ...rounds.flatMap((round) => round.findings),

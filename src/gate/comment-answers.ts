@@ -1,7 +1,9 @@
 import type { Document, FeedbackDocument } from '../protocol/document.js';
-import { answerCodeOf } from '../protocol/questions.js';
+import { isError } from '../protocol/finding.js';
 import { readDocument } from '../protocol/read.js';
 import { chatFileStem } from '../protocol/reading/ownership.js';
+import { fitProblems } from '../protocol/rules/fit.js';
+import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Questions, Round } from '../rounds/chain.js';
 import { feedbackFilesOf, roundsOf } from '../rounds/chain.js';
 import type { ReplacedFile } from '../rounds/copies.js';
@@ -9,36 +11,25 @@ import { copyOf } from '../rounds/copies.js';
 import { indexBy, memoiseWeakly } from '../support/collections.js';
 import { blobIdOf } from '../support/git-blob.js';
 import { sameLogin } from '../support/text.js';
-import type { GivenAnswers } from './conversation.js';
-import { blobOnBranch, type Files, freePathBeside, type PullFiles } from './files.js';
+import { type CarriedOver, carryOver, isOwnFile } from './carry-over.js';
+import type { Conversation, GivenAnswers } from './conversation.js';
+import { undeferred } from './deferrals.js';
+import { type Files, freePathBeside, type PullFiles } from './files.js';
 
 /** One person's answers by comment, held against the pull request's files. */
-export interface CommentAnswers extends GivenAnswers {
+export interface CommentAnswers extends Omit<GivenAnswers, 'changed'>, CarriedOver {
   /** Where their file is, or is to be written. */
   path: string;
+  /** `withdrawn` is also for answers of which nothing is left, once every changed question is deferred. */
   state: 'committed' | 'uncommitted' | 'withdrawn' | 'receipt-lost' | 'review-changed';
   /** The review is still there under its id, and no later round continues it. */
   canBeAnswered: boolean;
-  /** Files on the branch that hold answers which they have amended or withdrawn. */
+  /** Their files on the branch that no longer count: amended, withdrawn, or written for another version of the review. */
   outdated: FeedbackDocument[];
-  /** The answers that count, and that an amendment starts from. */
+  /** The answers that count. */
   document?: FeedbackDocument;
-}
-
-/** The same person's answered page is never their comments' file, even if it says the same: it must not be written over. */
-function isBy({ review, by }: GivenAnswers, { reviewId, feedback }: FeedbackDocument): boolean {
-  return reviewId === review && feedback.via === 'chat' && sameLogin(feedback.respondent?.name, by);
-}
-
-function isSuperseded({ digests, digest, isWithdrawn }: GivenAnswers, other: string): boolean {
-  return digests.includes(other) && (isWithdrawn || other !== digest);
-}
-
-function stateOf(given: GivenAnswers, questions: Questions | undefined, isCommitted: boolean): CommentAnswers['state'] {
-  if (given.isWithdrawn) return 'withdrawn';
-  if (!questions || answerCodeOf(questions.review) !== given.code) return 'review-changed';
-  if (isCommitted) return 'committed';
-  return given.file === undefined ? 'receipt-lost' : 'uncommitted';
+  /** What an amendment starts from. */
+  feedback?: Feedback;
 }
 
 const parsedIn = memoiseWeakly((_: PullFiles) => new Map<string, Document | undefined>());
@@ -52,11 +43,59 @@ function parseAnswers(file: string, path: string, pull: PullFiles): FeedbackDocu
   return document?.kind === 'feedback' ? document : undefined;
 }
 
+/** Until the newer answers can be written, an older file is all that is left of them. */
+export function isReadyToWrite({ state }: CommentAnswers): boolean {
+  return state !== 'receipt-lost' && state !== 'review-changed';
+}
+
+/** Whether a file holds other answers of this person than those that count. */
+function isSuperseded(answers: CommentAnswers, file: FeedbackDocument): boolean {
+  return (answers.isWithdrawn || copyOf(file).digest !== answers.digest) && isOwnFile(answers, file);
+}
+
 /** Whether a file holds answers that this person has amended or withdrawn, and can go. */
-export function isOutdated(answers: GivenAnswers & Pick<CommentAnswers, 'state'>, file: FeedbackDocument): boolean {
-  // Until the newer answers can be written, the older file is all that is left of them.
-  if (answers.state === 'receipt-lost' || answers.state === 'review-changed') return false;
-  return isBy(answers, file) && isSuperseded(answers, copyOf(file).digest);
+export function isOutdated(answers: CommentAnswers, file: FeedbackDocument): boolean {
+  return isReadyToWrite(answers) && isSuperseded(answers, file);
+}
+
+function findState(
+  given: GivenAnswers,
+  carried: CarriedOver | undefined,
+  isCommitted: boolean,
+  { deferrals }: Conversation,
+): CommentAnswers['state'] {
+  if (given.isWithdrawn) return 'withdrawn';
+  if (!carried || (carried.restated && undeferred(carried.changed, deferrals).length > 0)) return 'review-changed';
+  if (given.hasLostChanged) return 'receipt-lost';
+  if (!carried.digest) return 'withdrawn';
+  if (isCommitted) return 'committed';
+  return carried.file === undefined ? 'receipt-lost' : 'uncommitted';
+}
+
+/** Someone may have taken over the login of another who has answered. The later of the two has their account in the name. */
+function fileStem(given: GivenAnswers, { answers }: Conversation): string {
+  const first = answers.find(({ review, by }) => review === given.review && by === given.by);
+  return chatFileStem(given.review, first?.account === given.account ? given.by : `${given.by}.${given.account}`);
+}
+
+/** A digest leaves out some of the review's words that a file repeats. */
+function fits({ feedback }: FeedbackDocument, questions: Questions | undefined): boolean {
+  return !questions || !fitProblems(feedback, questions.review, () => true).some(isError);
+}
+
+/** Adds the answers that count: the committed file, or else the one that is to be written. */
+function attachDocument(
+  answers: CommentAnswers,
+  committed: FeedbackDocument | undefined,
+  pull: PullFiles,
+): CommentAnswers {
+  const { file, path, state, feedback } = answers;
+  const document = committed ?? (file === undefined ? undefined : parseAnswers(file, path, pull));
+  const attached = { ...answers, document, feedback: document?.feedback ?? feedback };
+  if (state !== 'uncommitted') return attached;
+  if (!document) return { ...answers, state: 'receipt-lost', outdated: [] };
+  // The branch may have the file where "exclude" keeps it from being read.
+  return pull.headTree.get(path)?.blob === document.origin.blob ? { ...attached, state: 'committed' } : attached;
 }
 
 function holdAgainstFiles(
@@ -64,22 +103,30 @@ function holdAgainstFiles(
   round: Round | undefined,
   files: Files,
   pull: PullFiles,
+  conversation: Conversation,
 ): CommentAnswers {
-  const own = (round ? feedbackFilesOf(round) : []).filter((file) => isBy(given, file));
-  const committed = own.find((file) => copyOf(file).digest === given.digest);
-  const state = stateOf(given, round?.questions, committed !== undefined);
-  const outdated = own.filter((file) => files.changed.has(file.origin.path) && isOutdated({ ...given, state }, file));
-  const [beside, stem] = [round?.questions?.origin.path ?? '', chatFileStem(given.review, given.by)];
-  const ownBlob = blobIdOf(Buffer.from(given.file ?? ''), pull.head.length);
-  const path = (committed ?? outdated[0])?.origin.path ?? freePathBeside(files, beside, stem, 'feedback.json', ownBlob);
-  const held = { ...given, path, canBeAnswered: round?.questions !== undefined && round.later.length === 0 };
-  if (state !== 'uncommitted')
-    return { ...held, state, outdated, document: state === 'committed' ? committed : undefined };
+  const questions = round?.questions;
+  const own = (round ? feedbackFilesOf(round) : []).filter((file) => isOwnFile(given, file));
+  const carried = questions && carryOver(given, questions.review, own);
+  const { file, digest, restated, changed } = carried ?? { digest: given.latest.digest, changed: [] };
+  const current = own.filter((each) => copyOf(each).digest === digest && fits(each, questions));
+  const [committed] = current;
+  const state = findState(given, carried, committed !== undefined, conversation);
+  const isLost = !given.isWithdrawn && (!carried || state === 'receipt-lost');
+  const stale = given.isWithdrawn ? own : own.filter((each) => !isLost && !current.includes(each));
+  const outdated = stale.filter(({ origin }) => files.changed.has(origin.path));
 
-  const document = parseAnswers(given.file ?? '', path, pull);
-  if (!document) return { ...held, state: 'receipt-lost', outdated: [] };
-  // The branch may have the file where "exclude" keeps it from being read.
-  return { ...held, state: blobOnBranch(files, path) === ownBlob ? 'committed' : state, outdated, document };
+  // A file is named after the login in it, so one from before a change of login is not written over.
+  const present = committed ?? outdated.find(({ feedback }) => sameLogin(feedback.respondent?.name, given.by));
+  const ownBlob = blobIdOf(Buffer.from(file ?? ''), pull.head.length);
+  const path =
+    present?.origin.path ??
+    freePathBeside(files, questions?.origin.path ?? '', fileStem(given, conversation), 'feedback.json', ownBlob);
+  const canBeAnswered = round?.later.length === 0 && questions !== undefined;
+  const held = { ...given, file, digest, changed, path, state, outdated, canBeAnswered };
+  if (given.isWithdrawn) return { ...held, changed: [] };
+
+  return attachDocument({ ...held, feedback: restated }, committed, pull);
 }
 
 /**
@@ -88,21 +135,23 @@ function holdAgainstFiles(
  */
 export function addCommentAnswers(
   files: Files,
-  given: readonly GivenAnswers[],
+  conversation: Conversation,
 ): { files: Files; commentAnswers: CommentAnswers[] } {
   const { pull } = files;
-  if (!pull || given.length === 0) return { files, commentAnswers: [] };
+  if (!pull || conversation.answers.length === 0) return { files, commentAnswers: [] };
   const rounds = indexBy(roundsOf(files.documents, [], new Map()), ({ id }) => id);
-  const commentAnswers = given.map((each) => holdAgainstFiles(each, rounds.get(each.review), files, pull));
+  const commentAnswers = conversation.answers.map((each) =>
+    holdAgainstFiles(each, rounds.get(each.review), files, pull, conversation),
+  );
   const outdated = new Set<Document>(commentAnswers.flatMap((each) => each.outdated));
   const read = new Set(files.documents);
   const unread = commentAnswers.flatMap(({ document }) => (document && !read.has(document) ? [document] : []));
   const isTakenBack = (file: ReplacedFile): boolean =>
-    given.some((each) =>
-      'document' in file
-        ? isBy(each, file.document) && isSuperseded(each, copyOf(file.document).digest)
-        : file.reviewId === each.review && isSuperseded(each, file.digest),
-    );
+    commentAnswers.some((each) => {
+      if ('document' in file) return isSuperseded(each, file.document);
+      const isKnown = file.reviewId === each.review && each.versions.some(({ digest }) => digest === file.digest);
+      return isKnown && (each.isWithdrawn || file.digest !== each.digest);
+    });
   return {
     commentAnswers,
     files: {

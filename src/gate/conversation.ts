@@ -1,4 +1,5 @@
 import type { Document } from '../protocol/document.js';
+import type { NamedQuestion } from '../protocol/restate.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import type { Choice, Decision } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
@@ -13,6 +14,7 @@ export interface Conversation {
   receiptedChoices: readonly ChoiceFile[];
   deferrals: readonly Deferral[];
   answers: readonly GivenAnswers[];
+  unrecorded: readonly UnrecordedCommand[];
 }
 
 /** A maintainer's decision to merge in spite of these answers. It holds for one pull request. */
@@ -25,20 +27,60 @@ export interface Deferral {
   url?: string;
 }
 
-/** What the receipts of a pull request say of one person's answers to one review. */
-export interface GivenAnswers {
-  review: string;
-  /** In lower case. */
-  by: string;
+/** A person is their account. Only where that is unknown, as in an old receipt, does a login stand for them. */
+export interface Person {
+  account?: number;
+  /** In lower case: each one that they are known to have had, oldest first. */
+  logins: readonly string[];
+}
+
+export function isSamePerson(a: Person, b: Person): boolean {
+  if (a.account !== undefined && b.account !== undefined) return a.account === b.account;
+  return a.logins.some((login) => b.logins.includes(login));
+}
+
+/** A person's whole answers as one receipt has them. */
+export interface AnswersVersion {
+  at: string;
   /** The code of the review as they answered it. */
   code: string;
   digest: string;
   /** Their feedback file. Missing where the receipt was edited or deleted. */
   file?: string;
+  /** The hashes of the questions that they answered. Where these are missing, any question may have changed. */
+  asked?: readonly string[];
+}
+
+/** A question that changed after someone had answered it, `at` that time. */
+export interface ChangedQuestion extends NamedQuestion {
+  at: string;
+}
+
+/** What the receipts of a pull request say of one person's answers to one review. */
+export interface GivenAnswers extends Person {
+  review: string;
+  /** Their login in their latest receipt, and so in their file. */
+  by: string;
+  /** Their login now. */
+  login: string;
+  latest: AnswersVersion;
+  /** All that they have given, amended and withdrawn answers included. */
+  versions: readonly AnswersVersion[];
+  /** The changed questions that their later answers have passed over. */
+  changed: readonly ChangedQuestion[];
+  /** There were such questions, and the receipt that named them is lost. */
+  hasLostChanged: boolean;
   isWithdrawn: boolean;
-  /** The digests of all that they have given, amended and withdrawn answers included. */
-  digests: readonly string[];
   url?: string;
+}
+
+/** A command that would have been recorded, and has no receipt yet. */
+export interface UnrecordedCommand {
+  id: string;
+  verb: string;
+  by: string;
+  /** Why its receipt could not be posted. Missing where it waits for a later run. */
+  failure?: string;
 }
 
 export const EMPTY_CONVERSATION: Conversation = {
@@ -46,6 +88,7 @@ export const EMPTY_CONVERSATION: Conversation = {
   receiptedChoices: [],
   deferrals: [],
   answers: [],
+  unrecorded: [],
 };
 
 /** A conversation in which only these files were chosen, as `--chosen` does. Each choice has seen every copy among the documents. */

@@ -50,7 +50,7 @@ function rulingDecisions({ documents, pull }: Files, { decisions }: Conversation
 }
 
 function findScope(committed: Files, conversation: Conversation): Scope {
-  const { files, commentAnswers } = addCommentAnswers(committed, conversation.answers);
+  const { files, commentAnswers } = addCommentAnswers(committed, conversation);
   const replaced = replacedFilesOf(files);
   const all = roundsOf(files.documents, replaced, rulingDecisions(files, conversation));
   const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));

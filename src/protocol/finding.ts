@@ -50,6 +50,8 @@ export const FINDING_CODES = [
   'choice-names-a-review',
   'answers-are-committed',
   'answered-review-is-unchanged',
+  'receipts-are-posted',
+  'no-command-waits',
   'answers-removed',
   'changed-on-one-side-only',
   'each-round-continues-the-one-before',

@@ -82,8 +82,12 @@ function whatBlocks(errors: ReportFinding[], report: Report): string {
   const untested = count('test-gap-threshold');
   const changed = count('answered-review-is-unchanged');
   const remedies = errors.flatMap((error) => remedyFor(error, report.uncommitted) ?? []);
-  const faults = errors.length - undecided - missing - failOn - untested - changed - remedies.length;
+  const [unposted, waiting] = [count('receipts-are-posted'), count('no-command-waits')];
+  const faults =
+    errors.length - unposted - waiting - undecided - missing - failOn - untested - changed - remedies.length;
   const conditions = [
+    unposted > 0 && 'a receipt that could not be posted is tried again',
+    waiting > 0 && 'the commands that wait for a later run get their receipts',
     faults > 0 && `${plural(faults, 'error')} ${faults === 1 ? 'is' : 'are'} fixed`,
     undecided > 0 && `a maintainer chooses a copy${undecided > 1 ? ` for ${figure(undecided)} reviews` : ''}`,
     missing > 0 && 'the chosen copy is restored',

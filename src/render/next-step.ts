@@ -48,7 +48,13 @@ export function titlesOf(answers: readonly { title: string }[], most: number): I
 /** Which answers `fail-on` blocks on, and what to do. Their rows follow with their rounds. */
 export function failOnBlocks({ reviews, deferCode }: Report): BlockContent[] {
   const answers = reviews.flatMap(({ blocking = [] }) => blocking);
-  if (answers.length === 0) return [];
+  const deferring = deferCode
+    ? [
+        paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
+        command(`/rounds defer ${deferCode}`),
+      ]
+    : [];
+  if (answers.length === 0) return deferring;
   const names = quoteAll([...new Set(answers.map(({ failOn }) => failOn))]);
   const isAwaited = answers.every(({ failOn }) => failOn === 'awaiting');
   const remedy = isAwaited ? 'Commit the answers' : 'Commit a next round that takes this up';
@@ -58,12 +64,7 @@ export function failOnBlocks({ reviews, deferCode }: Report): BlockContent[] {
     titlesOf(answers, 5),
     `. ${remedy}, or take ${names} out of fail-on.`,
   );
-  if (!deferCode) return [blocked];
-  return [
-    blocked,
-    paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
-    command(`/rounds defer ${deferCode}`),
-  ];
+  return [blocked, ...deferring];
 }
 
 export function answersToSync({ uncommitted = [] }: Report): NonNullable<Report['uncommitted']> {

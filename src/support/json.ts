@@ -11,3 +11,8 @@ export function valueAt(root: unknown, at: JsonPath): unknown {
     root,
   );
 }
+
+/** JSON as we write it to a file. */
+export function fileText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}

@@ -28,7 +28,10 @@ const schema = buildSchema(`
   input UnminimizeCommentInput { subjectId: ID! }
   type Payload { clientMutationId: String }
   interface Actor { login: String! }
-  type User implements Actor { login: String! }
+  type User implements Actor { login: String!, databaseId: Int }
+  extend type Review { comments(first: Int!): LineComments! }
+  type LineComments { nodes: [LineComment] }
+  type LineComment { fullDatabaseId: String, body: String!, url: String!, lastEditedAt: String, authorAssociation: String!, author: Actor }
   type Bot implements Actor { login: String! }
   type Repository { nameWithOwner: String!, isInOrganization: Boolean!, isPrivate: Boolean!, defaultBranchRef: Ref, pullRequest(number: Int!): PullRequest, object(oid: GitObjectID, expression: String): GitObject }
   interface GitObject { oid: GitObjectID! }
@@ -55,16 +58,21 @@ function notFound(what) {
   throw Object.assign(new Error(`Could not resolve to a ${what}.`), { type: 'NOT_FOUND' });
 }
 
+const actorOf = (user) =>
+  user && { __typename: user.type, login: user.login.replace('[bot]', ''), databaseId: user.id };
+
 function reviewsOf(pull, { first, after }) {
   const rest = pull.reviews.filter(({ id }) => id > Number(after ?? 0));
-  const nodes = rest.slice(0, first).map(({ id, user, submitted, edited, ...review }) => ({
+  const nodeOf = ({ id, user, submitted, edited, onLines, ...review }) => ({
     ...review,
     fullDatabaseId: String(id),
     submittedAt: submitted,
     lastEditedAt: edited,
     authorAssociation: pull.world.associationOf(user),
-    author: user && { __typename: user.type, login: user.login.replace('[bot]', '') },
-  }));
+    author: actorOf(user),
+    comments: () => ({ nodes: onLines.map(nodeOf) }),
+  });
+  const nodes = rest.slice(0, first).map(nodeOf);
   return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
 }
 
@@ -105,7 +113,7 @@ function rootOf(world, viewer) {
       createdAt: comment.created,
       lastEditedAt: comment.edited,
       authorAssociation: world.associationOf(comment.user),
-      author: comment.user && { __typename: comment.user.type, login: comment.user.login.replace('[bot]', '') },
+      author: actorOf(comment.user),
     }));
     return { nodes, pageInfo: { hasNextPage: rest.length > first, endCursor: nodes.at(-1)?.fullDatabaseId } };
   };

@@ -59,8 +59,10 @@ const statusOf = ({ id, state, context, description, target_url }) => ({
   target_url: target_url ?? null,
 });
 
-const onPull = (handle) => (world, request, number) =>
-  world.pulls.has(Number(number)) ? handle(world, request, world.pulls.get(Number(number))) : NOT_FOUND;
+const onPull =
+  (handle) =>
+  (world, request, number, ...more) =>
+    world.pulls.has(Number(number)) ? handle(world, request, world.pulls.get(Number(number)), ...more) : NOT_FOUND;
 
 const onComment = (handle) => (world, request, id) => {
   const comment = world.comments.find((each) => each.id === Number(id));
@@ -102,6 +104,15 @@ export const REPOSITORY_ROUTES = {
     world.costlyDiffs === 'refused' ? TOO_COSTLY : paged(pull.listedFiles.slice(0, world.limits.pullFiles), request),
   ),
 
+  'GET /pulls/{pull_number}/reviews/{review_id}/comments': onPull((_world, _request, { reviews }, id) => ({
+    body: reviews[id - 1].onLines.map(({ id, user, body, url, submitted }) => ({
+      id,
+      user,
+      body,
+      html_url: url,
+      created_at: submitted,
+    })),
+  })),
   'GET /pulls/{pull_number}/reviews': onPull((world, request, { reviews }) =>
     paged(
       reviews.map(({ id, user, body, state, url, submitted }) => ({

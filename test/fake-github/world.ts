@@ -58,7 +58,24 @@ export class World {
   /** Whether tokens have issues: write. */
   mayCreateLabels = true;
   // Past 32 bits, as real comment ids are.
+  #accountsMade = 0;
   #lastId = 3_000_000_000;
+
+  /** By login. A person gets an id with their first word. */
+  accounts = new Map();
+
+  userOf(login) {
+    if (!this.accounts.has(login)) this.accounts.set(login, { ...user(login), id: 1000 + this.#accountsMade++ });
+    return this.accounts.get(login);
+  }
+
+  /** The account keeps its id and its role, and all that it has written shows the new login. */
+  rename(from, to) {
+    this.accounts.set(to, Object.assign(this.userOf(from), { login: to }));
+    this.accounts.delete(from);
+    if (this.roles.has(from)) this.roles.set(to, this.roles.get(from));
+    this.roles.delete(from);
+  }
 
   nextId() {
     return ++this.#lastId;
@@ -111,7 +128,7 @@ export class World {
     const comment = {
       id,
       number,
-      user: author && user(author),
+      user: author && this.userOf(author),
       body,
       created: timeOf(id),
       updated: timeOf(id),
@@ -293,10 +310,28 @@ class Pull {
     const id = this.reviews.length + 1;
     const submitted = state === 'PENDING' ? undefined : timeOf(this.world.nextId());
     const url = `${WEB}/${REPOSITORY}/pull/${this.number}#pullrequestreview-${id}`;
-    const review = { id, user: author && user(author), body, state, url, submitted, edited: null };
+    const review = {
+      id,
+      user: author && this.world.userOf(author),
+      body,
+      state,
+      url,
+      submitted,
+      edited: null,
+      onLines: [],
+    };
     this.reviews.push(review);
     if (submitted) this.requested.delete(author);
     return { ...this.event('submitted', 'pull_request_review'), review };
+  }
+
+  /** A reply on a line of the diff is the one comment of a review without text. */
+  replyOnLine(author, body) {
+    const event = this.review(author, '');
+    const { user, submitted, onLines } = event.review;
+    const id = this.world.nextId();
+    onLines.push({ id, user, body, submitted, url: `${WEB}/${REPOSITORY}/pull/${this.number}#discussion_r${id}` });
+    return event;
   }
 
   /** What the default branch's second workflow gets once a fork's run has ended. */

@@ -1,13 +1,18 @@
 import type { BlockContent, ListItem } from 'mdast';
+import type { Answers } from '../../draft/answers/answer-by-lines.js';
 import { answerByLines } from '../../draft/answers/answer-by-lines.js';
 import type { LineFault } from '../../draft/answers/read-lines.js';
-import { fileText } from '../../draft/files-to-commit.js';
+import type { CommentAnswers } from '../../gate/comment-answers.js';
+import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
 import { answerCodeOf } from '../../protocol/questions.js';
+import { ADDED_ITEMS, hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
+import { titlesOf } from '../../render/next-step.js';
 import { code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
 import { readBackBlocks } from '../../render/read-back.js';
 import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/digest.js';
 import { groupBy } from '../../support/collections.js';
+import { fileText } from '../../support/json.js';
 import { figure, shorten } from '../../support/text.js';
 import { type Receipt, replyMarker } from '../conversation/markers.js';
 import { type CommandContext, type CommandResult, type CommandRow, splitCode } from './command.js';
@@ -52,6 +57,27 @@ function faultyLines(faults: readonly LineFault[]): CommandResult {
   };
 }
 
+/** The changed questions that a person had answered, and of which these answers say nothing. */
+function passedOver(before: CommentAnswers | undefined, { said, added }: Answers): ChangedQuestion[] {
+  const spokenOf = new Set([...[...said.keys()].map(questionId), added.length > 0 && ADDED_ITEMS]);
+  return (before?.changed ?? [])
+    .filter(({ id }) => !spokenOf.has(id))
+    .map(({ id, title, at }) => ({ id, title: shorten(title, 100), at }));
+}
+
+function remindOfChanged(changed: readonly ChangedQuestion[]): BlockContent[] {
+  if (changed.length === 0) return [];
+  return [
+    paragraph(
+      'These have changed since you answered them, so your earlier answers to them do not count: ',
+      titlesOf(changed, 10),
+      '. Answer each again, or clear it with ',
+      code('unset'),
+      ' after its number.',
+    ),
+  ];
+}
+
 function decide(argument: string, context: CommandContext): CommandResult {
   const { given } = splitCode(argument);
   const [code, by] = [given.toLowerCase(), context.by.toLowerCase()];
@@ -65,13 +91,17 @@ function decide(argument: string, context: CommandContext): CommandResult {
     };
 
   const { review } = round.questions;
-  const earlier = context.scope.commentAnswers.find((each) => each.review === round.id && each.by === by)?.document
-    ?.feedback;
+  const before = context.scope.commentAnswers.find(
+    (each) => each.review === round.id && isSamePerson(each, context.person),
+  );
+  const earlier = before?.feedback;
   const answered = answerByLines(review, linesOf(argument), { name: by, at: context.at, earlier });
   if ('faults' in answered) return faultyLines(answered.faults);
 
   const { feedback, hasOtherTalk } = answered;
   const digest = digestOf(comparedAnswersOf(feedback));
+  const changed = passedOver(before, answered.answers);
+  const hashes = hashQuestions(review);
   const receipt: Receipt = {
     kind: 'answer',
     review: round.id,
@@ -79,7 +109,10 @@ function decide(argument: string, context: CommandContext): CommandResult {
     code,
     digest,
     at: context.at,
+    account: context.person.account,
     file: fileText(feedback),
+    asked: listAnswered(feedback).flatMap(({ id }) => hashes.get(id) ?? []),
+    ...(changed.length > 0 && { changed, hasChanged: true }),
   };
   if (replyMarker('', '', receipt).length > LONGEST_RECEIPT)
     return {
@@ -88,7 +121,10 @@ function decide(argument: string, context: CommandContext): CommandResult {
     };
   return {
     receipt,
-    blocks: readBackBlocks({ review, feedback, by: context.by, earlier, hasOtherTalk }),
+    blocks: [
+      ...readBackBlocks({ review, feedback, by: context.by, earlier, hasOtherTalk }),
+      ...remindOfChanged(changed),
+    ],
   };
 }
 

@@ -64,6 +64,13 @@ function isOvertaken(
 /** What the command itself says, held against who gave it and what others have done. */
 function decide(posted: PostedCommand, context: CommandContext, { pull, roles }: CommandFacts): CommandResult {
   const [{ command, url }, { conversation, settings, by }] = [posted, context];
+  if (posted.isOnLine)
+    return conversation.otherSetUps.replied.has(posted.id)
+      ? 'for-another-set-up'
+      : {
+          refusal:
+            "A command does not count on a line of the diff. Post it as a comment, at the bottom of the pull request's conversation.",
+        };
   const result = rowOf(command)?.run(command.argument, context) ?? {
     blocks: helpBlocks(settings, [link(url, 'That'), ' is not a command. The commands are:']),
   };
@@ -117,6 +124,7 @@ export function carryOut(
     layout: new Layout(withLinksToReceipts(pullRequestView(bot.repositoryUrl, pull.head), report), EVERYTHING),
     settings: bot.settings,
     by: posted.author ?? '',
+    person: { account: posted.account, logins: [posted.author?.toLowerCase() ?? ''] },
     at: formatDateTime(posted.postedAt ?? bot.now),
   };
   const result = decide(posted, context, facts);

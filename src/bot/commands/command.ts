@@ -1,4 +1,5 @@
 import type { BlockContent } from 'mdast';
+import type { Person } from '../../gate/conversation.js';
 import type { Scope } from '../../gate/scope.js';
 import type { Layout } from '../../render/layout.js';
 import type { Inline } from '../../render/nodes.js';
@@ -18,6 +19,7 @@ export interface CommandContext {
   settings: Settings;
   /** The login of whoever gave the command. */
   by: string;
+  person: Person;
   /** When they gave it, as a date-time. */
   at: string;
 }

@@ -1,4 +1,4 @@
-import { keysToDefer } from '../../gate/deferrals.js';
+import { keysToDefer, listDeferrable } from '../../gate/deferrals.js';
 import { titlesOf } from '../../render/next-step.js';
 import { code, command, paragraph } from '../../render/nodes.js';
 import {
@@ -20,8 +20,7 @@ function decide(
   if (!isOurs && otherSetUps.codes.has(given.toLowerCase())) return 'for-another-set-up';
   if (!deferCode)
     return {
-      refusal:
-        'Only answers that fail-on blocks on can be deferred, and there are none now. Invalid files and undecided copies cannot.',
+      refusal: 'There is nothing that can be deferred now. Invalid files and undecided copies cannot.',
     };
   const hints = [command(`/rounds defer ${deferCode}`)];
   if (!isOurs)
@@ -36,7 +35,7 @@ function decide(
   const answers = keysToDefer(reviews);
   const keys = new Set(answers);
   const titles = titlesOf(
-    reviews.flatMap(({ blocking = [] }) => blocking.filter(({ key }) => keys.has(key))),
+    listDeferrable(reviews).filter(({ key }) => keys.has(key)),
     10,
   );
   return {
@@ -57,6 +56,6 @@ export const defer: CommandRow = {
   verb: 'defer',
   who: 'choosers',
   usage: '<code> <reason>',
-  help: 'lets the pull request merge with the answers that fail-on blocks on. The report gives the code.',
+  help: 'lets the pull request merge with the answers that block it still open. The report gives the code.',
   run: decide,
 };

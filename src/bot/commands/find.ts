@@ -18,8 +18,9 @@ function parse(text: string): Command {
   return { verb: word.toLowerCase().replace(/(?<=\w)[.,:;!]$/, ''), argument: text.slice(start.length).trim() };
 }
 
-/** What makes two commands the same: the verb, and the code if it takes one. Their reasons may differ. */
+/** What makes two commands the same: the verb, and its code or whose answers it withdraws. Their reasons may differ. */
 function identityOf(command: Command): string {
+  if (command.verb === 'withdraw') return `withdraw ${command.argument.toLowerCase()}`;
   const [code = ''] = rowOf(command)?.usage.startsWith('<') ? (/\w+/.exec(command.argument) ?? []) : [];
   return `${command.verb} ${code.toLowerCase()}`;
 }
@@ -58,11 +59,11 @@ export function findCommand(body: string): Command | undefined {
 }
 
 function commandIn(
-  { body, author, byBot, byMember, edited, url }: Comment | PullReview,
-  place: Pick<PostedCommand, 'id' | 'order' | 'postedAt'>,
+  { body, author, account, byBot, byMember, edited, url }: Comment | PullReview,
+  place: Pick<PostedCommand, 'id' | 'order' | 'postedAt' | 'isOnLine'>,
 ): PostedCommand[] {
   const command = findCommand(body);
-  return command ? [{ ...place, command, author, byBot, byMember, edited, url }] : [];
+  return command ? [{ ...place, command, author, account, byBot, byMember, edited, url }] : [];
 }
 
 /** A review's id says nothing of its place among the comments, so it goes just before the next comment. */
@@ -88,4 +89,13 @@ export function findCommands(comments: readonly Comment[], reviews: readonly Pul
   );
   const last = Number.MAX_SAFE_INTEGER;
   return [...inComments, ...commandsInReviews(comments, reviews)].sort((a, b) => (a.order ?? last) - (b.order ?? last));
+}
+
+/** People's commands on lines of the diff. Each is only told where to go. */
+export function findCommandsOnLines(lineComments: readonly PullReview[]): PostedCommand[] {
+  return lineComments
+    .filter(({ byBot }) => !byBot)
+    .flatMap((comment) =>
+      commandIn(comment, { id: `line-${comment.id}`, postedAt: comment.submittedAt, isOnLine: true }),
+    );
 }

@@ -1,14 +1,17 @@
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import { assess, gateSettings } from '../../gate/assess.js';
+import type { UnrecordedCommand } from '../../gate/conversation.js';
 import type { Files } from '../../gate/files.js';
 import { markdownOfBlocks } from '../../render/markdown.js';
 import type { Report } from '../../report/schema.js';
+import type { Role } from '../../settings/roles.js';
 import type { Bot } from '../bot.js';
 import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
 import type { Reading } from '../conversation/fold.js';
 import { replyMarker } from '../conversation/markers.js';
 import { planStatus, writeStatus } from '../publish/status.js';
 import { addReply, type CommandFacts, carryOut, type Reply, refuse } from './carry-out.js';
+import type { Roles } from './permission.js';
 import { MOST_PLAIN_REPLIES, ReplyLimits } from './reply-limits.js';
 import { readRoles } from './roles.js';
 import { rowOf } from './table.js';
@@ -21,6 +24,8 @@ export interface Replies {
   failure?: ForgeFailure;
   /** The commands that were too many for this run. */
   waiting: PostedCommand[];
+  /** Of both kinds, those that would have been recorded. */
+  unrecorded: UnrecordedCommand[];
 }
 
 /** One reply for each command, in its turn, and the report as they all leave it. */
@@ -28,7 +33,7 @@ function planReplies(
   commands: readonly PostedCommand[],
   before: PullConversation,
   facts: CommandFacts,
-): { replies: Reply[]; handled: Set<PostedCommand>; report: Report } {
+): { replies: Reply[]; handled: Set<PostedCommand>; conversation: PullConversation; report: Report } {
   const { bot, files, roles } = facts;
   const limits = new ReplyLimits(commands, roles, bot.settings);
   const replies: Reply[] = [];
@@ -46,7 +51,7 @@ function planReplies(
       report = assess(files, conversation, gateSettings(bot.settings));
     }
   }
-  return { replies, handled, report };
+  return { replies, handled, conversation, report };
 }
 
 /** Stops at the first that cannot be posted, since those after it were planned on it. */
@@ -54,7 +59,7 @@ async function postReplies(
   { forge, settings }: Bot<'createComment'>,
   before: PullConversation,
   replies: readonly Reply[],
-): Promise<Omit<Replies, 'waiting'>> {
+): Promise<Omit<Replies, 'waiting' | 'unrecorded'>> {
   let conversation = before;
   for (const [n, reply] of replies.entries()) {
     const { to, blocks, receipt } = reply;
@@ -73,21 +78,50 @@ export async function replyToCommands(
   files: Files,
   commands: readonly PostedCommand[],
 ): Promise<Replies> {
-  if (commands.length === 0) return { conversation, unposted: [], waiting: [] };
-  const { roles, unread } = await readRoles(bot, pull, commands);
-  const ready = commands.filter(({ author = '' }) => !unread.has(author));
-  const { replies, handled, report } = planReplies(ready, conversation, { bot, pull, files, roles });
+  if (commands.length === 0) return { conversation, unposted: [], waiting: [], unrecorded: [] };
+  const { roles, unread, listed } = await readRoles(bot, pull, commands);
+  const facts = { bot, pull, files, roles };
+  const ready = commands.filter(({ author = '', isOnLine }) => isOnLine || !unread.has(author));
+  const { replies, handled, report, conversation: planned } = planReplies(ready, conversation, facts);
   // Nobody is told that their answers are recorded while a merge could still lose them.
   if (report.gate === 'blocked' && replies.some(({ receipt }) => receipt?.kind === 'answer'))
     await writeStatus(bot, pull.head, planStatus(report, conversation.report?.url));
-  const waiting = commands.filter((posted) => !handled.has(posted));
-  return { ...(await postReplies(bot, conversation, replies)), waiting };
+  const posted = await postReplies(bot, conversation, replies);
+
+  // A stranger must not keep the status red by waiting. Until it is looked up, the host's list is believed on a role.
+  const waiting = commands.filter((each) => !handled.has(each));
+  const known: Roles = new Map<string, Role | ForgeFailure>([
+    ...[...listed].map((login) => [login, 'admin'] as const),
+    ...roles,
+  ]);
+  const isKnown = ({ author = '' }: PostedCommand): boolean => !unread.has(author) || listed.has(author);
+  const owed = waiting.filter(
+    (each) => isKnown(each) && carryOut(each, planned, report, { ...facts, roles: known })?.reply.receipt,
+  );
+  const describe = ({ id, command, author = '' }: PostedCommand, failure?: string): UnrecordedCommand => ({
+    id,
+    verb: command.verb,
+    by: author,
+    failure,
+  });
+  const unposted = posted.unposted.flatMap(({ to, receipt }) => (receipt ? describe(to, posted.failure?.reason) : []));
+  return { ...posted, waiting, unrecorded: [...unposted, ...owed.map((each) => describe(each))] };
 }
 
-/** A choice needs its receipt in order to count. Taking one back counts even where the receipt cannot be posted. */
-export function addUnpostedReopens(conversation: PullConversation, { unposted }: Replies): PullConversation {
+/**
+ * The conversation with the commands that have no receipt yet, which block. A choice needs its receipt in order to count,
+ * but taking one back counts at once.
+ */
+export function addUnrecorded(
+  conversation: PullConversation,
+  unposted: readonly Reply[],
+  unrecorded: readonly UnrecordedCommand[],
+): PullConversation {
   const reopens = unposted.filter(({ receipt }) => receipt?.kind === 'reopen');
-  return reopens.reduce((before, reply) => addReply(before, reply), conversation);
+  return {
+    ...reopens.reduce((before, reply) => addReply(before, reply), conversation),
+    unrecorded: unrecorded.filter(({ id }) => !conversation.replied.has(id)),
+  };
 }
 
 /** Nobody's answers go unheard without a word, even where they come after the merge. */

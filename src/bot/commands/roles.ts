@@ -18,36 +18,44 @@ async function worthLookingUp(
   logins: readonly string[],
   roles: readonly Role[],
   members: ReadonlySet<string | undefined>,
-): Promise<readonly string[]> {
-  if (logins.length <= MOST_LOOK_UPS.others) return logins;
+): Promise<{ wanted: readonly string[]; listed: readonly string[] }> {
+  if (logins.length <= MOST_LOOK_UPS.others) return { wanted: logins, listed: [] };
   const lists = await Promise.all(roles.map((role) => orFailure(forge.listCollaborators(role))));
-  const listed = new Set(
+  const collaborators = new Set(
     lists.flatMap((list) => (list instanceof ForgeFailure ? [] : list.map((login) => login.toLowerCase()))),
   );
-  const isListed = (login: string): boolean => listed.has(login.toLowerCase());
+  const isListed = (login: string): boolean => collaborators.has(login.toLowerCase());
   const unlisted = logins.filter((login) => !isListed(login));
   const others = new Set([...unlisted.slice(0, 1), ...unlisted.filter((login) => members.has(login)), ...unlisted]);
-  return [...logins.filter(isListed).slice(0, MOST_LOOK_UPS.listed), ...[...others].slice(0, MOST_LOOK_UPS.others)];
+  const listed = logins.filter(isListed);
+  return { wanted: [...listed.slice(0, MOST_LOOK_UPS.listed), ...[...others].slice(0, MOST_LOOK_UPS.others)], listed };
 }
 
 /**
  * The roles of those whose commands may turn on one. Anybody can comment, so the look-ups are bounded: the commands of
- * the people in `unread` wait for a later run.
+ * the people in `unread` wait for a later run. The host lists those in `listed` as having a role that is needed.
  */
 export async function readRoles(
   bot: Bot<'listCollaborators' | 'readRole'>,
   pull: Pull,
   commands: readonly PostedCommand[],
-): Promise<{ roles: Roles; unread: ReadonlySet<string> }> {
+): Promise<{ roles: Roles; unread: ReadonlySet<string>; listed: ReadonlySet<string> }> {
   const needs = commands.flatMap((posted) => {
-    const [{ author, byBot, edited }, right] = [posted, rightOf(whoMayGive(posted), bot.settings, pull)];
-    return right && author && !byBot && !edited && turnsOnRole(right, author) ? [{ author, role: right.role }] : [];
+    const [{ author, byBot, edited, isOnLine }, right] = [posted, rightOf(whoMayGive(posted), bot.settings, pull)];
+    return right && author && !byBot && !edited && !isOnLine && turnsOnRole(right, author)
+      ? [{ author, role: right.role }]
+      : [];
   });
   const newestFirst = [...new Set(needs.map(({ author }) => author).reverse())];
   const members = new Set(commands.filter(({ byMember }) => byMember).map(({ author }) => author));
-  const logins = await worthLookingUp(bot, newestFirst, [...new Set(needs.map(({ role }) => role))], members);
-  const roles = new Map(
-    await Promise.all(logins.map(async (login) => [login, await orFailure(bot.forge.readRole(login))] as const)),
+  const { wanted, listed } = await worthLookingUp(
+    bot,
+    newestFirst,
+    [...new Set(needs.map(({ role }) => role))],
+    members,
   );
-  return { roles, unread: new Set(newestFirst.filter((login) => !roles.has(login))) };
+  const roles = new Map(
+    await Promise.all(wanted.map(async (login) => [login, await orFailure(bot.forge.readRole(login))] as const)),
+  );
+  return { roles, unread: new Set(newestFirst.filter((login) => !roles.has(login))), listed: new Set(listed) };
 }

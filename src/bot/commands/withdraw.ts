@@ -1,21 +1,37 @@
+import type { BlockContent } from 'mdast';
+import { readVersion } from '../../gate/carry-over.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
-import { code, type Inline, paragraph } from '../../render/nodes.js';
-import { sameLogin } from '../../support/text.js';
+import { isSamePerson, type Person } from '../../gate/conversation.js';
+import { describeAnswers } from '../../protocol/restate.js';
+import { code, codeBlock, command, type Inline, paragraph, strong } from '../../render/nodes.js';
+import { sameLogin, shorten } from '../../support/text.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 
-/** The login after the verb, or else one's own. */
-function whoseIn(argument: string, by: string): string {
-  const [, login] = /^`?@?([\w.-]+?)`?\.?[^\S\n]*(?:\n|$)|^`?@([\w.-]*\w)/.exec(argument)?.filter(Boolean) ?? [];
-  return (login ?? by).toLowerCase();
+interface Withdraw {
+  /** In lower case, as is `review`. */
+  login?: string;
+  review?: string;
 }
 
-/** Why the words after the verb may mean something else than all of one's own answers. */
-function doubtIn(argument: string, by: string, answers: readonly CommentAnswers[]): Inline | undefined {
-  const [first = ''] = /[\w-]+/.exec(argument) ?? [];
-  if (answers.some((each) => sameLogin(each.by, first) && !sameLogin(each.by, by)))
-    return ["To withdraw that person's answers, write ", code(`/rounds withdraw @${first}`), '.'];
-  if (!/^(?:questions? |answers? |#)?\d+\b/i.test(argument)) return undefined;
-  return ['It would take back all your answers. To clear one, answer again with a line such as ', code('3 unset'), '.'];
+const MOST_HINTS = 20;
+const LONGEST_HANDED_BACK = 25_000;
+
+/** Undefined where there are other words than `[login] [in <review id>]`. */
+function parse(argument: string): Withdraw | undefined {
+  const words = argument
+    .toLowerCase()
+    .replace(/[`"']|^~{3,}/gm, '')
+    .trim()
+    .replace(/[.!]$/, '')
+    .split(/\s+/);
+  const review = words.at(-2) === 'in' ? words.splice(-2)[1] : undefined;
+  const [first = '', ...others] = words;
+  if (others.length > 0 || !/^(@?\w[\w.-]*)?$/.test(first)) return undefined;
+  return { login: first.replace('@', '') || undefined, review };
+}
+
+function namesAnother(argument: string, by: string): boolean {
+  return !sameLogin(parse(argument)?.login ?? by, by);
 }
 
 /** A later round builds on them, and they could never be given again. */
@@ -23,50 +39,97 @@ function mustStay({ state, canBeAnswered }: CommentAnswers): boolean {
   return state === 'committed' && !canBeAnswered;
 }
 
-function decide(argument: string, { scope, by, at, conversation: { otherSetUps } }: CommandContext): CommandResult {
-  const whose = whoseIn(argument, by);
-  const standing = scope.commentAnswers.filter(({ isWithdrawn }) => !isWithdrawn);
-  const theirs = standing.filter((each) => each.by === whose);
-  const isAboutOwn = sameLogin(whose, by) || theirs.length === 0;
-  const doubt = isAboutOwn && standing.length > 0 && doubtIn(argument, by, standing);
-  if (doubt) return { refusal: doubt };
+/** A command for each set of answers that may be meant. `login` is missing for the poster's own. */
+function listCommands(meant: readonly { login?: string; review: string }[]): BlockContent[] {
+  const lines = meant.map(({ login, review }) => `/rounds withdraw ${login ? `@${login} ` : ''}in ${review}`);
+  return [...new Set(lines)].slice(0, MOST_HINTS).map(command);
+}
+
+/** For words that fit no answers: those of the people whom they name, and the poster's own. */
+function refuseUnclear(why: Inline, argument: string, { scope, person }: CommandContext): CommandResult {
+  const words = new Set(argument.toLowerCase().match(/[\w.-]*\w/g));
+  const standing = scope.commentAnswers.filter((each) => !each.isWithdrawn && !mustStay(each));
+  const own = standing.filter((each) => isSamePerson(each, person));
+  const named = standing.filter((each) => !own.includes(each) && each.logins.some((login) => words.has(login)));
+  const hints = listCommands([
+    ...named.map(({ login, review }) => ({ login, review })),
+    ...own.map(({ review }) => ({ review })),
+  ]);
+  return {
+    refusal: [
+      why,
+      own.length > 0 && [' To clear one answer, answer again with a line such as ', code('3 unset'), '.'],
+      hints.length > 0 && ' To take back all of the answers to a review, post its command:',
+    ],
+    hints,
+  };
+}
+
+function handBack(answers: CommentAnswers): BlockContent[] {
+  const original = readVersion(answers.latest);
+  return original ? [codeBlock(shorten(describeAnswers(original, () => true).join('\n'), LONGEST_HANDED_BACK))] : [];
+}
+
+function accept(answers: CommentAnswers, context: CommandContext): CommandResult {
+  const { by, at, person, report } = context;
+  const { review, login, account, state, outdated } = answers;
+  const whose: Inline = isSamePerson(answers, person) ? 'their answers' : ['the answers of ', code(login)];
+  const title = report.reviews.find(({ id }) => id === review)?.title.trim() ?? review;
+  const toRemove = state === 'committed' || outdated.length > 0;
+  const lead = paragraph(
+    [code(by), ' withdrew ', whose, ' to ', strong(title), '.'],
+    toRemove && ' Their file must now leave the branch: the report says how.',
+  );
+  return {
+    blocks: [lead, ...handBack(answers)],
+    receipt: { kind: 'withdraw', whose: answers.by, account, review, by, at },
+  };
+}
+
+function decide(argument: string, context: CommandContext): CommandResult {
+  const { scope, by, person, conversation } = context;
+  const parsed = parse(argument);
+  if (!parsed)
+    return refuseUnclear(
+      ['Nothing was withdrawn: it takes a login, ', code('in <review id>'), ', both or nothing.'],
+      argument,
+      context,
+    );
+  const login = namesAnother(argument, by) ? parsed.login : undefined;
+  const isMeant = (each: Person & { review: string }): boolean =>
+    (login ? each.logins.includes(login) : isSamePerson(each, person)) &&
+    each.review === (parsed.review ?? each.review);
+  const theirs = scope.commentAnswers.filter((each) => !each.isWithdrawn && isMeant(each));
+  const elsewhere = conversation.otherSetUps.answers.filter(isMeant);
+  if (theirs.length === 0 && elsewhere.length > 0) return 'for-another-set-up';
+  if (theirs.length === 0) {
+    const where: Inline = parsed.review && [' to ', code(shorten(parsed.review, 100))];
+    const why = [
+      code(shorten(login ?? by.toLowerCase(), 100)),
+      ' has given no answers',
+      where,
+      ' by comment in this pull request, so there is nothing to withdraw.',
+    ];
+    return refuseUnclear(why, argument, context);
+  }
   const given = theirs.filter((each) => !mustStay(each));
-  const kept = theirs.filter(mustStay).map(({ review }) => review);
-  if (given.length === 0 && kept.length > 0)
+  if (!given[0])
     return {
       refusal: 'A later round builds on those answers, so they stay. Say what has changed in the newest round.',
     };
-  if (given.length === 0)
-    return otherSetUps.answeredBy.has(whose)
-      ? 'for-another-set-up'
-      : {
-          refusal: [
-            code(whose),
-            ' has given no answers by comment in this pull request, so there is nothing to withdraw.',
-          ],
-        };
-  const whoseAnswers: Inline = sameLogin(whose, by) ? 'their answers' : ['the answers of ', code(whose)];
-  const toRemove = given.some(({ state, outdated }) => state === 'committed' || outdated.length > 0);
+  const reviews = new Set([...given, ...elsewhere].map(({ review }) => review));
+  if (reviews.size === 1) return accept(given.find((each) => each.login === login) ?? given[0], context);
   return {
-    blocks: [
-      paragraph(
-        code(by),
-        ' withdrew ',
-        whoseAnswers,
-        '.',
-        kept.length > 0 && ' Those that a later round builds on stay.',
-        toRemove && ' Their file must now leave the branch: the report says how.',
-      ),
-    ],
-    receipt: { kind: 'withdraw', whose, by, at, kept: kept.length ? kept : undefined },
+    refusal: 'Nothing was withdrawn: there are answers to several reviews. Post the command for the one that you mean:',
+    hints: listCommands([...reviews].map((review) => ({ login, review }))),
   };
 }
 
 export const withdraw: CommandRow = {
   verb: 'withdraw',
-  who: (argument, by) => (sameLogin(whoseIn(argument, by), by) ? 'people' : 'choosers'),
-  usage: '[login]',
-  help: "takes back your answers in this pull request. Those who may choose can name someone else's.",
+  who: (argument, by) => (namesAnother(argument, by) ? 'choosers' : 'people'),
+  usage: '[login] [in <review id>]',
+  help: "takes back your answers to one review. Those who may choose can name someone else's.",
   tooLate: 'Nothing was withdrawn. To take answers out of the repository, remove their file in a new pull request.',
   run: decide,
 };

@@ -41,6 +41,8 @@ export interface PostedCommand {
   id: string;
   command: Command;
   author?: string;
+  /** The id of the author's account. */
+  account?: number;
   byBot: boolean;
   byMember?: boolean;
   edited: boolean | 'unknown';
@@ -49,6 +51,8 @@ export interface PostedCommand {
   url?: string;
   /** Missing for a button, whose press carries no time. */
   postedAt?: number;
+  /** It stands in a comment on a line of the diff, where no command counts. */
+  isOnLine?: boolean;
   /** For a button: how many receipts there were when it was shown. */
   receiptsSeen?: number;
 }

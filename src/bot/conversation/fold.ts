@@ -3,7 +3,7 @@ import { seenKeyOf } from '../../rounds/copies.js';
 import type { Settings } from '../../settings/settings.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
-import { findCommands } from '../commands/find.js';
+import { findCommands, findCommandsOnLines } from '../commands/find.js';
 import { whoMayGive } from '../commands/table.js';
 import type { PostedCommand, PullConversation } from './conversation.js';
 import { keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
@@ -25,8 +25,8 @@ function summaryOf(receipt: OrderedReply['receipt']): Pick<Remembered, 'reviews'
   if (!receipt || receipt === 'damaged') return undefined;
   if (receipt.kind === 'choose' || receipt.kind === 'reopen') return { reviews: reviewsOf(receipt) };
   if (receipt.kind !== 'answer') return {};
-  const { review, by, code, digest } = receipt;
-  return { answer: { review, by, code, digest } };
+  const { review, by, account, code, digest, hasChanged } = receipt;
+  return { answer: { review, by, account, code, digest, hasChanged } };
 }
 
 /** What the report keeps of the replies: the latest decisions, the latest others, and every person's last answers. */
@@ -44,7 +44,10 @@ function rememberReplies(stored: State, replies: OrderedReply[], commands: Poste
     ...all.filter(({ reviews }) => reviews).slice(-MOST_REMEMBERED),
     ...all.filter(({ reviews, answer }) => !reviews && !answer).slice(-MOST_REMEMBERED),
     ...answers.slice(-MOST_REMEMBERED),
-    ...uniqueBy(answers.toReversed(), ({ answer }) => `${answer?.review} ${answer?.by}`).slice(0, 3 * MOST_REMEMBERED),
+    ...uniqueBy(answers.toReversed(), ({ answer }) => `${answer?.review} ${answer?.account ?? answer?.by}`).slice(
+      0,
+      3 * MOST_REMEMBERED,
+    ),
   ]);
   return kept.size ? all.filter((reply) => kept.has(reply)) : undefined;
 }
@@ -55,15 +58,28 @@ function standInFor({ reviews, answer }: Remembered): Receipt | undefined {
   return reviews && { kind: 'reopen', reviews, by: '' };
 }
 
-function receiptsIn(pull: number, replies: OrderedReply[], stored: State): PostedReceipt[] {
+function receiptsIn(pull: number, replies: OrderedReply[], stored: State, commands: PostedCommand[]): PostedReceipt[] {
+  const authors = new Map(
+    commands.map(({ id, author, account }) => [id, author && account ? { login: author, account } : undefined]),
+  );
   const byCommand = groupBy(replies, ({ command }) => command);
   const lost = (stored.answered ?? []).flatMap((remembered): PostedReceipt[] => {
     const [receipt, found] = [standInFor(remembered), byCommand.get(remembered.command)];
     if (!receipt || found?.some(({ comment }) => !comment.edited)) return [];
-    return [{ order: remembered.order, receipt, edited: true, url: found?.[0].comment.url, pull }];
+    return [
+      {
+        order: remembered.order,
+        receipt,
+        edited: true,
+        url: found?.[0].comment.url,
+        pull,
+        author: authors.get(remembered.command),
+      },
+    ];
   });
-  const present = replies.flatMap(({ comment: { edited, url, createdAt }, order, receipt }): PostedReceipt[] =>
-    receipt ? [{ order, receipt, edited, url, pull, postedAt: createdAt }] : [],
+  const present = replies.flatMap(
+    ({ comment: { edited, url, createdAt }, command, order, receipt }): PostedReceipt[] =>
+      receipt ? [{ order, receipt, edited, url, pull, postedAt: createdAt, author: authors.get(command) }] : [],
   );
   return [...present, ...lost];
 }
@@ -93,7 +109,12 @@ function withOrder(replies: MarkedReply[], stored: State, commands: PostedComman
 
 /** Reads all of a pull request's comments, once. Everything else works on the result. */
 export function foldConversation(
-  { number, comments, reviews = [] }: Pick<Pull, 'number' | 'comments'> & Partial<Pick<Pull, 'reviews'>>,
+  {
+    number,
+    comments,
+    reviews = [],
+    lineComments = [],
+  }: Pick<Pull, 'number' | 'comments'> & Partial<Pick<Pull, 'reviews' | 'lineComments'>>,
   settings: Settings,
 ): PullConversation {
   const marked = comments.flatMap((comment): Marked[] => {
@@ -116,12 +137,12 @@ export function foldConversation(
   );
   const standing = own.filter((each) => each.kind === 'reply').filter((reply) => !repeated.has(reply));
 
-  const commands = findCommands(comments, reviews);
+  const commands = [...findCommands(comments, reviews), ...findCommandsOnLines(lineComments)];
   const stored = mergeStates(reports);
   const replies = withOrder(standing, stored, commands);
   const state = { ...stored, answered: rememberReplies(stored, replies, commands) };
   const replied = new Set([...byCommand.keys(), ...(state.answered ?? []).map(({ command }) => command)]);
-  const receipts = receiptsIn(number, replies, stored);
+  const receipts = receiptsIn(number, replies, stored, commands);
   return {
     ...replayReceipts(receipts, []),
     number,

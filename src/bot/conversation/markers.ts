@@ -8,13 +8,24 @@ import { QueueNote } from '../task.js';
 
 // Everything that the bot stores is in these markers. They are stored formats: docs/stored-formats.md describes them,
 // and test/samples holds one of each version.
-const VERSION = 2;
+const VERSION = 3;
 
 const Digest = v.pipe(v.string(), v.regex(/^[0-9a-f]{64}$/));
 const located = { review: v.string(), path: v.string(), blob: Oid, commit: Oid };
 
-/** `code` is that of the review as it was answered. */
-const AnswerSummary = v.object({ review: v.string(), by: v.string(), code: v.string(), digest: Digest });
+/** The id of a person's account, from version 3 on. */
+const account = v.optional(v.number());
+
+const AnswerSummary = v.object({
+  review: v.string(),
+  by: v.string(),
+  account,
+  /** That of the review as it was answered. */
+  code: v.string(),
+  digest: Digest,
+  /** Present if the receipt lists `changed` questions. */
+  hasChanged: v.optional(v.boolean()),
+});
 
 const State = v.object({
   seen: v.array(v.object({ ...located, digest: Digest })),
@@ -66,12 +77,24 @@ const Receipt = v.variant('kind', [
     at: DateTime,
     reason: v.string(),
   }),
-  v.object({ kind: v.literal('answer'), ...AnswerSummary.entries, at: DateTime, file: v.string() }),
+  v.object({
+    kind: v.literal('answer'),
+    ...AnswerSummary.entries,
+    at: DateTime,
+    file: v.string(),
+    /** From version 3 on: the hashes of the questions that the file answers. */
+    asked: v.optional(v.array(v.string())),
+    /** The questions that changed after they had answered them, and that they have not answered since. */
+    changed: v.optional(v.array(v.object({ id: v.string(), title: v.string(), at: v.string() }))),
+  }),
   v.object({
     kind: v.literal('withdraw'),
     whose: v.string(),
     by: v.string(),
     at: DateTime,
+    account,
+    /** Version 3 names one review. Version 2 took back the answers to all but those in `kept`. */
+    review: v.optional(v.string()),
     kept: v.optional(v.array(v.string())),
   }),
 ]);

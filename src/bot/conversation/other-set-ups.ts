@@ -1,3 +1,4 @@
+import type { Person } from '../../gate/conversation.js';
 import type { Turn } from '../../gate/turn.js';
 import type { Marker } from './markers.js';
 
@@ -7,10 +8,12 @@ export interface OtherSetUps {
   codes: ReadonlySet<string>;
   /** One of them would accept `/rounds reopen`. */
   canReopen: boolean;
-  /** The logins of those whose answers they have accepted. */
-  answeredBy: ReadonlySet<string>;
+  /** Whose answers to which reviews they have accepted. */
+  answers: readonly (Person & { review: string })[];
   /** The ids of the commands that they have accepted. */
   accepted: ReadonlySet<string>;
+  /** The ids of the commands that they have replied to. */
+  replied: ReadonlySet<string>;
   /** The paths of the copies that they have checked. */
   paths: ReadonlySet<string>;
   /** The turns of those that keep the label. */
@@ -28,8 +31,11 @@ export function gatherOtherSetUps(markers: readonly Marker[]): OtherSetUps {
   return {
     codes,
     canReopen: codes.size > 0 || states.some(({ canReopen }) => canReopen),
-    answeredBy: new Set(remembered.flatMap(({ answer }) => answer?.by ?? [])),
+    answers: remembered.flatMap(({ answer }) =>
+      answer ? { review: answer.review, account: answer.account, logins: [answer.by] } : [],
+    ),
     accepted: new Set([...posted, ...remembered.map(({ command }) => command)]),
+    replied: new Set(markers.flatMap((marker) => (marker.kind === 'reply' ? marker.command : []))),
     paths: new Set(states.flatMap(({ seen }) => seen.map(({ path }) => path))),
     turns: states.flatMap(({ turn }) => turn ?? []),
   };

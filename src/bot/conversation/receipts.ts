@@ -1,4 +1,5 @@
 import type { Conversation, Deferral, GivenAnswers } from '../../gate/conversation.js';
+import { isSamePerson } from '../../gate/conversation.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { choiceFileOf } from '../../rounds/choice-file.js';
 import type { Decision } from '../../rounds/competing-copies.js';
@@ -13,6 +14,8 @@ export interface PostedReceipt {
   edited: boolean;
   url?: string;
   pull: number;
+  /** Who gave the command, as the host shows them now. Missing where its comment is gone. */
+  author?: { login: string; account?: number };
   /** When it was posted. A receipt of the first release has no other time. */
   postedAt?: number;
   /** For a merged pull request: the later ones that it has been told of, because they change a choice made in it. */
@@ -81,41 +84,57 @@ function deferralsIn(receipts: readonly PostedReceipt[]): Deferral[] {
   });
 }
 
-function withdraw({ whose, kept = [] }: Extract<Receipt, { kind: 'withdraw' }>, all: readonly GivenAnswers[]): void {
-  for (const given of all) if (given.by === whose && !kept.includes(given.review)) given.isWithdrawn = true;
+type Given = GivenAnswers & { pull: number };
+
+function addAnswers(
+  all: Given[],
+  receipt: Extract<Receipt, { kind: 'answer' }>,
+  { edited, url, pull, author }: PostedReceipt,
+): void {
+  const { review, by, at, code, digest, file, asked, changed = [], hasChanged = false } = receipt;
+  const login = author?.login.toLowerCase() ?? by;
+  const person = { account: receipt.account ?? author?.account, logins: [by, login] };
+  const before = all.find((given) => given.pull === pull && given.review === review && isSamePerson(given, person));
+  const latest = { at, code, digest, ...(!edited && { file, asked }) };
+  const given: Given = {
+    account: person.account ?? before?.account,
+    logins: [...new Set([...(before?.logins ?? []), ...person.logins])],
+    pull,
+    review,
+    by,
+    login,
+    url,
+    latest,
+    versions: [...(before?.versions ?? []), latest],
+    changed: edited ? [] : changed,
+    hasLostChanged: edited && hasChanged,
+    isWithdrawn: false,
+  };
+  if (before) Object.assign(before, given);
+  else all.push(given);
+}
+
+function withdraw(
+  all: readonly Given[],
+  { whose, account, review, kept = [] }: Extract<Receipt, { kind: 'withdraw' }>,
+  pull: number,
+): void {
+  const isNamed = (given: Given): boolean => (review ? given.review === review : !kept.includes(given.review));
+  for (const given of all)
+    if (given.pull === pull && isNamed(given) && isSamePerson(given, { account, logins: [whose] }))
+      given.isWithdrawn = true;
 }
 
 /** Each person's latest answers to each review. In a merge group, a receipt amends and withdraws within its own pull request. */
 function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers[] {
-  const byPerson = new Map<string, GivenAnswers & { pull: number; digests: string[] }>();
-  for (const { receipt, edited, url, pull } of receipts.toSorted(
-    (a, b) => a.order - b.order || Number(b.edited) - Number(a.edited),
-  )) {
+  const all: Given[] = [];
+  for (const posted of receipts.toSorted((a, b) => a.order - b.order || Number(b.edited) - Number(a.edited))) {
+    const { receipt, edited, pull } = posted;
     if (receipt === 'damaged') continue;
-    if (receipt.kind === 'answer') {
-      const { review, by, code, digest } = receipt;
-      const key = `${pull} ${review} ${by}`;
-      const digests = byPerson.get(key)?.digests ?? [];
-      digests.push(digest);
-      byPerson.set(key, {
-        pull,
-        review,
-        by,
-        code,
-        digest,
-        digests,
-        url,
-        file: edited ? undefined : receipt.file,
-        isWithdrawn: false,
-      });
-    }
-    if (receipt.kind === 'withdraw' && !edited)
-      withdraw(
-        receipt,
-        [...byPerson.values()].filter((given) => given.pull === pull),
-      );
+    if (receipt.kind === 'answer') addAnswers(all, receipt, posted);
+    if (receipt.kind === 'withdraw' && !edited) withdraw(all, receipt, pull);
   }
-  return [...byPerson.values()];
+  return all;
 }
 
 /** What stands after a pull request's own receipts, and those of earlier ones. */
@@ -125,5 +144,6 @@ export function replayReceipts(own: readonly PostedReceipt[], earlier: readonly 
     receiptedChoices: receiptedChoices([...own, ...earlier]),
     deferrals: deferralsIn(own),
     answers: givenAnswersIn(own),
+    unrecorded: [],
   };
 }

@@ -1,5 +1,5 @@
 import { unlessStatus } from '../../forge/failure.js';
-import type { Status, StoredStatus } from '../../forge/forge.js';
+import type { Forge, Status, StoredStatus } from '../../forge/forge.js';
 import { statusDescriptionOf } from '../../render/headline.js';
 import type { Report } from '../../report/schema.js';
 import { normalise } from '../../support/text.js';
@@ -11,16 +11,16 @@ export function saysTheSame(a: string, b: string): boolean {
   return gist(a) === gist(b);
 }
 
+function isSameStatus(a: StoredStatus, b: StoredStatus): boolean {
+  return a.state === b.state && a.description === b.description && saysTheSame(a.url ?? '', b.url ?? '');
+}
+
 const STATES: Record<Report['gate'], Status['state']> = { pass: 'success', blocked: 'failure', error: 'error' };
 
 /** Undefined where the status that is there says the same. */
 export function planStatus(report: Report, url: string | undefined, present?: StoredStatus): Status | undefined {
   const status = { state: STATES[report.gate], description: statusDescriptionOf(report), url };
-  const isCurrent =
-    present?.state === status.state &&
-    present.description === status.description &&
-    saysTheSame(present.url ?? '', url ?? '');
-  return isCurrent ? undefined : status;
+  return present && isSameStatus(present, status) ? undefined : status;
 }
 
 export async function writeStatus(
@@ -33,4 +33,27 @@ export async function writeStatus(
   // GitHub hides a private repository's statuses from a token that may not write them.
   const written = forge.writeStatus(commit, context, status).then(() => 'written' as const);
   return (await unlessStatus(written, 403, 404)) ?? 'read-only';
+}
+
+/** The same bot, keeping track of the status that it found at first and of those that it writes. */
+export function watchStatuses(given: Bot): { bot: Bot; isWrittenByAnother: (head: string) => Promise<boolean> } {
+  const { forge, settings } = given;
+  const known = new Map<string, StoredStatus | undefined>();
+  const watched: Forge = {
+    ...forge,
+    async readStatus(commit, context) {
+      const status = await forge.readStatus(commit, context);
+      if (known.size === 0) known.set(commit, status);
+      return status;
+    },
+    async writeStatus(commit, context, status) {
+      await forge.writeStatus(commit, context, status);
+      known.set(commit, status);
+    },
+  };
+  const isWrittenByAnother = async (head: string): Promise<boolean> => {
+    const [present, before] = [await forge.readStatus(head, settings('status-context')), known.get(head)];
+    return present !== undefined && !(before && isSameStatus(present, before));
+  };
+  return { bot: { ...given, forge: watched }, isWrittenByAnother };
 }

@@ -132,7 +132,7 @@ export function answerByLines(
   review: Review,
   text: string,
   answering: Answering,
-): { feedback: Feedback; hasOtherTalk: boolean } | { faults: LineFault[] } {
+): { feedback: Feedback; answers: Answers; hasOtherTalk: boolean } | { faults: LineFault[] } {
   const { earlier } = answering;
   const { faults, hasOtherTalk, ...answers } = readLines(review, text, Date.parse(answering.at));
   if (faults.length) return { faults };
@@ -146,5 +146,5 @@ export function answerByLines(
   const expired = expiredApprovalFaults(whole, Date.parse(answering.at));
   if (expired.length) return { faults: expired };
   const result = feedbackOf(review, whole, answering);
-  return 'faults' in result ? result : { ...result, hasOtherTalk };
+  return 'faults' in result ? result : { ...result, answers, hasOtherTalk };
 }

@@ -1,11 +1,20 @@
 import * as v from 'valibot';
 import { sameText } from '../../support/text.js';
-import { ForgeFailure, unlessStatus } from '../failure.js';
-import type { PullReview } from '../forge.js';
+import { ForgeFailure, unlessFailed, unlessStatus } from '../failure.js';
+import type { Pull, PullReview } from '../forge.js';
 import { type Client, graphql, rest, write } from './client.js';
 import { allNodes, allPages } from './lists.js';
 import type { HostComment } from './posts.js';
-import { COMMENT_FIELDS, CommentPage, REVIEW_FIELDS, RestComment, RestReview, ReviewPage } from './posts.js';
+import {
+  COMMENT_FIELDS,
+  CommentPage,
+  type HostReview,
+  REVIEW_FIELDS,
+  RestComment,
+  RestLineComment,
+  RestReview,
+  ReviewPage,
+} from './posts.js';
 
 /** One page of a pull request's comments or reviews. */
 async function readPage<T>(
@@ -32,8 +41,39 @@ export async function readComments(client: Client, number: number, first?: Comme
   return nodes ?? allPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
 }
 
-/** The submitted reviews. `first` is as for comments. */
-export async function readReviews(client: Client, number: number, first?: ReviewPage): Promise<PullReview[]> {
+/** Each costs a request, so without GraphQL only so many are read. */
+const MOST_REVIEWS_WITH_LINES = 5;
+
+/** Nothing is decided by these, so those that cannot be read are left out. */
+async function readLineComments(
+  { octokit, where }: Client,
+  number: number,
+  reviews: readonly HostReview[],
+): Promise<PullReview[]> {
+  const unread = reviews.filter(({ onLines }) => onLines === 'unread').slice(-MOST_REVIEWS_WITH_LINES);
+  const lists = await Promise.all(
+    unread.map(({ id }) => {
+      const request = octokit.rest.pulls.listCommentsForReview({
+        ...where,
+        pull_number: number,
+        review_id: id,
+        per_page: 100,
+      });
+      return unlessFailed(rest('read the comments on lines', v.array(RestLineComment), request));
+    }),
+  );
+  return [
+    ...reviews.flatMap(({ onLines }) => (onLines === 'unread' ? [] : onLines)),
+    ...lists.flatMap((list) => list ?? []),
+  ];
+}
+
+/** The submitted reviews, and their comments on lines. `first` is as for comments. */
+export async function readReviews(
+  client: Client,
+  number: number,
+  first?: ReviewPage,
+): Promise<Pick<Pull, 'reviews' | 'lineComments'>> {
   const { octokit, where } = client;
   const what = `read the reviews of pull request ${number}`;
   const list = `reviews(first: 100, after: $after) { ${REVIEW_FIELDS} }`;
@@ -43,7 +83,8 @@ export async function readReviews(client: Client, number: number, first?: Review
     pull_number: number,
     per_page: 100,
   });
-  return (nodes ?? (await allPages(what, RestReview, pages))).filter((review) => review !== undefined);
+  const reviews = (nodes ?? (await allPages(what, RestReview, pages))).filter((review) => review !== undefined);
+  return { reviews, lineComments: await readLineComments(client, number, reviews) };
 }
 
 const CREATE_ATTEMPTS = 3;

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { sameLogin } from '../../support/text.js';
 import type { Comment, PullReview } from '../forge.js';
 import { PAGE_INFO, PageInfo } from './lists.js';
 
@@ -10,10 +11,11 @@ export type HostComment = Omit<Comment, 'ours'>;
 const isMember = (association: string): boolean => ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(association);
 const Time = v.pipe(v.string(), v.transform(Date.parse));
 
-const POST_FIELDS = 'fullDatabaseId body url lastEditedAt authorAssociation author { __typename login }';
+const POST_FIELDS =
+  'fullDatabaseId body url lastEditedAt authorAssociation author { __typename login ... on User { databaseId } }';
 export const COMMENT_NODE_FIELDS = `id isMinimized createdAt ${POST_FIELDS}`;
 export const COMMENT_FIELDS = `${PAGE_INFO} nodes { ${COMMENT_NODE_FIELDS} }`;
-export const REVIEW_FIELDS = `${PAGE_INFO} nodes { state submittedAt ${POST_FIELDS} }`;
+export const REVIEW_FIELDS = `${PAGE_INFO} nodes { state submittedAt ${POST_FIELDS} comments(first: 100) { nodes { ${POST_FIELDS} } } }`;
 
 const PostNode = v.object({
   fullDatabaseId: v.pipe(v.union([v.string(), v.number()]), v.transform(Number), v.safeInteger()),
@@ -21,14 +23,24 @@ const PostNode = v.object({
   url: v.string(),
   lastEditedAt: v.nullable(v.string()),
   authorAssociation: v.nullish(v.string(), ''),
-  author: v.nullable(v.object({ __typename: v.string(), login: v.string() })),
+  author: v.nullable(v.object({ __typename: v.string(), login: v.string(), databaseId: v.nullish(v.number()) })),
 });
 
 function fromNode(node: v.InferOutput<typeof PostNode>): Omit<HostComment, 'createdAt'> {
   const { fullDatabaseId: id, body, url, lastEditedAt, authorAssociation, author: actor } = node;
   const byBot = actor?.__typename === 'Bot';
   const author = byBot ? actor.login.replace(/(\[bot\])?$/, '[bot]') : actor?.login;
-  return { id, body, url, author, byBot, byMember: isMember(authorAssociation), edited: lastEditedAt !== null };
+  const account = actor?.databaseId ?? undefined;
+  return {
+    id,
+    body,
+    url,
+    author,
+    account,
+    byBot,
+    byMember: isMember(authorAssociation),
+    edited: lastEditedAt !== null,
+  };
 }
 
 export const CommentNode = v.pipe(
@@ -42,12 +54,22 @@ export const CommentNode = v.pipe(
   ),
 );
 
+/** A submitted review. REST only says whether it may have comments on lines. */
+export type HostReview = PullReview & { onLines: PullReview[] | 'unread' };
+
 /** Undefined for one that is not submitted yet. */
 const ReviewNode = v.pipe(
-  v.object({ ...PostNode.entries, state: v.string(), submittedAt: v.nullable(Time) }),
-  v.transform(({ state, submittedAt, ...node }): PullReview | undefined =>
-    state !== 'PENDING' && submittedAt !== null ? { ...fromNode(node), submittedAt } : undefined,
-  ),
+  v.object({
+    ...PostNode.entries,
+    state: v.string(),
+    submittedAt: v.nullable(Time),
+    comments: v.object({ nodes: v.array(v.nullable(PostNode)) }),
+  }),
+  v.transform(({ state, submittedAt, comments, ...node }): HostReview | undefined => {
+    if (state === 'PENDING' || submittedAt === null) return undefined;
+    const onLines = comments.nodes.flatMap((comment) => (comment ? { ...fromNode(comment), submittedAt } : []));
+    return { ...fromNode(node), submittedAt, onLines };
+  }),
 );
 
 export const CommentPage = v.object({ pageInfo: PageInfo, nodes: v.array(CommentNode) });
@@ -60,12 +82,22 @@ const RestPost = v.object({
   body: v.nullish(v.string(), ''),
   html_url: v.string(),
   author_association: v.nullish(v.string(), ''),
-  user: v.nullish(v.object({ login: v.string(), type: v.optional(v.string()) })),
+  user: v.nullish(v.object({ login: v.string(), id: v.optional(v.number()), type: v.optional(v.string()) })),
 });
 
 function fromRest(post: v.InferOutput<typeof RestPost>): Omit<HostComment, 'createdAt' | 'edited'> {
   const { id, body, html_url: url, author_association, user } = post;
-  return { id, body, url, author: user?.login, byBot: user?.type === 'Bot', byMember: isMember(author_association) };
+  // Every deleted account is shown as the same "ghost".
+  const account = sameLogin(user?.login, 'ghost') ? undefined : user?.id;
+  return {
+    id,
+    body,
+    url,
+    author: user?.login,
+    account,
+    byBot: user?.type === 'Bot',
+    byMember: isMember(author_association),
+  };
 }
 
 // REST names no editor, and its two times can differ on an unedited comment. It is used only without GraphQL.
@@ -80,12 +112,28 @@ export const RestComment = v.pipe(
   ),
 );
 
-// Only Gitea has `updated_at`. It also moves when a pending review is submitted or a review is dismissed.
+// Only Gitea has `comments_count` and `updated_at`, which also moves when a pending review is submitted or a review is dismissed.
 export const RestReview = v.pipe(
-  v.object({ ...RestPost.entries, state: v.string(), submitted_at: v.nullish(Time), updated_at: v.nullish(Time) }),
-  v.transform(({ state, submitted_at: submittedAt, updated_at, ...post }): PullReview | undefined =>
-    state !== 'PENDING' && submittedAt
-      ? { ...fromRest(post), edited: updated_at === submittedAt ? false : 'unknown', submittedAt }
-      : undefined,
+  v.object({
+    ...RestPost.entries,
+    state: v.string(),
+    submitted_at: v.nullish(Time),
+    updated_at: v.nullish(Time),
+    comments_count: v.nullish(v.number()),
+  }),
+  v.transform(
+    ({ state, submitted_at: submittedAt, updated_at, comments_count: count, ...post }): HostReview | undefined => {
+      if (state === 'PENDING' || !submittedAt) return undefined;
+      // A reply on a line makes a review without text.
+      const onLines = (count ?? (state === 'COMMENTED' && !post.body)) ? 'unread' : [];
+      return { ...fromRest(post), edited: updated_at === submittedAt ? false : 'unknown', submittedAt, onLines };
+    },
+  ),
+);
+
+export const RestLineComment = v.pipe(
+  v.object({ ...RestPost.entries, created_at: Time }),
+  v.transform(
+    ({ created_at: submittedAt, ...post }): PullReview => ({ ...fromRest(post), edited: 'unknown', submittedAt }),
   ),
 );

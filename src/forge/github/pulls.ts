@@ -92,7 +92,7 @@ async function readPullThroughRest(client: Client, number: number): Promise<Host
     inPrivateRepository: base.repo?.private === true,
     isQueued: false,
     comments,
-    reviews,
+    ...reviews,
   };
 }
 
@@ -119,7 +119,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     isQueued: pull.isInMergeQueue,
     viewer: reply.viewer.login,
     comments: await readComments(client, number, pull.comments),
-    reviews: await readReviews(client, number, pull.reviews),
+    ...(await readReviews(client, number, pull.reviews)),
   };
 }
 

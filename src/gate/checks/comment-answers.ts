@@ -1,59 +1,109 @@
 import type { Finding } from '../../protocol/finding.js';
-import type { Report, ReportFinding } from '../../report/schema.js';
-import { quote } from '../../support/text.js';
+import { questionsOf } from '../../protocol/questions.js';
+import { type NamedQuestion, questionId } from '../../protocol/restate.js';
+import type { Review } from '../../protocol/schemas/review.js';
+import type { BlockingAnswer, Report, ReportFinding } from '../../report/schema.js';
+import type { Round } from '../../rounds/chain.js';
+import { figure, quote } from '../../support/text.js';
 import type { CommentAnswers } from '../comment-answers.js';
+import { isSamePerson } from '../conversation.js';
+import { undeferred } from '../deferrals.js';
 import type { Scope } from '../scope.js';
 import { findingOn } from './round-files.js';
 
+const MOST_NAMED = 20;
 const SYNC = 'Run "review-rounds sync", then commit and push.';
 
-function faultOf({
-  state,
-  review,
-  by,
-  outdated,
-  canBeAnswered,
-}: CommentAnswers): Pick<Finding, 'code' | 'message'> | undefined {
-  const withdraw = `comment "/rounds withdraw". A maintainer can comment "/rounds withdraw ${by}".`;
-  if (state === 'review-changed' && !canBeAnswered)
+type Fault = Pick<Finding, 'code' | 'message'>;
+
+/** The commands that take these answers back. They name the review where that person has answered several. */
+function howToWithdraw(answers: CommentAnswers, { commentAnswers }: Scope): string {
+  const isOneOfSeveral = commentAnswers.some(
+    (other) => other.review !== answers.review && !other.isWithdrawn && isSamePerson(other, answers),
+  );
+  const where = isOneOfSeveral ? ` in ${answers.review}` : '';
+  return `comment "/rounds withdraw${where}". A maintainer can comment "/rounds withdraw ${answers.login}${where}".`;
+}
+
+/** The changed questions that a person had answered, by their present numbers. */
+function nameChanged(
+  changed: readonly NamedQuestion[],
+  review: Review | undefined,
+): { names: string; anyRemoved: boolean } {
+  const numbers = new Map(review && questionsOf(review).map((question) => [questionId(question), question.number]));
+  const names = changed
+    .slice(0, MOST_NAMED)
+    .map(({ id, title }) => (numbers.has(id) ? `${numbers.get(id)} ${quote(title)}` : `${quote(title)} (removed)`));
+  const more = changed.length > MOST_NAMED ? ` and ${figure(changed.length - MOST_NAMED)} more` : '';
+  return { names: names.join(', ') + more, anyRemoved: changed.some(({ id }) => !numbers.has(id)) };
+}
+
+function findChange(answers: CommentAnswers, scope: Scope): Fault | undefined {
+  const { state, review, login, canBeAnswered } = answers;
+  const changed = undeferred(answers.changed, scope.conversation.deferrals);
+  if (state !== 'review-changed' && changed.length === 0) return undefined;
+  const withdraw = howToWithdraw(answers, scope);
+  const code = 'answered-review-is-unchanged';
+  if (changed.length === 0 && !canBeAnswered)
     return {
-      code: 'answered-review-is-unchanged',
-      message: `The review ${quote(review)} is not here as ${by} answered it. Restore it, with its id. Otherwise, before answering anything anew, ${by} must ${withdraw}`,
+      code,
+      message: `The review ${quote(review)} is not here as ${login} answered it. Restore it, with its id. Otherwise, before answering anything anew, ${login} must ${withdraw}`,
     };
-  if (state === 'review-changed')
+  if (changed.length === 0)
     return {
-      code: 'answered-review-is-unchanged',
-      message: `The review has changed since ${by} answered it. Restore it, and make the change in the next round. Otherwise ${by} must answer afresh, or ${withdraw}`,
+      code,
+      message: `The review has changed since ${login} answered it. Restore it, and make the change in the next round. Otherwise ${login} must answer afresh, or ${withdraw}`,
     };
+  const { names, anyRemoved } = nameChanged(changed, scope.all.find(({ id }) => id === review)?.questions?.review);
+  const remedies = [
+    canBeAnswered && !anyRemoved && `${login} must answer those again, or clear each with "unset".`,
+    state === 'review-changed' && 'The author can restore the review, and make the change in the next round.',
+    `A maintainer can defer them, which leaves them unanswered. To take back all their answers, ${login} can ${withdraw}`,
+  ];
+  return {
+    code,
+    message: `These questions have changed since ${login} answered them: ${names}. Their other answers stay. ${remedies.filter(Boolean).join(' ')}`,
+  };
+}
+
+function findUncommitted(answers: CommentAnswers, scope: Scope): Fault | undefined {
+  const { state, login, outdated, canBeAnswered, isWithdrawn, latest, file } = answers;
+  const code = 'answers-are-committed';
   if (state === 'receipt-lost')
     return {
-      code: 'answers-are-committed',
-      message: `The receipt for the answers of ${by} was edited or deleted, and they are not in the branch. ${by} must ${canBeAnswered ? 'give them again, or ' : ''}${withdraw}`,
+      code,
+      message: `The receipt for the answers of ${login} was edited or deleted, and they are not in the branch. ${login} must ${canBeAnswered ? 'give them again, or ' : ''}${howToWithdraw(answers, scope)}`,
     };
+  if (state !== 'review-changed' && !isWithdrawn && outdated.length > 0 && file !== latest.file)
+    return { code, message: `This file holds the answers of ${login} to an earlier version of the review. ${SYNC}` };
   if (state === 'uncommitted')
-    return {
-      code: 'answers-are-committed',
-      message: `The answers of ${by} are only in a comment, and a merge would lose them. ${SYNC}`,
-    };
-  if (outdated.length === 0) return undefined;
-  const what = state === 'withdrawn' ? 'withdrawn' : 'amended';
-  return { code: 'answers-are-committed', message: `This file holds answers that ${by} has ${what}. ${SYNC}` };
+    return { code, message: `The answers of ${login} are only in a comment, and a merge would lose them. ${SYNC}` };
+  if (state === 'review-changed' || outdated.length === 0) return undefined;
+  return {
+    code,
+    message: `This file holds answers that ${login} has ${isWithdrawn ? 'withdrawn' : 'amended'}. ${SYNC}`,
+  };
 }
 
 /** No answer that was accepted is lost to a merge, or lands on questions other than those it was given to. */
-export function commentAnswerFindings({ commentAnswers, files }: Scope): ReportFinding[] {
-  return commentAnswers.flatMap((answers) => {
-    const fault = faultOf(answers);
-    const path = answers.outdated[0]?.origin.path ?? answers.path;
-    return fault
-      ? [
-          {
-            ...findingOn({ path, commit: files.pull?.head }, fault.code, 'error', fault.message),
-            review: answers.review,
-          },
-        ]
-      : [];
+export function commentAnswerFindings(scope: Scope): ReportFinding[] {
+  return scope.commentAnswers.flatMap((answers) => {
+    const origin = { path: answers.outdated[0]?.origin.path ?? answers.path, commit: scope.files.pull?.head };
+    return [findChange(answers, scope), findUncommitted(answers, scope)]
+      .filter((fault) => fault !== undefined)
+      .map(({ code, message }) => ({ ...findingOn(origin, code, 'error', message), review: answers.review }));
   });
+}
+
+/** A round's answers by comment whose questions have changed since. A maintainer may defer them whatever `fail-on` says. */
+export function changedAnswersTo({ id: review, questions }: Round, { commentAnswers }: Scope): BlockingAnswer[] {
+  if (!questions) return [];
+  const { path, commit } = questions.origin;
+  return commentAnswers
+    .filter((answers) => answers.review === review)
+    .flatMap(({ changed }) =>
+      changed.map(({ id, title, key }) => ({ failOn: 'changed', id, title, key, path, line: 1, commit })),
+    );
 }
 
 /** The answers by comment that are not in the branch, so that a link can lead to the receipt and not to a missing file. */

@@ -34,7 +34,7 @@ describe.each([true, false])('with GraphQL: %s', (hasGraphql) => {
       'failure',
     ]);
     expect(reply()).toMatch(
-      /^<!-- review-rounds reply v2 .*`tess` answered.*About voucher.*Customers lose the rest.*About limit/s,
+      /^<!-- review-rounds reply v3 .*`tess` answered.*About voucher.*Customers lose the rest.*About limit/s,
     );
     expect(pull.report).not.toContain(`/${FILE}`);
 

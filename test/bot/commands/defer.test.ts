@@ -25,7 +25,7 @@ test('a deferral lets the answers through, and they stay gaps, shown with who an
     { by: 'maya', reason: 'It ships today.', answers: [{ id: 'voucher', failOn: 'negative' }] },
   ]);
   expect(pull.report).toMatch(/`maya` \[deferred\].*About voucher.*\n.*It ships today/);
-  expect(pull.replies[0].body).toMatch(/^<!-- review-rounds reply v2 /);
+  expect(pull.replies[0].body).toMatch(/^<!-- review-rounds reply v3 /);
 });
 
 test.each([
