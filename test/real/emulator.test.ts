@@ -9,7 +9,7 @@ import { freePort, PACKAGES } from './rigs.js';
 async function startEmulator(webhookPort) {
   const { createEmulator } = await import(`${PACKAGES}/emulate/dist/api.js`);
   const port = await freePort();
-  const { default_permissions: permissions, default_events: events } = (await import('../../deploy/app-manifest.json'))
+  const { default_permissions: permissions, default_events: events } = (await import('../../docs/app-manifest.json'))
     .default;
   const app = {
     app_id: APP_ID,

@@ -23,8 +23,10 @@ export async function readBranch({ octokit, where }: Client, name: string): Prom
   return { name, commit: commit.sha, message: commit.commit.message, isProtected };
 }
 
-export async function readTip(client: Client, branch: string): Promise<string> {
-  return (await readBranch(client, branch)).commit;
+export async function readTip({ octokit, where }: Client, branch: string): Promise<string> {
+  const Tip = v.object({ commit: v.object({ sha: Oid }) });
+  const request = octokit.rest.repos.getBranch({ ...where, branch });
+  return (await rest(`read the branch ${quote(branch)}`, Tip, request)).commit.sha;
 }
 
 const CREATE_COMMIT =

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { blobIdOf } from '../../src/support/git-blob.js';
-import { forgeOn, startGitHub } from '../support/harness.js';
+import { blobIdOf } from '../../../src/support/git-blob.js';
+import { forgeOn, startGitHub } from '../../support/harness.js';
 
 async function read(bytes, intercept) {
   const github = Object.assign(await startGitHub(), { intercept });

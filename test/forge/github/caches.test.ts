@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { forgeOn, startGitHub } from '../support/harness.js';
+import { forgeOn, startGitHub } from '../../support/harness.js';
 
 const MIB = 1024 * 1024;
 

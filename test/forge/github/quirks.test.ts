@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { COPY_A, COPY_B, feedback, review, TWO_COPIES } from '../support/builders.js';
-import { codesOf, forgeOn, runBot, startGitHub } from '../support/harness.js';
+import { COPY_A, COPY_B, feedback, review, TWO_COPIES } from '../../support/builders.js';
+import { codesOf, forgeOn, runBot, startGitHub } from '../../support/harness.js';
 
 async function opened(files = TWO_COPIES, state = {}) {
   const github = Object.assign(await startGitHub(), state);
