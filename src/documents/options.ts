@@ -139,7 +139,7 @@ function readOptionList(section: Part, around: Part): OptionList | undefined {
     };
   });
   const option = chosen && options[listed.indexOf(chosen)];
-  const why = readRecommendedMark(chosen?.title ?? '') || blocksText(decidingBlocks);
+  const why = [readRecommendedMark(chosen?.title ?? ''), blocksText(decidingBlocks)].filter(Boolean).join('\n\n');
   const used = listed.flatMap((each) => [each, ...(repeats.get(each) ?? [])]);
   return {
     section,

@@ -32,9 +32,9 @@ function exampleTexts({ examples = [] }: Item): string[] {
 }
 
 function wordingOf(review: Review, item: Item): Wording {
-  const { id, title, summary, body, approval } = item;
+  const { id, title, summary, body, ref, approval } = item;
   const details = [...(body?.trim() ? [body] : []), ...fieldTexts(review, item), ...exampleTexts(item)];
-  return { id, title, summary, details: details.length ? details : undefined, approval };
+  return { id, title, summary, details: details.length ? details : undefined, ref, approval };
 }
 
 function reportQuestion(review: Review, question: Question): QuestionReport {

@@ -215,6 +215,7 @@ const wording = {
   title: text(),
   summary: optional(text()),
   details: optional(about('Its body, fields and examples, a text for each.', list(text()))),
+  ref: optional(about('Where it comes from. A ref to a document has the lines on which its text now stands.', text())),
   approval: optional(object(approval.properties)),
 };
 const option = object({

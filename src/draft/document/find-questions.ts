@@ -108,7 +108,7 @@ class QuestionFinder {
     const isUsed = (part: Part): boolean =>
       usedLines.has(part.lines.first) || (part.role === 'decision' && part.children.some(isUsed));
     this.reserved = new Set([
-      ...optionLists.map(({ section }) => section),
+      ...optionLists.flatMap(({ section, listed }) => [section, ...listed]),
       ...this.sections.filter((part) => isUsed(part) || isDoubts(part) || part.role === 'open questions'),
     ]);
   }
@@ -147,7 +147,7 @@ class QuestionFinder {
     const isWhole = (part: Part): boolean =>
       part !== title && (!this.canBeAsked(part) || part.role === 'explains' || part.role === 'alternatives');
     const open = partsBelow(this.document.whole, (part) => this.found.has(part) || isWhole(part));
-    return open.filter((part) => part !== title);
+    return open.filter((part) => part !== title && (part.kind === 'section' || !this.reserved.has(part)));
   }
 
   private addTasksOrRows(): void {

@@ -81,10 +81,10 @@ describe('any Markdown with text in it', () => {
   });
 
   test('has each word of each section in the review, or on a line that is listed as left out', () => {
-    for (const { markdown, review, leftOut } of samples()) {
+    for (const { markdown, review, leftOut, hidden } of samples()) {
       // The address of a link in a title is only on the lines of its ref.
       const elsewhere = [
-        ...leftOut.flatMap(({ lines }) => lines),
+        ...[...leftOut, ...hidden].flatMap(({ lines }) => lines),
         ...review.items.flatMap(({ ref }) => parseRef(ref)?.lines ?? []),
       ];
       // A heading that only holds others is accounted for by them.
