@@ -4,7 +4,8 @@ import { checkoutFiles } from './gate/files.js';
 import type { SourceFile } from './protocol/document.js';
 import { readTogether } from './protocol/read.js';
 import type { Report } from './report/schema.js';
-import { type FailOn, parseFailOn, parseThreshold, type Threshold } from './settings/parsers.js';
+import { CHOOSE_WHEN, type ChooseWhen } from './rounds/competing-copies.js';
+import { type FailOn, oneOf, parseFailOn, parseThreshold, type Threshold } from './settings/parsers.js';
 import { withSecretsMasked } from './support/secrets.js';
 
 export type {
@@ -17,7 +18,7 @@ export type {
   ReportFinding,
   ReviewReport,
 } from './report/schema.js';
-export type { FailOn, Threshold };
+export type { ChooseWhen, FailOn, Threshold };
 
 export interface InputFile {
   path: string;
@@ -26,8 +27,10 @@ export interface InputFile {
 }
 
 export interface AssessOptions {
-  /** The paths of the chosen copies, where copies differ. */
+  /** The paths of the chosen copies, where copies differ, or `all`. */
   chosen?: readonly string[];
+  /** With `conflict`, copies by different people all count as long as they have no conflict. */
+  chooseWhen?: ChooseWhen;
   failOn?: readonly FailOn[];
   /** Test gaps of this severity and above block. */
   testGapThreshold?: Threshold;
@@ -41,14 +44,15 @@ export interface AssessOptions {
  */
 export function assess(
   files: readonly InputFile[],
-  { chosen = [], failOn = [], testGapThreshold, now = new Date() }: AssessOptions = {},
+  { chosen = [], chooseWhen = 'different', failOn = [], testGapThreshold, now = new Date() }: AssessOptions = {},
 ): Report {
   const load = ({ path, content }: InputFile): SourceFile => ({
     path,
     content: typeof content === 'string' ? Buffer.from(content) : content,
   });
   const documents = readTogether(files, load, now.getTime());
-  const report = assessFiles(checkoutFiles(documents), chooseByPath(documents, chosen), {
+  const conversation = chooseByPath(documents, chosen, oneOf('chooseWhen', chooseWhen, CHOOSE_WHEN));
+  const report = assessFiles(checkoutFiles(documents), conversation, {
     failOn: parseFailOn('failOn', failOn.join()),
     testGapThreshold: parseThreshold('testGapThreshold', testGapThreshold),
   });

@@ -1,15 +1,21 @@
 import type { Document } from '../protocol/document.js';
 import type { NamedQuestion } from '../protocol/restate.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
-import type { Choice, Decision } from '../rounds/competing-copies.js';
+import { roundsOf } from '../rounds/chain.js';
+import { choiceOf } from '../rounds/choice-file.js';
+import { ALL, type Choice, type ChooseWhen, type Decision, obstacleToAll } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
+import { indexBy } from '../support/collections.js';
 import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
+import { choiceDocumentsIn } from './files.js';
 
 /** What people have decided and answered in a pull request's comments, as it stands. */
 export interface Conversation {
   /** By review id: the latest choice, or what took it back. */
   decisions: ReadonlyMap<string, Decision>;
+  /** What the maintainers have decided ahead of time, with the setting `choose-when`. */
+  chooseWhen?: ChooseWhen;
   /** What a choice file may say: each choice that has a valid receipt, even one that has been overruled since. */
   receiptedChoices: readonly ChoiceFile[];
   deferrals: readonly Deferral[];
@@ -91,11 +97,34 @@ export const EMPTY_CONVERSATION: Conversation = {
   unrecorded: [],
 };
 
-/** A conversation in which only these files were chosen, as `--chosen` does. Each choice has seen every copy among the documents. */
-export function chooseByPath(documents: readonly Document[], paths: readonly string[]): Conversation {
+/** As `/rounds choose all` would, it keeps the choices by question. An earlier round keeps its choice file. */
+function chooseAll(documents: readonly Document[], choices: Map<string, Choice>): void {
+  const files = indexBy(choiceDocumentsIn(documents), ({ reviewId }) => reviewId);
+  for (const { id, later, competing } of roundsOf(documents, [], new Map())) {
+    const [file, seen] = [files.get(id)?.choice, competing().copies.map(({ digest }) => digest)];
+    if (seen.length < 2 || choices.has(id) || (file && later.length > 0)) continue;
+    if (obstacleToAll(competing()) === 'other-questions')
+      throw new Refusal(
+        `The copies of ${quote(id)} differ in their questions or in what their verdicts mean, so they cannot all count. Choose one by its path.`,
+      );
+    const isCurrent = file?.seen.toSorted().join() === seen.toSorted().join();
+    const questions = file && isCurrent ? choiceOf(file).questions : undefined;
+    choices.set(id, { kind: 'chosen', chosen: ALL, seen, questions });
+  }
+}
+
+/**
+ * A conversation in which only these files were chosen, or `all`, as `--chosen` does. Each choice has seen every copy
+ * among the documents.
+ */
+export function chooseByPath(
+  documents: readonly Document[],
+  paths: readonly string[],
+  chooseWhen?: ChooseWhen,
+): Conversation {
   const copies = documents.filter((document) => document.kind === 'feedback');
   const choices = new Map<string, Choice>();
-  for (const path of paths) {
+  for (const path of paths.filter((each) => each !== ALL)) {
     const chosen = copies.find(({ origin }) => origin.path === path);
     if (!chosen) {
       const fault = documents.find(({ origin }) => origin.path === path)?.findings[0]?.message;
@@ -110,5 +139,6 @@ export function chooseByPath(documents: readonly Document[], paths: readonly str
     const seen = copies.filter(({ reviewId }) => reviewId === chosen.reviewId).map((copy) => copyOf(copy).digest);
     choices.set(chosen.reviewId, { kind: 'chosen', chosen: digest, seen });
   }
-  return { ...EMPTY_CONVERSATION, decisions: choices };
+  if (paths.includes(ALL)) chooseAll(documents, choices);
+  return { ...EMPTY_CONVERSATION, decisions: choices, chooseWhen };
 }

@@ -52,7 +52,7 @@ function rulingDecisions({ documents, pull }: Files, { decisions }: Conversation
 function findScope(committed: Files, conversation: Conversation): Scope {
   const { files, commentAnswers } = addCommentAnswers(committed, conversation);
   const replaced = replacedFilesOf(files);
-  const all = roundsOf(files.documents, replaced, rulingDecisions(files, conversation));
+  const all = roundsOf(files.documents, replaced, rulingDecisions(files, conversation), conversation.chooseWhen);
   const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));
   const ids = new Set([...changed, ...files.replaced, ...replaced, ...files.seen].map(({ reviewId }) => reviewId));
   const touched = new Set(all.filter(({ id }) => ids.has(id)));

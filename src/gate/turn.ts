@@ -17,18 +17,22 @@ function comesBeforeChoice(finding: ReportFinding): boolean {
   return isFault(finding) && finding.code !== 'answers-are-committed';
 }
 
-interface RoundFacts extends Pick<ReviewReport, 'state' | 'newest' | 'blocking'> {
+interface RoundFacts extends Pick<ReviewReport, 'state' | 'newest' | 'blocking' | 'waitingFor' | 'copies'> {
   /** The change deletes all of its files. */
   isRemoved?: boolean;
   uncommitted?: Report['uncommitted'];
 }
 
+/** Some have answered, and others have not. A choice or a `sync` now would only have to be repeated. */
+function waitsForMore({ waitingFor, copies }: Pick<ReviewReport, 'waitingFor' | 'copies'>): boolean {
+  return waitingFor !== undefined && copies.length > 0;
+}
+
 /** Who must act next on a round, given that round's findings. What it leaves open passes to the round that continues it. */
-export function turnOf(
-  { state, newest, blocking = [], isRemoved, uncommitted }: RoundFacts,
-  findings: readonly ReportFinding[],
-): Turn {
+export function turnOf(round: RoundFacts, findings: readonly ReportFinding[]): Turn {
+  const { state, newest, blocking = [], isRemoved, uncommitted } = round;
   if (state === 'invalid' || findings.some(comesBeforeChoice)) return 'author';
+  if (waitsForMore(round)) return 'reviewer';
   if (state === 'undecided') return 'maintainer';
   const remedies = findings.map((finding) => remedyFor(finding, uncommitted));
   if (remedies.includes('sync')) return 'author';
@@ -46,7 +50,9 @@ export function mostUrgent(turns: readonly Turn[]): Turn {
 /** Who must act next on the whole change. A fault comes first, and then a choice that blocks, ahead of any open answers. */
 export function turnOfReport({ findings, reviews, uncommitted }: Report): Turn {
   if (findings.some(comesBeforeChoice)) return 'author';
-  if (findings.some(({ code }) => code === 'copies-agree')) return 'maintainer';
-  if (findings.some((finding) => remedyFor(finding, uncommitted) === 'sync')) return 'author';
+  const waiting = new Set<string | undefined>(reviews.filter(waitsForMore).map(({ id }) => id));
+  const due = findings.filter(({ review }) => !waiting.has(review));
+  if (due.some(({ code }) => code === 'copies-agree')) return 'maintainer';
+  if (due.some((finding) => remedyFor(finding, uncommitted) === 'sync')) return 'author';
   return mostUrgent(reviews.map(({ turn }) => turn));
 }

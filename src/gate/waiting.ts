@@ -2,11 +2,13 @@ import { basename } from 'node:path';
 import { answersOf, UNSET } from '../protocol/answers.js';
 import type { FeedbackDocument } from '../protocol/document.js';
 import { chatFileStem } from '../protocol/reading/ownership.js';
-import type { ReviewReport } from '../report/schema.js';
-import { feedbackFilesOf, type Round } from '../rounds/chain.js';
+import type { BlockingAnswer, Place, ReviewReport, ReviewWithoutTurn } from '../report/schema.js';
+import { feedbackFilesOf, hasAnswers, type Round } from '../rounds/chain.js';
 import { nameKey } from '../rounds/copies.js';
 import { memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { normalise } from '../support/text.js';
+import { answersNamedBy } from './checks/fail-on.js';
+import { undeferred } from './deferrals.js';
 import type { Scope } from './scope.js';
 
 /** Whom a pull request's newest rounds wait for. With neither, any answers will do. */
@@ -23,7 +25,7 @@ function isEmpty({ feedback }: FeedbackDocument): boolean {
 }
 
 const receiptHolders = memoiseWeakly(
-  ({ commentAnswers }: Scope) => new Map(commentAnswers.map(({ document, by }) => [document, by])),
+  ({ commentAnswers }: Scope) => new Map(commentAnswers.map(({ document, login }) => [document, login])),
 );
 
 /** Whether `sync` would give this name to that person's answers. */
@@ -44,7 +46,7 @@ function personBehind(file: FeedbackDocument, logins: readonly string[], scope: 
 }
 
 /** Who has answered a round, and whom it still waits for. A checkout waits for nobody: today's reviewers are not last year's. */
-export function findPeople(
+function findPeople(
   round: Round,
   scope: Scope,
   { reviewers = [], quorum }: WaitSettings,
@@ -68,4 +70,23 @@ export function findPeople(
     ? Math.min(quorum ?? asked.length, asked.length) - (asked.length - waitingFor.length)
     : (quorum ?? 1) - answered.length;
   return missing > 0 ? { answeredBy, waitingFor, peopleMissing: missing } : { answeredBy };
+}
+
+/**
+ * The report of a round with its people. Once anyone has answered, the wait can be deferred, which ends it: `wait` is
+ * what `fail-on: awaiting` would name. `file` is one of the round's files.
+ */
+export function waitForPeople(
+  round: Round,
+  report: ReviewWithoutTurn,
+  file: Place,
+  scope: Scope,
+  settings: WaitSettings,
+): { review: ReviewWithoutTurn; wait: BlockingAnswer[] } {
+  const people = findPeople(round, scope, settings);
+  const state = people.waitingFor && ['settled', 'open'].includes(report.state) ? 'awaiting' : report.state;
+  const wait =
+    people.waitingFor && hasAnswers(round) ? answersNamedBy(['awaiting'], { ...report, state: 'awaiting' }, file) : [];
+  const isEnded = undeferred(wait, scope.conversation.deferrals).length < wait.length;
+  return { review: isEnded ? { ...report, answeredBy: people.answeredBy } : { ...report, ...people, state }, wait };
 }

@@ -1,13 +1,15 @@
 import type { BlockContent, ListItem } from 'mdast';
 import type { Turn } from '../gate/turn.js';
 import type { LoggedChoice } from '../log/choices.js';
+import type { LoggedDecision, LoggedQuestionChoice } from '../log/decisions.js';
 import type { Log, LoggedChain, LoggedCopy, LoggedRound } from '../log/log.js';
 import type { StillOpen } from '../log/open.js';
+import { ALL } from '../rounds/competing-copies.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
-import { code, dotted, heading, type Inline, item, link, list, paragraph, strong } from './nodes.js';
+import { code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
 import { pageHistoryBlocks } from './round-blocks.js';
 
 const TURNS: Record<Turn, string> = {
@@ -53,17 +55,16 @@ function fileLink(layout: Layout, path: string): Inline {
   return link(layout.view.urlOf({ path }), path);
 }
 
-function copyRow(layout: Layout, { respondent, respondedAt, paths: [path = ''] }: LoggedCopy): ListItem {
-  const answered = [
-    'Answered',
-    respondent && [' by ', strong(respondent)],
-    respondedAt && ` on ${timeText(respondedAt)}`,
-  ];
-  return item(paragraph(dotted(answered, fileLink(layout, path))));
+function copyRow(layout: Layout, { respondent, people, respondedAt, paths }: LoggedCopy): ListItem {
+  const who = people?.join(', ') ?? respondent;
+  const answered = ['Answered', who && [' by ', strong(who)], respondedAt && ` on ${timeText(respondedAt)}`];
+  const files = (people ? paths : paths.slice(0, 1)).map((path) => fileLink(layout, path));
+  return item(paragraph(dotted(answered, joined(files))));
 }
 
-function chosenText(choice: LoggedChoice, copies: readonly LoggedCopy[]): string {
-  const copy = copies.find(({ digest }) => digest === choice.chosen);
+function chosenText({ chosen }: { chosen: string }, copies: readonly LoggedCopy[]): string {
+  if (chosen === ALL) return 'all copies';
+  const copy = copies.find(({ digest }) => digest === chosen);
   if (!copy) return 'a copy';
   const isNamed = copy.respondent && copies.every((other) => other === copy || other.respondent !== copy.respondent);
   return isNamed ? `the copy by ${copy.respondent}` : (copy.paths[0] ?? '');
@@ -80,8 +81,35 @@ function choiceRow(layout: Layout, choice: LoggedChoice, what: string): ListItem
   return item(paragraph(line), layout.quoted(reason));
 }
 
-function roundRow(layout: Layout, round: LoggedRound): ListItem {
-  const { id, state, newest, total, answered, copies, choices, recommendations } = round;
+function overruledRows(layout: Layout, overruled: LoggedQuestionChoice['overruled']): ListItem[] {
+  return overruled.map(({ by, label, note }) =>
+    item(paragraph(`Overruled: ${label}`, by.length > 0 && ` (${by.join(', ')})`), layout.quoted(note)),
+  );
+}
+
+function questionChoiceRow(layout: Layout, choice: LoggedQuestionChoice, copies: readonly LoggedCopy[]): ListItem {
+  const { by, title, reason, overruled } = choice;
+  return item(
+    paragraph(strong(by), ` chose ${chosenText(choice, copies)} on `, strong(titleText(title))),
+    layout.quoted(reason),
+    overruled.length > 0 && list(overruledRows(layout, overruled)),
+  );
+}
+
+function decisionRow(layout: Layout, { title, label, isDoubt, round, by, choice }: LoggedDecision): ListItem {
+  const line = dotted(
+    strong(titleText(title)),
+    [label, isDoubt && ': no problem', by.length > 0 && ` (${by.join(', ')})`],
+    `round ${round}`,
+  );
+  const chosen = choice && item(paragraph('Chosen by ', strong(choice.by)), layout.quoted(choice.reason));
+  return item(paragraph(line), chosen && list([chosen, ...overruledRows(layout, choice.overruled)]));
+}
+
+/** `told` has the choices by question that the list of decisions tells. */
+function roundRow(layout: Layout, round: LoggedRound, told: ReadonlySet<string>): ListItem {
+  const { id, state, newest, total, answered, copies, choices, questionChoices = [], recommendations } = round;
+  const untold = questionChoices.filter((choice) => !told.has(`${round.round} ${choice.id}`));
   const line = dotted(
     strong(`Round ${round.round}`),
     code(id),
@@ -94,6 +122,7 @@ function roundRow(layout: Layout, round: LoggedRound): ListItem {
   const events = [
     ...copies.map((copy) => copyRow(layout, copy)),
     ...choices.map((choice) => choiceRow(layout, choice, chosenText(choice, copies))),
+    ...untold.map((choice) => questionChoiceRow(layout, choice, copies)),
   ];
   return item(paragraph(line), events.length ? list(events) : undefined);
 }
@@ -112,15 +141,17 @@ function openRow(layout: Layout, { title, label, note, by, said, since, path, li
 
 function chainBlocks(
   layout: Layout,
-  { title, turn, rounds, history, open }: LoggedChain,
+  { title, turn, rounds, history, decisions, open }: LoggedChain,
   faulty: ReadonlySet<string | undefined>,
 ): BlockContent[] {
+  const told = new Set(decisions.map(({ round, id }) => `${round} ${id}`));
   const isFaulty = turn === 'author' && rounds.some(({ id }) => faulty.has(id));
   return [
     heading(3, titleText(title)),
     paragraph(isFaulty ? "It is the author's turn, to fix the faulty files named below." : TURNS[turn]),
     ...pageHistoryBlocks(layout, history),
-    list(rounds.map((round) => roundRow(layout, round))),
+    list(rounds.map((round) => roundRow(layout, round, told))),
+    ...layout.section('Decided', 'majorRows', decisions, (decision) => decisionRow(layout, decision)),
     ...[...groupBy(open, ({ kind }) => kind)].flatMap(([kind, entries]) =>
       layout.section(OPEN_TITLES[kind], 'majorRows', entries, (entry) => openRow(layout, entry)),
     ),

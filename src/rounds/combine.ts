@@ -127,6 +127,7 @@ export function combine({ rows }: Table, choices: readonly QuestionChoice[] = []
     const question = questionInRow(row);
     return combineRow(row, choiceIn(row), question?.isSection ? picks.get(question.id) : undefined);
   });
-  const byPlace = (a: CopyAnswer, b: CopyAnswer): number => byCopy(a, b) || Number(a.at[1]) - Number(b.at[1]);
+  const byPlace = (a: CopyAnswer, b: CopyAnswer): number =>
+    byText(a.kind, b.kind) || byCopy(a, b) || Number(a.at[1]) - Number(b.at[1]);
   return [...responses, ...others.sort(byPlace)];
 }

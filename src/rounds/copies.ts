@@ -49,7 +49,7 @@ export function isSalvaged(copy: Copy): boolean {
 /** The names that its files give, each once. They are labels from unsigned files, not identities. */
 export function namesIn({ files }: Copy): string[] {
   const names = files.map(({ feedback }) => normalise(feedback.respondent?.name)).filter(Boolean);
-  return uniqueBy(names, nameKey);
+  return uniqueBy(names.sort(byText), nameKey);
 }
 
 /** Equal for the ways in which people type one name. */

@@ -1,7 +1,8 @@
 import { draftNextRound } from '../../src/draft/draft.js';
 import { chooseByPath } from '../../src/gate/conversation.js';
+import { checkoutFiles } from '../../src/gate/files.js';
+import { scopeOf } from '../../src/gate/scope.js';
 import { readDocument } from '../../src/protocol/read.js';
-import { roundsOf } from '../../src/rounds/chain.js';
 import { bytesOf } from '../fake-github/git.js';
 import { NOW } from '../support/harness.js';
 
@@ -10,7 +11,7 @@ export function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
   const documents = Object.entries(files).map(([path, content]) =>
     readDocument({ path, content: bytesOf(content) }, NOW.getTime()),
   );
-  const rounds = roundsOf(documents, [], chooseByPath(documents, chosen).decisions);
+  const rounds = scopeOf(checkoutFiles(documents), chooseByPath(documents, chosen)).all;
   const round = rounds.find((each) => each.id === id);
   const draft = draftNextRound(round, rounds, NOW.getTime());
   return draft && JSON.parse(JSON.stringify(draft));

@@ -148,7 +148,7 @@ test("people's text stays text", () => {
     'refunds.choice.json': { ...CHOICE, reason: text },
   };
   const markdown = markdownOfBlocks(logBlocks(logOn(files), FOLDER_VIEW));
-  expect(markdown.match(/`<b>@all<\/b>`/g)).toHaveLength(3);
+  expect(markdown.match(/`<b>@all<\/b>`/g)).toHaveLength(5);
   expect(markdown).not.toMatch(/^[ >]*# Title/m);
   expect(markdown + textOn(files)).not.toContain('\u001b');
 });

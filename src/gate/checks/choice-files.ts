@@ -5,8 +5,8 @@ import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import type { ReportFinding } from '../../report/schema.js';
 import type { Round } from '../../rounds/chain.js';
 import { feedbackFilesOf, hasAnswers, titleOf } from '../../rounds/chain.js';
-import { byTime, choiceFileOf, choiceOf, storyOf } from '../../rounds/choice-file.js';
-import type { Decision } from '../../rounds/competing-copies.js';
+import { byTime, choiceFileOf, choiceOf, effectOf, storyOf } from '../../rounds/choice-file.js';
+import { ALL, type Decision } from '../../rounds/competing-copies.js';
 import type { FailOn } from '../../settings/parsers.js';
 import { groupBy, indexBy } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
@@ -46,10 +46,11 @@ export function faultOfChoiceFile(
   return { code: 'choice-file-is-current', message: `This file is out of date: ${what}. ${SYNC}` };
 }
 
-function agreesWith(decision: Decision, { chosen, seen }: ChoiceFile): boolean {
-  return (
-    decision.kind === 'chosen' && decision.chosen === chosen && decision.seen.every((digest) => seen.includes(digest))
-  );
+function agreesWith(decision: Decision, file: ChoiceFile): boolean {
+  if (decision.kind !== 'chosen' || effectOf(decision) !== effectOf(choiceOf(file))) return false;
+  // All copies of fewer are other answers, where one copy of fewer is the same one.
+  const sawAsMany = decision.chosen !== ALL || decision.seen.length === file.seen.length;
+  return sawAsMany && decision.seen.every((digest) => file.seen.includes(digest));
 }
 
 /** The file that a round's choice calls for, unless none of its copies stays. */
@@ -78,7 +79,8 @@ function findingsOfFile(file: Document, files: readonly Document[], scope: Scope
 }
 
 function missingFileFindings(round: Round, files: readonly Document[], failOn: readonly FailOn[]): Finding[] {
-  const [wanted, { chosen }] = [choiceFileFor(round), round.competing()];
+  const wanted = choiceFileFor(round);
+  const { copies, chosen = copies[0] } = round.competing();
   if (!wanted || !chosen || choiceDocumentsIn(files).some(({ choice }) => storyOf(choice) === storyOf(wanted)))
     return [];
   const message = `The choice for ${quote(titleOf(round))} is not in a file yet, so a checkout does not know of it. ${SYNC}`;

@@ -7,6 +7,13 @@ import { isReplaced } from '../../rounds/copies.js';
 import { plural, quote, quoteAll } from '../../support/text.js';
 import { findingOn } from './round-files.js';
 
+function howToDecide({ copies, allCode }: ReviewWithoutTurn): string {
+  if (!copies.some(({ choosable }) => choosable))
+    return 'None can be read any more: commit the answers again, then have a maintainer choose them.';
+  const orAll = allCode ? ', or let all count with "/rounds choose all"' : '';
+  return `A maintainer must choose one, with "/rounds choose <code>" on the pull request${orAll}. "review-rounds sync" then brings the choice into a checkout.`;
+}
+
 /** What the copies of a round still need: a choice, a restored file, or only a word of warning. */
 export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: ReadonlySet<string>): Finding[] {
   const competing = round.competing();
@@ -22,15 +29,12 @@ export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: R
   }
   if (isUndecided(competing)) {
     const places = report.differences.length ? ` in ${plural(report.differences.length, 'place')}` : '';
-    const remedy = copies.some(({ document }) => document)
-      ? 'A maintainer must choose one, with "/rounds choose <code>" on the pull request. "review-rounds sync" then brings the choice into a checkout.'
-      : 'None can be read any more: commit the answers again, then have a maintainer choose them.';
     return [
       findingOn(
         pointAt.origin,
         'copies-agree',
         'error',
-        `${copies.length} copies of ${answers} differ${places}. ${remedy}`,
+        `${copies.length} copies of ${answers} differ${places}. ${howToDecide(report)}`,
       ),
     ];
   }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../protocol/finding.js';
-import type { BlockingAnswer, Place, ReviewWithoutTurn } from '../../report/schema.js';
+import type { BlockingAnswer, Place, ReviewWithoutTurn, Saying } from '../../report/schema.js';
 import { hasAnswers, type Round } from '../../rounds/chain.js';
 import type { FailOn } from '../../settings/parsers.js';
 import { canonical, sha256 } from '../../support/canonical.js';
@@ -14,12 +14,13 @@ interface Offender extends Place {
   picked?: string;
   note?: string | null;
   body?: string;
+  said?: Saying[];
 }
 
 interface Condition {
   offenders: (review: ReviewWithoutTurn, file: Place) => Offender[];
-  what: (count: number) => string;
-  remedy: string;
+  what: (count: number, review: ReviewWithoutTurn) => string;
+  remedy: string | ((review: ReviewWithoutTurn) => string);
 }
 
 const NEXT_ROUND = 'Commit a next round that takes this up: a review that names this one in "continues"';
@@ -48,20 +49,39 @@ const CONDITIONS: Record<Exclude<FailOn, 'uncommitted'>, Condition> = {
     remedy: NEXT_ROUND,
   },
   dissent: {
-    offenders: ({ dissent }) => dissent,
-    what: (count) => `has ${plural(count, 'dissenting answer')}`,
+    offenders: ({ dissent, allCount, conflicts = [] }) => (allCount ? conflicts : dissent),
+    what: (count, { allCount }) =>
+      allCount ? `has ${plural(count, 'conflict')} that nobody chose on` : `has ${plural(count, 'dissenting answer')}`,
     remedy: NEXT_ROUND,
   },
   awaiting: {
     offenders: ({ state, id, title }, file) => (state === 'awaiting' ? [{ ...file, id, title }] : []),
-    what: () => 'awaits its answers',
-    remedy: 'Commit the answers',
+    what: (_, review) => `awaits ${review.copies.length ? describeWait(review) : 'its answers'}`,
+    remedy: ({ copies, waitingFor }) =>
+      waitingFor && copies.length
+        ? 'Have them answer, have a maintainer end the wait with "/rounds defer"'
+        : 'Commit the answers',
   },
 };
 
+/** Whom a round waits for, to follow "awaits". */
+export function describeWait({
+  waitingFor = [],
+  peopleMissing = 0,
+}: Pick<ReviewWithoutTurn, 'waitingFor' | 'peopleMissing'>): string {
+  if (peopleMissing === 0) return 'its answers';
+  if (waitingFor.length === 0) return `the answers of ${plural(peopleMissing, 'more person', 'more people')}`;
+  return `the answers of ${peopleMissing < waitingFor.length ? `${peopleMissing} of ` : ''}${waitingFor.join(', ')}`;
+}
+
 /** A receipt stores these, so the form is a stored format. It changes with what was said, and not with where. */
-function keyOf(review: string, failOn: FailOn, { id, sectionId, title, label, picked, note, body }: Offender): string {
-  return sha256(canonical([review, failOn, id ?? sectionId, title, label ?? picked, note, body])).slice(0, 12);
+function keyOf(review: string, failOn: FailOn, offender: Offender): string {
+  const { id, sectionId, title, label, picked, note, body, said } = offender;
+  const byAll = said?.map((each) => canonical([each.label, each.note, each.body])).sort() ?? [];
+  return sha256(canonical([review, failOn, id ?? sectionId, title, label ?? picked, note, body, ...byAll])).slice(
+    0,
+    12,
+  );
 }
 
 /** A round without answers has nothing unset or open yet. */
@@ -79,12 +99,13 @@ export function answersNamedBy(failOn: readonly FailOn[], review: ReviewWithoutT
   );
 }
 
-export function failOnFindings({ title, blocking = [] }: ReviewWithoutTurn): Finding[] {
+export function failOnFindings(review: ReviewWithoutTurn): Finding[] {
+  const { title, blocking = [] } = review;
   return Object.entries(CONDITIONS).flatMap(([name, { what, remedy }]): Finding[] => {
     const found = blocking.filter(({ failOn }) => failOn === name);
     if (!found[0]) return [];
     const { path, line, commit } = found[0];
-    const message = `${quote(title)} ${what(found.length)}, and fail-on has "${name}". ${remedy}, or take "${name}" out of fail-on.`;
+    const message = `${quote(title)} ${what(found.length, review)}, and fail-on has "${name}". ${typeof remedy === 'string' ? remedy : remedy(review)}, or take "${name}" out of fail-on.`;
     return [{ code: 'fail-on', severity: 'error', path, line, column: 1, commit, message }];
   });
 }
