@@ -18,6 +18,7 @@ import { copyFindings } from './checks/copies.js';
 import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
 import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
+import { holdToDocuments } from './checks/source-documents.js';
 import { assessTestGaps } from './checks/test-gaps.js';
 import { unrecordedCommandFindings } from './checks/unrecorded-commands.js';
 import type { Conversation } from './conversation.js';
@@ -66,7 +67,8 @@ function assessRounds(
     const file = round.questions ?? round.documents[0] ?? round.replaced[0];
     if (!history || !file) return [];
     const inFiles = roundFileFindings(round, scope);
-    const answered = reportRound(round, history, inFiles.some(isError), mayRestoreTo);
+    const inDocuments = holdToDocuments(round, reportRound(round, history, inFiles.some(isError), mayRestoreTo), files);
+    const answered = inDocuments.review;
     const onCopies = decisive.has(round) ? copyFindings(round, answered, files.changed) : [];
     // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
     const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
@@ -81,6 +83,7 @@ function assessRounds(
     const found: Finding[] = [
       ...inFiles,
       ...onCopies,
+      ...inDocuments.findings,
       ...(reused.get(round.id) ?? []),
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
       ...failOnFindings(review),

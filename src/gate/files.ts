@@ -1,3 +1,5 @@
+import { parseRef } from '../documents/ref.js';
+import type { SourceContent } from '../documents/source-document.js';
 import type { ChoiceDocument, Document, Origin } from '../protocol/document.js';
 import { readableAnswersOf } from '../protocol/document.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
@@ -18,6 +20,8 @@ export interface Files {
   seen: readonly ReplacedFile[];
   /** The files that the base branch has changed too, since the two parted. Git would merge each into a third version. */
   changedOnBothSides: readonly ChangedOnBothSides[];
+  /** By the path of a review, the Markdown documents that its refs name. A ref to one that was not read is not checked. */
+  sources?: ReadonlyMap<string, ReadonlyMap<string, SourceContent>>;
   /** What the scanner found in the change, if it ran. */
   scannedTestGaps?: readonly TestGapSection[];
   /** Missing in a checkout, where every choice file counts as it is and nothing can be deferred. */
@@ -53,6 +57,17 @@ export interface PullFiles {
 export function checkoutFiles(documents: readonly Document[]): Files {
   const changed = new Set(documents.map(({ origin }) => origin.path));
   return { documents, changed, replaced: [], seen: [], changedOnBothSides: [] };
+}
+
+/** By the path of each review or answered page that has any, the paths that its refs name. */
+export function referredPaths(documents: readonly Document[]): Map<string, string[]> {
+  const entries = documents.flatMap((document): [string, string[]][] => {
+    const embedded = document.kind === 'feedback' ? document.embedded : undefined;
+    const { items = [] } = (document.kind === 'review' ? document.review : embedded) ?? {};
+    const paths = new Set(items.flatMap(({ ref }) => parseRef(ref)?.path ?? []));
+    return paths.size ? [[document.origin.path, [...paths]]] : [];
+  });
+  return new Map(entries);
 }
 
 export function choiceDocumentsIn(documents: readonly Document[]): ChoiceDocument[] {

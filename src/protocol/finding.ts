@@ -52,6 +52,7 @@ export const FINDING_CODES = [
   'answered-review-is-unchanged',
   'receipts-are-posted',
   'no-command-waits',
+  'document-is-unchanged',
   'answers-removed',
   'changed-on-one-side-only',
   'each-round-continues-the-one-before',

@@ -15,8 +15,8 @@ export interface Change extends ChangedPaths {
   readStack: () => Promise<Stack>;
   /** The pull requests that it is made of. Their receipts are its own. */
   pulls: readonly number[];
-  /** Someone has answered by comment, so their review matters even if the change touches none of our files. */
-  hasCommentAnswers: boolean;
+  /** The ids of those that someone has answered by comment. They matter even if the change touches none of our files. */
+  answeredReviews: ReadonlySet<string>;
   /** The copies that its comments remember having seen, and those that its receipts choose. */
   seen: readonly SeenCopy[];
   chosen: readonly SeenCopy[];
@@ -24,12 +24,12 @@ export interface Change extends ChangedPaths {
   checkedByOthers: ReadonlySet<string>;
 }
 
-type Remembered = Pick<Change, 'pulls' | 'hasCommentAnswers' | 'seen' | 'chosen'>;
+type Remembered = Pick<Change, 'pulls' | 'answeredReviews' | 'seen' | 'chosen'>;
 
 function rememberedIn(conversations: readonly PullConversation[]): Remembered {
   return {
     pulls: conversations.map(({ number }) => number),
-    hasCommentAnswers: conversations.some(({ answers }) => answers.length > 0),
+    answeredReviews: new Set(conversations.flatMap(({ answers }) => answers.map(({ review }) => review))),
     seen: conversations.flatMap(({ state }) => state.seen),
     chosen: chosenCopies(conversations.flatMap(({ receipts }) => receipts)),
   };

@@ -14,6 +14,7 @@ import {
   ownAnswersTest,
   readAnswersOutsideInclude,
 } from './outside-include.js';
+import { readSources } from './source-documents.js';
 import { readTrustedChoices, withoutOthersChoices } from './trusted-choices.js';
 
 function isHeldToLimit(file: ListedFile): boolean {
@@ -26,9 +27,9 @@ async function isAnyOurs({ forge, now }: Bot<'readBlobs'>, nearby: readonly List
   return nearby.some((file) => readDocument(loadListed(file, blobs), now, true));
 }
 
-function mayConcernUs(bot: PlanContext, { paths, hasCommentAnswers, seen, chosen }: Change): boolean {
+function mayConcernUs(bot: PlanContext, { paths, answeredReviews, seen, chosen }: Change): boolean {
   return (
-    hasCommentAnswers ||
+    answeredReviews.size > 0 ||
     paths.some((path) => mayCount(bot, path) || bot.isDefaultCandidate(path)) ||
     [...seen, ...chosen].some(({ path }) => mayCount(bot, path))
   );
@@ -74,7 +75,7 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
   const changedOrMissed = new Set([...changed, ...missed.map(({ origin }) => origin.path)]);
   const touched = [...after.filter(({ path }) => changed.has(path)), ...replaced];
   const mayTouchOurs =
-    change.hasCommentAnswers ||
+    change.answeredReviews.size > 0 ||
     remembered.length > 0 ||
     missed.some(isChoiceRole) ||
     paths.some(bot.isCandidate) ||
@@ -102,7 +103,8 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
     changedOnBothSides: await readChangedOnBothSides(bot, change, changedOnBase, counts),
   });
   const trustedChoices = await readTrustedChoices(bot, change, files);
-  return { ...files, pull: { ...pull, headTree, baseTree, trustedChoices } };
+  const sources = await readSources(bot, change, files, { baseTree, headTree });
+  return { ...files, sources, pull: { ...pull, headTree, baseTree, trustedChoices } };
 }
 
 export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides }: Files): boolean {

@@ -2,6 +2,9 @@ import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { canBeReferredTo } from '../../documents/ref.js';
 import { MOST_BYTES, type SourceContent } from '../../documents/source-document.js';
+import { type Files, referredPaths } from '../../gate/files.js';
+import type { Document } from '../../protocol/document.js';
+import { memoise } from '../../support/collections.js';
 import { onDisk } from './disk.js';
 import { askGit } from './git.js';
 import { findRepositoryRoot, slashed } from './walk.js';
@@ -24,6 +27,17 @@ export function readReferredDocument(root: string, path: string): SourceContent 
     if (!onDisk(place, (at) => lstatSync(at, { throwIfNoEntry: false }))) return 'absent';
   }
   return onDisk(place, (at) => lstatSync(at).isFile()) ? readNamedDocument(place) : 'absent';
+}
+
+/** The documents that these reviews were made from. Outside a repository a `ref` has no root, and leads nowhere. */
+export function readSourcesInCheckout(documents: readonly Document[]): NonNullable<Files['sources']> {
+  const readerIn = memoise((root: string) => memoise((path: string) => readReferredDocument(root, path)));
+  return new Map(
+    [...referredPaths(documents)].flatMap(([review, paths]) => {
+      const root = findRepositoryRoot(dirname(resolve(review)));
+      return root ? [[review, new Map(paths.map((path) => [path, readerIn(root)(path)]))]] : [];
+    }),
+  );
 }
 
 /** What a `ref` in the review at `reviewPath` would call a document, or why it can have none. */
