@@ -9,49 +9,34 @@ inputs:
     description: "Needs contents: read, pull-requests: write and statuses: write."
     default: ${{ github.token }}
   include:
-    description: The files to look at, one glob a line. Dot folders match, and so does any letter case.
-    default: |-
-      **/*{feedback,review}*.{json,html}
-      **/{feedback,reviews}/**/*.json
-      **/*test-gap*.json
+    description: "The files to look at, one glob a line. Dot folders match, and so does any letter case. Without it, .github/review-rounds.yml decides, and then: **/*{feedback,review}*.{json,html} **/{feedback,reviews}/**/*.json **/*test-gap*.json"
   exclude:
-    description: The files to leave out, one glob a line. It replaces the default.
-    default: |-
-      **/node_modules/**
-      **/letmeshowyousomething/**
+    description: "The files to leave out, one glob a line. It replaces the default. Without it, .github/review-rounds.yml decides, and then: **/node_modules/** **/letmeshowyousomething/**"
   fail-on:
-    description: "Also block on any of these in the newest round of a review: negative, unset, open, overruled, dropped, dissent, awaiting, uncommitted."
-    default: ""
+    description: "Also block on any of these in the newest round of a review: negative, unset, open, overruled, dropped, dissent, awaiting, uncommitted. Without it, .github/review-rounds.yml decides"
   choose-role:
-    description: "The lowest role that may choose a copy: write, maintain or admin."
-    default: maintain
+    description: "The lowest role that may choose a copy: write, maintain or admin. Without it, .github/review-rounds.yml decides, and then: maintain"
   maintainers:
-    description: Logins that may choose whatever their role. Separate them with commas or lines.
-    default: ""
+    description: Logins that may choose whatever their role. Separate them with commas or lines. Without it, .github/review-rounds.yml decides
   status-context:
-    description: The name of the commit status. Each name has its own comment, so two set-ups can share a repository.
-    default: review-rounds
+    description: "The name of the commit status. Each name has its own comment, so two set-ups can share a repository. Without it, .github/review-rounds.yml decides, and then: review-rounds"
   pull-request:
     description: The number of the pull request to check, for workflow_dispatch. Without it, that event rechecks the open ones.
     default: ""
   test-gaps:
-    description: Whether to scan the diff for new and changed symbols that no test names.
-    default: "false"
+    description: "Whether to scan the diff for new and changed symbols that no test names. Without it, .github/review-rounds.yml decides, and then: false"
   test-gap-threshold:
-    description: "Block on test gaps of this severity and above: blocking, important or suggestion."
-    default: ""
+    description: "Block on test gaps of this severity and above: blocking, important or suggestion. Without it, .github/review-rounds.yml decides"
   commit:
-    description: "Whether to commit choice files to the pull request's branch. It needs contents: write."
-    default: "false"
+    description: "Whether to commit choice files to the pull request's branch. It needs contents: write. Without it, .github/review-rounds.yml decides, and then: false"
   reviewers:
-    description: The logins that are asked to answer. The comment names them. Separate them with commas or lines.
-    default: ""
+    description: The logins that are asked to answer. The comment names them. Separate them with commas or lines. Without it, .github/review-rounds.yml decides
   notify:
-    description: "How to tell people that it is their turn: request (a review), label, or both, separated by a comma."
-    default: ""
+    description: "How to tell people that it is their turn: request (a review), label, or both, separated by a comma. Without it, .github/review-rounds.yml decides"
   answer-role:
-    description: "The lowest role that may answer by comment, besides those in reviewers: none, read, triage, write, maintain or admin. By default none where reviewers is set, and otherwise read in a private repository and triage in a public one."
-    default: ""
+    description: "The lowest role that may answer by comment, besides those in reviewers: none, read, triage, write, maintain or admin. By default none where reviewers is set, and otherwise read in a private repository and triage in a public one. Without it, .github/review-rounds.yml decides"
+  form-url:
+    description: Where the form is hosted. The comment then leads with a link on which reviewers tap their answers. Whoever hosts it can read the questions. The App defaults to its own, given PUBLIC_URL; none turns that off. Without it, .github/review-rounds.yml decides
 
 outputs:
   gate:

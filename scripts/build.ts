@@ -7,6 +7,7 @@ import { writeActionInputs } from './action-inputs.js';
 import { licencesOf } from './licences.js';
 import { writeReferenceTables } from './reference-tables.js';
 import { publishedSchema } from './report-schema.js';
+import { settingsSchema } from './settings-schema.js';
 import { writeTypes } from './types.js';
 
 rmSync('dist', { recursive: true, force: true });
@@ -41,6 +42,7 @@ mkdirSync('schemas', { recursive: true });
 writeFileSync('schemas/report.v1.schema.json', `${JSON.stringify(publishedSchema(), null, 2)}\n`);
 writeFileSync('schemas/choice.v2.schema.json', `${JSON.stringify(choiceSchemaV2, null, 2)}\n`);
 writeFileSync('schemas/choice.v1.schema.json', `${JSON.stringify(choiceSchema, null, 2)}\n`);
+writeFileSync('schemas/settings.v1.schema.json', `${JSON.stringify(settingsSchema(), null, 2)}\n`);
 
 writeActionInputs();
 writeReferenceTables();

@@ -4,7 +4,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 export function licencesOf(bundled: readonly string[]): string {
   const folders = new Set(bundled.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
   const notices = [...folders].map((folder) => {
-    const { name, version, license, author } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const manifest = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    // Old packages have a list in place of the field.
+    const { name, version, license = manifest.licenses?.[0]?.type, author } = manifest;
     const files = readdirSync(folder)
       .filter((file) => /^(licen[cs]e|notice|copying)/i.test(file))
       .sort();

@@ -35,8 +35,3 @@ jobs:
         with:
           persist-credentials: false
       - uses: ./
-        with:
-          exclude: |
-            **/node_modules/**
-            examples/**
-            test/**

@@ -33,9 +33,9 @@ function note(judged: Judged, result: RunResult): void {
 async function judge(): Promise<Judged> {
   const judged: Judged = { summary: new Summary(''), readOnly: false };
   try {
-    const { bot, task } = await readInputs(process.env);
-    judged.summary = new Summary(bot.repositoryUrl);
-    for await (const result of runTask(bot, task)) note(judged, result);
+    const { setUp, task } = await readInputs(process.env);
+    judged.summary = new Summary(setUp.unconfigured.repositoryUrl);
+    for await (const result of runTask(setUp, task)) note(judged, result);
     if (judged.summary.count === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
   } catch (thrown) {
     note(judged, { report: errorReport(explain(thrown)), readOnly: false, warnings: [] });

@@ -1,10 +1,9 @@
 import { getInput } from '@actions/core';
-import { type Bot, createBot } from '../bot/bot.js';
 import { taskOf } from '../bot/events.js';
+import { createSetUp, type SetUp } from '../bot/set-up.js';
 import type { Task } from '../bot/task.js';
 import { readRetryPolicy } from '../forge/github/transport.js';
 import { openForge, parseBaseUrl } from '../forge/open.js';
-import { settingsFrom } from '../settings/settings.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 
@@ -15,8 +14,7 @@ function parsePullNumber(input: string): number | undefined {
 }
 
 /** Turns the inputs and the runner's environment into what the bot needs, or refuses before any request is made. */
-export async function readInputs(env: NodeJS.ProcessEnv): Promise<{ bot: Bot; task: Task }> {
-  const settings = settingsFrom((name) => getInput(name));
+export async function readInputs(env: NodeJS.ProcessEnv): Promise<{ setUp: SetUp; task: Task }> {
   const number = parsePullNumber(getInput('pull-request'));
   const token = getInput('token');
   if (!/^[\x21-\x7e]+$/.test(token))
@@ -42,5 +40,10 @@ export async function readInputs(env: NodeJS.ProcessEnv): Promise<{ bot: Bot; ta
   const repositoryUrl = `${parseBaseUrl('GITHUB_SERVER_URL', context.serverUrl)}/${where.owner}/${where.repo}`;
   const runUrl = context.runId ? `${repositoryUrl}/actions/runs/${context.runId}` : undefined;
   const fullReport = { label: 'the job summary', url: runUrl };
-  return { task, bot: createBot({ forge, settings, repositoryUrl, now: Date.now(), fullReport }) };
+  // action.yml gives the settings no defaults, so an input that is not empty was given.
+  const setUp = createSetUp(
+    { forge, repositoryUrl, now: Date.now(), fullReport },
+    (name) => getInput(name) || undefined,
+  );
+  return { task, setUp };
 }

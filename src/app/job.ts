@@ -16,8 +16,6 @@ export const Job = v.object({
   presses: v.optional(v.array(Press)),
   /** Someone asked for a re-run, and GitHub waits for a new check run even if nothing has changed. */
   rerun: v.optional(v.boolean()),
-  /** A push may have changed the settings, which concerns every open pull request. */
-  settingsChanged: v.optional(v.boolean()),
   /** It was stopped at a limit while ruling pull requests out, so this time it rules none out. */
   wasStopped: v.optional(v.boolean()),
   /** How often it has failed. */
@@ -53,7 +51,6 @@ export function mergeJobs(earlier: Job, later: Job): Job {
         : task,
     presses: uniqueBy([...(earlier.presses ?? []), ...(later.presses ?? [])], ({ id }) => id),
     rerun: earlier.rerun || later.rerun,
-    settingsChanged: earlier.settingsChanged || later.settingsChanged,
     failures: Math.min(earlier.failures ?? 0, later.failures ?? 0),
   };
 }

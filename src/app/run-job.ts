@@ -1,18 +1,27 @@
 import * as v from 'valibot';
-import { type Bot, createBot } from '../bot/bot.js';
+import type { Bot } from '../bot/bot.js';
+import { checkGroup } from '../bot/check-group.js';
+import { checkPull } from '../bot/check-pull.js';
 import type { RecheckTask } from '../bot/recheck/find.js';
-import { findRechecks, findRechecksForNewSettings, findRechecksUnseen, isRecheck } from '../bot/recheck/find.js';
+import { findAllRechecks, findRechecks, isRecheck } from '../bot/recheck/find.js';
 import { countAffordable, leaveUnchecked } from '../bot/recheck/within-quota.js';
 import type { RunResult } from '../bot/run-result.js';
 import { pullsOf } from '../bot/run-task.js';
+import {
+  type ChangeTask,
+  checkUnderSettings,
+  configureBot,
+  createSetUp,
+  failedTaskResult,
+  type SetUp,
+  withdrawGreenStatuses,
+} from '../bot/set-up.js';
 import type { TaskOf } from '../bot/task.js';
 import { isTemporary } from '../forge/failure.js';
 import type { AppForge, GitHubApp } from '../forge/github/app.js';
-import { settingsFrom } from '../settings/settings.js';
 import { explain } from '../support/refusal.js';
-import { checkRunOf } from './check-run.js';
+import { checkRunOf, commandOf } from './check-run.js';
 import { Job } from './job.js';
-import { configured, failedTaskResult, judge, type OnContext, withdrawOtherStatuses } from './judge.js';
 
 /** What a worker hands back. It is small, whatever the size of the report. */
 export const Outcome = v.object({
@@ -36,23 +45,23 @@ export const Outcome = v.object({
 
 export type Outcome = v.InferOutput<typeof Outcome>;
 
-/** With default settings, but for the status's name if that is given. */
+/** Hears the status's name as soon as valid settings give it, in case the job is stopped later. */
+export type OnContext = (context: string) => void;
+
+/** The App has no inputs. `context` is the status's name, where a worker has already read it. */
 async function connect(
   app: GitHubApp,
   { installation, owner, repo, repositoryUrl }: Job,
   context?: string,
-): Promise<{ forge: AppForge; bot: Bot }> {
+): Promise<{ forge: AppForge; setUp: SetUp }> {
   const forge = await app.connect(installation, { owner, repo });
-  const settings = settingsFrom((name) => (name === 'status-context' ? context : undefined));
   const fullReport = { label: 'the output of "review-rounds check --pr"' };
-  return { forge, bot: createBot({ forge, settings, repositoryUrl, now: Date.now(), fullReport }) };
+  const options = { forge, repositoryUrl, now: Date.now(), fullReport };
+  return { forge, setUp: createSetUp(options, (name) => (name === 'status-context' ? context : undefined)) };
 }
 
 /** Each pull request becomes a job of its own, so that it takes its turn with that pull request's other events. */
-function fanOut(
-  { settingsChanged: _changed, wasStopped: _stopped, failures: _failures, ...job }: Job,
-  pulls: TaskOf<'pull'>[],
-): Outcome {
+function fanOut({ wasStopped: _stopped, failures: _failures, ...job }: Job, pulls: TaskOf<'pull'>[]): Outcome {
   return { next: pulls.map((pull) => ({ ...job, task: { kind: 'pull', ...pull } })) };
 }
 
@@ -61,8 +70,7 @@ const SHORTEST_WAIT_MS = 60_000;
 
 /** The rechecks that the quota has no room for lose their stale green now, and wait for it to reset. */
 export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Promise<Outcome> {
-  const find = job.wasStopped ? findRechecksUnseen : findRechecks;
-  const rechecks = await (job.settingsChanged ? findRechecksForNewSettings(bot) : find(bot, task));
+  const rechecks = await (job.wasStopped ? findAllRechecks(bot) : findRechecks(bot, task));
   const quota = bot.forge.quota();
   const affordable = countAffordable(quota, rechecks);
   const { next } = fanOut(
@@ -92,18 +100,29 @@ function outcomeOfFailure(thrown: unknown): Outcome {
   return { next: [], failure: explain(thrown), worthRetrying: isTemporary(thrown) };
 }
 
+/** The jobs that follow from this one are added to `next`. */
+function check(bot: Bot, task: ChangeTask, { presses = [], ...job }: Job, next: Job[]): Promise<RunResult | undefined> {
+  if (task.kind === 'pull') return checkPull(bot, { ...task, commands: presses.map(commandOf) });
+  // The pull request hears of it in a job of its own, so that its runs never overlap.
+  return checkGroup(bot, task, async (pull) => {
+    next.push({ ...job, failures: 0, task: { kind: 'pull', ...pull } });
+  });
+}
+
 /** All that depends on a repository's files or settings. Only a worker calls it. It never throws. */
 export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Promise<Outcome> {
   const { task } = job;
   const next: Job[] = [];
   try {
-    const { forge, bot: unconfigured } = await connect(app, job);
-    if (task.kind !== 'pull' && task.kind !== 'group') {
-      const { bot } = await configured(unconfigured);
-      if (isRecheck(task)) return await fanOutRechecks(bot, job, task);
-      return fanOut(job, await pullsOf(bot, task));
-    }
-    const { context, result } = await judge(unconfigured, task, job, next, onContext);
+    const { forge, setUp } = await connect(app, job);
+    if (isRecheck(task)) return await fanOutRechecks(await configureBot(setUp), job, task);
+    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(setUp.unconfigured, task));
+    let context = setUp.unconfigured.settings('status-context');
+    const result = await checkUnderSettings(setUp, task, (bot) => {
+      context = bot.settings('status-context');
+      if (!bot.settingsFaultAt) onContext(context);
+      return check(bot, task, job, next);
+    });
     if (!result) return { next };
     await writeCheckRun(forge, job, context, result);
     // A comment waits for a later run by itself. A press lives only in its job.
@@ -112,10 +131,6 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Pr
   } catch (thrown) {
     return { ...outcomeOfFailure(thrown), next };
   }
-}
-
-async function everyOpenPull({ forge }: Bot, { settingsChanged }: Job): Promise<TaskOf<'pull'>[]> {
-  return (await forge.listOpenPulls({})).map((pull) => ({ ...pull, onlyIfInvolved: !settingsChanged }));
 }
 
 /**
@@ -132,11 +147,12 @@ export async function endStoppedJob(
   const { task } = job;
   if (isRecheck(task) && !job.wasStopped) return { next: [{ ...job, wasStopped: true }] };
   try {
-    const { forge, bot } = await connect(app, job, context);
-    if (isRecheck(task)) return fanOut(job, await everyOpenPull(bot, job));
+    const { forge, setUp } = await connect(app, job, context);
+    const bot = setUp.unconfigured;
+    if (isRecheck(task)) return fanOut(job, await forge.listOpenPulls({}));
     if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(bot, task));
     const result = await failedTaskResult(bot, task, cause);
-    if (!context) await withdrawOtherStatuses(bot, result);
+    if (!context) await withdrawGreenStatuses(bot, result);
     await writeCheckRun(forge, job, bot.settings('status-context'), result);
     return outcomeOf(result);
   } catch (thrown) {

@@ -6,7 +6,7 @@ import { MIB } from '../support/sizes.js';
 import type { AppConfig } from './config.js';
 import type { Job } from './job.js';
 import type { Queue } from './queue.js';
-import { jobForDelivery } from './webhook-jobs.js';
+import { jobsForDelivery } from './webhook-jobs.js';
 
 /** GitHub sends no more than 25 MB. */
 const LARGEST_BODY = 25 * MIB;
@@ -22,8 +22,8 @@ const BAD_SIGNATURE: Reply = [
 ];
 
 /** It answers a webhook as soon as its job is in the queue. The work comes afterwards. */
-export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: Queue, log: Logger): Server {
-  const webhooks = new Webhooks({ secret: webhookSecret });
+export function createWebhookServer(config: AppConfig, queue: Queue, log: Logger): Server {
+  const webhooks = new Webhooks({ secret: config.webhookSecret });
   let heldBytes = 0;
 
   async function readBody(request: IncomingMessage): Promise<string | Reply> {
@@ -59,14 +59,14 @@ export function createWebhookServer({ webhookSecret, appId }: AppConfig, queue: 
   }
 
   async function enqueue(id: string, name: string, body: string): Promise<Reply> {
-    let job: Job | undefined;
+    let jobs: Job[];
     try {
-      job = jobForDelivery({ id, name, payload: JSON.parse(body) }, appId);
+      jobs = jobsForDelivery({ id, name, payload: JSON.parse(body) }, config);
     } catch (thrown) {
       return [400, thrown instanceof Refusal ? thrown.message : 'The body is not JSON.'];
     }
-    if (!job) return [200, 'Nothing to do.'];
-    await queue.add(job);
+    if (jobs.length === 0) return [200, 'Nothing to do.'];
+    await Promise.all(jobs.map((job) => queue.add(job)));
     return [202, 'Queued.'];
   }
 

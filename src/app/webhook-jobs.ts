@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { readMarker } from '../bot/conversation/markers.js';
 import { CHANGE_EVENTS, taskOf } from '../bot/events.js';
-import type { Task } from '../bot/task.js';
 import { Oid } from '../forge/ids.js';
-import { SETTINGS_PATH } from '../settings/settings-file.js';
+import { serverUrlBeside } from '../forge/open.js';
 import { taskOfCheckRun } from './check-run.js';
+import type { AppConfig } from './config.js';
 import type { Job } from './job.js';
 
 const Envelope = v.object({
@@ -14,7 +14,6 @@ const Envelope = v.object({
     name: v.string(),
     owner: v.object({ login: v.string() }),
     html_url: v.string(),
-    default_branch: v.optional(v.string()),
   }),
   sender: v.nullish(v.object({ login: v.string(), type: v.optional(v.string()) })),
 });
@@ -27,17 +26,24 @@ const CheckRun = v.object({
 });
 const Commented = v.object({ comment: v.object({ body: v.string() }) });
 
-const paths = v.optional(v.array(v.string()), []);
-const Pushed = v.object({ commits: v.array(v.object({ added: paths, modified: paths, removed: paths })) });
+const Repositories = v.optional(v.array(v.object({ full_name: v.pipe(v.string(), v.regex(/^[^/]+\/[^/]+$/)) })), []);
+const Installed = v.object({
+  action: v.picklist(['created', 'added', 'unsuspend']),
+  installation: v.object({ id: v.number(), account: v.nullish(v.object({ html_url: v.optional(v.string()) })) }),
+  repositories: Repositories,
+  repositories_added: Repositories,
+});
 
-/** GitHub lists no more commits of a push than this. */
-const MOST_PUSHED_COMMITS = 2048;
-
-function mayChangeSettings(task: Task, defaultBranch: string | undefined, payload: unknown): boolean {
-  if (task.kind !== 'base-moved' || task.branch !== defaultBranch) return false;
-  const commits = v.safeParse(Pushed, payload);
-  if (task.forced || !commits.success || commits.output.commits.length >= MOST_PUSHED_COMMITS) return true;
-  return commits.output.commits.some((commit) => Object.values(commit).flat().includes(SETTINGS_PATH));
+/** The pull requests that are open when the App comes to a repository have had no event to give them a status. */
+function jobsForInstallation(payload: unknown, apiUrl: string): Job[] {
+  const { success, output } = v.safeParse(Installed, payload);
+  if (!success) return [];
+  const { id: installation, account } = output.installation;
+  return [...output.repositories, ...output.repositories_added].map(({ full_name: name }) => {
+    const [owner = '', repo = ''] = name.split('/');
+    const repositoryUrl = new URL(`/${name}`, account?.html_url ?? serverUrlBeside(apiUrl)).href;
+    return { installation, owner, repo, repositoryUrl, task: { kind: 'open-pulls' } };
+  });
 }
 
 export interface Delivered {
@@ -46,8 +52,7 @@ export interface Delivered {
   payload: unknown;
 }
 
-/** The job that a delivery calls for, if any. It throws a Refusal where the payload is not the event's. */
-export function jobForDelivery({ id, name, payload }: Delivered, appId: number): Job | undefined {
+function jobForRepository({ id, name, payload }: Delivered, appId: number): Job | undefined {
   if (!v.is(Envelope, payload)) return undefined;
   const { action, installation, repository, sender } = payload;
   const where = {
@@ -87,7 +92,13 @@ export function jobForDelivery({ id, name, payload }: Delivered, appId: number):
     readMarker(payload.comment.body);
   if (!CHANGE_EVENTS.includes(name) || isOurOwnWriting) return undefined;
   const task = taskOf(name, payload);
-  return task.kind === 'nothing'
-    ? undefined
-    : { ...where, task, settingsChanged: mayChangeSettings(task, repository.default_branch, payload) };
+  return task.kind === 'nothing' ? undefined : { ...where, task };
+}
+
+/** The jobs that a delivery calls for. It throws a Refusal where the payload is not the event's. */
+export function jobsForDelivery(delivered: Delivered, { appId, apiUrl }: Pick<AppConfig, 'appId' | 'apiUrl'>): Job[] {
+  if (['installation', 'installation_repositories'].includes(delivered.name))
+    return jobsForInstallation(delivered.payload, apiUrl);
+  const job = jobForRepository(delivered, appId);
+  return job ? [job] : [];
 }

@@ -34,12 +34,19 @@ const issueComment = task(
 );
 
 const push = task(
-  v.object({ ref: v.string(), before: Oid, after: Oid, forced: v.optional(v.boolean(), false) }),
-  ({ ref, before, after, forced }) => {
+  v.object({
+    ref: v.string(),
+    before: Oid,
+    after: Oid,
+    forced: v.optional(v.boolean(), false),
+    repository: v.optional(v.object({ default_branch: v.optional(v.string()) })),
+  }),
+  ({ ref, before, after, forced, repository }) => {
     const branch = ref.startsWith(BRANCH) ? ref.slice(BRANCH.length) : undefined;
     if (!branch || branch.startsWith('gh-readonly-queue/') || /^0+$/.test(after))
       return { kind: 'nothing', why: 'The push moves no base branch.' };
-    return { kind: 'base-moved', branch, before, after, forced: forced || /^0+$/.test(before) };
+    const isSideBranch = (repository?.default_branch ?? branch) !== branch;
+    return { kind: 'base-moved', branch, before, after, forced: forced || /^0+$/.test(before), isSideBranch };
   },
 );
 

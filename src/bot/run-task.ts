@@ -6,6 +6,7 @@ import { checkPull } from './check-pull.js';
 import { findRechecks, isRecheck, type RecheckTask } from './recheck/find.js';
 import { countAffordable, leaveUnchecked } from './recheck/within-quota.js';
 import type { RunResult } from './run-result.js';
+import { checkUnderSettings, configureBot, type SetUp } from './set-up.js';
 import type { Task, TaskOf } from './task.js';
 
 const GO_ON = 'Once the limit has reset, comment "/rounds check" on each, or run the workflow by hand.';
@@ -39,7 +40,8 @@ export async function pullsOf(
 }
 
 /** It stops where the quota runs low. The last result then says what is left. */
-async function* recheck(bot: Bot, task: RecheckTask): AsyncIterable<RunResult> {
+async function* recheck(setUp: SetUp, task: RecheckTask): AsyncIterable<RunResult> {
+  const bot = await configureBot(setUp);
   const rechecks = await findRechecks(bot, task);
   for (const [n, { task: pull }] of rechecks.entries()) {
     const left = rechecks.slice(n);
@@ -47,20 +49,22 @@ async function* recheck(bot: Bot, task: RecheckTask): AsyncIterable<RunResult> {
       yield { report: errorReport(`${await leaveUnchecked(bot, left)} ${GO_ON}`), readOnly: false, warnings: [] };
       return;
     }
-    yield* checkEach(bot, [pull]);
+    yield* checkEach(setUp, [pull]);
   }
 }
 
-async function* checkEach(bot: Bot, pulls: readonly TaskOf<'pull'>[]): AsyncIterable<RunResult> {
+async function* checkEach(setUp: SetUp, pulls: readonly TaskOf<'pull'>[]): AsyncIterable<RunResult> {
   for (const pull of pulls) {
-    const result = await checkPull(bot, pull);
+    const result = await checkUnderSettings(setUp, { ...pull, kind: 'pull' }, (bot) => checkPull(bot, pull));
     if (result) yield result;
   }
 }
 
 /** One pull request after another, so that they share what was read of the base branch, and no report need be kept. */
-export async function* runTask(bot: Bot, task: Task): AsyncIterable<RunResult> {
-  if (task.kind === 'group') yield await checkGroup(bot, task);
-  else if (isRecheck(task)) yield* recheck(bot, task);
-  else yield* checkEach(bot, await pullsOf(bot, task));
+export async function* runTask(setUp: SetUp, task: Task): AsyncIterable<RunResult> {
+  if (task.kind === 'group') {
+    const result = await checkUnderSettings(setUp, task, (bot) => checkGroup(bot, task));
+    if (result) yield result;
+  } else if (isRecheck(task)) yield* recheck(setUp, task);
+  else yield* checkEach(setUp, await pullsOf(setUp.unconfigured, task));
 }

@@ -24,10 +24,18 @@ export const Task = v.variant('kind', [
   }),
   /** `ref` is `refs/heads/gh-readonly-queue/<base>/pr-<number>-<parent commit>`. */
   v.object({ kind: v.literal('group'), head: Oid, ref: v.string(), base: v.string() }),
-  v.object({ kind: v.literal('base-moved'), branch: v.string(), before: Oid, after: Oid, forced: v.boolean() }),
+  v.object({
+    kind: v.literal('base-moved'),
+    branch: v.string(),
+    before: Oid,
+    after: Oid,
+    forced: v.boolean(),
+    /** It is not the default branch, whose settings file alone counts. */
+    isSideBranch: v.optional(v.boolean()),
+  }),
   /** The open pull requests with this head commit. `label` is `owner:branch`. */
   v.object({ kind: v.literal('head'), head: Oid, label: v.optional(v.string()) }),
-  /** Every open pull request that touches a file of ours, whatever its base branch. */
+  /** Every open pull request that touches a file of ours or has no status, whatever its base branch. */
   v.object({ kind: v.literal('open-pulls') }),
   v.object({ kind: v.literal('nothing'), why: v.string() }),
 ]);

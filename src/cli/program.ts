@@ -11,7 +11,7 @@ import { next } from './commands/next.js';
 import { savePictures } from './commands/pictures.js';
 import { sync } from './commands/sync.js';
 import { testGaps } from './commands/test-gaps.js';
-import { collect, withSettingFlags } from './setting-flags.js';
+import { collect, withSettingFlags } from './settings.js';
 
 function readingFiles(command: Command, settings?: SettingName[]): Command {
   return withSettingFlags(command, settings).option(

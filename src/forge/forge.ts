@@ -61,8 +61,8 @@ export interface Forge {
   removeLabel: (number: number, label: Label) => Promise<void>;
 
   readStatus: (commit: string, context: string) => Promise<StoredStatus | undefined>;
-  /** The names under which we have set a status on this commit. */
-  listOwnStatusContexts: (commit: string) => Promise<Set<string>>;
+  /** Those whose present state is `success`, whoever set them. */
+  listGreenStatuses: (commit: string) => Promise<{ context: string; description: string }[]>;
   writeStatus: (commit: string, context: string, status: Status) => Promise<void>;
 
   /** As the last replies gave it. */

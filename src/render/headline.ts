@@ -118,3 +118,8 @@ export function statusDescriptionOf(report: Report): string {
   const text = report.error ? `Could not be checked: ${report.error}` : headlineOf(report);
   return shorten(narrow(text.charAt(0).toUpperCase() + text.slice(1)), 140);
 }
+
+/** Whether a status's description is one that we give to a pass. */
+export function isPassDescription(description: string): boolean {
+  return /^(Can merge, |Nothing to review$)/.test(description);
+}

@@ -82,8 +82,13 @@ function mayNameFolder(glob: string): boolean {
   return !/\/$|\*[^/]*$|\.(json|html?)$/i.test(glob);
 }
 
+function isNone(lines: string): boolean {
+  return withoutComment(lines.trim()).toLowerCase() === 'none';
+}
+
 /** A folder stands for the JSON and HTML in it, and a file name without a folder matches in every folder. */
 export function parseInclude(setting: string, lines: string): readonly string[] {
+  if (isNone(lines)) throw new Refusal(`${setting}: "none" leaves out every file. Name the files to look at.`);
   const globs = parseGlobs(setting, lines).flatMap((glob) => {
     if (mayNameFolder(glob)) return [glob, `${glob}/**/*.{json,html}`];
     return glob.includes('/') ? [glob] : [`**/${glob}`];
@@ -96,6 +101,7 @@ export function parseInclude(setting: string, lines: string): readonly string[] 
  * a bare `*.json` stay at the root: read more widely, they could hide answers.
  */
 export function parseExclude(setting: string, lines: string): readonly string[] {
+  if (isNone(lines)) return [];
   const globs = parseGlobs(setting, lines).flatMap((glob) => {
     if (/^(\.?\/)?\*\*(\/\*{0,2})?$/.test(glob))
       throw new Refusal(`${setting}: ${quote(glob)} leaves out every file. Name the folders or files to leave out.`);

@@ -20,13 +20,13 @@ export function oneOf<T extends string>(setting: string, value: string, allowed:
   return known;
 }
 
-export function wordsIn(list: string): string[] {
-  return list.split(/[\s,]+/).filter(Boolean);
+/** `none` empties a list, which leaving it out cannot do where the settings file has one. */
+export function parseList(list: string): string[] {
+  return list.split(/[\s,]+/).filter((word) => !/^(none)?$/i.test(word));
 }
 
 export function parseFailOn(setting: string, list: string): FailOn[] {
-  const words = wordsIn(list).filter((word) => word.toLowerCase() !== 'none');
-  return [...new Set(words.map((word) => oneOf(setting, word, FAIL_ON)))];
+  return [...new Set(parseList(list).map((word) => oneOf(setting, word, FAIL_ON)))];
 }
 
 export const THRESHOLDS = ['blocking', 'important', 'suggestion'] as const;

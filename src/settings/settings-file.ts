@@ -4,13 +4,13 @@ import { isRecord } from '../support/json.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 import { nearest } from '../support/spelling.js';
 import { quote } from '../support/text.js';
-import { SETTING_NAMES, type SettingName, settingsFrom } from './settings.js';
+import { type GivenSettings, parseSetting, SETTING_NAMES, type SettingName } from './settings.js';
 
 export const SETTINGS_PATH = '.github/review-rounds.yml';
 
 export interface SettingsFile {
   /** The keys that are valid, as text. */
-  valid: ReadonlyMap<SettingName, string>;
+  valid: GivenSettings;
   /** What is wrong with the file. It opens with the key, because a status has room for little more. */
   fault?: string;
 }
@@ -67,7 +67,7 @@ function textOf(key: string, value: unknown): string {
   return parts.filter((part) => !/^(null|~)$/i.test(part)).join('\n');
 }
 
-/** The Action's inputs, as the keys of a file. Without a file they all have their defaults. */
+/** `content` is undefined where there is no such file, which is no fault. */
 export function readSettingsFile(content: Uint8Array | 'not-a-small-file' | undefined): SettingsFile {
   const faults: string[] = [];
   const valid = new Map<SettingName, string>();
@@ -79,16 +79,12 @@ export function readSettingsFile(content: Uint8Array | 'not-a-small-file' | unde
           `${quote(key)} is not a setting. Remove it, or rename it: the nearest is "${nearest(key, SETTING_NAMES)}".`,
         );
       const text = textOf(name, value);
-      settingsFrom((asked) => (asked === name ? text : undefined));
+      parseSetting(name, text);
       valid.set(name, text);
     } catch (thrown) {
       faults.push(messageOf(thrown));
     }
   }
-  return {
-    valid,
-    fault: faults.length
-      ? `${SETTINGS_PATH}: ${faults.slice(0, 5).join(' ')} A pull request that mends the file can pass.`
-      : undefined,
-  };
+  const fault = faults.length ? `${SETTINGS_PATH}: ${faults.slice(0, 5).join(' ')}` : undefined;
+  return { valid: (name) => valid.get(name), fault };
 }

@@ -2,7 +2,7 @@ import { Refusal } from '../support/refusal.js';
 import { hasInvisible, quote } from '../support/text.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from './default-globs.js';
 import { parseExclude, parseInclude } from './globs.js';
-import { FAIL_ON, oneOf, parseFailOn, parseThreshold, wordsIn } from './parsers.js';
+import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, THRESHOLDS } from './parsers.js';
 import type { Role } from './roles.js';
 import { ROLES } from './roles.js';
 
@@ -11,12 +11,27 @@ export interface Setting<T> {
   /** What an empty or missing value stands for. */
   default: string;
   parse: (name: string, text: string) => T;
+  /** What an editor offers for it in the settings file. `parse` alone decides what is valid. */
+  schema?: object;
   /** Present if `review-rounds check` has a flag of the same name. A flag without a `value` is a switch. */
   flag?: { value?: string; isList?: boolean; needsPr?: boolean };
 }
 
+/** A list may also be written as one text. */
+function listSchema(values?: readonly string[]): object {
+  return { type: ['array', 'string', 'null'], items: values ? { enum: [...values, 'none'] } : { type: 'string' } };
+}
+
+function choiceSchema(values: readonly string[]): object {
+  return { enum: [...values, null] };
+}
+
+const SWITCH_SCHEMA = { enum: [true, false, 'true', 'false', null] };
+const CHOOSE_ROLES = ['write', 'maintain', 'admin'] as const;
+const NOTIFY = ['request', 'label'] as const;
+
 function parseLogins(name: string, list: string, forATeam: string): string[] {
-  return wordsIn(list).map((word) => {
+  return parseList(list).map((word) => {
     const login = word.replace(/^@/, '').toLowerCase();
     if (/^\w[\w.-]*$/.test(login)) return login;
     throw new Refusal(
@@ -25,87 +40,110 @@ function parseLogins(name: string, list: string, forATeam: string): string[] {
   });
 }
 
-function parseNotify(name: string, list: string): ('request' | 'label')[] {
-  const words = wordsIn(list).filter((word) => word.toLowerCase() !== 'none');
-  return words.map((word) => oneOf(name, word, ['request', 'label']));
-}
-
 function parseStatusContext(name: string, text: string): string {
   if (text.length <= 100 && !hasInvisible(text)) return text;
   throw new Refusal(`${name}: ${quote(text)} is not allowed. Use one line of at most 100 characters.`);
+}
+
+function parseFormUrl(name: string, text: string): string | undefined {
+  if (['', 'none'].includes(text.toLowerCase())) return undefined;
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !text.includes('#')) return url.href;
+  throw new Refusal(
+    `${name}: ${quote(text)} is not allowed. Give the http or https address of form.html, without a password or a #.`,
+  );
 }
 
 function parseSwitch(name: string, text: string): boolean {
   return oneOf(name, text, ['true', 'false']) === 'true';
 }
 
-/** Each is an input in action.yml, which the build writes from these, and a key of the App's settings file. */
+/** Each is a key of the settings file and an input of the Action. The build writes its schema and action.yml from these. */
 export const SETTINGS = {
   include: {
     description: 'The files to look at, one glob a line. Dot folders match, and so does any letter case.',
     default: DEFAULT_INCLUDE.join('\n'),
     parse: parseInclude,
+    schema: listSchema(),
     flag: { value: 'glob', isList: true },
   },
   exclude: {
     description: 'The files to leave out, one glob a line. It replaces the default.',
     default: DEFAULT_EXCLUDE.join('\n'),
     parse: parseExclude,
+    schema: listSchema(),
     flag: { value: 'glob', isList: true },
   },
   'fail-on': {
     description: `Also block on any of these in the newest round of a review: ${FAIL_ON.join(', ')}.`,
     default: '',
     parse: parseFailOn,
+    schema: listSchema(FAIL_ON),
     flag: { value: 'list', isList: true },
   },
   'choose-role': {
     description: 'The lowest role that may choose a copy: write, maintain or admin.',
     default: 'maintain',
-    parse: (name, text): Role => oneOf(name, text, ['write', 'maintain', 'admin']),
+    parse: (name, text): Role => oneOf(name, text, CHOOSE_ROLES),
+    schema: choiceSchema(CHOOSE_ROLES),
   },
   maintainers: {
     description: 'Logins that may choose whatever their role. Separate them with commas or lines.',
     default: '',
     parse: (name, text) => parseLogins(name, text, 'For a team, give it the role.'),
+    schema: listSchema(),
   },
   reviewers: {
     description: 'The logins that are asked to answer. The comment names them. Separate them with commas or lines.',
     default: '',
     parse: (name, text) => parseLogins(name, text, 'For a team, list its members.'),
+    schema: listSchema(),
   },
   notify: {
     description: 'How to tell people that it is their turn: request (a review), label, or both, separated by a comma.',
     default: '',
-    parse: parseNotify,
+    parse: (name, text) => parseList(text).map((word) => oneOf(name, word, NOTIFY)),
+    schema: listSchema(NOTIFY),
   },
   'answer-role': {
     description:
       'The lowest role that may answer by comment, besides those in reviewers: none, read, triage, write, maintain or admin. By default none where reviewers is set, and otherwise read in a private repository and triage in a public one.',
     default: '',
     parse: (name, text): Role | undefined => (text ? oneOf(name, text, ROLES) : undefined),
+    schema: choiceSchema(ROLES),
+  },
+  'form-url': {
+    description:
+      'Where the form is hosted. The comment then leads with a link on which reviewers tap their answers. Whoever hosts it can read the questions. The App defaults to its own, given PUBLIC_URL; none turns that off.',
+    default: '',
+    parse: parseFormUrl,
+    schema: { type: ['string', 'null'] },
   },
   'status-context': {
     description: 'The name of the commit status. Each name has its own comment, so two set-ups can share a repository.',
     default: 'review-rounds',
     parse: parseStatusContext,
+    schema: { type: ['string', 'null'], maxLength: 100 },
     flag: { value: 'name', needsPr: true },
   },
   commit: {
     description: "Whether to commit choice files to the pull request's branch. It needs contents: write.",
     default: 'false',
     parse: parseSwitch,
+    schema: SWITCH_SCHEMA,
   },
   'test-gaps': {
     description: 'Whether to scan the diff for new and changed symbols that no test names.',
     default: 'false',
     parse: parseSwitch,
+    schema: SWITCH_SCHEMA,
     flag: { needsPr: true },
   },
   'test-gap-threshold': {
     description: 'Block on test gaps of this severity and above: blocking, important or suggestion.',
     default: '',
     parse: parseThreshold,
+    schema: choiceSchema([...THRESHOLDS, 'none']),
     flag: { value: 'severity' },
   },
 } satisfies Record<string, Setting<unknown>>;
@@ -119,10 +157,22 @@ export type Settings = <Name extends SettingName>(name: Name) => Values[Name];
 
 type Values = { [Name in SettingName]: ReturnType<(typeof SETTINGS)[Name]['parse']> };
 
-/** `given` has each setting as it was written. A bad one is refused at once. */
-export function settingsFrom(given: (name: SettingName) => string | undefined): Settings {
+/** Each setting as it was written, or undefined where it was not. */
+export type GivenSettings = (name: SettingName) => string | undefined;
+
+/** One setting on its own. A message calls it `label`. */
+export function parseSetting<Name extends SettingName>(name: Name, text = '', label: string = name): Values[Name] {
   const definitions: { [Name in SettingName]: Setting<Values[Name]> } = SETTINGS;
-  const settings: Settings = (name) => definitions[name].parse(name, given(name)?.trim() || definitions[name].default);
+  return definitions[name].parse(label, text.trim() || definitions[name].default);
+}
+
+/** The first source that gives a setting wins, and then comes the default. A bad value is refused at once. */
+export function settingsFrom(...sources: GivenSettings[]): Settings {
+  const settings: Settings = (name) =>
+    parseSetting(
+      name,
+      sources.map((given) => given(name)).find((text) => text !== undefined),
+    );
   for (const name of SETTING_NAMES) settings(name);
   return settings;
 }

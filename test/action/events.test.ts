@@ -55,10 +55,10 @@ describe('a push to the base branch', () => {
     };
   }
 
-  test('costs one request where no candidate changed', async () => {
+  test('costs two requests, one of them for the settings, where no candidate changed', async () => {
     const { github } = await twoOpen();
     await runAction(github, github.pushTo('main', { 'src/shop.ts': 'code' }));
-    expect(github.requests).toHaveLength(1);
+    expect(github.requests).toHaveLength(2);
   });
 
   test.each([

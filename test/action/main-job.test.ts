@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../../src/settings/default-globs.js';
 import { SETTING_NAMES } from '../../src/settings/settings.js';
 import { COPY_A, edited, feedback, review, TWO_COPIES } from '../support/builders.js';
 import { startGitHub } from '../support/harness.js';
@@ -64,10 +63,10 @@ describe('request budgets', () => {
     return github.requests.length;
   }
 
-  test('a pull request that touches no candidate takes 5, and gets no comment', async () => {
+  test('a pull request that touches no candidate takes 6, and gets no comment', async () => {
     const github = await startGitHub();
     const pull = github.openPull({ 'src/shop.ts': 'code' });
-    expect(await costOf(github, pull.event())).toBeLessThanOrEqual(5);
+    expect(await costOf(github, pull.event())).toBeLessThanOrEqual(6);
     expect([pull.status.state, pull.comments]).toEqual(['success', []]);
   });
 
@@ -75,14 +74,14 @@ describe('request budgets', () => {
     ['both in the pull request', {}, TWO_COPIES],
     ['one on the base branch', { 'a.feedback.json': COPY_A }, { 'b.feedback.json': feedback() }],
   ])(
-    'two copies, %s, take 14, of which 7 in a row; a choice takes 4 more; a rerun writes nothing',
+    'two copies, %s, take 14, of which 8 in a row; a choice takes 4 more; a rerun writes nothing',
     async (_, base, added) => {
       const github = await startGitHub();
       github.pushTo('main', base);
       const pull = github.openPull(added);
       github.latencyMs = 40;
       const first = await costOf(github, pull.event());
-      expect([first <= 14, github.depth <= 7, pull.status.state]).toEqual([true, true, 'failure']);
+      expect([first <= 14, github.depth <= 8, pull.status.state]).toEqual([true, true, 'failure']);
       github.latencyMs = 0;
       await costOf(github, pull.event());
       expect(github.writes).toEqual([]);
@@ -172,9 +171,7 @@ test('text from a file gives the runner no command', async () => {
   expect([stdout.includes('##['), stdout.includes('\u001b')]).toEqual([false, false]);
 });
 
-test('action.yml has the settings and defaults that the code has', () => {
+test('action.yml has an input for each setting, and no default that would hide the settings file', () => {
   expect(Object.keys(ACTION.inputs).sort()).toEqual([...SETTING_NAMES, 'token', 'pull-request'].sort());
-  expect(
-    [ACTION.inputs.include.default, ACTION.inputs.exclude.default].map((lines) => lines.trim().split('\n')),
-  ).toEqual([DEFAULT_INCLUDE, DEFAULT_EXCLUDE]);
+  expect(SETTING_NAMES.filter((name) => ACTION.inputs[name].default)).toEqual([]);
 });

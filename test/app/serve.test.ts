@@ -6,6 +6,7 @@ import {
   appKeys,
   checkRunEvent,
   deliver,
+  installationWebhook,
   postWebhook,
   pressOf,
   WEBHOOK_SECRET,
@@ -166,6 +167,14 @@ test('a failed run is retried, ever later, until it works', async () => {
       .slice(0, 2)
       .map(({ delayMs }) => delayMs),
   ]).toEqual(['error', 'failure', [20, 60]]);
+});
+
+test.each(['installation', 'installation_repositories'])('%s gives the open pull requests a status', async (name) => {
+  const { github, app } = await running();
+  const pulls = [github.openPull({ 'other.txt': 'x' }), github.openPull(TWO_COPIES)];
+  expect(await deliver(github, installationWebhook(name))).toBe(202);
+  expect([await app.stop(), pulls.map(({ status }) => status?.state)]).toEqual([0, ['success', 'failure']]);
+  expect(pulls[1].report).toContain('https://github.example/acme/shop/blob/');
 });
 
 test('SIGTERM drains the queue', async () => {

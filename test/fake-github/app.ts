@@ -43,6 +43,18 @@ export function webhookOf({ name, payload }, installation = 1) {
   };
 }
 
+/** What an App gets when it is installed, or given another repository. It has no `repository` of its own. */
+export function installationWebhook(name) {
+  const [owner, repo] = REPOSITORY.split('/');
+  const repositories = [{ name: repo, full_name: REPOSITORY }];
+  const payload =
+    name === 'installation'
+      ? { action: 'created', repositories }
+      : { action: 'added', repositories_added: repositories, repositories_removed: [] };
+  const installation = { id: 1, account: { login: owner, html_url: `${WEB}/${owner}` } };
+  return { guid: randomUUID(), name, body: JSON.stringify({ ...payload, installation }) };
+}
+
 /** Delivers a webhook to `world.webhookUrl` and logs the attempt. A lost one is only logged. */
 export async function deliver(world, webhook, { lost = false } = {}) {
   const status = lost ? 0 : await postWebhook(world.webhookUrl, webhook);

@@ -90,8 +90,9 @@ export class World {
 
   pushEvent(branch, before) {
     const after = this.branches.get(branch);
-    const commits = [{ modified: Object.keys(this.git.changes(before, after)) }];
-    return { name: 'push', payload: { ref: `refs/heads/${branch}`, before, after, forced: false, commits } };
+    // A workflow's payload names no changed files.
+    const repository = { default_branch: 'main' };
+    return { name: 'push', payload: { ref: `refs/heads/${branch}`, before, after, forced: false, repository } };
   }
 
   openPull(changes, { base = 'main', owner = 'acme' } = {}) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { globsFrom } from '../../src/cli/disk/files.js';
+import { parseSettingFlags } from '../../src/cli/settings.js';
 import { matcher, parseExclude, parseInclude } from '../../src/settings/globs.js';
 import { settingsFrom } from '../../src/settings/settings.js';
 import { readSettingsFile } from '../../src/settings/settings-file.js';
@@ -23,11 +23,11 @@ test.each([
   ['./*.feedback.json', 'a.feedback.json', PATH],
 ])('%j is read as meant, as an input, a key and a flag', (glob, inside, outside) => {
   const { valid } = readSettingsFile(Buffer.from(JSON.stringify({ include: glob, exclude: [glob] })));
-  const flags = globsFrom({ include: [glob], exclude: [glob] });
+  const flags = settingsFrom(parseSettingFlags({ include: [glob], exclude: [glob] }));
   for (const name of ['include', 'exclude']) {
     const input = settingsFrom((asked) => (asked === name ? glob : ''))(name);
     expect([inside, outside].map(matcher(input))).toEqual([true, false]);
-    expect([settingsFrom((asked) => valid.get(asked))(name), flags[name]]).toEqual([input, input]);
+    expect([settingsFrom(valid)(name), flags(name)]).toEqual([input, input]);
   }
 });
 

@@ -6,6 +6,7 @@ import { createBot } from '../../src/bot/bot.js';
 import { taskOf } from '../../src/bot/events.js';
 import { inspectPull } from '../../src/bot/inspect-pull.js';
 import { runTask } from '../../src/bot/run-task.js';
+import { createSetUp } from '../../src/bot/set-up.js';
 import { filesToCommit } from '../../src/draft/files-to-commit.js';
 import { openForge } from '../../src/forge/open.js';
 import { scopeOf } from '../../src/gate/scope.js';
@@ -44,14 +45,14 @@ export async function runBot(
   { name, payload },
   { token = 'actions-token', timeoutMs = 20_000, ...inputs } = {},
 ) {
-  const bot = createBot({
+  const options = {
     forge: forgeOn(github, token, timeoutMs),
-    settings: settingsFrom((setting) => inputs[setting] ?? ''),
     repositoryUrl: `${WEB}/${REPOSITORY}`,
     now: NOW.getTime(),
-  });
+  };
+  const setUp = createSetUp(options, (setting) => inputs[setting] || undefined);
   const results = [];
-  for await (const result of runTask(bot, taskOf(name, payload))) results.push(result);
+  for await (const result of runTask(setUp, taskOf(name, payload))) results.push(result);
   return results[0];
 }
 

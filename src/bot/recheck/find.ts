@@ -1,11 +1,19 @@
+import { unlessFailed } from '../../forge/failure.js';
 import type { PullOutline } from '../../forge/forge.js';
+import { pathsThatDiffer } from '../../forge/tree.js';
 import { mayCount } from '../../settings/candidates.js';
+import { SETTINGS_PATH } from '../../settings/settings-file.js';
+import { uniqueBy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
 import type { Task, TaskOf } from '../task.js';
 import { readFootprints } from './footprint.js';
 import { isWithinReach, type Reach, readPushedPaths, readReach } from './reach.js';
 
 export type RecheckTask = Extract<Task, { kind: 'base-moved' | 'open-pulls' }>;
+
+type Push = TaskOf<'base-moved'>;
+
+const WORKFLOW_PATH = /^\.(github|gitea)\/workflows\//;
 
 export function isRecheck(task: Task): task is RecheckTask {
   return task.kind === 'base-moved' || task.kind === 'open-pulls';
@@ -18,10 +26,15 @@ export interface Recheck {
   isStaleGreen: boolean;
 }
 
-function recheckOf({ number, head, base, state }: PullOutline, afterPush: boolean): Recheck {
-  // An error status has to be replaced even on a pull request that has nothing to do with us.
+/** Whether a status that is there may stay on a pull request that has nothing to do with us. */
+function hasResult({ state }: PullOutline): boolean {
+  return state === 'success' || state === 'failure';
+}
+
+function recheckOf(pull: PullOutline, afterPush: boolean): Recheck {
+  const { number, head, base, state } = pull;
   return {
-    task: { number, head, base, onlyIfInvolved: state !== 'error' },
+    task: { number, head, base, onlyIfInvolved: hasResult(pull) },
     isStaleGreen: afterPush && state === 'success',
   };
 }
@@ -56,8 +69,7 @@ async function outlineStackedOn(
   return all.slice(pulls.length);
 }
 
-async function affectedByPush(bot: Bot, push: TaskOf<'base-moved'>): Promise<PullOutline[]> {
-  const paths = await readPushedPaths(bot, push);
+async function affectedByPush(bot: Bot, push: Push, paths: readonly string[] | undefined): Promise<PullOutline[]> {
   if (paths && !paths.some((path) => mayCount(bot, path))) return [];
   const pulls = await bot.forge.outlineOpenPulls({ base: push.branch, context: bot.settings('status-context') });
   if (pulls.length === 0) return [];
@@ -73,8 +85,8 @@ function first(pulls: readonly PullOutline[], state: PullOutline['state']): Pull
   return pulls.toSorted((a, b) => Number(b.state === state) - Number(a.state === state));
 }
 
-/** New settings can change any result, and the status's name, so none is ruled out. The green ones come first. */
-export async function findRechecksForNewSettings({ forge, settings }: Bot<'outlineOpenPulls'>): Promise<Recheck[]> {
+/** Rules none out, and looks at no file. The green ones come first. */
+export async function findAllRechecks({ forge, settings }: Bot<'outlineOpenPulls'>): Promise<Recheck[]> {
   const pulls = await forge.outlineOpenPulls({ context: settings('status-context') });
   return first(pulls, 'success').map(({ number, head, base, state }) => ({
     task: { number, head, base },
@@ -82,24 +94,39 @@ export async function findRechecksForNewSettings({ forge, settings }: Bot<'outli
   }));
 }
 
-/** Every pull request that a task may be about, found without a look at any file or glob. */
-export async function findRechecksUnseen(
-  bot: Bot<'listOpenPulls' | 'outlineOpenPulls'>,
-  task: RecheckTask,
-): Promise<Recheck[]> {
-  const base = task.kind === 'base-moved' ? task.branch : undefined;
-  const pulls = await bot.forge.outlineOpenPulls({ base, context: bot.settings('status-context') });
-  const stacked = base && pulls.length ? await outlineStackedOn(bot, pulls, base) : [];
-  return first([...pulls, ...stacked], 'success').map((pull) => recheckOf(pull, task.kind === 'base-moved'));
+/** For a push whose paths no comparison lists. Undefined where a tree cannot be read. */
+async function compareTrees({ forge }: Bot<'readTree'>, { before, after }: Push): Promise<string[] | undefined> {
+  const trees = await unlessFailed(Promise.all([forge.readTree(before), forge.readTree(after)]));
+  return trees && pathsThatDiffer(...trees);
+}
+
+async function findRechecksAfterPush(bot: Bot, push: Push): Promise<Recheck[]> {
+  const paths = await readPushedPaths(bot, push);
+  const changed = paths ?? (push.isSideBranch ? [] : await compareTrees(bot, push));
+  // New settings can change any result, and the status's name.
+  if (!changed || (!push.isSideBranch && changed.includes(SETTINGS_PATH))) return findAllRechecks(bot);
+
+  const pulls = first(await affectedByPush(bot, push, paths), 'success');
+  // The workflow may be ours and new, so that no event has given the open pull requests a status yet.
+  if (changed.some((path) => WORKFLOW_PATH.test(path))) {
+    const base = push.isSideBranch ? push.branch : undefined;
+    const open = await bot.forge.outlineOpenPulls({ base, context: bot.settings('status-context') });
+    pulls.push(...open.filter((pull) => !hasResult(pull)));
+  }
+  return uniqueBy(pulls, ({ number }) => number).map((pull) => recheckOf(pull, true));
 }
 
 /** The most urgent come first, in case the quota does not last. */
 export async function findRechecks(bot: Bot, task: RecheckTask): Promise<Recheck[]> {
-  if (task.kind === 'base-moved')
-    return first(await affectedByPush(bot, task), 'success').map((pull) => recheckOf(pull, true));
+  if (task.kind === 'base-moved') return findRechecksAfterPush(bot, task);
 
-  const pulls = await affectedAmong(bot, await bot.forge.outlineOpenPulls({ context: bot.settings('status-context') }));
+  const open = await bot.forge.outlineOpenPulls({ context: bot.settings('status-context') });
+  const affected = await affectedAmong(bot, open.filter(hasResult));
   // Each run starts somewhere else, so that the same ones are not always left.
-  const start = bot.now % pulls.length;
-  return first([...pulls.slice(start), ...pulls.slice(0, start)], 'error').map((pull) => recheckOf(pull, false));
+  const rotate = (pulls: PullOutline[]): PullOutline[] => {
+    const start = bot.now % pulls.length;
+    return [...pulls.slice(start), ...pulls.slice(0, start)];
+  };
+  const waiting = first(rotate(open.filter((pull) => !hasResult(pull))), 'error');
+  return [...waiting, ...rotate(affected)].map((pull) => recheckOf(pull, false));
 }

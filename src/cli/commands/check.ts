@@ -1,4 +1,4 @@
-import { assess, errorReport } from '../../gate/assess.js';
+import { assess, errorReport, gateSettings } from '../../gate/assess.js';
 import { chooseByPath } from '../../gate/conversation.js';
 import { checkoutFiles, type Files } from '../../gate/files.js';
 import { picturesOf } from '../../gate/pictures.js';
@@ -10,10 +10,9 @@ import { pageOf } from '../../render/page/page.js';
 import { terminalTextOf } from '../../render/terminal.js';
 import { FOLDER_VIEW, pullRequestView, TERMINAL_VIEW, terminalPullRequestView } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
-import { parseFailOn, parseThreshold } from '../../settings/parsers.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { withSecretsMasked } from '../../support/secrets.js';
-import { type FileOptions, readDocuments, readWithSiblings, shownPath } from '../disk/files.js';
+import { type FileOptions, readDocuments, readSettingsFor, readWithSiblings, shownPath } from '../disk/files.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
 
@@ -21,10 +20,8 @@ export const FORMATS = ['text', 'markdown', 'html', 'json', 'github'] as const;
 
 export interface CheckOptions extends FileOptions, PullOptions {
   format: (typeof FORMATS)[number];
-  failOn?: string[];
   withSiblings?: boolean;
   testGaps?: boolean;
-  testGapThreshold?: string;
 }
 
 interface Checked {
@@ -46,11 +43,10 @@ function readFiles(paths: string[], options: CheckOptions): Files {
 function checkFiles(paths: string[], options: CheckOptions): Checked {
   if (options.statusContext || options.bot || options.testGaps)
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
-  const failOn = parseFailOn('--fail-on', options.failOn?.join() ?? '');
-  const testGapThreshold = parseThreshold('--test-gap-threshold', options.testGapThreshold);
+  const { settings } = readSettingsFor(paths, options);
   const files = readFiles(paths, options);
   const conversation = chooseByPath(files.documents, options.chosen?.map(shownPath) ?? []);
-  const report = assess(files, conversation, { failOn, testGapThreshold });
+  const report = assess(files, conversation, gateSettings(settings));
   if (options.withSiblings && report.findings.some(({ code }) => code === 'copies-agree'))
     tell('To commit these copies for a maintainer to choose, skip this hook once: SKIP=review-rounds git commit');
   return { report, files, views: { terminal: TERMINAL_VIEW, markdown: FOLDER_VIEW } };

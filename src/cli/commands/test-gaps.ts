@@ -14,7 +14,7 @@ import { matcher } from '../../settings/globs.js';
 import { oneOf, parseThreshold } from '../../settings/parsers.js';
 import { plural } from '../../support/text.js';
 import { STACKS } from '../../test-gaps/stacks.js';
-import { type FileOptions, globsFrom } from '../disk/files.js';
+import { type FileOptions, readSettingsFor } from '../disk/files.js';
 import { scanCheckout } from '../disk/scan-checkout.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings, wantsColour } from '../output.js';
@@ -48,7 +48,9 @@ function printed(report: Report, format: 'text' | 'github'): string {
 
 export function testGaps(options: TestGapOptions): void {
   const { base, stack, coverage, format, out } = options;
-  const threshold = parseThreshold('--threshold', options.threshold);
+  const { settings } = readSettingsFor([], options);
+  const threshold =
+    options.threshold === undefined ? settings('test-gap-threshold') : parseThreshold('--threshold', options.threshold);
   const wanted =
     stack === undefined
       ? undefined
@@ -61,7 +63,7 @@ export function testGaps(options: TestGapOptions): void {
     tell(
       'warning: --threshold blocking is never reached without --coverage. Give a report, or use --threshold important.',
     );
-  const all = scanCheckout('.', base, matcher(globsFrom(options).exclude), coverage);
+  const all = scanCheckout('.', base, matcher(settings('exclude')), coverage);
   const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
   const files = { ...checkoutFiles([]), scannedTestGaps: sections };
   const report = assess(files, EMPTY_CONVERSATION, { failOn: [], testGapThreshold: threshold });

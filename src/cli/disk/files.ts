@@ -5,10 +5,12 @@ import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limit
 import { readTogether } from '../../protocol/read.js';
 import type { PathTests } from '../../settings/candidates.js';
 import { nearbyTest, pathTestsOf, withinNearbyLimits } from '../../settings/candidates.js';
-import { type Globs, matcher, parseExclude, parseInclude } from '../../settings/globs.js';
+import { matcher } from '../../settings/globs.js';
+import { settingsFrom } from '../../settings/settings.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { byText, quote } from '../../support/text.js';
+import { type LocalSettings, readLocalSettings } from '../settings.js';
 import { onDisk } from './disk.js';
 import { findRepositoryRoot, type Search, slashed, walk } from './walk.js';
 
@@ -18,41 +20,65 @@ export interface FileOptions {
   exclude?: string[];
 }
 
-export function globsFrom({ include = [], exclude = [] }: FileOptions): Globs {
-  return {
-    include: parseInclude('--include', include.join('\n')),
-    exclude: parseExclude('--exclude', exclude.join('\n')),
-  };
-}
-
 /** A path as reports show it: from the working folder if it lies inside, and in full otherwise. */
 export function shownPath(path: string): string {
   const near = slashed(relative('.', path));
   return near === '..' || near.startsWith('../') || isAbsolute(near) ? slashed(resolve(path)) : near;
 }
 
-/** A glob may be written from the repository's root, as for the Action, from the working folder, or from the folder given. */
-function createSearch(
-  folder: string,
-  { include, exclude }: Globs,
-): Search & PathTests & { excludesFile: (path: string) => boolean } {
-  const [included, excluded] = [matcher(include), matcher(exclude)];
-  const starts = [folder, findRepositoryRoot(folder) ?? dirname(folder), resolve('.')];
+/** The repository that holds a folder. Outside any, the working folder stands in for it, or else the folder itself. */
+function findRoot(folder: string): string {
+  return findRepositoryRoot(folder) ?? (isAbsolute(shownPath(folder)) ? folder : resolve('.'));
+}
+
+/** The settings of the checkout that holds the first of these paths, or else the working folder. */
+export function readSettingsFor([path = '.']: readonly string[], options: object): LocalSettings {
+  const isFolder = onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }))?.isDirectory();
+  return readLocalSettings(findRoot(isFolder ? resolve(path) : dirname(resolve(path))), options);
+}
+
+/** No glob spells out this name, so one that matches it at both depths matches whatever is in the folder. */
+function matchesAllIn(folder: string, matches: (path: string) => boolean): boolean {
+  return matches(join(folder, '\0')) && matches(join(folder, '\0', '\0'));
+}
+
+/** Matches the absolute paths inside a folder against globs that may be written from any of `starts`. */
+function matcherFrom(starts: readonly string[], folder: string, globs: readonly string[]): (path: string) => boolean {
+  const matches = matcher(globs);
   const prefixes = [...new Set(starts.map((start) => slashed(relative(start, folder))))].filter(
     (prefix) => !prefix.startsWith('..'),
   );
-  const spellingsOf = (path: string): string[] => {
+  return (path) => {
     const inside = slashed(path.slice(folder.length)).replace(/^\//, '');
-    return prefixes.map((prefix) => (prefix ? `${prefix}/${inside}` : inside));
+    return prefixes.some((prefix) => matches(prefix ? `${prefix}/${inside}` : inside));
   };
-  const excludesFile = (path: string): boolean => spellingsOf(path).some(excluded);
-  const tests = pathTestsOf((path) => spellingsOf(path).some(included), excludesFile);
+}
+
+/**
+ * The settings file's globs are from the repository's root, as for the Action. A flag's may also be from the working
+ * folder, or from the folder given.
+ */
+function createSearch(
+  folder: string,
+  { root, settings, isFromFile }: LocalSettings,
+): Search & PathTests & { excludesFile: (path: string) => boolean } {
+  const isInRoot = !relative(root, folder).startsWith('..');
+  const anyStart = [folder, findRepositoryRoot(folder) ?? dirname(folder), resolve('.')];
+  const matcherFor = (name: 'include' | 'exclude', globs: readonly string[]): ((path: string) => boolean) =>
+    matcherFrom(isFromFile(name) && isInRoot ? [root] : anyStart, folder, globs);
+  // Whoever names a folder that the settings file leaves out means to look inside it.
+  const isOverridden = (glob: string): boolean =>
+    isFromFile('exclude') && folder !== root && matchesAllIn(folder, matcherFor('exclude', [glob]));
+  const excludesFile = matcherFor(
+    'exclude',
+    settings('exclude').filter((glob) => !isOverridden(glob)),
+  );
+  const tests = pathTestsOf(matcherFor('include', settings('include')), excludesFile);
   return {
     ...tests,
     excludesFile,
     wantsFile: (path) => tests.isCandidate(path) || tests.mayBeNearby(path),
-    // No glob spells out this name, so one that matches it at both depths matches whatever is there.
-    excludesFolder: (path) => excludesFile(join(path, '\0')) && excludesFile(join(path, '\0', '\0')),
+    excludesFolder: (path) => matchesAllIn(path, excludesFile),
   };
 }
 
@@ -71,7 +97,7 @@ function nearbyAmong(files: readonly string[], tests: PathTests): Found[] {
   return withinNearbyLimits(nearby);
 }
 
-function find(paths: readonly string[], globs: Globs): Found[] {
+function find(paths: readonly string[], local: LocalSettings): Found[] {
   const found = new Map<string, Found>();
   const add = (file: string, named: boolean): void => {
     const path = shownPath(file);
@@ -80,7 +106,7 @@ function find(paths: readonly string[], globs: Globs): Found[] {
   };
   const nearby: Found[] = [];
   const addFolder = (folder: string): void => {
-    const search = createSearch(folder, globs);
+    const search = createSearch(folder, local);
     const files = [...walk(folder, search)];
     for (const file of files.filter(search.isCandidate)) add(file, false);
     nearby.push(...nearbyAmong(files, search));
@@ -113,19 +139,17 @@ function read(found: readonly Found[], now: number): Document[] {
 
 /** The files of ours among these files and folders. A chosen file is always among them. */
 export function readDocuments(paths: readonly string[], options: FileOptions, now: number): Document[] {
-  return read(find([...(paths.length ? paths : ['.']), ...(options.chosen ?? [])], globsFrom(options)), now);
+  return read(
+    find([...(paths.length ? paths : ['.']), ...(options.chosen ?? [])], readSettingsFor(paths, options)),
+    now,
+  );
 }
 
-/** The one file that a command was given. Undefined for a folder. */
+/** The one file that a command was given, on which no setting bears. Undefined for a folder. */
 export function readNamedFile(path: string): Document | undefined {
   const isFolder = onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }))?.isDirectory();
-  return isFolder ? undefined : readDocuments([path], {}, Date.now())[0];
-}
-
-/** The repository that holds a path. Outside any, the working folder stands in for it, or else the path's own. */
-function surroundingsOf(path: string): string {
-  const folder = dirname(resolve(path));
-  return findRepositoryRoot(folder) ?? (isAbsolute(shownPath(path)) ? folder : resolve('.'));
+  const defaults = { root: resolve('.'), settings: settingsFrom(), isFromFile: () => false };
+  return isFolder ? undefined : read(find([path], defaults), Date.now())[0];
 }
 
 /**
@@ -137,13 +161,13 @@ export function readWithSiblings(
   options: FileOptions,
   now: number,
 ): { documents: Document[]; changed: Set<string> } {
-  const globs = globsFrom(options);
-  const byRoot = groupBy(find(paths.length ? paths : ['.'], globs), ({ path }) => surroundingsOf(path));
+  const local = readSettingsFor(paths, options);
+  const byRoot = groupBy(find(paths.length ? paths : ['.'], local), ({ path }) => findRoot(dirname(resolve(path))));
   const given = [...byRoot].flatMap(([root, files]) => {
-    const { excludesFile } = createSearch(root, globs);
+    const { excludesFile } = createSearch(root, local);
     return files.filter(({ path }) => !excludesFile(resolve(path))).map((file) => ({ ...file, named: false }));
   });
-  const siblings = find([...byRoot.keys(), ...(options.chosen ?? [])], globs);
+  const siblings = find([...byRoot.keys(), ...(options.chosen ?? [])], local);
   const files = uniqueBy([...siblings, ...given], ({ path }) => path);
   return { documents: read(files, now), changed: new Set(given.map(({ path }) => path)) };
 }

@@ -1,14 +1,13 @@
-import { createBot } from '../../bot/bot.js';
+import { refuseFaultySettings } from '../../bot/bot.js';
 import type { Inspection } from '../../bot/inspect-pull.js';
 import { authorOfForeignReport, inspectPull } from '../../bot/inspect-pull.js';
+import { configureBotFor, createSetUp } from '../../bot/set-up.js';
 import type { Pull } from '../../forge/forge.js';
 import { openForge } from '../../forge/open.js';
-import { settingsFrom } from '../../settings/settings.js';
-import { readSettingsFile, SETTINGS_PATH } from '../../settings/settings-file.js';
 import { Refusal } from '../../support/refusal.js';
 import { plural } from '../../support/text.js';
 import { tell } from '../output.js';
-import { flagText } from '../setting-flags.js';
+import { parseSettingFlags } from '../settings.js';
 import { findPull } from './find-pull.js';
 import { forgeOptionsFor } from './server.js';
 
@@ -28,20 +27,21 @@ export function refusePaths(paths: readonly string[]): void {
   if (paths.length) throw new Refusal('--pr reads the pull request, not this folder. Leave the paths out.');
 }
 
-/** A pull request as the bot would judge it, under the settings that the flags and the repository give. */
+/** A pull request as the bot would judge it, under the settings that the flags and its default branch give. */
 export async function readLivePull(options: PullOptions): Promise<LivePull> {
+  const flags = parseSettingFlags(options);
   const { server, repository, number } = await findPull(options.pr ?? true);
   const host = forgeOptionsFor(server, repository);
-  // The App's settings apply where a repository has them. An Action's inputs are in its workflow, and must be repeated as options.
-  const file = readSettingsFile(await openForge(host).readSmallFile(SETTINGS_PATH));
-  if (file.fault) throw new Refusal(file.fault);
-  const settings = settingsFrom((setting) => flagText(options, setting) ?? file.valid.get(setting));
   const repositoryUrl = `${server.serverUrl}/${repository.owner}/${repository.repo}`;
 
-  // The token's owner is not the bot here.
-  const account = options.bot ? { login: options.bot } : { setterOfStatus: settings('status-context') };
-  const bot = createBot({ forge: openForge({ ...host, account }), settings, repositoryUrl, now: Date.now() });
+  // The token's owner is not the bot here. Until the status's name is known, no comment is looked at.
+  const unnamed = openForge({ ...host, account: { login: '' } });
+  const setUp = createSetUp({ forge: unnamed, repositoryUrl, now: Date.now() }, flags);
+  const configured = await configureBotFor(setUp, { kind: 'pull', number });
+  const account = options.bot ? { login: options.bot } : { setterOfStatus: configured.settings('status-context') };
+  const bot = { ...configured, forge: openForge({ ...host, account }) };
   const pull = await bot.forge.readPull(number);
+  refuseFaultySettings(bot, pull.head);
   const foreign = !options.bot && authorOfForeignReport(bot, pull);
   if (foreign)
     throw new Refusal(

@@ -14,7 +14,7 @@ import { listOpenPulls, listPullsFrom, readStack } from './pull-lists.js';
 import { outlineOpenPulls } from './pull-outlines.js';
 import { awaitHead, readHeadBranch, readPull, readRestPull } from './pulls.js';
 import { listCollaborators, readRole } from './roles.js';
-import { listStatuses, readEnforcement, readStatus, writeStatus } from './statuses.js';
+import { listGreenStatuses, readEnforcement, readStatus, writeStatus } from './statuses.js';
 import { treeReader } from './trees.js';
 
 export function githubForge(client: Client, account: Account): Forge {
@@ -85,10 +85,7 @@ export function githubForge(client: Client, account: Account): Forge {
     removeLabel: (number, label) => removeLabel(client, number, label),
 
     readStatus: (commit, context) => readStatus(client, commit, context),
-    async listOwnStatusContexts(commit) {
-      const statuses = await listStatuses(client, commit);
-      return new Set(statuses.filter(({ creator }) => account.owns(creator?.login)).map(({ context }) => context));
-    },
+    listGreenStatuses: (commit) => listGreenStatuses(client, commit),
     writeStatus: (commit, context, status) => writeStatus(client, commit, context, status),
 
     quota,

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { uniqueBy } from '../../support/collections.js';
 import { ForgeFailure } from '../failure.js';
 import type { Enforcement, Status, StoredStatus } from '../forge.js';
 import { type Client, rest, write } from './client.js';
@@ -28,13 +29,18 @@ export async function readStatus(client: Client, ref: string, context: string): 
   return latest && { state: latest.state, description: latest.description, url: latest.target_url || undefined };
 }
 
-export function listStatuses({ octokit, where }: Client, ref: string): Promise<Stored[]> {
+function listStatuses({ octokit, where }: Client, ref: string): Promise<Stored[]> {
   const pages = octokit.paginate.iterator(octokit.rest.repos.listCommitStatusesForRef, {
     ...where,
     ref,
     per_page: 100,
   });
   return allPages('read the status', Stored, pages);
+}
+
+export async function listGreenStatuses(client: Client, commit: string): Promise<Stored[]> {
+  const newestFirst = (await listStatuses(client, commit)).sort((a, b) => b.id - a.id);
+  return uniqueBy(newestFirst, ({ context }) => context.toLowerCase()).filter(({ state }) => state === 'success');
 }
 
 export async function readStatusCreator(client: Client, commit: string, context: string): Promise<string | undefined> {

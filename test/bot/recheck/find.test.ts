@@ -1,9 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { configured } from '../../../src/app/judge.js';
 import { endStoppedJob, fanOutRechecks } from '../../../src/app/run-job.js';
-import { createBot } from '../../../src/bot/bot.js';
 import { taskOf } from '../../../src/bot/events.js';
-import { settingsFrom } from '../../../src/settings/settings.js';
+import { configureBot, createSetUp } from '../../../src/bot/set-up.js';
 import { refuse } from '../../fake-github/rest.js';
 import { COPY_A, COPY_B, feedback, item, nextRound, page, review } from '../../support/builders.js';
 import { forgeOn, runBot, startGitHub } from '../../support/harness.js';
@@ -120,6 +118,7 @@ describe.each([true, false])('with GraphQL: %s', (hasGraphql) => {
 test('a schedule, and a forced push, check all that touch reviews and none that touch only HTML', async () => {
   const github = await startGitHub();
   for (const files of [ANSWERS, { 'index.html': '<p>Hello</p>' }, OTHER, { 'other.txt': 'x' }]) github.openPull(files);
+  await runBot(github, SCHEDULE);
   const { payload } = github.pushTo('main', { 'src/shop.ts': 'code' });
   expect(await checkedOn(github, SCHEDULE)).toEqual([1, 3]);
   expect(await checkedOn(github, { name: 'push', payload: { ...payload, forced: true } })).toEqual([1, 3]);
@@ -128,6 +127,7 @@ test('a schedule, and a forced push, check all that touch reviews and none that 
 test('a schedule rules out pull requests that rename other files, under a quota too', async () => {
   const github = await startGitHub();
   for (let n = 0; n < 3; n++) github.openPull({ 'README.md': null, [`${n}.md`]: 'A shop.\n' });
+  await runBot(github, SCHEDULE);
   github.quota.core = 1000;
   expect(await checkedOn(github, SCHEDULE)).toEqual([]);
 });
@@ -139,7 +139,49 @@ test.each([20, 0])('a bulk query that times out above %i pull requests misses no
   expect(await checkedOn(github, github.pushTo('main', ANSWERS))).toEqual([25]);
 });
 
+describe.each([true, false])('pull requests that were open before the installation, with GraphQL: %s', (hasGraphql) => {
+  const WORKFLOW = { '.github/workflows/gate.yml': 'on: push' };
+  const manyFiles = Object.fromEntries(Array.from({ length: 300 }, (_, n) => [`${n}.txt`, 'x']));
+
+  test.each([
+    ['the push that adds the workflow', (github) => github.pushTo('main', WORKFLOW)],
+    ['a push that adds it among 300 files', (github) => github.pushTo('main', { ...manyFiles, ...WORKFLOW })],
+    ['the push that adds the settings', (github) => github.pushTo('main', { '.github/review-rounds.yml': '# None' })],
+    ['a schedule', () => SCHEDULE],
+    ['a manual run', () => ({ name: 'workflow_dispatch', payload: {} })],
+  ])('get a status from %s', async (_, eventFor) => {
+    const github = Object.assign(await startGitHub(), { hasGraphql });
+    const pulls = [{ 'other.txt': 'x' }, { ...ANSWERS, 'b.feedback.json': COPY_B }].map((files) =>
+      github.openPull(files),
+    );
+    await runBot(github, eventFor(github));
+    expect([pulls.map(({ status }) => status?.state), pulls[0].comments]).toEqual([['success', 'failure'], []]);
+  });
+
+  test('are not checked again when a workflow changes later', async () => {
+    const github = Object.assign(await startGitHub(), { hasGraphql });
+    github.openPull(ANSWERS);
+    await runBot(github, SCHEDULE);
+    expect(await checkedOn(github, github.pushTo('main', WORKFLOW))).toEqual([]);
+  });
+
+  test('get theirs within the quota, and the next run goes on', async () => {
+    const github = Object.assign(await startGitHub(), { hasGraphql });
+    const pulls = Array.from({ length: 25 }, () => github.openPull({ 'other.txt': 'x' }));
+    const waiting = () => pulls.filter(({ status }) => !status).length;
+    github.quota.core = 150 - 50 * hasGraphql;
+    await runBot(github, github.pushTo('main', WORKFLOW));
+    expect([waiting() > 0, waiting() < 25, github.quota.core >= 40]).toEqual([true, true, true]);
+    github.quota.core = 1000;
+    await runBot(github, SCHEDULE);
+    expect(waiting()).toBe(0);
+  });
+});
+
 describe('where the quota runs low', () => {
+  const appBot = (github) =>
+    configureBot(createSetUp({ forge: forgeOn(github), repositoryUrl: '', now: 0 }, () => undefined));
+
   async function twentyGreen(quota) {
     const github = await startGitHub();
     const pulls = Array.from({ length: 20 }, () => github.openPull({ 'b.feedback.json': COPY_B }));
@@ -165,7 +207,7 @@ describe('where the quota runs low', () => {
   });
 
   test('the run names what is left, and the green statuses that it could not turn', async () => {
-    const { github, push } = await twentyGreen({ core: 21 });
+    const { github, push } = await twentyGreen({ core: 22 });
     const { report } = await runBot(github, push);
     expect(report.error).toMatch(/20 pull requests unchecked: 1, 2, .* on 18 that .* Still green.*: 19, 20\./);
   });
@@ -178,7 +220,7 @@ describe('where the quota runs low', () => {
 
   test('the App turns the statuses that it cannot check, and queues their checks for after the reset', async () => {
     const { github, pulls, push } = await twentyGreen({ core: 100 });
-    const bot = createBot({ forge: forgeOn(github), settings: settingsFrom(() => ''), repositoryUrl: '', now: 0 });
+    const bot = await appBot(github);
     const { next, later } = await fanOutRechecks(bot, {}, taskOf('push', push.payload));
     const statesOf = (jobs) => new Set(jobs.map(({ task }) => pulls[task.number - 1].status.state));
     expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
@@ -191,7 +233,7 @@ describe('where the quota runs low', () => {
     const stacked = github.stackOn(pulls[0], { 'c.txt': 'c' });
     const task = taskOf('push', push.payload);
     const [again] = (await endStoppedJob({}, { task }, undefined, 'Stopped.')).next;
-    const bot = createBot({ forge: forgeOn(github), settings: settingsFrom(() => ''), repositoryUrl: '', now: 0 });
+    const bot = await appBot(github);
     const { next, later } = await fanOutRechecks(bot, again, task);
     const numbers = [...next, ...later.jobs].map(({ task }) => task.number);
     expect(numbers).toEqual([...pulls, stacked].map(({ number }) => number));
@@ -200,17 +242,14 @@ describe('where the quota runs low', () => {
   });
 
   test.each([
-    ['written', { '.github/review-rounds.yml': 'choose-role: admin' }],
-    ['missing', { 'a.txt': 'a' }],
-  ])('with a settings file that is now %s, the App leaves no green that it cannot check', async (_, files) => {
+    ['written', 'choose-role: admin'],
+    ['missing', null],
+  ])('with a settings file that is now %s, the App leaves no green that it cannot check', async (_, content) => {
     const { github, pulls } = await twentyGreen({ core: 100 });
-    const push = github.pushTo('main', files);
-    const bot = createBot({ forge: forgeOn(github), settings: settingsFrom(() => ''), repositoryUrl: '', now: 0 });
-    const { next, later } = await fanOutRechecks(
-      (await configured(bot)).bot,
-      { settingsChanged: true },
-      taskOf('push', push.payload),
-    );
+    github.pushTo('main', { '.github/review-rounds.yml': 'choose-role: write' });
+    const push = github.pushTo('main', { '.github/review-rounds.yml': content });
+    const bot = await appBot(github);
+    const { next, later } = await fanOutRechecks(bot, {}, taskOf('push', push.payload));
     const statesOf = (jobs) => new Set(jobs.map(({ task }) => pulls[task.number - 1].status.state));
     expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
     expect([...next, ...later.jobs].filter(({ task }) => !task.onlyIfInvolved)).toHaveLength(20);
