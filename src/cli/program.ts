@@ -121,11 +121,15 @@ export function program(): Command {
 
   root
     .command('init')
-    .description('write the workflow files, and print the steps that are left')
+    .description('write the settings file and the workflows, and print the steps that are left')
     .option('--branch <name>', "the branch that pull requests merge into (default: the repository's default branch)")
     .option('--action <owner/repo@ref>', 'where the Action is hosted (default: where this package came from)')
-    .option('--commit', "have the bot commit choice files to the pull request's branch, with contents: write")
-    .option('--force', 'overwrite workflow files that exist')
+    .option('--reviewers <logins>', 'who is asked to answer, separated by commas (repeatable)', collect)
+    .option(
+      '--commit',
+      "have the bot commit answers and choices to the pull request's branch, with contents: write. Its commit may dismiss approvals",
+    )
+    .option('--force', 'overwrite workflow files that exist. A settings file is always kept')
     .action(init);
 
   root

@@ -1,17 +1,23 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type JsonPath, valueAt } from '../../support/json.js';
+import { type GivenSettings, parseSetting } from '../../settings/settings.js';
+import { SETTINGS_PATH, type SettingsFile } from '../../settings/settings-file.js';
 import { Refusal } from '../../support/refusal.js';
 import { hasInvisible, quote, quoteAll, sameText, shellWord, visible } from '../../support/text.js';
 import { shownPath } from '../disk/files.js';
 import { askGit } from '../disk/git.js';
 import { findRepositoryRoot } from '../disk/walk.js';
-import { writeFiles } from '../disk/write.js';
-import { workflowsFor } from './workflows.js';
+import { type NewFile, writeFiles } from '../disk/write.js';
+import { tell } from '../output.js';
+import { remoteRepositories, repositoryOfRemote } from '../remote/remotes.js';
+import { parseSettingFlags, readLocalSettingsFile } from '../settings.js';
+import { findOwnAction, PLACEHOLDER } from './action-address.js';
+import { settingsFileFor, type WorkflowOptions, workflowsFor } from './workflows.js';
 
 export interface InitOptions {
   branch?: string;
   action?: string;
+  reviewers?: string[];
   force?: boolean;
   commit?: boolean;
 }
@@ -28,108 +34,108 @@ function guessDefaultBranch(root: string): string {
   );
 }
 
-function isOnGitHubsCloud(root: string): boolean {
-  const origin = askGit(root, 'remote', 'get-url', 'origin');
-  return /^(\w+:\/\/)?([^@/]+@)?((ssh\.|www\.)?github\.com|[\w-]+\.ghe\.com)[:/]/i.test(origin);
+function isOnGitHubsCloud(): boolean {
+  const { origin = '' } = repositoryOfRemote('origin') ?? remoteRepositories()[0] ?? {};
+  return /^https:\/\/(github\.com|[\w-]+\.ghe\.com)$/.test(origin);
 }
 
-const PLACEHOLDER = 'OWNER/REPO@v1';
-
-function defaultAction(): string {
-  // The running program is dist/cli.js, perhaps through a link in node_modules/.bin.
-  const repository = repositoryOfPackage(resolve(realpathSync(process.argv[1] ?? '.'), '../..'));
-  return repository ? `${repository}@v1` : PLACEHOLDER;
+function describeAction(action: string): string {
+  if (action === PLACEHOLDER)
+    return `The workflows cannot run yet: this installation does not say which GitHub repository hosts the Action.
+Replace OWNER/REPO in these files with that repository, or run init again with --force --action owner/repo@main.`;
+  return `The workflows use the Action at ${action}. To use another, give --action.
+If that repository is private, share it first: in its Settings > Actions > General, under Access.`;
 }
 
-function noteOn(action: string): string {
-  if (action !== PLACEHOLDER) return `The workflows use the Action at ${action}. To use another, give --action.`;
-  return `The workflows cannot run yet: this installation does not say which GitHub repository hosts the Action.
-Replace OWNER/REPO in both files with that repository, or run init again with --force --action owner/repo@v1.`;
-}
+const OTHER_HOST = `This checkout has no remote on github.com or ghe.com. For Enterprise Server, set "runs-on" to the label of your own
+runners, and copy the Action's repository to that server.`;
+
+/** GitHub's id of the role. */
+const REPOSITORY_ADMINS = { actor_type: 'RepositoryRole', actor_id: 5, bypass_mode: 'always' };
 
 /** A ruleset adds to whatever protection the branch has, so the command overwrites nothing. */
-function stepsLeft(branch: string): string {
+function stepsLeft(branch: string, context: string): string {
   const ruleset = {
-    name: 'review-rounds',
+    name: context,
     target: 'branch',
     enforcement: 'active',
+    bypass_actors: [],
     conditions: { ref_name: { include: [`refs/heads/${branch}`], exclude: [] } },
     rules: [
       {
         type: 'required_status_checks',
-        parameters: {
-          strict_required_status_checks_policy: true,
-          required_status_checks: [{ context: 'review-rounds' }],
-        },
+        parameters: { strict_required_status_checks_policy: true, required_status_checks: [{ context }] },
       },
     ],
   };
   return `What is left:
 
-1. Merge these files into ${branch} first. Commands and forks work only from there.
+1. Merge these files into ${branch} first. Commands and forks work only from there, and that push gives the open pull
+   requests a status.
 
-2. Then require the status "review-rounds". Until you do, nothing enforces the gate. As an admin:
+2. Then require the status ${quote(context)}. Until you do, nothing enforces the gate. As an admin:
 
    echo ${shellWord(JSON.stringify(ruleset))} | gh api --method POST 'repos/{owner}/{repo}/rulesets' --input -
+
+   This also stops every direct push to ${branch}, an admin's too. To let admins push, and merge past the gate, put
+   ${JSON.stringify(REPOSITORY_ADMINS)} in "bypass_actors". Other roles, teams and
+   apps can be added in Settings > Rules > Rulesets, under Bypass list.
 
 3. Require up-to-date branches, or a merge queue. Otherwise two pull requests merged seconds apart can each bring a
    different copy. The command above requires up-to-date branches; with a queue, change "true" to "false" in it.
 `;
 }
 
-export function init({ branch: given, action = defaultAction(), force, commit }: InitOptions): void {
+/** The files that are not there as they should be. */
+function withoutCurrent(files: readonly (NewFile & { content: string })[], force: boolean | undefined): NewFile[] {
+  const changed = files.filter(
+    ({ path, content }) => !existsSync(path) || !sameText(readFileSync(path, 'utf8'), content),
+  );
+  const inTheWay = changed.map(({ path }) => path).filter((path) => existsSync(path));
+  if (inTheWay.length && !force)
+    throw new Refusal(
+      `Nothing was written, because other content is in ${quoteAll(inTheWay)}. Move any inputs there to ${SETTINGS_PATH}, and give --force to overwrite it.`,
+    );
+  return changed;
+}
+
+/** A settings file that exists is never changed, so its owner hears what is still to do in it. */
+function tellOfKeptFile({ valid, fault }: SettingsFile, flags: GivenSettings): void {
+  if (fault) tell(`Every run fails until this is mended: ${fault}`);
+  for (const name of ['reviewers', 'commit'] as const) {
+    const [asked, present] = [flags(name), valid(name)].map((text) => JSON.stringify(parseSetting(name, text)));
+    if (flags(name) !== undefined && asked !== present)
+      tell(`--${name} is not in effect, since ${SETTINGS_PATH} was kept. Put this in it: ${name}: ${asked}`);
+  }
+}
+
+export function init(options: InitOptions): void {
   const root = findRepositoryRoot(resolve('.')) ?? resolve('.');
-  const branch = given ?? guessDefaultBranch(root);
+  const { branch = guessDefaultBranch(root), action = findOwnAction(), force } = options;
   if (!/^[^\s~^:?*[\\]+$/.test(branch) || hasInvisible(branch))
     throw new Refusal(`--branch: ${quote(branch)} is not the name of a branch. Give one such as main.`);
   if (!/^(\.\/[\w./-]*|[\w.-]+\/[\w./-]+@[\w./-]+)$/.test(action))
     throw new Refusal(`--action: ${quote(action)} is not an Action. Give owner/repo@ref.`);
+  const flags = parseSettingFlags(options);
+  const file = readLocalSettingsFile(root);
+  const commit = parseSetting('commit', flags('commit') ?? file.valid('commit'));
+  const wanted: WorkflowOptions = { branch, action, commit, isCloud: isOnGitHubsCloud() };
 
-  const files = Object.entries(workflowsFor({ branch, action, commit, canQueue: isOnGitHubsCloud(root) })).map(
-    ([name, content]) => {
-      const path = shownPath(join(root, name));
-      const present = existsSync(path) ? readFileSync(path, 'utf8') : undefined;
-      return { path, content, isCurrent: sameText(present, content), exists: present !== undefined };
-    },
+  const place = (name: string): string => shownPath(join(root, name));
+  const workflows = Object.entries(workflowsFor(wanted)).map(([name, content]) => ({ path: place(name), content }));
+  const settings = {
+    path: place(SETTINGS_PATH),
+    content: settingsFileFor(wanted, parseSetting('reviewers', flags('reviewers'))),
+  };
+  const hasSettings = lstatSync(settings.path, { throwIfNoEntry: false }) !== undefined;
+  const written = [...(hasSettings ? [] : [settings]), ...withoutCurrent(workflows, force)];
+  writeFiles(written, force);
+
+  const lines = [settings, ...workflows].map(
+    (each) => `${written.includes(each) ? 'Wrote' : 'Already there:'} ${visible(each.path)}`,
   );
-  const inTheWay = files.filter(({ exists, isCurrent }) => exists && !isCurrent).map(({ path }) => path);
-  if (inTheWay.length && !force)
-    throw new Refusal(
-      `Nothing was written, because other content is in ${quoteAll(inTheWay)}. Move it away, or give --force to overwrite it.`,
-    );
-  writeFiles(
-    files.filter(({ isCurrent }) => !isCurrent),
-    force,
-  );
-  for (const { path, isCurrent } of files) {
-    process.stdout.write(`${isCurrent ? 'Already there:' : 'Wrote'} ${visible(path)}\n`);
-  }
-  process.stdout.write(`\n${noteOn(action)}\n\n${stepsLeft(branch)}`);
-}
-
-/** A git or download URL on github.com, or npm's `github:owner/repo`. */
-const ON_GITHUB =
-  /^(?:(?:[\w+]+:\/\/)?(?:[^@/]+@)?(?:codeload\.|www\.)?github\.com[:/]|github:)(\w[\w-]*\/[\w.-]+?)(?:\.git)?(?:[/#]|$)/;
-
-function valueInFile(path: string, at: JsonPath): unknown {
-  try {
-    return valueAt(JSON.parse(readFileSync(path, 'utf8')), at);
-  } catch {
-    return undefined;
-  }
-}
-
-/** The `owner/repo` on GitHub that the package in this folder came from, or else the one that it names. */
-export function repositoryOfPackage(folder: string): string | undefined {
-  const [, project, key = ''] = /^(.*?)\/(node_modules\/.*)$/.exec(folder.replaceAll('\\', '/')) ?? [];
-  const lockFiles = project === undefined ? [] : ['node_modules/.package-lock.json', 'package-lock.json'];
-  const field = valueInFile(join(folder, 'package.json'), ['repository']);
-  const addresses = [
-    ...lockFiles.map((name) => valueInFile(`${project}/${name}`, ['packages', key, 'resolved'])),
-    // Without a .git of its own, git would answer for the project around it.
-    existsSync(join(folder, '.git')) && askGit(folder, 'config', '--get', 'remote.origin.url'),
-    // In this field alone, a bare `owner/repo` means GitHub.
-    typeof field === 'string' ? field.replace(/^(?=[\w-]+\/)/, 'github:') : valueAt(field, ['url']),
-  ];
-  return addresses.flatMap((address) => (typeof address === 'string' && ON_GITHUB.exec(address)?.[1]) || [])[0];
+  const context = parseSetting('status-context', file.valid('status-context'));
+  const notes = [describeAction(action), ...(wanted.isCloud ? [] : [OTHER_HOST]), stepsLeft(branch, context)];
+  process.stdout.write([lines.join('\n'), ...notes].join('\n\n'));
+  if (hasSettings) tellOfKeptFile(file, flags);
 }

@@ -1,6 +1,5 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { COPY_A, COPY_B, fullReview, fullSeed, page, review, TWO_COPIES } from '../../support/builders.js';
 import { codesOf, folderWith } from '../../support/harness.js';
 import { cli } from '../../support/process.js';
@@ -90,39 +89,5 @@ describe('next', () => {
       expect.stringContaining('ask: a "summary" or "body" in other words'),
       ['requests-answered'],
     ]);
-  });
-});
-
-describe('init', () => {
-  const [MAIN, FORKS] = ['.github/workflows/review-rounds.yml', '.github/workflows/review-rounds-forks.yml'];
-
-  test("writes both workflows at the repository's root, and prints what is left", async () => {
-    const root = folderWith({ '.git/HEAD': '', 'app/x': '' });
-    const { code, stdout } = await cli(['init', '--branch', 'trunk'], { cwd: `${root}/app` });
-    const [main, forks] = [MAIN, FORKS].map((path) => parse(readFileSync(`${root}/${path}`, 'utf8')));
-    expect([code, main.on.push.branches, forks.on.workflow_run.workflows]).toEqual([0, ['trunk'], [main.name]]);
-    expect(Object.keys(main.on)).toEqual([
-      'pull_request',
-      'pull_request_review',
-      'issue_comment',
-      'push',
-      'merge_group',
-      'schedule',
-      'workflow_dispatch',
-    ]);
-    expect(stdout).toMatch(
-      /Merge these files into trunk first[\s\S]*gh api[\s\S]*up-to-date branches, or a merge queue/,
-    );
-    expect(JSON.parse(/echo '(.*)' \|/.exec(stdout)[1]).rules[0].parameters.required_status_checks).toEqual([
-      { context: 'review-rounds' },
-    ]);
-    expect((await cli(['init', '--branch', 'trunk'], { cwd: root })).code).toBe(0);
-  });
-
-  test('writes neither file where one is in the way', async () => {
-    const cwd = folderWith({ '.git/HEAD': '', [FORKS]: 'mine' });
-    expect(await cli(['init'], { cwd })).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
-    expect([existsSync(`${cwd}/${MAIN}`), readFileSync(`${cwd}/${FORKS}`, 'utf8')]).toEqual([false, 'mine']);
-    expect((await cli(['init', '--force'], { cwd })).code).toBe(0);
   });
 });

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { repositoryOfPackage } from '../../../src/cli/commands/init.js';
+import { repositoryOfPackage } from '../../../src/cli/commands/action-address.js';
 import { commitAll, git, hasGit } from '../../support/checkout.js';
 import { folderWith } from '../../support/harness.js';
 import { ROOT, runProgram } from '../../support/process.js';
@@ -46,9 +46,9 @@ test.skipIf(!hasGit)("a clone's own remote counts, and that of the project aroun
 });
 
 test.each([
-  [lock('github:acme/rounds'), [], 'acme/rounds@v1', 'use the Action at acme/rounds@v1'],
+  [lock('github:acme/rounds'), [], 'acme/rounds@main', 'use the Action at acme/rounds@main'],
   [lock('github:acme/rounds'), ['--action', 'maya/fork@main'], 'maya/fork@main', 'use the Action at maya/fork@main'],
-  [{}, [], 'OWNER/REPO@v1', 'Replace OWNER/REPO in both files'],
+  [{}, [], 'OWNER/REPO@main', 'Replace OWNER/REPO in these files'],
 ])('init with the lock file %j and %j writes %s, and says so', async (lockFile, args, action, note) => {
   const cwd = folderWith({ '.git/HEAD': '', 'package-lock.json': lockFile });
   cpSync(`${ROOT}dist`, `${cwd}/${PACKAGE}/dist`, { recursive: true });
@@ -56,6 +56,6 @@ test.each([
   symlinkSync('../review-rounds/dist/cli.js', `${cwd}/node_modules/.bin/review-rounds`);
   const { stdout } = await runProgram(process.execPath, ['node_modules/.bin/review-rounds', 'init', ...args], { cwd });
   expect(stdout).toContain(note);
-  for (const name of ['review-rounds.yml', 'review-rounds-forks.yml'])
+  for (const name of ['review-rounds.yml', 'review-rounds-forks.yml', 'review-rounds-schedule.yml'])
     expect(readFileSync(`${cwd}/.github/workflows/${name}`, 'utf8')).toContain(`uses: ${action} `);
 });
