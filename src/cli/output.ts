@@ -2,7 +2,7 @@ import { logLine } from '../render/annotations.js';
 import type { ReportFinding } from '../report/schema.js';
 import { escaped } from '../support/text.js';
 
-export const EXIT = { pass: 0, blocked: 1, error: 2 } as const;
+export const EXIT = { pass: 0, blocked: 1, error: 2, timeIsUp: 3 } as const;
 
 /** A line for the person, on standard error, so that standard output stays data. */
 export function tell(line: string): void {

@@ -1,3 +1,4 @@
+import type { SourceDocument } from '../documents/source-document.js';
 import { hasExpired } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { answersToCarry } from '../rounds/answers-to-carry.js';
@@ -11,13 +12,14 @@ import { memoise } from '../support/collections.js';
 import { valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
+import { type Reread, rereadDocuments } from './document/reread.js';
 import { reviewEchoedBy } from './echoed-review.js';
 import type { Drafted } from './items.js';
 import { draftItems, freeId } from './items.js';
 import { diagramsFor, fieldsFor, flowFor, sectionsFor, stepFits } from './needed-parts.js';
 import { expectedTasks, requiredTasks } from './tasks.js';
 
-export interface Draft {
+export interface Draft extends Pick<Reread, 'changes' | 'unasked'> {
   review: Review;
   /** What the author must write before the draft passes the check. */
   required: string[];
@@ -29,7 +31,7 @@ export interface Draft {
 const KEPT_FIELDS = ['ask', 'afterwards', 'audience', 'addNoun', 'allowAddedItems', 'focus'];
 
 /** A round that is not in the repository still has its id. */
-function idAfter(round: Round, all: readonly Round[]): string {
+export function idAfter(round: Round, all: readonly Round[]): string {
   const ending = `-r${round.number + 1}`;
   const taken = all.flatMap(({ id, questions }) => [id, questions?.review.continues ?? id]);
   return freeId(round.id.replace(/-r\d+(-\d+)?$/, '').slice(0, 64 - ending.length) + ending, new Set(taken));
@@ -85,11 +87,19 @@ function finishItems(
   return { items, tasks };
 }
 
-/** The round after `round`. Undefined where nothing is left open. It invents no words of the author's. */
-export function draftNextRound(round: Round, all: readonly Round[], now: number): Draft | undefined {
+/**
+ * The round after `round`. Undefined where nothing is left open. It invents no words of the author's. `documents` has
+ * those that the chain's questions were made from, by their paths.
+ */
+export function draftNextRound(
+  round: Round,
+  all: readonly Round[],
+  now: number,
+  documents: ReadonlyMap<string, SourceDocument> = new Map(),
+): Draft | undefined {
   const history = traceHistories([round, ...roundsBefore(round)].reverse()).get(round);
   const toCarry = [...answersToCarry(round), ...(history?.dropped ?? [])];
-  const drafted = draftItems(round, toCarry);
+  const { drafted, changes, unasked } = rereadDocuments(round, draftItems(round, toCarry), documents);
   const [file] = round.comparison().files;
   if (!file || drafted.length === 0) return undefined;
 
@@ -115,6 +125,8 @@ export function draftNextRound(round: Round, all: readonly Round[], now: number)
   };
   return {
     review,
+    changes,
+    unasked,
     required: requiredTasks(review, round, toCarry),
     expected: [...expectedTasks(review, drafted, round, now), ...tasks],
   };

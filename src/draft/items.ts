@@ -15,10 +15,12 @@ export interface Drafted {
   source: Review;
   section?: Section;
   carries: AnswerToCarry[];
+  /** It is an option of a section that has changed in its document, so the pick is asked for again. */
+  asksPick?: boolean;
 }
 
 /** Every id in use in the chain. A new item that took one would seem to carry what it does not. */
-function idsIn(round: Round): Set<string> {
+export function idsIn(round: Round): Set<string> {
   const rounds = [round, ...roundsBefore(round)];
   const items = rounds.flatMap(({ questions }) => questions?.review.items ?? []);
   const answers = rounds.flatMap(answersInAllCopies).filter(({ kind }) => kind === 'response' || kind === 'added');
@@ -34,7 +36,7 @@ export function freeId(base: string, taken: ReadonlySet<string>): string {
 }
 
 /** The same question again. What was said in reply to an older round stays with that round. */
-function askedAgain(item: Item, id: string): Item {
+export function askedAgain(item: Item, id: string): Item {
   const approval = item.approval && {
     ...item.approval,
     expiresAt: item.approval.expiresAt.replace(OTHER_UTC_ENDINGS, 'Z'),

@@ -10,7 +10,9 @@ export const MOST_FIELDS = 8;
 
 /** A pick that was made is not asked for again for the sake of one option: its section goes on as an ordinary one. */
 function sectionOf(members: readonly [Drafted, ...Drafted[]]): Section | undefined {
-  const reopened = members.find(({ carries }) => carries.some(({ subject }) => subject.type === 'pick'));
+  const reopened = members.find(
+    ({ carries, asksPick }) => asksPick || carries.some(({ subject }) => subject.type === 'pick'),
+  );
   const { section } = reopened ?? members[0];
   if (!section) return undefined;
   // The protocol no longer takes a section's Mermaid source.

@@ -1,3 +1,4 @@
+import { parseSourceDocument } from '../../src/documents/source-document.js';
 import { draftNextRound } from '../../src/draft/draft.js';
 import { chooseByPath } from '../../src/gate/conversation.js';
 import { checkoutFiles } from '../../src/gate/files.js';
@@ -7,12 +8,17 @@ import { bytesOf } from '../fake-github/git.js';
 import { NOW } from '../support/harness.js';
 
 /** The draft of the round after `id`, as its file would hold it. */
-export function draftOf(files, { id = 'refunds', chosen = [] } = {}) {
+export function draftOf(files, { id = 'refunds', chosen = [], sources = {} } = {}) {
   const documents = Object.entries(files).map(([path, content]) =>
     readDocument({ path, content: bytesOf(content) }, NOW.getTime()),
   );
   const rounds = scopeOf(checkoutFiles(documents), chooseByPath(documents, chosen)).all;
   const round = rounds.find((each) => each.id === id);
-  const draft = draftNextRound(round, rounds, NOW.getTime());
-  return draft && JSON.parse(JSON.stringify(draft));
+  const draft = draftNextRound(
+    round,
+    rounds,
+    NOW.getTime(),
+    new Map(Object.entries(sources).map(([path, text]) => [path, parseSourceDocument(text)])),
+  );
+  return draft && JSON.parse(JSON.stringify({ ...draft, unasked: draft.unasked.map(({ part }) => part.title) }));
 }

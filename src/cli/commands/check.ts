@@ -13,6 +13,7 @@ import type { Report } from '../../report/schema.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { withSecretsMasked } from '../../support/secrets.js';
 import { type FileOptions, readDocuments, readSettingsFor, readWithSiblings, shownPath } from '../disk/files.js';
+import { readSourcesInCheckout } from '../disk/source-documents.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
 
@@ -33,11 +34,11 @@ interface Checked {
 function readFiles(paths: string[], options: CheckOptions): Files {
   if (options.withSiblings) {
     const { documents, changed } = readWithSiblings(paths, options, Date.now());
-    return { ...checkoutFiles(documents), changed };
+    return { ...checkoutFiles(documents), changed, sources: readSourcesInCheckout(documents) };
   }
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  return checkoutFiles(documents);
+  return { ...checkoutFiles(documents), sources: readSourcesInCheckout(documents) };
 }
 
 function checkFiles(paths: string[], options: CheckOptions): Checked {

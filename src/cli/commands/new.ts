@@ -1,7 +1,6 @@
 import { basename, dirname, extname, resolve } from 'node:path';
 import type { Hidden } from '../../documents/markdown.js';
 import { describeLines, type Lines } from '../../documents/ref.js';
-import { readSourceDocument, type SourceDocument } from '../../documents/source-document.js';
 import { makeSlug } from '../../draft/document/ids.js';
 import type { LeftOut } from '../../draft/document/left-out.js';
 import { type NewReview, reviewFromDocument } from '../../draft/document/new-review.js';
@@ -13,7 +12,7 @@ import { groupBy, indexBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { plural, quote, shorten } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
-import { placeInRepository, readNamedDocument } from '../disk/source-documents.js';
+import { placeInRepository, readNamedDocument, requireDocument } from '../disk/source-documents.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, jsonText, tell } from '../output.js';
 
@@ -39,13 +38,6 @@ function defaultId(path: string): string {
   const [name, folder] = [basename(path, extname(path)), basename(dirname(resolve(path)))];
   const telling = STOCK_NAME.test(name) && !STOCK_FOLDER.test(folder) ? folder : name;
   return ID.test(telling.toLowerCase()) ? telling.toLowerCase() : (makeSlug(telling) ?? 'review');
-}
-
-function readText(path: string): SourceDocument {
-  const document = readSourceDocument(readNamedDocument(path));
-  if ('fault' in document)
-    throw new Refusal(`${quote(path)}${document.line ? `, line ${document.line}` : ''}: ${document.fault}`);
-  return document;
 }
 
 /** A review that `check` would refuse is not written. */
@@ -110,7 +102,7 @@ export function newReview(path: string, options: NewOptions): void {
     );
   if (out !== undefined && isSameFile(path, out))
     throw new Refusal(`${quote(out)} is the document itself. Give the review a file of its own.`);
-  const document = readText(path);
+  const document = requireDocument(path, readNamedDocument(path));
   const place = placeInRepository(path, out ?? 'review.json');
   const made = reviewFromDocument(document, { id, from, path: 'path' in place ? place.path : undefined });
 

@@ -1,9 +1,12 @@
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
+import { describeLines } from '../../documents/ref.js';
+import type { SourceDocument } from '../../documents/source-document.js';
+import type { DocumentChange } from '../../draft/document/reread.js';
 import { type Draft, draftNextRound } from '../../draft/draft.js';
 import { choiceFindings } from '../../gate/checks/choice-files.js';
 import { faultyFileFindings, fileFindings } from '../../gate/checks/round-files.js';
 import { chooseByPath } from '../../gate/conversation.js';
-import { checkoutFiles } from '../../gate/files.js';
+import { checkoutFiles, referredPaths } from '../../gate/files.js';
 import { type Scope, scopeOf } from '../../gate/scope.js';
 import type { Document } from '../../protocol/document.js';
 import { isError } from '../../protocol/finding.js';
@@ -11,10 +14,12 @@ import { LIMITS } from '../../protocol/limits.js';
 import type { ReportFinding } from '../../report/schema.js';
 import { type Round, roundsBefore, roundsOf } from '../../rounds/chain.js';
 import { isUndecided } from '../../rounds/competing-copies.js';
+import { groupBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
-import { plural, quote, quoteAll, shellWord } from '../../support/text.js';
+import { plural, quote, quoteAll, shellWord, shorten } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
 import { type FileOptions, readDocuments, shownPath } from '../disk/files.js';
+import { readReferredDocument, requireDocument } from '../disk/source-documents.js';
 import { findRepositoryRoot } from '../disk/walk.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
@@ -88,6 +93,41 @@ function withoutOverwritten(
   return found.filter((document) => !overwritten.includes(document));
 }
 
+/** The documents that the chain was made from. The author edits them in the checkout, so that comes before a pull request's. */
+function readChainDocuments(round: Round, { files }: Scope): Map<string, SourceDocument> {
+  const chain = [round, ...roundsBefore(round)].flatMap(({ documents }) => documents);
+  const contents = [...referredPaths(chain)].flatMap(([review, paths]) => {
+    const root = findRepositoryRoot(files.pull ? resolve('.') : dirname(resolve(review)));
+    return paths.map((path) => {
+      const here = root && readReferredDocument(root, path);
+      return [path, files.pull && (!here || here === 'absent') ? files.sources?.get(review)?.get(path) : here] as const;
+    });
+  });
+  const documents = new Map<string, SourceDocument>();
+  for (const [path, content] of new Map(contents)) {
+    if (content === 'absent')
+      tell(`${path} is not there, so its questions are asked as removed. If it has only moved, put it back.`);
+    if (content) documents.set(path, requireDocument(path, content));
+    else tell(`${path} was not reread, since this is no checkout of its repository.`);
+  }
+  return documents;
+}
+
+const CHANGES: Record<DocumentChange['kind'], string> = {
+  changed: "Changed in the document, and asked with today's text:",
+  new: 'New in the document, and added:',
+  removed: 'Gone from the document, and asked once more as removed:',
+};
+
+function tellWhatHasChanged({ changes, unasked }: Draft): void {
+  for (const [kind, all] of groupBy(changes, ({ kind }) => kind)) {
+    tell(CHANGES[kind]);
+    for (const { id, title } of all) tell(`  - ${id}: ${shorten(title, 100)}`);
+  }
+  if (unasked.length) tell('In the document, but in no round so far:');
+  for (const { path, part } of unasked) tell(`  - ${quote(part.title)} (${path}, ${describeLines(part.lines)})`);
+}
+
 function tellWhatIsLeft({ required, expected }: Draft, { id, later }: Round): void {
   const others = later.map((round) => round.id);
   if (others.length) tell(`${quoteAll(others)} already continues ${quote(id)}. Keep only one of them and this draft.`);
@@ -133,9 +173,10 @@ export async function next(id: string, paths: string[], options: NextOptions): P
   if (round.comparison().files.length === 0)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 
-  const draft = draftNextRound(round, rounds, now);
+  const draft = draftNextRound(round, rounds, now, readChainDocuments(round, scope));
   if (draft) {
     deliver(draft.review, options);
+    tellWhatHasChanged(draft);
     tellWhatIsLeft(draft, round);
   } else
     tell(

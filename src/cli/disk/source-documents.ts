@@ -1,10 +1,17 @@
 import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { canBeReferredTo } from '../../documents/ref.js';
-import { MOST_BYTES, type SourceContent } from '../../documents/source-document.js';
+import {
+  MOST_BYTES,
+  readSourceDocument,
+  type SourceContent,
+  type SourceDocument,
+} from '../../documents/source-document.js';
 import { type Files, referredPaths } from '../../gate/files.js';
 import type { Document } from '../../protocol/document.js';
 import { memoise } from '../../support/collections.js';
+import { Refusal } from '../../support/refusal.js';
+import { quote } from '../../support/text.js';
 import { onDisk } from './disk.js';
 import { askGit } from './git.js';
 import { findRepositoryRoot, slashed } from './walk.js';
@@ -16,6 +23,12 @@ function realPath(path: string): string {
 /** A document that the user named. */
 export function readNamedDocument(path: string): SourceContent {
   return onDisk(path, (at) => (statSync(at).size > MOST_BYTES ? 'too-large' : readFileSync(at)));
+}
+
+export function requireDocument(path: string, content: SourceContent): SourceDocument {
+  const document = readSourceDocument(content);
+  if (!('fault' in document)) return document;
+  throw new Refusal(`${quote(path)}${document.line ? `, line ${document.line}` : ''}: ${document.fault}`);
 }
 
 /** The document that a `ref` names. A link is never followed, since it may lead out of the repository. */
