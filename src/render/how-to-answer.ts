@@ -5,7 +5,7 @@ import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
 import { code, codeBlock, heading, item, joined, list, paragraph, strong } from './nodes.js';
 
-function either(words: readonly string[]): Inline {
+export function either(words: readonly string[]): Inline {
   const parts = words.slice(0, 20).map((word) => strong(shorten(word.trim(), 60)));
   const last = parts.pop();
   return parts.length ? [joined(parts), ' or ', last] : last;

@@ -1,15 +1,19 @@
 import type { BlockContent, ListItem } from 'mdast';
+import { questionsWithoutVerdict } from '../draft/answers/answers.js';
+import type { Remarks } from '../draft/answers/read.js';
 import type { Answer, Standing } from '../protocol/answers.js';
 import { answersOf, isOverruled, UNSET } from '../protocol/answers.js';
-import { answerCodeOf, itemsOf, questionsOf } from '../protocol/questions.js';
+import { answerCodeOf, itemsOf, questionsOf, verdictsFor } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
-import type { Review } from '../protocol/schemas/review.js';
-import { shorten } from '../support/text.js';
+import type { Item, Review } from '../protocol/schemas/review.js';
+import { uniqueBy } from '../support/collections.js';
+import { quoteAll, shorten } from '../support/text.js';
 import { ICONS, SPEECH } from './answer-rows.js';
+import { either } from './how-to-answer.js';
 import { EVERYTHING, Layout } from './layout.js';
 import { markdownOfBlocks } from './markdown.js';
 import type { Inline } from './nodes.js';
-import { code, item, paragraph, strong } from './nodes.js';
+import { blocks, code, codeBlock, item, joined, paragraph, strong } from './nodes.js';
 import { TERMINAL_VIEW } from './views.js';
 
 export interface ReadBack {
@@ -18,12 +22,13 @@ export interface ReadBack {
   by: string;
   /** The answers that these amend. */
   earlier?: Feedback;
-  /** The comment went on after its answers. */
-  hasOtherTalk: boolean;
+  remarks: Remarks;
 }
 
 /** About what is left of a comment beside the receipt's marker. */
 const ROOM = 15_000;
+const LONGEST_UNRECORDED = 4000;
+const MOST_LINES_TO_COMPLETE = 200;
 const SIZES = [
   { noteLength: 4000, rows: 200 },
   { noteLength: 200, rows: 200 },
@@ -106,21 +111,61 @@ function clearedVerdictsText(
   return `This cleared your earlier verdict on ${shorten(cleared.map(numberOf).join(', '), 1000)}. To keep a verdict, repeat it. `;
 }
 
+/** Asks for the verdicts that notes lack, with a block to post. */
+function askForVerdicts({ review, feedback, remarks: { proposed } }: ReadBack): BlockContent[] {
+  const questions = questionsWithoutVerdict(review, feedback).slice(0, MOST_LINES_TO_COMPLETE);
+  if (questions.length === 0) return [];
+  const numbers = questions.map(({ number }) => number);
+  const wordsFor = (asked: Item): string[] =>
+    verdictsFor(review, asked).map(({ value, label }) => (asked.approval ? value : label));
+  const kinds = uniqueBy(questions.flatMap(itemsOf), ({ approval }) => approval !== undefined);
+  const lines = numbers.map((number) => `${number} ${proposed.get(number) ?? ''}`.trim());
+  return [
+    paragraph(
+      strong('There is a note but no verdict on ', numbers.join(', '), '.'),
+      ' That leaves a gap. To close it, post this with ',
+      joined(
+        kinds.map((asked) => either(wordsFor(asked))),
+        ', or on an approval ',
+      ),
+      ' after each number. Your notes are kept.',
+      numbers.some((number) => proposed.has(number)) &&
+        ' Where you wrote a verdict and then more words, it is filled in: check that you mean it in spite of them.',
+    ),
+    codeBlock([`/rounds answer ${answerCodeOf(review)}`, ...lines].join('\n')),
+  ];
+}
+
+/** What became of the words that are not in the file. */
+function accountForWords({ takenAsVerdicts, unrecorded, hasMailText }: Remarks, layout: Layout): BlockContent[] {
+  const sentences = [
+    takenAsVerdicts.length > 0 && `Read as verdicts: ${quoteAll(takenAsVerdicts, 20)}.`,
+    hasMailText && "A mail's signature or quoted message was left out.",
+    unrecorded !== '' && 'This belongs to no question, and was not recorded:',
+  ].filter(Boolean);
+  return sentences.length
+    ? blocks(paragraph(joined(sentences, ' ')), layout.quotedWithin(LONGEST_UNRECORDED, [unrecorded]))
+    : [];
+}
+
 /** Reads a person's whole copy back to them, gaps first, so that they can see that they were understood. */
-export function readBackBlocks({ review, feedback, by, earlier, hasOtherTalk }: ReadBack): BlockContent[] {
+export function readBackBlocks(readBack: ReadBack): BlockContent[] {
+  const { review, feedback, by, earlier, remarks } = readBack;
   const numberOf = numberAnswers(review);
   const answers = answersOf(feedback, review)
     .filter(isWorthALine)
     .sort((a, b) => rankOf(a) - rankOf(b) || (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
-  const lead = paragraph(
-    code(by),
-    earlier ? ' amended their answers to ' : ' answered ',
-    strong(review.title.trim()),
-    '. This is recorded:',
-  );
+  const lead = [
+    ...askForVerdicts(readBack),
+    paragraph(
+      code(by),
+      earlier ? ' amended their answers to ' : ' answered ',
+      strong(review.title.trim()),
+      '. This is recorded:',
+    ),
+  ];
   const closing = paragraph(
     clearedVerdictsText(answers, earlier, numberOf),
-    hasOtherTalk && 'The text after the answers was not recorded. ',
     'To change any, post ',
     code(`/rounds answer ${answerCodeOf(review)}`),
     ' again, with only those lines below it.',
@@ -128,8 +173,12 @@ export function readBackBlocks({ review, feedback, by, earlier, hasOtherTalk }: 
   const view = { ...TERMINAL_VIEW, urlOf: () => undefined };
   for (const { noteLength, rows } of SIZES) {
     const layout = new Layout(view, { ...EVERYTHING, noteLength });
-    const blocks = [lead, answerList(answers, numberOf, layout, rows), closing];
-    if (markdownOfBlocks(blocks).length <= ROOM) return blocks;
+    const all = [...lead, answerList(answers, numberOf, layout, rows), ...accountForWords(remarks, layout), closing];
+    if (markdownOfBlocks(all).length <= ROOM) return all;
   }
-  return [lead, closing];
+  return blocks(
+    lead,
+    remarks.unrecorded !== '' && paragraph('Text that belongs to no question was not recorded.'),
+    closing,
+  );
 }

@@ -1,7 +1,6 @@
 import type { BlockContent, ListItem } from 'mdast';
-import type { Answers } from '../../draft/answers/answer-by-lines.js';
 import { answerByLines } from '../../draft/answers/answer-by-lines.js';
-import type { LineFault } from '../../draft/answers/read-lines.js';
+import type { Answers, LineFault } from '../../draft/answers/answers.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
 import { answerCodeOf } from '../../protocol/questions.js';
@@ -40,10 +39,9 @@ function unknownCode({ report }: CommandContext): CommandResult {
 
 /** Lines that need the same correction share a row. */
 function faultRows(faults: readonly LineFault[]): ListItem[] {
-  const alike = groupBy(faults, ({ message }) => message.replace(/^Question \d+ takes/, 'Each of these takes'));
-  return [...alike].map(([shared, same]) => {
+  const alike = groupBy(faults, ({ message }) => message);
+  return [...alike].map(([message, same]) => {
     const lines = same.flatMap(({ text }) => (text === undefined ? [] : code(shorten(text, 120))));
-    const message = same.length > 1 ? shared : same[0].message;
     return item(paragraph(joined(lines), lines.length > 0 && ' ', shorten(message, 500)));
   });
 }
@@ -98,7 +96,7 @@ function decide(argument: string, context: CommandContext): CommandResult {
   const answered = answerByLines(review, linesOf(argument), { name: by, at: context.at, earlier });
   if ('faults' in answered) return faultyLines(answered.faults);
 
-  const { feedback, hasOtherTalk } = answered;
+  const { feedback, remarks } = answered;
   const digest = digestOf(comparedAnswersOf(feedback));
   const changed = passedOver(before, answered.answers);
   const hashes = hashQuestions(review);
@@ -121,10 +119,7 @@ function decide(argument: string, context: CommandContext): CommandResult {
     };
   return {
     receipt,
-    blocks: [
-      ...readBackBlocks({ review, feedback, by: context.by, earlier, hasOtherTalk }),
-      ...remindOfChanged(changed),
-    ],
+    blocks: [...readBackBlocks({ review, feedback, by: context.by, earlier, remarks }), ...remindOfChanged(changed)],
   };
 }
 

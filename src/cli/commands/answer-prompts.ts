@@ -3,7 +3,7 @@ import { emitKeypressEvents, type Key } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import { TextPrompt } from '@clack/core';
 import { log, S_BAR, select, symbol, updateSettings } from '@clack/prompts';
-import { overLimit } from '../../draft/answers/read-lines.js';
+import { faultInText } from '../../draft/answers/answers.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { normalise, visible } from '../../support/text.js';
 
@@ -84,7 +84,7 @@ export async function askText(
   initialValue: string,
   keep: (typed: string) => void,
 ): Promise<void> {
-  const validate = (typed = ''): string | undefined => overLimit(typed.trim(), what);
+  const validate = (typed = ''): string | undefined => faultInText(typed.trim(), what);
   const { input, release } = keyboard();
   await unlessInterrupted((signal) => {
     const prompt = new TextPrompt({

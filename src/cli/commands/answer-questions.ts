@@ -1,8 +1,13 @@
 // The dialogue of `answer`: one question at a time, then a last menu.
 import { isDeepStrictEqual } from 'node:util';
-import { type Answers, saysNothing } from '../../draft/answers/answer-by-lines.js';
-import { type Added, joinedNotes, type Said } from '../../draft/answers/read-lines.js';
-import type { Act } from '../../draft/answers/words.js';
+import {
+  type Act,
+  type Added,
+  type Answers,
+  joinedNotes,
+  type Said,
+  saysNothing,
+} from '../../draft/answers/answers.js';
 import { hasExpired, itemsOf, type Question, questionsOf, verdictsFor } from '../../protocol/questions.js';
 import type { Item, Review } from '../../protocol/schemas/review.js';
 import { valueAt } from '../../support/json.js';

@@ -1,18 +1,23 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { splitCode } from '../../bot/commands/command.js';
-import type { Answering, Answers } from '../../draft/answers/answer-by-lines.js';
-import { answerByLines, feedbackOf, saysNothing } from '../../draft/answers/answer-by-lines.js';
-import type { LineFault } from '../../draft/answers/read-lines.js';
-import { isLateApproval } from '../../draft/answers/words.js';
+import { type Answering, answerByReading, feedbackOf } from '../../draft/answers/answer-by-lines.js';
+import {
+  type Answers,
+  isLateApproval,
+  type LineFault,
+  questionsWithoutVerdict,
+  saysNothing,
+} from '../../draft/answers/answers.js';
+import { type Remarks, readAnswers } from '../../draft/answers/read.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import type { Feedback } from '../../protocol/schemas/feedback.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { decode } from '../../support/decode.js';
+import { splitLines } from '../../support/markdown-lines.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { maskSecrets } from '../../support/secrets.js';
-import { quote } from '../../support/text.js';
+import { MIB } from '../../support/sizes.js';
+import { quote, quoteAll } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
 import { readNamedFile } from '../disk/files.js';
 import type { OutOptions } from '../disk/write.js';
@@ -26,7 +31,8 @@ export interface AnswerOptions extends OutOptions {
 }
 
 const LONGEST_NAME = 80;
-const COMMAND_LINE = /^[ \t]*\/rounds[ \t]+answer\b(.*)$/gim;
+/** Room for as many notes as one file may have. */
+const LONGEST_INPUT = 4 * MIB;
 
 function refuseBadNames({ name, role = '' }: AnswerOptions): void {
   if (name.trim() === '') throw new Refusal('--name is empty. Say who is answering.');
@@ -59,23 +65,65 @@ function tellFaults(faults: readonly LineFault[]): void {
 }
 
 /** A block from a pull request may be given whole. Its code must then be this review's. */
-function withoutCommand(text: string, review: Review): string {
-  return text.replace(COMMAND_LINE, (_, argument: string) => {
-    const { given, rest } = splitCode(argument.trim());
-    if (given.toLowerCase() === answerCodeOf(review)) return rest;
+function refuseOtherCode(codes: readonly string[], review: Review): void {
+  const other = codes.find((code) => code !== answerCodeOf(review));
+  if (other !== undefined)
     throw new Refusal(
-      `The code ${quote(given)} is not that of this review, which is ${answerCodeOf(review)}. The answers may be to another version, whose numbers differ. Check them against the questions, then correct or remove that line.`,
+      `The code ${quote(other)} is not that of this review, which is ${answerCodeOf(review)}. The answers may be to another version, whose numbers differ. Check them against the questions, then correct or remove that line.`,
     );
-  });
+}
+
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of process.stdin) {
+    length += chunk.length;
+    if (length > LONGEST_INPUT)
+      throw new Refusal(
+        `Standard input has more than ${LONGEST_INPUT / MIB} MiB, which no answers need. Give it only the answers, one on each line, as in "1 agree".`,
+      );
+    chunks.push(chunk);
+  }
+  const { text, fault } = decode(Buffer.concat(chunks));
+  if (fault) throw new Refusal(`Standard input cannot be read. ${fault.cause}`);
+  return text;
+}
+
+function tellLines(text: string): void {
+  for (const line of splitLines(maskSecrets(text))) tell(`  ${line}`);
+}
+
+/** Says what a receipt would, of all that was not recorded just as it was written. */
+function tellRemarks(review: Review, feedback: Feedback, remarks: Remarks): void {
+  const { proposed, takenAsVerdicts, hasMailText, unrecorded } = remarks;
+  for (const { number } of questionsWithoutVerdict(review, feedback)) {
+    const verdict = proposed.get(number);
+    const remedy = verdict
+      ? ` If you mean it in spite of your other words, write ${quote(`${number} ${verdict}:`)} before them.`
+      : '';
+    tell(`Question ${number} has a note but no verdict, which leaves a gap.${remedy}`);
+  }
+  if (takenAsVerdicts.length) tell(`Read as verdicts: ${quoteAll(takenAsVerdicts, takenAsVerdicts.length)}.`);
+  if (hasMailText) tell("A mail's signature or quoted message was left out.");
+  if (unrecorded === '') return;
+  tell('This belongs to no question, and was not recorded:');
+  tellLines(unrecorded);
 }
 
 async function answerFromInput(review: Review, options: AnswerOptions): Promise<void> {
   if (process.stdin.isTTY) tell('Type your answers, one on each line, as in "1 agree". End with Ctrl+D.');
-  const { text, fault } = decode(await buffer(process.stdin));
-  if (fault) throw new Refusal(`Standard input cannot be read. ${fault.cause}`);
-  const answered = answerByLines(review, withoutCommand(text, review), answeringNow(options));
-  if ('faults' in answered) return tellFaults(answered.faults);
-  if (answered.hasOtherTalk) tell('Text that belongs to no answer was not recorded.');
+  const text = await readInput();
+  const answering = answeringNow(options);
+  const reading = readAnswers(review, text, Date.parse(answering.at), answering.name);
+  refuseOtherCode(reading.codes, review);
+  const answered = answerByReading(review, reading, answering);
+  if ('faults' in answered) {
+    tellFaults(answered.faults);
+    if (answered.renumbered === undefined) return;
+    tell('With the numbers that Markdown shows, it is:');
+    return tellLines(answered.renumbered.trim());
+  }
+  tellRemarks(review, answered.feedback, answered.remarks);
   save(answered.feedback, options);
 }
 

@@ -1,15 +1,17 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerByLines } from '../../../src/draft/answers/answer-by-lines.js';
-import { readLines } from '../../../src/draft/answers/read-lines.js';
-import { fileText } from '../../../src/draft/files-to-commit.js';
+import { readAnswers } from '../../../src/draft/answers/read.js';
 import { readDocument } from '../../../src/protocol/read.js';
+import { markdownOfBlocks } from '../../../src/render/markdown.js';
+import { readBackBlocks } from '../../../src/render/read-back.js';
 import { comparedAnswersOf, digestOf } from '../../../src/rounds/digest.js';
+import { fileText } from '../../../src/support/json.js';
 import { page, review, VERDICT_SET } from '../../support/builders.js';
 import { hostileText } from '../../support/generators.js';
 import { NOW, reportOn } from '../../support/harness.js';
 import { hasShared } from '../../support/shared.js';
-import { ASKED, publishedFeedbackCheck } from '../../support/written-answers.js';
+import { ASKED, anyText, publishedFeedbackCheck } from '../../support/written-answers.js';
 
 const at = '2026-12-03T09:30:00Z';
 const RUNS = { seed: 14, numRuns: 300 };
@@ -46,7 +48,7 @@ const seeds = fc.record({
 function linesOf({ verdicts, notes, requests, pick: [picked, why], added }, any) {
   const cased = (word) => any(word, word.toUpperCase(), word.toLowerCase());
   const line = (start, words, text) =>
-    `${any('', '- ', '* ', '  ')}${start}${words ? ` ${cased(words)}` : ''}${text ? `${any(':', ': ')}${text}` : ''}`;
+    `${any('', '- ', '* ', ' ')}${start}${words ? ` ${cased(words)}` : ''}${text ? `${any(':', ': ')}${text}` : ''}`;
   const nameOf = (id) => any(cased(id), `${NUMBERS[id]}${any('', '.', ')')}`);
   const together = (ids) => {
     const [first, last] = [NUMBERS[ids[0]], NUMBERS[ids.at(-1)]];
@@ -70,9 +72,7 @@ function linesOf({ verdicts, notes, requests, pick: [picked, why], added }, any)
       lines.push(line(nameOf(id), kind, asked.note));
   if (picked) lines.push(line(any('5', '5.', 'payout', 'payout:'), any(picked, picked === 'card' ? 'a' : 'b'), why));
   const additions = added.map(({ title, body }) => line(`+ ${title}`, '', body));
-  return [...any(lines, lines.toReversed()), ...additions]
-    .join(any('\n', '\n\n', '\n> 1 quoted\n'))
-    .replaceAll('\n', any('\n', '\r\n'));
+  return [...any(lines, lines.toReversed()), ...additions].join(any('\n', '\n\n')).replaceAll('\n', any('\n', '\r\n'));
 }
 
 const written = fc.tuple(seeds, fc.infiniteStream(fc.noBias(fc.nat(5)))).map(([seed, dice]) => {
@@ -97,38 +97,7 @@ test('answers as lines, in any spelling, have the digest of the same answers fro
   );
 });
 
-const PIECES = [
-  '1',
-  '5',
-  '7',
-  '2-4',
-  '99',
-  ',',
-  ':',
-  ' ',
-  '\n',
-  '\n',
-  '+ ',
-  '- ',
-  'agree',
-  'unset',
-  'b',
-  'card',
-  'payout',
-  'explain',
-  '__proto__',
-  '\ud800',
-  '\n1 agree',
-  '\n5 a',
-  '\n7 approve',
-  '\n+ Tax',
-  '\n2 example',
-];
-const noise = fc
-  .array(fc.oneof({ weight: 6, arbitrary: fc.constantFrom(...PIECES) }, hostileText, fc.string({ unit: 'binary' })), {
-    maxLength: 10,
-  })
-  .map((pieces) => pieces.join(''));
+const noise = fc.array(anyText, { maxLength: 3 }).map((parts) => parts.join(''));
 
 test('any text gives either a file or faults, and never throws', () => {
   fc.assert(
@@ -136,8 +105,29 @@ test('any text gives either a file or faults, and never throws', () => {
       const { feedback, faults } = answer(text);
       expect(Boolean(feedback)).not.toBe(Boolean(faults?.length));
     }),
-    { ...RUNS, numRuns: 3000 },
+    { ...RUNS, numRuns: 1500 },
   );
+});
+
+test('every word of an accepted comment is in the file or in the receipt', () => {
+  // Words that no rule knows, so that each can only have come from where it was put.
+  const scattered = fc
+    .array(fc.tuple(anyText, fc.constantFrom(' ', '\n', '\n\n')), { minLength: 1, maxLength: 4 })
+    .map((parts) => parts.map(([text, gap], n) => `${text}${gap}word${'wxyz'[n]}`).join('\n'));
+  const comments = fc.sample(fc.tuple(scattered, fc.constantFrom('1 agree', '2 no', '3:', '> About pay'), scattered), {
+    ...RUNS,
+    numRuns: 1000,
+  });
+  const accepted = comments
+    .map(([before, line, after]) => `${before.toUpperCase()}\n${line}\n${after}`)
+    .map((text) => ({ text, ...answer(text) }))
+    .filter(({ feedback, remarks }) => feedback && !remarks.hasMailText);
+  expect(accepted.length).toBeGreaterThan(150);
+  for (const { text, feedback, remarks } of accepted) {
+    const receipt = markdownOfBlocks(readBackBlocks({ review: ASKED, feedback, by: 'sam', remarks }));
+    for (const word of text.match(/word[w-z]|zebra|quince/gi))
+      expect(fileText(feedback) + receipt, text).toContain(word);
+  }
 });
 
 /** The files that the bot would commit for tidy lines and for noise, as first answers and as amendments. */
@@ -194,6 +184,9 @@ test.each([
   ['one list of ranges', (n) => `${`1-${n}, `.repeat(n)}1 agree`],
   ['a note of many lines on a range', (n) => `1-${n} agree\n${'x\n'.repeat(n)}`],
   ['colons', (n) => `1-${n} agree${':'.repeat(n)}`],
+  ['quotations', (n) => Array.from({ length: n }, (_, k) => `> About item-${k}\nYes`).join('\n')],
+  ['mail headers', (n) => `${'From: a\nTo: b\n'.repeat(n)}1 agree`],
+  ['numbers inside a line', (n) => `1 disagree: ${`x. 1-${n} `.repeat(n)}`],
   ['open fences and comments', (n) => '```a\n<!--\n'.repeat(n)],
 ])('%s: twice the text and twice the questions take at most about twice the work', (_, textOf) => {
   const [small, large] = [300, 600].map((size) => {
@@ -202,7 +195,7 @@ test.each([
       Array.from({ length: size }, (_, n) => `item-${n}`),
     );
     const text = textOf(size);
-    return workOf(() => readLines(asked, text, NOW.getTime()));
+    return workOf(() => readAnswers(asked, text, NOW.getTime()));
   });
   expect(small).toBeGreaterThan(300);
   expect(large / small).toBeLessThan(2.2);

@@ -1,0 +1,147 @@
+// What the words after a question's name say of it. A verdict that settles the question is never guessed.
+import { quote, quoteAll } from '../../support/text.js';
+import { isOnlyThanks, isStockAgreement, noteAfterNo, opensWithStockWord } from './stock-words.js';
+import type { Meaning, Opening, Term, Vocabulary } from './vocabulary.js';
+import { misspeltTerm, openingsOf, standsAlone } from './vocabulary.js';
+
+export interface Words {
+  meaning: Meaning | { kind: 'note' };
+  note: string;
+  /**
+   * `exact`: a term, alone or before a colon, or a note after a colon. `stock`: a set phrase, which was taken for a term.
+   * `free`: any other words.
+   */
+  form: 'exact' | 'stock' | 'free';
+  /** All the words, as they were written. */
+  written: string;
+  /** It would settle the question, and has no colon after it that says so in spite of any other words. */
+  mayYield?: Term;
+  /** The verdict that these words opened with, which was not recorded since more followed. */
+  proposed?: Term;
+  dropsNote?: boolean;
+}
+
+type Read = Words | { fault: string };
+
+const SEPARATOR = /^(?:[:：,=–—]|-(?!1\b))[*_]{0,2}\s*/;
+const PUNCTUATION = /^(?:[\s.,;:!–—]|-\s)+/;
+
+/** The line without the colon, comma or dash after the name, unless that belongs to a term. */
+function withoutSeparator(vocabulary: Vocabulary, rest: string): string {
+  const line = rest.replace(SEPARATOR, '');
+  return line !== rest && openingsOf(vocabulary, rest).some(standsAlone) ? rest : line;
+}
+
+/** People say "I disagree" as well. */
+function openingsIn(vocabulary: Vocabulary, line: string): Opening[] {
+  const openings = openingsOf(vocabulary, line);
+  if (openings.length || !/^i /i.test(line)) return openings;
+  return openingsOf(vocabulary, line.slice(2)).filter(({ term }) => term.meaning.kind === 'verdict' && !term.settles);
+}
+
+/** `whole`: a term or a set phrase with nothing after it but a note that is set off. `start`: more follows either. */
+export function verdictAtStart(vocabulary: Vocabulary, rest: string): 'whole' | 'start' | undefined {
+  const line = withoutSeparator(vocabulary, rest);
+  const openings = openingsIn(vocabulary, line);
+  if (openings.some(standsAlone) || isStockAgreement(line) || noteAfterNo(line) !== undefined) return 'whole';
+  return openings.length || opensWithStockWord(line) ? 'start' : undefined;
+}
+
+/** The words that a question takes, for a message. */
+export function whatWouldDo({ terms }: Vocabulary, number: number): string {
+  const picks = terms.filter(({ meaning }) => meaning.kind === 'pick');
+  if (picks.length === 0) return `Its verdicts are ${quoteAll(verdictNames(terms))}.`;
+  return `Question ${number} is a choice: give one letter from a to ${picks.at(-1)?.spellings[0]}, and any words after a colon, as in "${number} a: your note".`;
+}
+
+function verdictNames(terms: readonly Term[]): string[] {
+  return terms.flatMap(({ meaning, spellings }) => (meaning.kind === 'verdict' ? spellings[0] : []));
+}
+
+/** The most readable way to write a term that fits no other. */
+export function clearSpelling(vocabulary: Vocabulary, term: Term): string {
+  const isClear = (spelling: string): boolean => {
+    const [only, other] = openingsOf(vocabulary, `${spelling}:`).filter(standsAlone);
+    return only?.term === term && !other;
+  };
+  return term.spellings.find(isClear) ?? term.spellings[0];
+}
+
+/** Whether a term that more words follow on its line is still meant as one, unlike "3 days" or "Example of this". */
+function leadsWords({ term: { meaning }, written, rest }: Opening, followsColon: boolean): boolean {
+  if (rest.startsWith('?') || !/\p{L}/u.test(written)) return false;
+  return meaning.kind === 'request' ? meaning.request === 'explain' && !followsColon : meaning.kind !== 'unset';
+}
+
+interface Text {
+  line: string;
+  below: string;
+  whole: string;
+  followsColon: boolean;
+}
+
+function readTerm(opening: Opening, { below, whole: written }: Text): Words | undefined {
+  const { term, rest } = opening;
+  const { meaning } = term;
+  const more = `${rest.trimStart()}\n${below}`.trim();
+  if (/^\s*[:：]/.test(rest)) {
+    const note = more.slice(1).trim();
+    return { meaning, note, form: 'exact', written, dropsNote: note === '' };
+  }
+  const mayYield = term.settles ? term : undefined;
+  if (more === '') return { meaning, note: '', form: 'exact', written, mayYield };
+  if (!term.settles) return { meaning, note: rest ? more.replace(PUNCTUATION, '') : more, form: 'exact', written };
+  return isOnlyThanks(more) ? { meaning, note: '', form: 'stock', written, mayYield } : undefined;
+}
+
+function readStock({ stock }: Vocabulary, { whole: written }: Text): Words | undefined {
+  if (!stock) return undefined;
+  const { agree, disagree } = stock;
+  if (isStockAgreement(written)) return { meaning: agree.meaning, note: '', form: 'stock', written, mayYield: agree };
+  const note = noteAfterNo(written);
+  return note === undefined ? undefined : { meaning: disagree.meaning, note, form: 'stock', written };
+}
+
+function readNote(vocabulary: Vocabulary, number: number, text: Text, proposed: Term | undefined): Read {
+  if (vocabulary.terms.some(({ meaning }) => meaning.kind === 'pick'))
+    return { fault: whatWouldDo(vocabulary, number) };
+  const { line, whole, followsColon } = text;
+  const meant = proposed || opensWithStockWord(line) ? undefined : misspeltTerm(vocabulary, line);
+  if (meant)
+    return {
+      fault: `Did you mean ${quote(clearSpelling(vocabulary, meant))}? If that word is your note, write "unset:" before it.`,
+    };
+  return { meaning: { kind: 'note' }, note: whole, form: followsColon ? 'exact' : 'free', written: whole, proposed };
+}
+
+/** Where the name's line has no words, the first line below stands in for it. */
+function textOf(vocabulary: Vocabulary, rest: string, lines: string): Text {
+  const own = withoutSeparator(vocabulary, rest);
+  const whole = `${own}\n${lines}`.trim();
+  const followsColon = /^[:：]/.test(rest);
+  if (own) return { line: own, below: lines, whole, followsColon };
+  const [line = '', ...below] = whole.split('\n');
+  return { line: line.trimEnd(), below: below.join('\n'), whole, followsColon };
+}
+
+/** Reads the rest of an answer's line, and the lines below it. */
+export function readWords(vocabulary: Vocabulary, number: number, rest: string, below: string): Read {
+  const text = textOf(vocabulary, rest, below);
+  const openings = openingsIn(vocabulary, text.line);
+  const alone = openings.filter(standsAlone);
+  const [longest] = openings;
+  const rivals = alone.length ? alone : openings.filter(({ written }) => written === longest?.written);
+  if (rivals.length > 1) {
+    const names = rivals
+      .map(({ term }) => term)
+      .sort((a, b) => vocabulary.terms.indexOf(a) - vocabulary.terms.indexOf(b));
+    const clear = names.map((term) => clearSpelling(vocabulary, term));
+    return { fault: `That can mean more than one answer. Write the one that you mean as ${quoteAll(clear)}.` };
+  }
+  const opening = rivals.find((each) => standsAlone(each) || leadsWords(each, text.followsColon));
+  return (
+    (opening && readTerm(opening, text)) ??
+    readStock(vocabulary, text) ??
+    readNote(vocabulary, number, text, opening?.term)
+  );
+}

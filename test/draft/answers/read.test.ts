@@ -1,0 +1,276 @@
+import { expect, test } from 'vitest';
+import { answerByLines } from '../../../src/draft/answers/answer-by-lines.js';
+import { APPROVAL, item, review } from '../../support/builders.js';
+import { ASKED, saidIn } from '../../support/written-answers.js';
+
+const answer = (text, asked = ASKED, earlier = undefined) =>
+  answerByLines(asked, text, { name: 'sam', at: '2026-12-21T09:00:00Z', earlier });
+const withVerdicts = (labels) =>
+  review('refunds', undefined, {
+    verdictSet: {
+      id: 'own',
+      options: Object.entries(labels).map(([value, label]) => ({ value, label, tone: 'neutral' })),
+    },
+  });
+const SCALE = withVerdicts({ 1: 'Poor', 2: 'Fair', 3: 'Good' });
+const CROSSED = withVerdicts({ yes: 'Sure', ok: 'Yes', later: 'Not now: later' });
+
+test.each([
+  '1 agree',
+  '1. Agree',
+  '1) AGREE',
+  '- 1 agree',
+  '* 1. agree.',
+  '#1 agree',
+  '1 - agree',
+  '1 = agree',
+  '\u200e1\u00a0agree',
+  '    1 agree',
+  '```\n1 agree\n```',
+  'Voucher agree',
+  '1 agree\n2\n3.\n4：',
+  '1 agree\r\n1 agree',
+  '> 2 disagree\n1 agree',
+  '1 agree\n<!--\n2 agree\n-->',
+  '<blockquote>\n2 agree\n</blockquote>\n1 agree',
+  '1 agree\n-- \nSam\n2 Main Street',
+  '1 agree\nSent from my phone',
+  ...['(1) agree', '**1.** Agree', '**1. Agree**', '`1 agree`', 'Q1 agree', 'Question 1: agree', '### 1 agree'],
+  ...['Re 1: agree', 'Re (1) agree', 'For 1, agree', 'On 1 - agree', '1: agree', '1\nagree', '1. **Agree**!!'],
+  ...[
+    '1. Yes',
+    '1 ok',
+    '1: OK',
+    '1 agreed',
+    '1 LGTM',
+    '1 +1',
+    '1 👍🏽',
+    '1. Yes, that’s fine',
+    '1 Sounds good, thanks',
+  ],
+  '/rounds answer 1 agree',
+  '```\n/rounds answer 3fa9c2d17be04a55 1 agree\n```',
+  '> 1. **About voucher**\n\nYes',
+  '> voucher\n+1',
+  '> About voucher\n1 agree',
+  '1 agree\n> 2 disagree',
+  '**1.**\n\nAgree',
+  'Hello,\n\n1 agree\n2\n3\n\nThanks for the work!',
+  '1 yes\n\nCheers,\nDana',
+  '1 yes\n\nSam',
+  '1 agree\n\nOn 1 May 2026, Bot <notifications@example.test> wrote:\n\n> 2. About limit',
+  '1 agree\n\n__________\nFrom: Bot <notifications@example.test>\nSent: Monday\n\n2. About limit\n3 agree',
+])('%j agrees with the first question, and says no more', (text) => {
+  expect(saidIn(answer(text).feedback)).toEqual(['voucher agree']);
+});
+
+test.each([
+  ['1 partly  Agree\n2 partly', ['voucher partly', 'limit partly']],
+  ['2 Disagree: Too low: 50.\nAnd slow.', ['limit disagree | Too low: 50.\nAnd slow.']],
+  [
+    '2 agree:\nVouchers are rare.\nThey agree.\n€50 is low.',
+    ['limit agree | Vouchers are rare.\nThey agree.\n€50 is low.'],
+  ],
+  ['2-3 agree: Yes.', ['limit agree | Yes.', 'invoice agree | Yes.']],
+  ['1, 3 – 4, fraud agree', ['voucher agree', 'invoice agree', 'pay agree', 'fraud agree']],
+  ['4: Ask Finance.', ['pay unset | Ask Finance.']],
+  ['4\nAsk Finance.', ['pay unset | Ask Finance.']],
+  ['4 agree\n4: One.\n4: Two.', ['pay agree | One.\nTwo.']],
+  ['5 B: Cheaper.', ['credit unset | Cheaper.', 'pick credit']],
+  ['payout: credit', ['pick credit']],
+  ['5:\nb', ['pick credit']],
+  ['5 a)\ncredit disagree\ncard explain', ['credit disagree', 'pick card', 'card explain']],
+  ['2 explain: Why?\n2 agree\n3 example', ['limit agree', 'limit explain | Why?', 'invoice example']],
+  ['7 approve', ['purge approve']],
+  ['7 Declined', ['purge decline']],
+  ['+ Gift cards: Missing.\nAll of them.', ['+ Gift cards | Missing.\nAll of them.']],
+  ['+ See https://x.example at 9:30', ['+ See https://x.example at 9:30']],
+  ['+ Voucher: Another kind.', ['+ Voucher | Another kind.']],
+  [`1: ${'🎉'.repeat(4000)}`, [`voucher unset | ${'🎉'.repeat(4000)}`]],
+  ['1 3\n2-3 2', ['voucher 3', 'limit 2', 'invoice 2'], SCALE],
+  ['1 sure\n2 not now: later: Busy.', ['voucher yes', 'limit later | Busy.'], CROSSED],
+  ['1 and 3: agree\n2 to 2 no', ['voucher agree', 'limit disagree', 'invoice agree']],
+  ['1 agree\n 2 agree', ['voucher agree', 'limit agree']],
+  ['2: Disagree. It should be cash.', ['limit disagree | It should be cash.']],
+  ['2 partly agree because of tax', ['limit partly | because of tax']],
+  ['1 -1\n2 👎 slow\n3. No, never.', ['voucher disagree', 'limit disagree | slow', 'invoice disagree | never.']],
+  ['> About limit\n-1', ['limit disagree']],
+  ['6 agree, it happened', ['fraud agree | it happened']],
+  ['7 decline for now', ['purge decline | for now']],
+  ['5 option b', ['pick credit']],
+  ['5. About credit', ['pick credit']],
+  ['5/a disagree: Slow.', ['card disagree | Slow.']],
+  ['2 - 20 would be better', ['limit unset | 20 would be better']],
+  ['For 2 I would ask Finance', ['limit unset | I would ask Finance']],
+  ['> About limit\nNo\n> About pay\n\nWhy?', ['limit disagree', 'pay unset | Why?']],
+  ['1 disagree\n2\n3\n\nLooks good', ['voucher disagree | Looks good']],
+  ['2 disagree: Slow.\n\nThanks,\nSam Lee', ['limit disagree | Slow.']],
+])('reads line form %#', (text, said, asked = ASKED) => {
+  expect(saidIn(answer(text, asked).feedback)).toEqual(said);
+});
+
+test.each([
+  ...['1 agree but why', '1. Agree...', '1 agree?', '1 agree\n\nUnfair', '1 agree\n\nNot Really', '1:\nagree\nReally.'],
+  ...['1 yes, if it is free', '1 yes: why not', '1 ok\n1: Or not.', '1 ok\n1 explain', '1-4 agree\n1. is unfair'],
+  ...['1 No problem', "1 No, that's fine", '1 not yet', '1 agree\nFor 2 weeks only', '```\n1 agree\n```\nfor now'],
+  ...['1-4 agree\nexcept 3', '1 agree\n> About limit\n> About pay\nYes', '1 agree\nSent from my phone\nfor now'],
+  ...['6 yes', '6 no', '6 disagree since it is rare', '7 ok', '7 agree', '7 approve after the backup'],
+])('%j is a note, and settles nothing', (text) => {
+  const [first] = answer(text).feedback.responses.filter(({ verdict, note }) => verdict !== 'unset' || note);
+  expect(first).toMatchObject({ verdict: 'unset', note: expect.any(String) });
+});
+
+test('set phrases are notes where the verdicts are not Agree and Disagree', () => {
+  expect(saidIn(answer('1 yes\n2 no', SCALE).feedback)).toEqual(['voucher unset | yes', 'limit unset | no']);
+});
+
+test('a verdict that more words follow is proposed, but not for a question that they single out', () => {
+  expect([...answer('1-3 agree\nexcept 2\n7 approve later').remarks.proposed]).toEqual([
+    [1, 'Agree'],
+    [3, 'Agree'],
+    [7, 'approve'],
+  ]);
+});
+
+test.each([
+  '02:00 was the first error.',
+  '2.5 seconds is slow.',
+  '1,000 orders and the 2nd batch',
+  '30 days is short.',
+  '99. Whatever',
+  'On 3 May it failed.',
+  'Limit is the wrong word.',
+  'Only 2 agree with that.',
+  '> sixty days\n\nAnd more.',
+  '> About pay\nis what I mean.',
+  '```diff\n- 30\n+ 60\n2 agree\n```',
+  '- one\n- two',
+  'The steps:\n1. Open it.\n2. Pay.',
+  '  2 agree\n  + Tax\n  ```\n  --',
+  'From: a customer\nTo: support\nWhere is it?',
+  '\n-----Original Message-----\nFrom: a customer\nSent: Monday',
+  'On 1 May, Ann wrote:\n> Where is it?',
+])('a note keeps %j, and the answer after it counts', (lines) => {
+  expect(saidIn(answer(`4 disagree: See.\n${lines}\n6 agree`).feedback)).toEqual([
+    `pay disagree | See.\n${lines}`,
+    'fraud agree',
+  ]);
+});
+
+test.each([
+  ['1 agre', 'Did you mean "Agree"'],
+  ['2: disagre', 'Did you mean "Disagree"'],
+  ['2 too slow', 'a sentence that starts with a number'],
+  ['1 disagree: See.\n2 bookings failed', 'with two spaces'],
+  ['1 disagree: too short. 2 agree', 'a line of its own'],
+  ['1 agree 2 agree 3 disagree', 'a line of its own'],
+  ['1-4 yes\n3 no', 'differently'],
+  ['5. A bit slow', 'from a to b'],
+  ['5 b, if it is cheap', 'after a colon'],
+  ['5/c explain', 'no option "c"'],
+  ['0 agree', 'no question 0'],
+  ['3-8 agree', 'They go from 1 to 7'],
+  ['3-2 agree', '"2-3"'],
+  ['1-7, 1-7 agree', 'more than once'],
+  ['1-3', 'says nothing of them'],
+  ['1 agree\n1 disagree', 'differently'],
+  ['1 agree\n1 unset', 'differently'],
+  ['5 a\n5 b', 'differently'],
+  ['1 agree\n２ agree', 'number or exact id'],
+  ['1 agree\nthe-limit agree', 'exact id'],
+  ['1 agree\nlimt agree', 'exact id'],
+  ['2 agree: Yes.\nVuocher Disagree: No.', 'exact id'],
+  ['2 agree\n\nvouchr partly agree.', 'exact id'],
+  ['2 agree\nvouchr, invoice agree', 'exact id'],
+  ['2 agree\nvouchr explain: What is it?', 'exact id'],
+  ['1 agree\npayot: credit', 'exact id'],
+  ['1 agree\npurg approve', 'exact id'],
+  ['1 agree\n.2 agree', 'number or exact id'],
+  ['1 agree\n✅ 2-3 agree', 'number or exact id'],
+  ['1 agree\n- [x] 5 b: Cheaper.', 'number or exact id'],
+  ['5 c', 'from a to b'],
+  ['5 agree', 'is a choice'],
+  ['5 unset: Neither.', 'letter of an option'],
+  ['card', 'To pick an option'],
+  ['1 approve', 'Its verdicts are'],
+  ['+ : Nothing.', 'An added item is written'],
+  ['+ 1 agree', 'leave the "+" out'],
+  [`+ ${'x'.repeat(301)}`, 'may have 300'],
+  [`1: ${'x'.repeat(4001)}`, 'may have 4,000'],
+  [`1: ${'x'.repeat(3000)}\n1: ${'y'.repeat(3000)}`, 'may have 4,000'],
+  [`${'1 agree\n'.repeat(20)}1 agree`, 'Too many lines'],
+  [
+    `1-300: ${'x'.repeat(4000)}`,
+    'All notes together',
+    review(
+      'long',
+      Array.from({ length: 300 }, (_, n) => `item-${n}`),
+    ),
+  ],
+  ['+ Tax', 'takes no added items', { ...ASKED, allowAddedItems: false }],
+  ['1 approve', 'has expired', review('late', [item('purge', { approval: APPROVAL })])],
+  ['payout agree', 'both an item and a section', { ...ASKED, items: [...ASKED.items, item('payout')] }],
+  ['1 - 3: Why.', 'a range or a verdict', SCALE],
+  ['1 yes', '"Sure", "ok"', CROSSED],
+])('refuses faulty line %#, names it, and says what would do', (text, remedy, asked = ASKED) => {
+  expect(answer(text, asked)).toEqual({
+    faults: [{ text: text.split('\n').at(-1), message: expect.stringContaining(remedy) }],
+  });
+});
+
+test('"1." on every line is refused, and handed back with the numbers that Markdown showed', () => {
+  expect(answer('/rounds answer 1. agree\n1. Why?\n  1. Inner\n1. No')).toMatchObject({
+    faults: [{ message: expect.stringContaining('Markdown shows') }],
+    renumbered: '/rounds answer 1. agree\n2. Why?\n  1. Inner\n3. No',
+  });
+});
+
+test('a fence that is never closed does not swallow the answers below it', () => {
+  expect(answer('1 disagree\n```js\nx\n2 agree').faults).toMatchObject([{ text: '```js' }]);
+});
+
+test.each(['', '1\n2\n3', '1 unset', 'Looks good!', '> 1 agree', '+1', 'I agree with 1 but not 2.'])(
+  '%j has no answer in it',
+  (text) => {
+    expect(answer(text).faults).toEqual([{ message: expect.stringContaining('no answer') }]);
+  },
+);
+
+test('names every faulty line', () => {
+  expect(answer('1 agre\n2 agree\n9 agree').faults.map(({ text }) => text)).toEqual(['1 agre', '9 agree']);
+});
+
+test('what is not in the file is in the remarks', () => {
+  expect(answer('Hello!\n\n1 Sounds good\n2 No, never\n\nThanks!\nSent from my phone').remarks).toMatchObject({
+    unrecorded: 'Hello!\n\nThanks!',
+    takenAsVerdicts: ['Sounds good', 'No,'],
+    hasMailText: true,
+  });
+});
+
+test('a verdict alone keeps a note that had none', () => {
+  const earlier = answer('1 agree if it is free\n2: Why?').feedback;
+  expect(saidIn(answer('1 yes\n2 disagree: Slow.', ASKED, earlier).feedback)).toEqual([
+    'voucher agree | agree if it is free',
+    'limit disagree | Slow.',
+  ]);
+});
+
+test('an amendment replaces what was said of its questions, and keeps the rest', () => {
+  const earlier = answer('1 agree: Old.\n2 agree\n3 example: Which?\n5 a: Kept.\n+ Tax: Old.\n+ Fees').feedback;
+  expect(saidIn(answer('1 disagree\n2 unset\n+ tax: New.', ASKED, earlier).feedback)).toEqual([
+    'voucher disagree',
+    'card unset | Kept.',
+    'pick card',
+    'invoice example | Which?',
+    '+ Fees',
+    '+ tax | New.',
+  ]);
+});
+
+test('an amendment after an approval has expired is told which line to add', () => {
+  const asked = review('late', ['voucher', item('purge', { approval: APPROVAL })]);
+  const earlier = answerByLines(asked, '2 approve', { name: 'sam', at: '2026-12-03T09:00:00Z' }).feedback;
+  expect(answer('1 agree', asked, earlier).faults).toEqual([{ message: expect.stringContaining('"2 unset"') }]);
+  expect(saidIn(answer('1 agree\n2 unset', asked, earlier).feedback)).toEqual(['voucher agree']);
+});
