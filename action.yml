@@ -30,13 +30,17 @@ inputs:
   commit:
     description: "Whether to commit choice files to the pull request's branch. It needs contents: write. Without it, .github/review-rounds.yml decides, and then: false"
   reviewers:
-    description: The logins that are asked to answer. The comment names them. Separate them with commas or lines. Without it, .github/review-rounds.yml decides
+    description: The logins that are asked to answer. A pull request waits for all of them but its author. Separate them with commas or lines. Without it, .github/review-rounds.yml decides
   notify:
     description: "How to tell people that it is their turn: request (a review), label, or both, separated by a comma. Without it, .github/review-rounds.yml decides"
   answer-role:
     description: "The lowest role that may answer by comment, besides those in reviewers: none, read, triage, write, maintain or admin. By default none where reviewers is set, and otherwise read in a private repository and triage in a public one. Without it, .github/review-rounds.yml decides"
   form-url:
     description: Where the form is hosted. The comment then leads with a link on which reviewers tap their answers. Whoever hosts it can read the questions. The App defaults to its own, given PUBLIC_URL; none turns that off. Without it, .github/review-rounds.yml decides
+  choose-when:
+    description: "When copies need a maintainer's choice: different, or conflict. With conflict, copies by different named people all count as long as no verdicts or picks differ. Without it, .github/review-rounds.yml decides, and then: different"
+  quorum:
+    description: "How many people a pull request waits for: of reviewers where that is set, and otherwise anyone. Without it, .github/review-rounds.yml decides"
 
 outputs:
   gate:

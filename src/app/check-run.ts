@@ -16,21 +16,26 @@ const MOST = { summaryBytes: 65_535, annotations: 50, buttons: 3, label: 20, des
 const CODE_LENGTH = 16;
 
 /**
- * A button for each copy of the first review that waits for a choice. Its identifier is the copy's code and the number
- * of receipts so far: a press carries no time, and one that is delivered late must not undo a later command.
+ * Buttons for all copies and for the first ones of the first review that waits for a choice. An identifier is a code and
+ * the number of receipts so far: a press carries no time, and one that is delivered late must not undo a later command.
  */
 function buttonsFor({ findings, reviews }: Report, receipts: number): CheckRun['actions'] {
   const undecided = findings.find(({ code }) => code === 'copies-agree')?.review;
-  const copies = reviews.find(({ id }) => id === undecided)?.copies ?? [];
+  const { copies = [], allCode } = reviews.find(({ id }) => id === undecided) ?? {};
   const names = copyNamesOf(copies);
-  return copies
+  const forAll = allCode
+    ? [{ label: 'Let all copies count', description: 'Every answer counts, side by side', code: allCode }]
+    : [];
+  const forEach = copies
     .filter(({ choosable }) => choosable)
-    .slice(0, MOST.buttons)
     .map(({ letter, code, dropped, paths: [path = ''] }) => ({
       label: shorten(narrow(`Choose ${names.isPerson(letter) ? names.of(letter) : letter}`), MOST.label),
       description: `${narrow(path)}${dropped ? ' (replaced)' : ''}`.slice(-MOST.description),
-      identifier: code + receipts.toString(36),
+      code,
     }));
+  return [...forAll, ...forEach]
+    .slice(0, MOST.buttons)
+    .map(({ code, ...button }) => ({ ...button, identifier: code + receipts.toString(36) }));
 }
 
 export function commandOf({ id, identifier, login, byBot }: Press): PostedCommand {

@@ -96,7 +96,9 @@ export async function checkGroup(
     const files = await addTestGaps(bot, change, await readFiles(bot, change));
     const receipts = conversations.flatMap((conversation) => conversation.receipts);
     const earlier = await readEarlierReceipts(bot, change, files);
-    const report = assess(files, replayReceipts(receipts, earlier), gateSettings(settings));
+    const conversation = { ...replayReceipts(receipts, earlier), chooseWhen: settings('choose-when') };
+    // Each pull request has waited for its own people, which depend on who opened it.
+    const report = assess(files, conversation, { ...gateSettings(settings), reviewers: [], quorum: undefined });
     const readOnly = (await writeStatus(bot, head, planStatus(report, bot.fullReport?.url, status))) === 'read-only';
     const news = await taskForOwnPull(bot, pulls, conversations[0], files, report);
     const told = news && (await tell(news));

@@ -16,6 +16,7 @@ import { addTestGaps } from './files/test-gaps.js';
 import { type CommitOutcome, commitToPull } from './publish/commit.js';
 import { writeLabel } from './publish/notify.js';
 import { publish } from './publish/publish.js';
+import { listPostedEarlier } from './publish/state.js';
 import { watchStatuses } from './publish/status.js';
 import { failedPullResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
@@ -55,6 +56,13 @@ function hasMoved(expected: Reading, actual: Reading, restsOn: RestsOn): boolean
 async function readAgain({ forge, settings }: Bot<'readPull'>, number: number): Promise<Reading> {
   const pull = await forge.readPull(number);
   return { pull, conversation: foldConversation(pull, settings) };
+}
+
+/** A command that turns up just after our write was posted before anyone could read that. */
+function notePostedEarlier({ pull, conversation }: Reading, beforeWrite: Reading): Reading {
+  const { pending, state } = conversation;
+  const postedEarlier = listPostedEarlier(pending, beforeWrite.conversation.state, state.offers);
+  return { pull, conversation: { ...conversation, state: { ...state, postedEarlier } } };
 }
 
 function gatherWarnings(
@@ -122,7 +130,7 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Waitin
   const hasWritten = published.isWanted && (published.changed || published.status === 'written');
   const after = hasWritten ? await readAgain(bot, number) : fresh;
   const expected = { pull, conversation: { ...published.conversation, receipts: fresh.conversation.receipts } };
-  if (hasWritten && hasMoved(expected, after, restsOn)) return { moved: after };
+  if (hasWritten && hasMoved(expected, after, restsOn)) return { moved: notePostedEarlier(after, fresh) };
 
   // A set-up that has never had anything to say here leaves the label to another.
   const readOnly = published.status === 'read-only';

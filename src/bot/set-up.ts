@@ -26,7 +26,7 @@ export function createSetUp(options: Omit<BotOptions, 'settings'>, given: GivenS
   return {
     unconfigured: createBot({ ...options, settings: settingsFrom(given) }),
     given,
-    readFile: lazy(async () => readSettingsFile(await options.forge.readSmallFile(SETTINGS_PATH))),
+    readFile: lazy(async () => readSettingsFile(await options.forge.readSmallFile(SETTINGS_PATH), given)),
   };
 }
 
@@ -37,13 +37,13 @@ export async function configureBot({ unconfigured, given, readFile }: SetUp): Pr
 
 /** The commit at which a change has mended or removed the settings file, and the keys there. */
 async function readMendedFile(
-  { forge }: Bot<'readPull' | 'listChangedPaths' | 'readSmallFile'>,
+  { unconfigured: { forge }, given }: SetUp,
   task: ChangeTask,
 ): Promise<{ head: string; valid: GivenSettings } | undefined> {
   const pull = task.kind === 'pull' ? await forge.readPull(task.number, task) : undefined;
   const head = pull?.head ?? task.head;
   if (!head || (pull && !(await forge.listChangedPaths(pull)).paths.includes(SETTINGS_PATH))) return undefined;
-  const { valid, fault } = readSettingsFile(await forge.readSmallFile(SETTINGS_PATH, head));
+  const { valid, fault } = readSettingsFile(await forge.readSmallFile(SETTINGS_PATH, head), given);
   return fault ? undefined : { head, valid };
 }
 
@@ -54,7 +54,7 @@ async function readMendedFile(
 export async function configureBotFor(setUp: SetUp, task: ChangeTask): Promise<Bot> {
   const { valid, fault } = await setUp.readFile();
   if (!fault) return configureBot(setUp);
-  const mended = await readMendedFile(setUp.unconfigured, task);
+  const mended = await readMendedFile(setUp, task);
   const fromChange: GivenSettings = (name) => {
     if (name === 'include') return [...DEFAULT_INCLUDE, mended?.valid(name) ?? ''].join('\n');
     return name === 'status-context' ? mended?.valid(name) : undefined;

@@ -16,7 +16,7 @@ import { collect, withSettingFlags } from './settings.js';
 function readingFiles(command: Command, settings?: SettingName[]): Command {
   return withSettingFlags(command, settings).option(
     '--chosen <file>',
-    'the copy that counts, among copies that differ (repeatable)',
+    'the copy that counts, among copies that differ, or "all" (repeatable)',
     collect,
   );
 }
@@ -54,7 +54,7 @@ export function program(): Command {
 
   writing(
     readingPull(
-      readingFiles(root.command('next'), ['include', 'exclude', 'status-context']),
+      readingFiles(root.command('next'), ['include', 'exclude', 'choose-when', 'status-context']),
       'draft from a pull request',
     ),
   )
@@ -63,8 +63,8 @@ export function program(): Command {
     .argument('[paths...]', 'where its files are (default: ".")')
     .action(next);
 
-  withSettingFlags(root.command('log'), ['include', 'exclude'])
-    .description('tell who answered, what was chosen and why, what is still open, and whose turn it is')
+  withSettingFlags(root.command('log'), ['include', 'exclude', 'choose-when'])
+    .description('tell who answered, what was decided and why, what is still open, and whose turn it is')
     .argument('[paths...]', 'files and folders (default: ".")')
     .addOption(
       new Option('--format <format>', 'how to print the log').choices(['text', 'markdown', 'json']).default('text'),

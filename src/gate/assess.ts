@@ -1,6 +1,5 @@
 import { FILE_START, type Finding, isError } from '../protocol/finding.js';
 import { reportPageHistory } from '../report/page-history.js';
-import type { MayRestoreTo } from '../report/restore.js';
 import { reportRound } from '../report/review-report.js';
 import type { Report, ReportFinding, ReviewReport, ReviewWithoutTurn } from '../report/schema.js';
 import type { Round } from '../rounds/chain.js';
@@ -14,7 +13,7 @@ import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './checks/both-sides.js';
 import { choiceFindings } from './checks/choice-files.js';
 import { changedAnswersTo, commentAnswerFindings, uncommittedAnswersOf } from './checks/comment-answers.js';
-import { copyFindings } from './checks/copies.js';
+import { copyFindings, mayRestoreIn } from './checks/copies.js';
 import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
 import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
@@ -23,18 +22,24 @@ import { assessTestGaps } from './checks/test-gaps.js';
 import { unrecordedCommandFindings } from './checks/unrecorded-commands.js';
 import type { Conversation } from './conversation.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
-import { type Files, wouldCount } from './files.js';
+import type { Files } from './files.js';
 import { type Scope, scopeOf } from './scope.js';
 import { turnOf } from './turn.js';
+import { type WaitSettings, waitForPeople } from './waiting.js';
 
-export interface GateSettings {
+export interface GateSettings extends WaitSettings {
   failOn: readonly FailOn[];
   /** Test gaps of this severity and above block. */
   testGapThreshold?: Threshold;
 }
 
 export function gateSettings(settings: Settings): GateSettings {
-  return { failOn: settings('fail-on'), testGapThreshold: settings('test-gap-threshold') };
+  return {
+    failOn: settings('fail-on'),
+    testGapThreshold: settings('test-gap-threshold'),
+    reviewers: settings('reviewers'),
+    quorum: settings('quorum'),
+  };
 }
 
 /** Each chain from its newest round back. A round that two others continue comes once, with the first of them. */
@@ -48,7 +53,7 @@ function newestFirst(rounds: readonly Round[]): Round[] {
 
 function assessRounds(
   scope: Scope,
-  failOn: readonly FailOn[],
+  settings: GateSettings,
 ): { review: ReviewWithoutTurn; isRemoved: boolean; findings: ReportFinding[] }[] {
   const { files, conversation, all, steps, decisive, shown } = scope;
   const histories = traceHistories(shown);
@@ -58,9 +63,7 @@ function assessRounds(
   const stepContext = { histories, stillDropped, checkQuote: makeQuoteCheck(all) };
   const byId = indexBy(all, ({ id }) => id);
   const reused = reusedIdFindings(files, all);
-  const occupied = new Set(files.documents.map(({ origin }) => origin.path));
-  const mayRestoreTo: MayRestoreTo = (path, blob, overRival) =>
-    (overRival || !occupied.has(path)) && wouldCount(files, path, blob);
+  const mayRestoreTo = mayRestoreIn(files);
 
   return newestFirst(shown).flatMap((round) => {
     const history = histories.get(round);
@@ -68,17 +71,17 @@ function assessRounds(
     if (!history || !file) return [];
     const inFiles = roundFileFindings(round, scope);
     const inDocuments = holdToDocuments(round, reportRound(round, history, inFiles.some(isError), mayRestoreTo), files);
-    const answered = inDocuments.review;
+    const place = { ...file.origin, ...FILE_START };
+    const { review: answered, wait } = waitForPeople(round, inDocuments.review, place, scope, settings);
     const onCopies = decisive.has(round) ? copyFindings(round, answered, files.changed) : [];
     // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
     const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
-    const named = isJudged
-      ? answersNamedBy(conditionsFor(round, failOn), answered, { ...file.origin, ...FILE_START })
-      : [];
+    const named = isJudged ? answersNamedBy(conditionsFor(round, settings.failOn), answered, place) : [];
+    const unnamed = wait.filter(({ key }) => !named.some((each) => each.key === key));
     const review = {
       ...answered,
       history: reportPageHistory(round, byId),
-      ...applyDeferrals(named, conversation.deferrals, changedAnswersTo(round, scope)),
+      ...applyDeferrals(named, conversation.deferrals, [...unnamed, ...changedAnswersTo(round, scope)]),
     };
     const found: Finding[] = [
       ...inFiles,
@@ -97,9 +100,10 @@ function assessRounds(
 }
 
 /** The whole report. It blocks exactly when it has an error finding. */
-export function assess(files: Files, conversation: Conversation, { failOn, testGapThreshold }: GateSettings): Report {
+export function assess(files: Files, conversation: Conversation, settings: GateSettings): Report {
+  const { failOn, testGapThreshold } = settings;
   const scope = scopeOf(files, conversation);
-  const rounds = assessRounds(scope, failOn);
+  const rounds = assessRounds(scope, settings);
   const testGaps = assessTestGaps(files, testGapThreshold);
   const findings: ReportFinding[] = [
     ...unrecordedCommandFindings(scope),

@@ -4,7 +4,7 @@ import { isRecord } from '../support/json.js';
 import { messageOf, Refusal } from '../support/refusal.js';
 import { nearest } from '../support/spelling.js';
 import { quote } from '../support/text.js';
-import { type GivenSettings, parseSetting, SETTING_NAMES, type SettingName } from './settings.js';
+import { type GivenSettings, parseSetting, SETTING_NAMES, type SettingName, settingsFrom } from './settings.js';
 
 export const SETTINGS_PATH = '.github/review-rounds.yml';
 
@@ -67,8 +67,11 @@ function textOf(key: string, value: unknown): string {
   return parts.filter((part) => !/^(null|~)$/i.test(part)).join('\n');
 }
 
-/** `content` is undefined where there is no such file, which is no fault. */
-export function readSettingsFile(content: Uint8Array | 'not-a-small-file' | undefined): SettingsFile {
+/** `content` is undefined where there is no such file, which is no fault. `given` has the inputs that win over it. */
+export function readSettingsFile(
+  content: Uint8Array | 'not-a-small-file' | undefined,
+  given: GivenSettings = () => undefined,
+): SettingsFile {
   const faults: string[] = [];
   const valid = new Map<SettingName, string>();
   for (const [key, value] of content === undefined ? [] : keysIn(content, faults)) {
@@ -84,6 +87,13 @@ export function readSettingsFile(content: Uint8Array | 'not-a-small-file' | unde
     } catch (thrown) {
       faults.push(messageOf(thrown));
     }
+  }
+  try {
+    settingsFrom(given, (name) => valid.get(name));
+  } catch (thrown) {
+    // Each is valid alone, so the quorum is above the number of reviewers.
+    faults.push(messageOf(thrown));
+    valid.delete(given('quorum') === undefined ? 'quorum' : 'reviewers');
   }
   const fault = faults.length ? `${SETTINGS_PATH}: ${faults.slice(0, 5).join(' ')}` : undefined;
   return { valid: (name) => valid.get(name), fault };

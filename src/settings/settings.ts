@@ -1,5 +1,7 @@
+import { LIMITS } from '../protocol/limits.js';
+import { CHOOSE_WHEN, type ChooseWhen } from '../rounds/competing-copies.js';
 import { Refusal } from '../support/refusal.js';
-import { hasInvisible, quote } from '../support/text.js';
+import { hasInvisible, plural, quote } from '../support/text.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from './default-globs.js';
 import { parseExclude, parseInclude } from './globs.js';
 import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, THRESHOLDS } from './parsers.js';
@@ -54,6 +56,22 @@ function parseFormUrl(name: string, text: string): string | undefined {
   );
 }
 
+function parseQuorum(name: string, text: string): number | undefined {
+  if (['', 'none'].includes(text.toLowerCase())) return undefined;
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= LIMITS.copies) return Number(text);
+  throw new Refusal(
+    `${name}: ${quote(text)} is not allowed. Give a number of people from 1 to ${LIMITS.copies}, the most copies that a review may have.`,
+  );
+}
+
+function refuseUnreachableQuorum(settings: Settings): void {
+  const [quorum = 0, { size }] = [settings('quorum'), new Set(settings('reviewers'))];
+  if (size > 0 && quorum > size)
+    throw new Refusal(
+      `quorum: ${quorum} can never be met, since "reviewers" lists ${plural(size, 'person', 'people')}. Use at most ${size}, or list more.`,
+    );
+}
+
 function parseSwitch(name: string, text: string): boolean {
   return oneOf(name, text, ['true', 'false']) === 'true';
 }
@@ -87,6 +105,14 @@ export const SETTINGS = {
     parse: (name, text): Role => oneOf(name, text, CHOOSE_ROLES),
     schema: choiceSchema(CHOOSE_ROLES),
   },
+  'choose-when': {
+    description:
+      "When copies need a maintainer's choice: different, or conflict. With conflict, copies by different named people all count as long as no verdicts or picks differ.",
+    default: 'different',
+    parse: (name, text): ChooseWhen => oneOf(name, text, CHOOSE_WHEN),
+    schema: choiceSchema(CHOOSE_WHEN),
+    flag: { value: 'when' },
+  },
   maintainers: {
     description: 'Logins that may choose whatever their role. Separate them with commas or lines.',
     default: '',
@@ -94,10 +120,17 @@ export const SETTINGS = {
     schema: listSchema(),
   },
   reviewers: {
-    description: 'The logins that are asked to answer. The comment names them. Separate them with commas or lines.',
+    description:
+      'The logins that are asked to answer. A pull request waits for all of them but its author. Separate them with commas or lines.',
     default: '',
     parse: (name, text) => parseLogins(name, text, 'For a team, list its members.'),
     schema: listSchema(),
+  },
+  quorum: {
+    description: 'How many people a pull request waits for: of reviewers where that is set, and otherwise anyone.',
+    default: '',
+    parse: parseQuorum,
+    schema: { type: ['integer', 'string', 'null'], minimum: 1, maximum: LIMITS.copies },
   },
   notify: {
     description: 'How to tell people that it is their turn: request (a review), label, or both, separated by a comma.',
@@ -174,5 +207,6 @@ export function settingsFrom(...sources: GivenSettings[]): Settings {
       sources.map((given) => given(name)).find((text) => text !== undefined),
     );
   for (const name of SETTING_NAMES) settings(name);
+  refuseUnreachableQuorum(settings);
   return settings;
 }

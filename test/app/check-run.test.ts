@@ -3,7 +3,7 @@ import { checkRunOf } from '../../src/app/check-run.js';
 import { COPY_A, COPY_B, COPY_C } from '../support/builders.js';
 import { reportOn } from '../support/harness.js';
 
-test("a button names its copy's reviewer within GitHub's 20 characters, or else its letter", () => {
+test("the buttons are all copies and the first two, named within GitHub's 20 characters", () => {
   const report = reportOn({
     'a.feedback.json': { ...COPY_A, respondent: { name: 'Sam' } },
     'b.feedback.json': { ...COPY_B, respondent: { name: 'Alexandra Papadopoulou' } },
@@ -11,5 +11,5 @@ test("a button names its copy's reviewer within GitHub's 20 characters, or else 
   });
   const task = { kind: 'pull', number: 1 };
   const { actions } = checkRunOf({ report, number: 1 }, 'c0ffee', task, 'review-rounds', 'https://github.example/a/b');
-  expect(actions.map(({ label }) => label)).toEqual(['Choose Sam', 'Choose Alexandra Pa…', 'Choose C']);
+  expect(actions.map(({ label }) => label)).toEqual(['Let all copies count', 'Choose Sam', 'Choose Alexandra Pa…']);
 });

@@ -29,7 +29,7 @@ test.each(['command', 'button'])(
     const { github, app, handle } = await running();
     const pull = github.openPull(TWO_COPIES, { owner: 'outsider' });
     const choice = (who) =>
-      way === 'button' ? pressOf(pull.checkRun, 0, who) : pull.say(who, `/rounds choose ${pull.codes[0]}`);
+      way === 'button' ? pressOf(pull.checkRun, 1, who) : pull.say(who, `/rounds choose ${pull.codes[0]}`);
     await handle(pull.event('opened'));
     expect(pull.status).toMatchObject({ state: 'failure', creator: { login: 'rounds-app[bot]' } });
     expect(pull.checkRun).toMatchObject({
@@ -39,7 +39,11 @@ test.each(['command', 'button'])(
         summary: expect.stringContaining('Two copies'),
         annotations: [{ path: 'b.feedback.json', annotation_level: 'failure' }, { annotation_level: 'notice' }],
       },
-      actions: [{ label: 'Choose A', description: 'a.feedback.json' }, { label: 'Choose B' }],
+      actions: [
+        { label: 'Let all copies count' },
+        { label: 'Choose A', description: 'a.feedback.json' },
+        { label: 'Choose B' },
+      ],
     });
 
     await handle(choice('will'));
@@ -109,7 +113,7 @@ test('a press that is delivered twice counts once, and one delivered late does n
   const { github, handle } = await running();
   const pull = github.openPull(TWO_COPIES);
   await handle(pull.event());
-  const [first, late] = [pressOf(pull.checkRun, 0, 'maya'), pressOf(pull.checkRun, 1, 'ada')];
+  const [first, late] = [pressOf(pull.checkRun, 1, 'maya'), pressOf(pull.checkRun, 2, 'ada')];
   const twice = webhookOf(first);
   for (const webhook of [twice, twice]) await handle(webhook);
   expect(pull.replies).toHaveLength(1);
@@ -119,7 +123,7 @@ test('a press that is delivered twice counts once, and one delivered late does n
     'failure',
     expect.stringContaining('after that button was shown'),
   ]);
-  await handle(pressOf(pull.checkRun, 1, 'ada'));
+  await handle(pressOf(pull.checkRun, 2, 'ada'));
   expect(pull.status.state).toBe('success');
 });
 
@@ -159,7 +163,7 @@ test('a failed run is retried, ever later, until it works', async () => {
   github.intercept = ({ route }) =>
     retries().length < 2 && route.includes('/git/trees/') ? refuse(502, 'Bad Gateway') : undefined;
   await deliver(github, webhookOf(pull.event()));
-  await until(() => expect(pull.checkRun?.actions).toHaveLength(2));
+  await until(() => expect(pull.checkRun?.actions).toHaveLength(3));
   expect([
     github.statuses[0].state,
     pull.status.state,
@@ -281,7 +285,7 @@ describe('settings come from the default branch', () => {
     const pull = github.openPull(TWO_COPIES);
     await handle(pull.event());
     github.pushTo('main', { [PATH]: 'nonsense: 1' });
-    await handle(pressOf(pull.checkRun, 0, 'maya'));
+    await handle(pressOf(pull.checkRun, 1, 'maya'));
     github.pushTo('main', { [PATH]: null });
     await until(() => expect(pull.status.state).toBe('success'));
   });
@@ -350,7 +354,7 @@ test('shuffled, repeated and lost deliveries end in the same state as orderly on
       () => chosen.say('maya', `/rounds choose ${chosen.codes[0]}`),
       () => reopened.say('maya', `/rounds choose ${reopened.codes[0]}`),
       () => reopened.say('ada', '/rounds reopen'),
-      () => pressOf(pressed.checkRun, 1, 'maya'),
+      () => pressOf(pressed.checkRun, 2, 'maya'),
       () => chosen.push({ 'b.feedback.json': null }),
       () => github.pushTo('main', { 'other.feedback.json': feedback(review('other'), { '*': 'disagree' }) }),
       () => reopened.push({ 'notes.txt': JSON.stringify(COPY_C) }),

@@ -117,6 +117,7 @@ export function carryOut(
   facts: CommandFacts,
 ): { reply: Reply; next: PullConversation } | undefined {
   const { bot, pull, files } = facts;
+  const { offers = [], postedEarlier } = conversation.state;
   const context = {
     conversation,
     report,
@@ -125,6 +126,7 @@ export function carryOut(
     settings: bot.settings,
     by: posted.author ?? '',
     person: { account: posted.account, logins: [posted.author?.toLowerCase() ?? ''] },
+    offersSeen: postedEarlier?.includes(posted.id) ? [] : offers,
     at: formatDateTime(posted.postedAt ?? bot.now),
   };
   const result = decide(posted, context, facts);

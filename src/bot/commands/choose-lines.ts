@@ -17,7 +17,7 @@ export interface ChooseLine {
 
 /** A mistyped code is a code too, and never a name. */
 const CODE = /^[0-9a-f]{12,}$/i;
-const COMMAND = /^[\s`]*\/rounds\s+choose\b[.,:;!]?/i;
+const COMMAND = /^\/rounds\s+choose\b[.,:;!]?/i;
 /** People leave the command off the second line. */
 const BARE_LINE = /^[^:]{1,80} on #?\d[^:]{0,200}:/i;
 const LONGEST_HEAD = 4000;

@@ -20,6 +20,8 @@ export interface CommandContext {
   /** The login of whoever gave the command. */
   by: string;
   person: Person;
+  /** The keys of the copies that the comment showed when they gave it. */
+  offersSeen: readonly string[];
   /** When they gave it, as a date-time. */
   at: string;
 }
@@ -38,6 +40,8 @@ export interface CommandRow {
   /** What follows the verb, for the help. */
   usage: string;
   help: string;
+  /** A comment may give it several times. The later lines stay in its argument, `/rounds` and all. */
+  takesSeveralLines?: boolean;
   /** What a refusal adds, whatever its cause, so that nobody has to type it all again. */
   giveBack?: (argument: string) => BlockContent[];
   /** What to do where it is refused on a pull request that is closed or queued. Other commands get no reply on a closed one. */

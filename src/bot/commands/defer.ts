@@ -1,6 +1,6 @@
 import { keysToDefer, listDeferrable } from '../../gate/deferrals.js';
 import { titlesOf } from '../../render/next-step.js';
-import { code, command, paragraph } from '../../render/nodes.js';
+import { blocks, code, command, paragraph } from '../../render/nodes.js';
 import {
   type CommandContext,
   type CommandResult,
@@ -34,20 +34,22 @@ function decide(
 
   const answers = keysToDefer(reviews);
   const keys = new Set(answers);
-  const titles = titlesOf(
-    listDeferrable(reviews).filter(({ key }) => keys.has(key)),
-    10,
-  );
+  const deferred = listDeferrable(reviews).filter(({ key }) => keys.has(key));
+  const waits = new Set(reviews.flatMap(({ id, waitingFor, copies }) => (waitingFor && copies.length > 0 ? id : [])));
+  const ended = deferred.filter(({ failOn, id }) => failOn === 'awaiting' && waits.has(id));
+  const others = deferred.filter((each) => !ended.includes(each));
   return {
-    blocks: [
-      paragraph(
-        code(by),
-        ' deferred ',
-        titles,
-        '. They no longer block this pull request, and the next round must still carry them.',
-      ),
-      ...quotedReason(layout, reason),
-    ],
+    blocks: blocks(
+      others.length > 0 &&
+        paragraph(
+          code(by),
+          ' deferred ',
+          titlesOf(others, 10),
+          '. They no longer block this pull request, and the next round must still carry them.',
+        ),
+      ended.length > 0 && paragraph(code(by), ' ended the wait for more answers to ', titlesOf(ended, 10), '.'),
+      quotedReason(layout, reason),
+    ),
     receipt: { kind: 'defer', answers, by, at, reason },
   };
 }
@@ -56,6 +58,6 @@ export const defer: CommandRow = {
   verb: 'defer',
   who: 'choosers',
   usage: '<code> <reason>',
-  help: 'lets the pull request merge with the answers that block it still open. The report gives the code.',
+  help: 'lets the pull request merge with the answers that block it still open, and ends a wait for reviewers. The report gives the code.',
   run: decide,
 };

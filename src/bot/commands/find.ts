@@ -21,7 +21,8 @@ function parse(text: string): Command {
 /** What makes two commands the same: the verb, and its code or whose answers it withdraws. Their reasons may differ. */
 function identityOf(command: Command): string {
   if (command.verb === 'withdraw') return `withdraw ${command.argument.toLowerCase()}`;
-  const [code = ''] = rowOf(command)?.usage.startsWith('<') ? (/\w+/.exec(command.argument) ?? []) : [];
+  const row = rowOf(command);
+  const [code = ''] = row?.usage.startsWith('<') && !row.takesSeveralLines ? (/\w+/.exec(command.argument) ?? []) : [];
   return `${command.verb} ${code.toLowerCase()}`;
 }
 
@@ -52,7 +53,12 @@ export function findCommand(body: string): Command | undefined {
   const [first] = found;
   if (!first) return undefined;
   const [start, opening] = first;
-  const following = lines.filter((_, index) => index > start && !found.has(index)).map(({ text }) => text);
+  const keepsLines = rowOf(parse(opening))?.takesSeveralLines;
+  const following = lines.flatMap(({ text }, index) => {
+    if (index <= start || (found.has(index) && !keepsLines)) return [];
+    // A command that is only explained must not look like one that is given.
+    return found.get(index) ?? (keepsLines && START.test(text) ? ` ${text}` : text);
+  });
   const command = parse([opening, ...following].join('\n'));
   const identities = new Set([...found.values()].map((text) => identityOf(parse(text))));
   return identities.size > 1 ? { ...command, isOneOfSeveral: true } : command;

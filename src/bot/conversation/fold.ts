@@ -8,7 +8,7 @@ import { whoMayGive } from '../commands/table.js';
 import type { PostedCommand, PullConversation } from './conversation.js';
 import { keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
 import { gatherOtherSetUps } from './other-set-ups.js';
-import { type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
+import { isChoice, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
 
 type Marked = Marker & { comment: Comment };
 type MarkedReport = Extract<Marked, { kind: 'report' }>;
@@ -23,7 +23,7 @@ const MOST_REMEMBERED = 100;
 
 function summaryOf(receipt: OrderedReply['receipt']): Pick<Remembered, 'reviews' | 'answer'> | undefined {
   if (!receipt || receipt === 'damaged') return undefined;
-  if (receipt.kind === 'choose' || receipt.kind === 'reopen') return { reviews: reviewsOf(receipt) };
+  if (isChoice(receipt) || receipt.kind === 'reopen') return { reviews: reviewsOf(receipt) };
   if (receipt.kind !== 'answer') return {};
   const { review, by, account, code, digest, hasChanged } = receipt;
   return { answer: { review, by, account, code, digest, hasChanged } };
@@ -145,6 +145,7 @@ export function foldConversation(
   const receipts = receiptsIn(number, replies, stored, commands);
   return {
     ...replayReceipts(receipts, []),
+    chooseWhen: settings('choose-when'),
     number,
     report: reports[0]?.comment,
     state,

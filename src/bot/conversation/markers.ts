@@ -44,6 +44,10 @@ const State = v.object({
   ),
   /** The codes on offer, by which another set-up knows a command that is not for it. */
   codes: v.optional(v.array(v.string())),
+  /** For each review with differing copies: a key for the copies and names that the comment shows. */
+  offers: v.optional(v.array(v.string())),
+  /** The commands without a reply that were posted before it showed them. */
+  postedEarlier: v.optional(v.array(v.string())),
   /** Present if `/rounds reopen` would be accepted, so that another set-up does not refuse it. */
   canReopen: v.optional(v.boolean()),
   /** With `notify: label`: whose turn it is, so that two set-ups agree on one label. */
@@ -66,6 +70,25 @@ const Receipt = v.variant('kind', [
     ...located,
     chosen: Digest,
     seen: v.array(Digest),
+    by: v.string(),
+    ...occasion,
+  }),
+  v.object({
+    kind: v.literal('choose-all'),
+    review: v.string(),
+    copies: v.array(v.object({ digest: Digest, path: v.string(), blob: Oid, commit: Oid })),
+    /** Every choice by question that stands, whichever command made it. */
+    questions: v.array(
+      v.object({
+        id: v.string(),
+        isSection: v.optional(v.boolean()),
+        chosen: Digest,
+        by: v.string(),
+        reason: v.string(),
+      }),
+    ),
+    /** Nobody has said `all`, and `questions` leave conflicts. */
+    isPartial: v.optional(v.boolean()),
     by: v.string(),
     ...occasion,
   }),

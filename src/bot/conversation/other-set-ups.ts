@@ -6,6 +6,7 @@ import type { Marker } from './markers.js';
 export interface OtherSetUps {
   /** The codes that they offer. */
   codes: ReadonlySet<string>;
+  offersChoice: boolean;
   /** One of them would accept `/rounds reopen`. */
   canReopen: boolean;
   /** Whose answers to which reviews they have accepted. */
@@ -30,6 +31,7 @@ export function gatherOtherSetUps(markers: readonly Marker[]): OtherSetUps {
   const codes = new Set(states.flatMap((state) => state.codes ?? []));
   return {
     codes,
+    offersChoice: states.some(({ offers }) => offers),
     canReopen: codes.size > 0 || states.some(({ canReopen }) => canReopen),
     answers: remembered.flatMap(({ answer }) =>
       answer ? { review: answer.review, account: answer.account, logins: [answer.by] } : [],

@@ -2,7 +2,7 @@ import type { Conversation, Deferral, GivenAnswers } from '../../gate/conversati
 import { isSamePerson } from '../../gate/conversation.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { choiceFileOf } from '../../rounds/choice-file.js';
-import type { Decision } from '../../rounds/competing-copies.js';
+import { ALL, type Decision } from '../../rounds/competing-copies.js';
 import type { SeenCopy } from '../../rounds/copies.js';
 import { formatDateTime } from '../../support/date-time.js';
 import type { Receipt } from './markers.js';
@@ -22,9 +22,13 @@ export interface PostedReceipt {
   laterPulls?: number[];
 }
 
+export function isChoice(receipt: Receipt): receipt is Extract<Receipt, { kind: 'choose' | 'choose-all' }> {
+  return receipt.kind === 'choose' || receipt.kind === 'choose-all';
+}
+
 /** The reviews whose choice it makes or takes back. */
 export function reviewsOf(receipt: Receipt): string[] {
-  if (receipt.kind === 'choose') return [receipt.review];
+  if (isChoice(receipt)) return [receipt.review];
   return receipt.kind === 'reopen' ? receipt.reviews : [];
 }
 
@@ -44,15 +48,18 @@ export function latestReceipts(
 function decisionOf({ receipt, edited, url, postedAt }: PostedReceipt): Decision {
   if (edited || receipt === 'damaged') return { kind: 'edited', url };
   const { by, at = postedAt === undefined ? undefined : formatDateTime(postedAt) } = receipt;
-  if (receipt.kind !== 'choose') return { kind: 'reopened', by, url, at };
-  return { kind: 'chosen', chosen: receipt.chosen, seen: receipt.seen, reason: receipt.reason, by, url, at };
+  if (!isChoice(receipt)) return { kind: 'reopened', by, url, at };
+  const choice = { kind: 'chosen' as const, reason: receipt.reason, by, url, at };
+  if (receipt.kind === 'choose') return { ...choice, chosen: receipt.chosen, seen: receipt.seen };
+  const { copies, questions, isPartial } = receipt;
+  return { ...choice, chosen: ALL, seen: copies.map(({ digest }) => digest), questions, isPartial };
 }
 
 /** What a choice file may say: each valid receipt of a choice, even one that has been overruled since. */
 function receiptedChoices(receipts: readonly PostedReceipt[]): ChoiceFile[] {
   return receipts.flatMap((posted) => {
     const [{ receipt }, decision] = [posted, decisionOf(posted)];
-    if (receipt === 'damaged' || receipt.kind !== 'choose' || decision.kind !== 'chosen') return [];
+    if (receipt === 'damaged' || !isChoice(receipt) || decision.kind !== 'chosen') return [];
     return choiceFileOf(receipt.review, decision) ?? [];
   });
 }
@@ -69,7 +76,8 @@ function decisionsOf(own: readonly PostedReceipt[], earlier: readonly PostedRece
 /** The copies that the receipts choose. They are remembered even if the report comment is deleted. */
 export function chosenCopies(receipts: readonly PostedReceipt[]): SeenCopy[] {
   return [...latestReceipts(receipts).values()].flatMap(({ receipt, edited }) => {
-    if (edited || receipt === 'damaged' || receipt.kind !== 'choose') return [];
+    if (edited || receipt === 'damaged' || !isChoice(receipt)) return [];
+    if (receipt.kind === 'choose-all') return receipt.copies.map((copy) => ({ review: receipt.review, ...copy }));
     const { review, chosen: digest, path, blob, commit } = receipt;
     return [{ review, digest, path, blob, commit }];
   });

@@ -47,7 +47,9 @@ function planRequests({ settings }: PlanContext, { reviews }: Report, before: St
     if (rounds.length === 0 || listed.length === 0) return [];
     const stored = before.requested?.find((each) => each.turn === turn);
     const logins = stored && rounds.every((round) => stored.rounds.includes(round)) ? stored.logins : [];
-    return [{ turn, rounds, logins, due: listed.filter((login) => !logins.includes(login)) }];
+    const isMissing = (login: string): boolean =>
+      turn !== 'reviewer' || waiting.some(({ waitingFor }) => waitingFor?.includes(login) ?? true);
+    return [{ turn, rounds, logins, due: listed.filter((login) => isMissing(login) && !logins.includes(login)) }];
   });
 }
 

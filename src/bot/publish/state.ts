@@ -5,9 +5,9 @@ import type { Report } from '../../report/schema.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
-import { offersIn } from '../commands/choose.js';
+import { offerKey, reviewsOnOffer } from '../commands/choose-target.js';
 import { canReopen } from '../commands/reopen.js';
-import type { PullConversation } from '../conversation/conversation.js';
+import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
 import type { State } from '../conversation/markers.js';
 import { latestReceipts } from '../conversation/receipts.js';
 import type { TaskOf } from '../task.js';
@@ -31,6 +31,19 @@ function seenAfter({ documents, changed }: Files, before: readonly SeenCopy[]): 
   );
 }
 
+/** The choices that wait for a reply, and whose authors cannot have seen the copies that the comment shows now. */
+export function listPostedEarlier(
+  pending: readonly PostedCommand[],
+  before: State,
+  offers: State['offers'],
+): string[] | undefined {
+  const showsMore = offers?.some((key) => !before.offers?.includes(key));
+  const ids = pending
+    .filter(({ id, command }) => command.verb === 'choose' && (showsMore || before.postedEarlier?.includes(id)))
+    .map(({ id }) => id);
+  return ids.length ? ids.slice(0, MOST_CODES) : undefined;
+}
+
 export interface StateFacts {
   files: Files;
   report: Report;
@@ -43,11 +56,13 @@ export interface StateFacts {
 
 /** What the comment is to remember. */
 export function nextState(
-  { state: before, earlier }: PullConversation,
+  { state: before, earlier, pending }: PullConversation,
   { files, report, head, queue: news, requested, turn }: StateFacts,
 ): State {
   const queue = news === undefined ? before.queue : news && { head, ...news };
-  const decided = new Set(report.reviews.filter(({ choice }) => choice).map(({ id }) => id));
+  const onOffer = reviewsOnOffer(report);
+  const offers = onOffer.length ? onOffer.slice(0, MOST_CODES).map(offerKey) : undefined;
+  const decided = new Set(report.reviews.filter(({ choice, allCount }) => choice || allCount).map(({ id }) => id));
   const shown = new Set(report.reviews.map(({ id }) => id));
   const inherits = [
     ...new Set([...latestReceipts(earlier)].flatMap(([review, { pull }]) => (shown.has(review) ? [pull] : []))),
@@ -63,10 +78,12 @@ export function nextState(
     codes: [
       report.deferCode ?? [],
       report.reviews.flatMap(({ answerCode }) => answerCode ?? []),
-      offersIn(report).map(({ copy }) => copy.code),
+      onOffer.flatMap(({ allCode, copies }) => [allCode ?? [], ...copies.map(({ code }) => code)].flat()),
     ]
       .flat()
       .slice(0, MOST_CODES),
+    offers,
+    postedEarlier: listPostedEarlier(pending, before, offers),
     canReopen: canReopen(report) || undefined,
     queue: isStale ? undefined : queue,
     turn,

@@ -6,7 +6,7 @@ import { markdownOfBlocks } from '../../render/markdown.js';
 import { terminalTextOfBlocks } from '../../render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../render/views.js';
 import { withSecretsMasked } from '../../support/secrets.js';
-import { type FileOptions, readDocuments } from '../disk/files.js';
+import { chooseInCheckout, type FileOptions, readDocuments } from '../disk/files.js';
 import { jsonText, tell, wantsColour } from '../output.js';
 
 export interface LogOptions extends Omit<FileOptions, 'chosen'> {
@@ -27,5 +27,7 @@ function formatted(log: Log, format: LogOptions['format']): string {
 export function printLog(paths: string[], options: LogOptions): void {
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  process.stdout.write(formatted(logOf(checkoutFiles(documents)), options.format));
+  process.stdout.write(
+    formatted(logOf(checkoutFiles(documents), chooseInCheckout(documents, paths, options)), options.format),
+  );
 }

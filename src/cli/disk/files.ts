@@ -1,8 +1,10 @@
 import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { type Conversation, chooseByPath } from '../../gate/conversation.js';
 import type { Document, SourceFile } from '../../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limits.js';
 import { readTogether } from '../../protocol/read.js';
+import { ALL } from '../../rounds/competing-copies.js';
 import type { PathTests } from '../../settings/candidates.js';
 import { nearbyTest, pathTestsOf, withinNearbyLimits } from '../../settings/candidates.js';
 import { matcher } from '../../settings/globs.js';
@@ -137,12 +139,23 @@ function read(found: readonly Found[], now: number): Document[] {
   return readTogether(found, load, now);
 }
 
+function chosenFiles({ chosen = [] }: FileOptions): string[] {
+  return chosen.filter((path) => path !== ALL);
+}
+
+/** What `--chosen` and `choose-when` decide among a checkout's files. */
+export function chooseInCheckout(
+  documents: readonly Document[],
+  paths: readonly string[],
+  options: FileOptions,
+): Conversation {
+  const chosen = options.chosen?.map((path) => (path === ALL ? path : shownPath(path))) ?? [];
+  return chooseByPath(documents, chosen, readSettingsFor(paths, options).settings('choose-when'));
+}
+
 /** The files of ours among these files and folders. A chosen file is always among them. */
 export function readDocuments(paths: readonly string[], options: FileOptions, now: number): Document[] {
-  return read(
-    find([...(paths.length ? paths : ['.']), ...(options.chosen ?? [])], readSettingsFor(paths, options)),
-    now,
-  );
+  return read(find([...(paths.length ? paths : ['.']), ...chosenFiles(options)], readSettingsFor(paths, options)), now);
 }
 
 /** The one file that a command was given, on which no setting bears. Undefined for a folder. */
@@ -167,7 +180,7 @@ export function readWithSiblings(
     const { excludesFile } = createSearch(root, local);
     return files.filter(({ path }) => !excludesFile(resolve(path))).map((file) => ({ ...file, named: false }));
   });
-  const siblings = find([...byRoot.keys(), ...(options.chosen ?? [])], local);
+  const siblings = find([...byRoot.keys(), ...chosenFiles(options)], local);
   const files = uniqueBy([...siblings, ...given], ({ path }) => path);
   return { documents: read(files, now), changed: new Set(given.map(({ path }) => path)) };
 }

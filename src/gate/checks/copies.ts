@@ -1,11 +1,18 @@
 import type { Finding } from '../../protocol/finding.js';
 import { LIMITS } from '../../protocol/limits.js';
+import type { MayRestoreTo } from '../../report/restore.js';
 import type { ReviewWithoutTurn } from '../../report/schema.js';
 import type { Round } from '../../rounds/chain.js';
 import { isUndecided } from '../../rounds/competing-copies.js';
 import { isReplaced } from '../../rounds/copies.js';
 import { plural, quote, quoteAll } from '../../support/text.js';
+import { type Files, wouldCount } from '../files.js';
 import { findingOn } from './round-files.js';
+
+export function mayRestoreIn(files: Files): MayRestoreTo {
+  const occupied = new Set(files.documents.map(({ origin }) => origin.path));
+  return (path, blob, overRival) => (overRival || !occupied.has(path)) && wouldCount(files, path, blob);
+}
 
 function howToDecide({ copies, allCode }: ReviewWithoutTurn): string {
   if (!copies.some(({ choosable }) => choosable))
