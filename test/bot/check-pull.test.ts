@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { COPY_B, review } from '../support/builders.js';
 import { countingCalls, totalOf } from '../support/calls.js';
 import { runBot, startGitHub } from '../support/harness.js';
@@ -29,4 +29,44 @@ test('commands that leave no receipt share one report', async () => {
   const { github, pull } = await opened();
   for (let n = 0; n < 100; n++) pull.say('sam', '/rounds help');
   expect(callsOf('assess', await callsIn(() => runBot(github, pull.event())))).toBe(2);
+});
+
+describe('a pull request that keeps changing', () => {
+  /** The base branch moves during every attempt. `meanwhile` happens once the run has seen the status. */
+  async function overtaken(meanwhile) {
+    const { github, pull } = await opened();
+    let hasHappened = false;
+    github.intercept = ({ route }, answer) => {
+      if (route.includes('/git/trees/')) github.pushTo('main', { 'count.txt': String(github.requests.length) });
+      if (!route.endsWith('/status') || hasHappened) return;
+      hasHappened = true;
+      answer();
+      meanwhile(github, pull);
+    };
+    return { result: await runBot(github, pull.event()), pull };
+  }
+  const writeStatus = (github, pull) =>
+    github.statuses.push({
+      id: github.nextId(),
+      sha: pull.head,
+      context: 'review-rounds',
+      state: 'failure',
+      description: 'By another run',
+    });
+
+  test.each([
+    ['its head', writeStatus],
+    ['a new head', (github, pull) => pull.push({ 'a.txt': 'A' }) && writeStatus(github, pull)],
+  ])('ends quietly if another run has written the status of %s', async (_, meanwhile) => {
+    const { result, pull } = await overtaken(meanwhile);
+    expect([result, pull.status.description]).toEqual([undefined, 'By another run']);
+  });
+
+  test.each([
+    ['is from before this run', () => {}],
+    ['is that of an earlier head', (github, pull) => writeStatus(github, pull) && pull.push({ 'a.txt': 'A' })],
+  ])('ends in an error if the status %s', async (_, meanwhile) => {
+    const { result, pull } = await overtaken(meanwhile);
+    expect([result.report.error, pull.status.state]).toEqual([expect.stringContaining('kept changing'), 'error']);
+  });
 });

@@ -1,28 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { refuse } from '../../fake-github/rest.js';
+import { asked, LINES } from '../../support/asked.js';
 import { COPY_B, edited, fullReview, nextRound, page, review } from '../../support/builders.js';
-import { codesOf, filesToSync, idsOf, reportOn, runBot, startGitHub } from '../../support/harness.js';
+import { codesOf, idsOf, reportOn, runBot, startGitHub } from '../../support/harness.js';
 
 const FILE = 'reviews/refunds.tess.feedback.json';
-const LINES = '1 Disagree: Customers lose the rest.\n2-3 agree';
-
-async function asked({ inputs = {}, files = { 'reviews/review.json': review() }, hasGraphql = true } = {}) {
-  const github = Object.assign(await startGitHub(), { hasGraphql });
-  github.required.branches = ['main'];
-  const pull = github.openPull(files);
-  const run = async (event = pull.event()) => (await runBot(github, event, inputs))?.report;
-  const code = (await run()).reviews[0].answerCode;
-  return {
-    github,
-    pull,
-    run,
-    code,
-    answer: (lines = LINES, who = 'tess') => run(pull.say(who, `/rounds answer ${code}\n${lines}`)),
-    sync: async () => run(pull.push(await filesToSync(github, pull, inputs))),
-    toSync: () => filesToSync(github, pull, inputs),
-    reply: () => pull.replies.at(-1).body,
-  };
-}
 
 describe.each([true, false])('with GraphQL: %s', (hasGraphql) => {
   test('answers are a copy from the receipt on, and block until their file is in the branch', async () => {
@@ -190,23 +172,6 @@ test.each(['editComment', 'deleteComment'])(
   },
 );
 
-test("only those who may choose withdraw someone else's answers", async () => {
-  const { pull, run, answer, sync, toSync, reply } = await asked();
-  await answer();
-  await sync();
-  expect([(await run(pull.say('will', '/rounds withdraw tess'))).gate, reply()]).toEqual([
-    'pass',
-    expect.stringContaining('maintain role'),
-  ]);
-  await run(pull.say('will', '/rounds withdraw'));
-  expect(reply()).toContain('nothing to withdraw');
-  expect([codesOf(await run(pull.say('maya', '/rounds withdraw tess'))), await toSync()]).toEqual([
-    ['answers-are-committed'],
-    { [FILE]: null },
-  ]);
-  expect(await sync()).toMatchObject({ findings: [], gate: 'pass' });
-});
-
 test.each([
   ['a reader of a public repository', 'rita', {}, false, false],
   ['a reader of a private repository', 'rita', {}, true, true],
@@ -293,41 +258,6 @@ test("a person's answered page is never written over or removed for what they sa
     [FILE],
   ]);
   expect([(await run(pull.say('tess', '/rounds withdraw'))).gate, await toSync()]).toEqual(['pass', {}]);
-});
-
-test('a withdrawal leaves the committed answers that a later round builds on', async () => {
-  const { pull, run, answer, sync, toSync, reply } = await asked();
-  await answer();
-  await sync();
-  const { answerCode } = (await run(pull.push({ 'reviews/2.json': nextRound(review(), ['voucher']) }))).reviews[0];
-  await run(pull.say('tess', `/rounds answer ${answerCode}\n1 agree`));
-  for (const said of ['withdrew their answers', 'so they stay']) {
-    const { findings, reviews } = await run(pull.say('tess', '/rounds withdraw'));
-    expect([findings, reviews.map(({ state }) => state), await toSync()]).toEqual([[], ['awaiting', 'open'], {}]);
-    expect(reply()).toContain(said);
-  }
-});
-
-test.each([
-  ['tess because she has left', '/rounds withdraw @tess'],
-  ['question 2', '3 unset'],
-  ['2', '3 unset'],
-])('"/rounds withdraw %s" takes nothing back, and says what would do', async (words, remedy) => {
-  const { pull, run, answer, reply } = await asked();
-  await answer();
-  await answer('1 agree', 'maya');
-  expect((await run(pull.say('maya', `/rounds withdraw ${words}`))).reviews[0].copies).toHaveLength(2);
-  expect(reply()).toContain(remedy);
-});
-
-test("in a merge group, a withdrawal leaves the same person's answers in another pull request alone", async () => {
-  const { github, pull, run, answer, sync } = await asked();
-  await answer();
-  await sync();
-  const other = github.openPull({ 'other/review.json': review('other', ['tax']) });
-  await run(other.say('tess', `/rounds answer ${(await run(other.event())).reviews[0].answerCode}\n1 agree`));
-  await run(other.say('tess', '/rounds withdraw'));
-  expect((await run(github.enqueue(pull, other)[1])).findings).toEqual([]);
 });
 
 test('where the review has another id, the remedy is to withdraw before answering anew, and that leads to green', async () => {

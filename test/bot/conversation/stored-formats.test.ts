@@ -105,3 +105,21 @@ test('a version 2 answer opens whole and still fits its review, a withdrawal sti
     { message: expect.stringContaining('edited or deleted') },
   ]);
 });
+
+test('version 3 answers open whole: their account, the questions as they were asked, and those that had changed', async () => {
+  const v3 = (name) => readFileSync(`${ROOT}test/samples/v3/${name}`, 'utf8');
+  const github = await startGitHub();
+  const after = async (pull, name) => (await runBot(github, pull.say('github-actions[bot]', v3(name)))).report;
+  const [pull, another] = [1, 2].map(() => github.openPull({ 'review.json': v3('answered.review.json') }));
+  const changed = { message: expect.stringContaining('answered them: 2 "About limit". ') };
+  expect(readMarker(v3('answer.md')).receipt).toMatchObject({ by: 'tess', account: 1001 });
+  expect(await after(pull, 'answer.md')).toMatchObject({
+    findings: [changed],
+    reviews: [{ gaps: [{ note: 'Customers lose the rest.' }, { id: 'limit' }, { id: 'invoice' }] }],
+  });
+  expect((await after(pull, 'amendment.md')).findings).toMatchObject([changed, { code: 'answers-are-committed' }]);
+  expect((await after(pull, 'withdraw.md')).gate).toBe('pass');
+  expect((await after(another, 'answered-report.md')).findings).toMatchObject([
+    { message: expect.stringContaining('edited or deleted') },
+  ]);
+});

@@ -1,0 +1,67 @@
+import { expect, test } from 'vitest';
+import { refuse } from '../../fake-github/rest.js';
+import { asked } from '../../support/asked.js';
+import { codesOf } from '../../support/harness.js';
+
+const refuseComments = (reply) => (github) => {
+  github.intercept = ({ method, route }) => (method === 'POST' && route.endsWith('/comments') ? reply : undefined);
+};
+
+test.each([
+  ['a 500', refuseComments(refuse(500, 'Down'))],
+  ['a rate limit', refuseComments({ ...refuse(429, 'API rate limit exceeded'), headers: { 'retry-after': '3600' } })],
+  ['a lock', (_, pull) => Object.assign(pull, { locked: true })],
+])('an answer whose receipt meets %s keeps the status red, until a later run records it', async (_, spoil) => {
+  const { github, pull, run, answer, sync } = await asked();
+  spoil(github, pull);
+  await answer();
+  await run();
+  expect(pull.status).toMatchObject({ state: 'failure', description: expect.stringContaining('receipt') });
+  expect(github.statuses.filter(({ state }) => state === 'success')).toHaveLength(1);
+  [github.intercept, pull.locked] = [undefined, false];
+  expect(codesOf(await run())).toEqual(['answers-are-committed']);
+  expect(codesOf(await sync())).toEqual([]);
+});
+
+test('so does a withdrawal, even behind a refusal that cannot be posted', async () => {
+  const { pull, run, answer, sync } = await asked();
+  await answer();
+  await sync();
+  pull.locked = true;
+  pull.say('sam', '/rounds reopen');
+  expect(codesOf(await run(pull.say('tess', '/rounds withdraw')))).toEqual(['receipts-are-posted']);
+});
+
+test('commands that would be refused leave the status green, posted or not', async () => {
+  const { pull, answer } = await asked();
+  pull.locked = true;
+  await answer('1 agree', 'sam');
+  await answer('2 disagre');
+  expect(pull.status.state).toBe('success');
+});
+
+test.each([
+  ['will', ['no-command-waits']],
+  ['sam', []],
+])('an answer of %s that waits behind the limit leaves %j, even after a commit', async (who, codes) => {
+  const { pull, code, answer } = await asked({ inputs: { commit: 'true' } });
+  for (let n = 0; n < 20; n++) pull.say('tess', `/rounds answer ${code}\n1 agree: Take ${n}.`);
+  expect(codesOf(await answer('1 disagree', who))).toEqual(codes);
+});
+
+test('a crowd of strangers whose roles are not looked up leaves the status green', async () => {
+  const { pull, run, code } = await asked();
+  for (let n = 0; n < 40; n++)
+    pull.say(`stranger-${n}`, n % 2 ? `/rounds answer ${code}\n1 disagree` : '/rounds withdraw');
+  expect((await run()).gate).toBe('pass');
+});
+
+test.each([true, false])('a command on a line of the diff gets one reply, with GraphQL: %s', async (hasGraphql) => {
+  const { pull, run, code, reply } = await asked({ hasGraphql });
+  const block = `/rounds answer ${code}\n1 disagree: No.`;
+  pull.replyOnLine('will', 'Use `/rounds answer` for that.');
+  const { review } = pull.replyOnLine('tess', block);
+  await run();
+  expect([(await run()).reviews[0].copies, pull.replies.length]).toEqual([[], 1]);
+  for (const part of [review.onLines[0].url, 'Post it as a comment', block]) expect(reply()).toContain(part);
+});

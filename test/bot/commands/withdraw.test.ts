@@ -1,0 +1,98 @@
+import { describe, expect, test } from 'vitest';
+import { asked } from '../../support/asked.js';
+import { nextRound, review } from '../../support/builders.js';
+import { codesOf, runBot } from '../../support/harness.js';
+
+const FILE = 'reviews/refunds.tess.feedback.json';
+
+test("only those who may choose withdraw someone else's answers", async () => {
+  const { pull, run, answer, sync, toSync, reply } = await asked();
+  await answer();
+  await sync();
+  expect([(await run(pull.say('will', '/rounds withdraw tess'))).gate, reply()]).toEqual([
+    'pass',
+    expect.stringContaining('maintain role'),
+  ]);
+  await run(pull.say('will', '/rounds withdraw'));
+  expect(reply()).toContain('nothing to withdraw');
+  expect([codesOf(await run(pull.say('maya', '/rounds withdraw tess'))), await toSync()]).toEqual([
+    ['answers-are-committed'],
+    { [FILE]: null },
+  ]);
+  expect(await sync()).toMatchObject({ findings: [], gate: 'pass' });
+});
+
+test('a withdrawal leaves the committed answers that a later round builds on', async () => {
+  const { pull, run, answer, sync, toSync, reply } = await asked();
+  await answer();
+  await sync();
+  const { answerCode } = (await run(pull.push({ 'reviews/2.json': nextRound(review(), ['voucher']) }))).reviews[0];
+  await run(pull.say('tess', `/rounds answer ${answerCode}\n1 agree`));
+  for (const said of ['withdrew their answers', 'so they stay']) {
+    const { findings, reviews } = await run(pull.say('tess', '/rounds withdraw'));
+    expect([findings, reviews.map(({ state }) => state), await toSync()]).toEqual([[], ['awaiting', 'open'], {}]);
+    expect(reply()).toContain(said);
+  }
+});
+
+test.each([
+  ['tess because she has left', '/rounds withdraw @tess'],
+  ['the answers of tess', '/rounds withdraw @tess in refunds'],
+  ['my answer to question 2', '3 unset'],
+  ['\nmy answer to question 2', '3 unset'],
+  ['@tess in returns', '/rounds withdraw @tess in refunds'],
+  ['\n/rounds withdraw tess', 'a comment of its own'],
+  ['question 2', '3 unset'],
+  ['2', '3 unset'],
+])('"/rounds withdraw %s" takes nothing back, and says what would do', async (words, remedy) => {
+  const { pull, run, answer, reply } = await asked();
+  await answer();
+  await answer('1 agree', 'maya');
+  expect((await run(pull.say('maya', `/rounds withdraw ${words}`))).reviews[0].copies).toHaveLength(2);
+  expect(reply()).toContain(remedy);
+});
+
+test("in a merge group, a withdrawal leaves the same person's answers in another pull request alone", async () => {
+  const { github, pull, run, answer, sync } = await asked();
+  await answer();
+  await sync();
+  const other = github.openPull({ 'other/review.json': review('other', ['tax']) });
+  await run(other.say('tess', `/rounds answer ${(await run(other.event())).reviews[0].answerCode}\n1 agree`));
+  await run(other.say('tess', '/rounds withdraw'));
+  expect((await run(github.enqueue(pull, other)[1])).findings).toEqual([]);
+});
+
+describe('with answers to two reviews', () => {
+  const files = { 'web/review.json': review(), 'api/review.json': review('tax', ['rate']) };
+  const answeredIn = ({ reviews }) => reviews.flatMap(({ id, copies }) => (copies.length ? id : []));
+
+  test.each([
+    ['tess', '', 'in tax'],
+    ['maya', 'tess', '@tess in tax'],
+  ])(
+    '%s is asked which is meant, and the command that is offered takes back only that one',
+    async (who, words, offered) => {
+      const { pull, run, reply } = await asked({ files });
+      for (const { answerCode } of (await run()).reviews) pull.say('tess', `/rounds answer ${answerCode}\n1 agree`);
+      expect(answeredIn(await run(pull.say(who, `/rounds withdraw ${words}`)))).toEqual(['refunds', 'tax']);
+      expect(reply()).toContain(`\n/rounds withdraw ${offered}\n`);
+      expect(answeredIn(await run(pull.say(who, `/rounds withdraw ${offered}`)))).toEqual(['refunds']);
+    },
+  );
+
+  test('two set-ups do not each take back their own', async () => {
+    const { github, pull } = await asked({ files, inputs: { include: 'web/**', 'status-context': 'web' } });
+    const runBoth = async () => {
+      const reports = [];
+      for (const name of ['web', 'api'])
+        reports.push((await runBot(github, pull.event(), { include: `${name}/**`, 'status-context': name })).report);
+      return reports;
+    };
+    for (const { reviews } of await runBoth()) pull.say('tess', `/rounds answer ${reviews[0].answerCode}\n1 agree`);
+    await runBoth();
+    pull.say('tess', '/rounds withdraw');
+    expect((await runBoth()).flatMap(answeredIn)).toEqual(['refunds', 'tax']);
+    pull.say('tess', '/rounds withdraw in tax');
+    expect((await runBoth()).flatMap(answeredIn)).toEqual(['refunds']);
+  });
+});

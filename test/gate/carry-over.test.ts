@@ -1,0 +1,141 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { asked } from '../support/asked.js';
+import { edited, item, review, VERDICT_SET } from '../support/builders.js';
+import { codesOf } from '../support/harness.js';
+import { ROOT } from '../support/process.js';
+
+const FILE = 'refunds.tess.feedback.json';
+const ASKED = review(
+  'refunds',
+  ['voucher', 'limit', 'invoice', 'fee', item('card', { sectionId: 'pay' }), item('cash', { sectionId: 'pay' })],
+  { sections: [{ id: 'pay', label: 'Payment', mode: 'choose-one' }] },
+);
+/** Question 4 is left unanswered. */
+const LINES = '1 disagree: Customers lose the rest.\n2 agree\n3 explain: Whose?\n5 b\n+ Gift cards: Forgotten.';
+const reworded = (n) => (file) => Object.assign(file.items[n], { title: 'Reworded' });
+
+async function answered({ isCommitted = false, inputs } = {}) {
+  const scene = await asked({ files: { 'review.json': ASKED }, inputs });
+  await scene.answer(LINES);
+  if (isCommitted) await scene.sync();
+  const { git } = scene.github;
+  return {
+    ...scene,
+    edit: (change) => scene.run(scene.pull.push({ 'review.json': edited(ASKED, change) })),
+    defer: (report) => scene.run(scene.pull.say('maya', `/rounds defer ${report.deferCode} She is away.`)),
+    inBranch: () => JSON.parse(git.blobs.get(git.files(scene.pull.head).get(FILE).sha)),
+  };
+}
+
+const verdictsIn = ({ responses }) => Object.fromEntries(responses.map(({ itemId, verdict }) => [itemId, verdict]));
+const THE_REST = {
+  requests: [{ note: 'Whose?' }],
+  choices: [{ itemId: 'cash' }],
+  addedItems: [{ body: 'Forgotten.' }],
+};
+
+describe.each([false, true])('with the answers committed: %s', (isCommitted) => {
+  test('one line for the changed question keeps all the other answers', async () => {
+    const { edit, answerAnew, sync, toSync, inBranch } = await answered({ isCommitted });
+    const report = await edit(reworded(1));
+    expect([codesOf(report), await toSync()]).toEqual([['answered-review-is-unchanged'], {}]);
+    expect(report.findings[0].message).toContain('tess answered them: 2 "About limit".');
+    expect(report.reviews[0].gaps[0].note).toBe('Customers lose the rest.');
+    await answerAnew('2 partly');
+    expect(codesOf(await sync())).toEqual([]);
+    expect(verdictsIn(inBranch())).toMatchObject({ voucher: 'disagree', limit: 'partly' });
+    expect(inBranch()).toMatchObject(THE_REST);
+  });
+
+  test('whoever answered none of the changed questions need do nothing, however often the review changes', async () => {
+    const { edit, sync, inBranch } = await answered({ isCommitted });
+    const edits = [
+      reworded(3),
+      (file) => Object.assign(file, { title: 'Refunds' }),
+      (file) => file.items.unshift(item('new')),
+      () => {},
+    ];
+    for (const change of edits) {
+      expect(codesOf(await edit(change))).toEqual(['answers-are-committed']);
+      expect(codesOf(await sync())).toEqual([]);
+      expect(inBranch()).toMatchObject({ ...THE_REST, summary: { byVerdict: { disagree: 1, agree: 1 } } });
+    }
+  });
+});
+
+test('an edit that the committed file does not repeat leaves the status green', async () => {
+  const { edit } = await answered({ isCommitted: true });
+  expect(codesOf(await edit((file) => Object.assign(file.items[3], { body: 'More.' })))).toEqual([]);
+});
+
+test('commit: true renews the file by itself', async () => {
+  const { edit, inBranch } = await answered({ inputs: { commit: 'true' } });
+  expect([codesOf(await edit(reworded(3))), inBranch().responses[3].title]).toEqual([[], 'Reworded']);
+});
+
+test('a changed question blocks until it is answered or cleared, whatever else is said', async () => {
+  const { edit, answerAnew, sync, reply } = await answered();
+  await edit((file) => [0, 4].map((n) => reworded(n)(file)));
+  await answerAnew('4 agree\n1\n5');
+  expect(reply()).toMatch(/changed since you answered them.*About voucher.*Payment/);
+  expect((await sync()).findings).toMatchObject([
+    { message: expect.stringContaining('1 "About voucher", 5 "Payment".') },
+  ]);
+  await answerAnew('5 a');
+  expect(codesOf(await sync())).toEqual(['answered-review-is-unchanged']);
+  await answerAnew('1 unset');
+  expect(codesOf(await sync())).toEqual([]);
+});
+
+test('deleting the receipt does not clear a changed question', async () => {
+  const { github, pull, run, edit, answerAnew, sync } = await answered();
+  await edit(reworded(0));
+  await answerAnew('4 agree');
+  await sync();
+  github.deleteComment(pull.replies.at(-1));
+  expect((await run()).gate).toBe('blocked');
+});
+
+describe.each([
+  ['a removed question', (file) => file.items.shift(), '"About voucher" (removed)'],
+  [
+    'other verdicts',
+    (file) => Object.assign(file, { verdictSet: { ...VERDICT_SET, options: VERDICT_SET.options.slice(0, 3) } }),
+    '1 "About voucher", 2 "About limit"',
+  ],
+  ['a ban on added items', (file) => Object.assign(file, { allowAddedItems: false }), '"Added items"'],
+])('%s', (_, change, named) => {
+  test.each(['withdrawal', 'deferral'])('blocks until a %s', async (remedy) => {
+    const { pull, run, edit, defer, sync } = await answered({ isCommitted: true });
+    const report = await edit(change);
+    expect(report.findings[0].message).toContain(named);
+    expect(pull.report).toContain(`/rounds defer ${report.deferCode}`);
+    await (remedy === 'deferral' ? defer(report) : run(pull.say('tess', '/rounds withdraw')));
+    expect((await sync()).gate).toBe('pass');
+  });
+});
+
+test('a deferral keeps the other answers, and covers those words only', async () => {
+  const { edit, defer, sync, inBranch } = await answered();
+  await defer(await edit(reworded(1)));
+  expect([codesOf(await sync()), verdictsIn(inBranch())]).toMatchObject([[], { voucher: 'disagree', limit: 'unset' }]);
+  expect(codesOf(await edit((file) => Object.assign(file.items[1], { title: 'Again' })))).toEqual([
+    'answered-review-is-unchanged',
+  ]);
+});
+
+test('under a version 2 receipt, every question that was answered counts as changed', async () => {
+  const sample = (name) => readFileSync(`${ROOT}test/samples/v2/${name}`, 'utf8');
+  const before = JSON.parse(sample('answered.review.json'));
+  const { pull, run, answerAnew, sync } = await asked({ files: { 'review.json': before } });
+  await run(pull.say('github-actions[bot]', sample('answer.md')));
+  const { findings } = await run(pull.push({ 'review.json': { ...before, title: 'Refunds' } }));
+  expect(findings[0].message).toMatch(/them: 1 "[^"]+", 2 "[^"]+"\./);
+  expect(codesOf(await answerAnew('1 agree'))).toContain('answered-review-is-unchanged');
+  await answerAnew('2 agree');
+  expect(await sync()).toMatchObject({
+    findings: [],
+    reviews: [{ gaps: [{ id: 'invoice' }, { title: 'Gift cards' }] }],
+  });
+});
