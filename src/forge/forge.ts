@@ -15,6 +15,10 @@ export interface Forge {
   outlineOpenPulls: (filter: { base?: string; context: string }) => Promise<PullOutline[]>;
   /** The open pull requests from exactly this branch, in this repository or a fork. */
   listPullsFrom: (owner: string, branch: string) => Promise<PullSummary[]>;
+  /** The others from its branch that are open, or were closed unmerged since the branch was last merged. */
+  listOthersFromBranch: (pull: Pull) => Promise<(PullSummary & { open: boolean })[]>;
+  /** What its commits before the head have in some folders. Each folder is given with its number of files. */
+  readOwnCommits: (pull: Pull, folders: ReadonlyMap<string, number>) => Promise<OwnCommits>;
   listChangedPaths: (pull: Pull) => Promise<ChangedPaths>;
   /** What its base branch has changed since the two parted. */
   listPathsChangedOnBase: (pull: Pull) => Promise<string[]>;
@@ -65,6 +69,8 @@ export interface Forge {
   listGreenStatuses: (commit: string) => Promise<{ context: string; description: string }[]>;
   writeStatus: (commit: string, context: string, status: Status) => Promise<void>;
 
+  /** A pull request's web page, below the repository's. It costs no request. */
+  pullPath: (number: number) => string;
   /** As the last replies gave it. */
   quota: () => Quota;
 }
@@ -150,6 +156,14 @@ export type Enforcement = 'required' | 'not-required' | 'not-in-plan' | 'unknown
 export interface Pull extends PullSummary {
   open: boolean;
   merged: boolean;
+  /** Missing for a deleted account. */
+  author?: string;
+  /** Where it comes from. Missing once a fork is deleted. */
+  source?: { owner: string; branch: string };
+  /** Oldest first. Missing where they have not all been read. */
+  commits?: ListedCommit[];
+  /** The open pull requests that hold its head commit. Missing where they have not been read. */
+  sharingHead?: Pick<PullSummary, 'number' | 'head'>[];
   /** The base branch's present tip, read by the branch's name: the pull request's own `base.sha` goes stale. */
   tip: string;
   changedFiles?: number;
@@ -168,6 +182,18 @@ export interface Pull extends PullSummary {
   lineComments: PullReview[];
   /** The account whose comments are ours. */
   botLogin: string;
+}
+
+export interface ListedCommit {
+  id: string;
+  parents: string[];
+}
+
+export interface OwnCommits {
+  /** Oldest first. `written` are the paths at which it differs from all its parents. One that wrote none may be missing. */
+  commits: { id: string; files: Tree; written: string[] }[];
+  /** There are more than could be read. */
+  isCut: boolean;
 }
 
 export interface Label {

@@ -137,6 +137,7 @@ async function addOrCreateLabel(client: Client, number: number, name: string): P
 
 export const GITEA: Host = {
   graphqlUrlBeside: () => undefined,
+  pullPath: (number) => `pulls/${number}`,
   translateReplies,
   compareWithBase,
   listPullsOfCommit,

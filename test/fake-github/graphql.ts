@@ -8,8 +8,12 @@ const schema = buildSchema(`
   extend type Query { nodes(ids: [ID!]!): [IssueComment]! }
   extend type Repository { pullRequests(states: [PullRequestState!], baseRefName: String, first: Int!, after: String): PullRequests! }
   extend type PullRequests { pageInfo: PageInfo! }
-  extend type PullRequest { headRefName: String!, files(first: Int!): ChangedFiles, commits(last: Int!): PullCommits! }
-  extend type Commit { status: Status }
+  extend type PullRequest { headRefName: String!, files(first: Int!): ChangedFiles, commits(first: Int, last: Int): PullCommits! }
+  extend type PullRequest { author: Actor, headRepositoryOwner: User }
+  extend type Repository { id: ID! }
+  extend type Commit { status: Status, parents(first: Int!): Commits! }
+  type Tree implements GitObject { oid: GitObjectID!, entries: [TreeEntry!] }
+  type TreeEntry { name: String!, type: String!, mode: Int!, oid: GitObjectID!, size: Int! }
   type ChangedFiles { nodes: [ChangedFile] }
   type ChangedFile { path: String!, changeType: String! }
   type PullCommits { nodes: [PullCommit] }
@@ -154,16 +158,39 @@ function rootOf(world, viewer) {
         changeType: status.replace('removed', 'deleted').toUpperCase(),
       })),
     }),
-    commits: () => ({
-      nodes: [{ commit: { oid: pull.head, status: { context: ({ name }) => statusOf(pull, name) } } }],
+    author: pull.author && { __typename: 'User', login: pull.author },
+    headRepositoryOwner: { login: pull.owner },
+    commits: ({ first }) => ({
+      nodes: (first ? pull.commits.slice(0, first) : [world.git.commits.get(pull.head)]).map((each) => ({
+        commit: { ...commit(each), status: { context: ({ name }) => statusOf(pull, name) } },
+      })),
     }),
   });
-  const commit = ({ sha, pull }) => ({
+  const holding = (sha) => [...world.pulls.values()].filter(({ state, head }) => state === 'open' && head === sha);
+  const commit = ({ sha, pull, parents }) => ({
     __typename: 'Commit',
     oid: sha,
     history: ({ path }) => ({ nodes: [world.git.lastChange(sha, path)].filter(Boolean).map(commit) }),
-    associatedPullRequests: () => ({ nodes: pull ? [pullRequest(world.pulls.get(pull))] : [] }),
+    parents: { nodes: parents.map((oid) => ({ oid })) },
+    associatedPullRequests: () => ({ nodes: (pull ? [world.pulls.get(pull)] : holding(sha)).map(pullRequest) }),
   });
+  const folderAt = (expression = '') => {
+    const [revision, folder] = expression.split(/:(.*)/s);
+    if (!world.git.commits.has(revision)) return null;
+    const inside = (entries, name) => {
+      const tree = entries?.find(({ path, type }) => path === name && type === 'tree');
+      return tree && world.git.listTree(tree.sha);
+    };
+    const listed = folder.split('/').filter(Boolean).reduce(inside, world.git.listTree(revision));
+    const entries = listed?.map(({ path, type, mode, sha, size = 0 }) => ({
+      name: path,
+      type,
+      mode: Number.parseInt(mode, 8),
+      oid: sha,
+      size,
+    }));
+    return entries ? { __typename: 'Tree', entries } : null;
+  };
   // Like GitHub's, `text` is not the raw bytes: it is decoded, may be cut, and is null for a binary file.
   const blob = (oid, bytes) => ({
     __typename: 'Blob',
@@ -172,6 +199,7 @@ function rootOf(world, viewer) {
     text: bytes.includes(0) ? null : new TextDecoder().decode(bytes.subarray(0, world.limits.graphqlText)),
   });
   const repository = {
+    id: 'R_1',
     nameWithOwner: REPOSITORY,
     isInOrganization: !world.isPersonal,
     isPrivate: world.isPrivate,
@@ -192,7 +220,7 @@ function rootOf(world, viewer) {
         ? blob(oid, world.git.blobs.get(oid))
         : world.git.commits.has(oid)
           ? commit(world.git.commits.get(oid))
-          : null,
+          : folderAt(expression),
   };
   return {
     viewer,

@@ -90,13 +90,18 @@ function permissionOf(world, _, login) {
 /** The routes below /repos/{owner}/{repo}, by GitHub's own path templates. */
 export const REPOSITORY_ROUTES = {
   'GET /pulls': (world, request) => {
-    const { base, head } = Object.fromEntries(request.url.searchParams);
-    const open = [...world.pulls.values()].filter(
-      (pull) =>
-        pull.state === 'open' && (!base || pull.base === base) && (!head || `${pull.owner}:${pull.branch}` === head),
-    );
-    return paged(open.map(pullOf), request);
+    const { base, head, state = 'open', direction = 'desc' } = Object.fromEntries(request.url.searchParams);
+    const listed = [...world.pulls.values()]
+      .filter((pull) => state === 'all' || pull.state === 'open')
+      .filter((pull) => (!base || pull.base === base) && (!head || `${pull.owner}:${pull.branch}` === head));
+    return paged((direction === 'asc' ? listed : listed.reverse()).map(pullOf), request);
   },
+  'GET /pulls/{pull_number}/commits': onPull((_, request, { commits }) =>
+    paged(
+      commits.slice(0, 250).map(({ sha, parents }) => ({ sha, parents: parents.map((id) => ({ sha: id })) })),
+      request,
+    ),
+  ),
   'GET /pulls/{pull_number}': onPull((_, __, pull) => ({
     body: { changed_files: pull.listedFiles.length, ...pullOf(pull) },
   })),

@@ -102,6 +102,13 @@ export class World {
     return pull;
   }
 
+  /** Opens another pull request from the branch of one, open or not. A push to either moves both. */
+  openFromBranchOf({ owner, branch, head, base: sameBase }, { base = sameBase } = {}) {
+    const pull = Object.assign(new Pull(this, this.pulls.size + 1, base, owner), { branch, head });
+    this.pulls.set(pull.number, pull);
+    return pull;
+  }
+
   /** Opens a pull request against another one's branch. */
   stackOn(below, changes) {
     this.branches.set(below.branch, below.head);
@@ -218,6 +225,14 @@ class Pull {
     return this.world.git.diff(this.tip, this.staleReads > 0 ? this.previousHead : this.head);
   }
 
+  /** Its own commits, oldest first. */
+  get commits() {
+    const { git } = this.world;
+    const shared = git.ancestors(this.tip ?? this.baseSha);
+    const own = [...git.ancestors(this.head)].filter((sha) => !shared.has(sha));
+    return own.map((sha) => git.commits.get(sha)).sort((a, b) => a.index - b.index);
+  }
+
   /** The head as the API has it. */
   readHead() {
     if (this.staleReads === 0) return this.head;
@@ -263,6 +278,9 @@ class Pull {
   push(changes, parent = this.head, message = undefined) {
     this.previousHead = this.head;
     this.head = this.world.git.commit(parent, changes, { message });
+    for (const other of this.world.pulls.values())
+      if (other !== this && other.state === 'open' && other.owner === this.owner && other.branch === this.branch)
+        Object.assign(other, { previousHead: other.head, head: this.head });
     if (this.owner === 'acme' && this.world.branches.has(this.branch)) this.world.branches.set(this.branch, this.head);
     return this.event();
   }
@@ -274,6 +292,10 @@ class Pull {
 
   rebase() {
     return this.forcePush(this.world.git.changes(this.tip, this.head));
+  }
+
+  close() {
+    this.state = 'closed';
   }
 
   merge() {

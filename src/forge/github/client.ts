@@ -16,6 +16,7 @@ export interface Connection {
 /** What a host with GitHub's API does in its own way. */
 export interface Host {
   graphqlUrlBeside: (apiUrl: string) => string | undefined;
+  pullPath: (number: number) => string;
   /** It can send a blob's bytes without base64. */
   hasRawBlobs?: boolean;
   /** Gives its replies the shape of GitHub's. */

@@ -8,9 +8,10 @@ import { type Client, type Host, watchQuota } from './client.js';
 import { createComment, deleteComment, readComments, unhideComment, updateComment } from './comments.js';
 import { peekAtFiles, readSmallFile } from './files-by-path.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
+import { readOwnCommits } from './own-commits.js';
 import type { HostComment } from './posts.js';
 import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
-import { listOpenPulls, listPullsFrom, readStack } from './pull-lists.js';
+import { listOpenPulls, listOthersFromBranch, listPullsFrom, readStack } from './pull-lists.js';
 import { outlineOpenPulls } from './pull-outlines.js';
 import { awaitHead, readHeadBranch, readPull, readRestPull } from './pulls.js';
 import { listCollaborators, readRole } from './roles.js';
@@ -35,6 +36,8 @@ export function githubForge(client: Client, account: Account): Forge {
     listOpenPulls: (filter) => listOpenPulls(client, filter),
     outlineOpenPulls: (filter) => outlineOpenPulls(client, filter, quota),
     listPullsFrom: (owner, branch) => listPullsFrom(client, owner, branch),
+    listOthersFromBranch: (pull) => listOthersFromBranch(client, pull),
+    readOwnCommits: (pull, folders) => readOwnCommits(client, pull, folders),
     listChangedPaths: files.list,
     async listPathsChangedOnBase(pull) {
       const { mergeBase, paths } = await client.host.compareWithBase(client, pull);
@@ -88,6 +91,7 @@ export function githubForge(client: Client, account: Account): Forge {
     listGreenStatuses: (commit) => listGreenStatuses(client, commit),
     writeStatus: (commit, context, status) => writeStatus(client, commit, context, status),
 
+    pullPath: client.host.pullPath,
     quota,
   };
 }
@@ -95,6 +99,7 @@ export function githubForge(client: Client, account: Account): Forge {
 export const GITHUB: Host = {
   // Enterprise Server has `/api/graphql` beside `/api/v3`.
   graphqlUrlBeside: (apiUrl) => `${apiUrl.replace(/\/v3$/, '')}/graphql`,
+  pullPath: (number) => `pull/${number}`,
   hasRawBlobs: true,
   compareWithBase: (client, { tip, head }) => compare(client, head, tip),
   listPullsOfCommit,

@@ -1,8 +1,9 @@
 import * as v from 'valibot';
-import type { Pull, PullOutline, PullSummary, Stack } from '../forge.js';
+import { sameLogin } from '../../support/text.js';
+import type { Forge, Pull, PullOutline, PullSummary, Stack } from '../forge.js';
 import { Oid } from '../ids.js';
 import type { Client } from './client.js';
-import { allPages } from './lists.js';
+import { allPages, parsePages } from './lists.js';
 
 const RestRepository = v.object({
   full_name: v.optional(v.string()),
@@ -15,7 +16,13 @@ export const RestPull = v.object({
   number: v.number(),
   state: v.string(),
   merged_at: v.nullish(v.string()),
-  head: v.object({ sha: Oid, ref: v.optional(v.string()), repo: v.nullish(RestRepository) }),
+  user: v.nullish(v.object({ login: v.string() })),
+  head: v.object({
+    sha: Oid,
+    ref: v.optional(v.string()),
+    label: v.nullish(v.string()),
+    repo: v.nullish(RestRepository),
+  }),
   base: v.object({ ref: v.string(), sha: Oid, repo: v.nullish(RestRepository) }),
   changed_files: v.nullish(v.number()),
   comments: v.nullish(v.number()),
@@ -48,6 +55,18 @@ export function ownBranchOf(pull: RestPull): string | undefined {
   return repository !== undefined && repository === pull.base.repo?.full_name ? branchOf(pull) : undefined;
 }
 
+/** Once a branch is deleted, Gitea has its name only as the label. */
+export function sourceOf(pull: RestPull): Pull['source'] {
+  const [owner] = pull.head.repo?.full_name?.split('/') ?? [];
+  const branch = branchOf(pull) ?? pull.head.label;
+  return owner && branch ? { owner, branch } : undefined;
+}
+
+function isFrom(pull: RestPull, { owner, branch }: NonNullable<Pull['source']>): boolean {
+  const source = sourceOf(pull);
+  return source?.branch === branch && sameLogin(source.owner, owner);
+}
+
 export async function listOpenPulls(client: Client, filter: PullFilter): Promise<PullSummary[]> {
   const pulls = await listRestPulls(client, filter);
   return pulls
@@ -57,10 +76,30 @@ export async function listOpenPulls(client: Client, filter: PullFilter): Promise
 
 export async function listPullsFrom(client: Client, owner: string, branch: string): Promise<PullSummary[]> {
   const pulls = await listRestPulls(client, { head: `${owner}:${branch}` });
-  const prefix = `${owner.toLowerCase()}/`;
-  return pulls
-    .filter(({ head }) => head.ref === branch && head.repo?.full_name?.toLowerCase().startsWith(prefix))
-    .map(summarise);
+  return pulls.filter((pull) => isFrom(pull, { owner, branch })).map(summarise);
+}
+
+/** Gitea lists those of all branches, so only this many of the latest are looked through. */
+const MOST_SEARCHED = 500;
+
+export async function listOthersFromBranch(
+  { octokit, where }: Client,
+  { number, source }: Pull,
+): ReturnType<Forge['listOthersFromBranch']> {
+  if (!source) return [];
+  const filter = { head: `${source.owner}:${source.branch}`, state: 'all', direction: 'desc' } as const;
+  const pages = octokit.paginate.iterator(octokit.rest.pulls.list, { ...where, ...filter, per_page: 100 });
+  const others: RestPull[] = [];
+  let searched = 0;
+  for await (const page of parsePages('list the pull requests from the same branch', RestPull, pages)) {
+    others.push(...page.filter((pull) => pull.number !== number && isFrom(pull, source)));
+    searched += page.length;
+    if (searched >= MOST_SEARCHED || others.some(({ merged_at }) => merged_at)) break;
+  }
+  const lastMerged = Math.max(0, ...others.filter(({ merged_at }) => merged_at).map((pull) => pull.number));
+  return others
+    .filter((pull) => pull.state === 'open' || pull.number > lastMerged)
+    .map((pull) => ({ ...summarise(pull), open: pull.state === 'open' }));
 }
 
 /** All that the list itself says of the open pull requests against a branch, or against any. */

@@ -8,7 +8,7 @@ import { readBranch, readTip } from './branches.js';
 import { type Client, graphql, rest } from './client.js';
 import { readComments, readReviews } from './comments.js';
 import { COMMENT_FIELDS, CommentPage, type HostComment, REVIEW_FIELDS, ReviewPage } from './posts.js';
-import { ownBranchOf, RestPull } from './pull-lists.js';
+import { ownBranchOf, RestPull, sourceOf } from './pull-lists.js';
 
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
 export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };
@@ -16,9 +16,14 @@ export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostCom
 const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $name) {
-    isInOrganization isPrivate defaultBranchRef { name }
+    id isInOrganization isPrivate defaultBranchRef { name }
     pullRequest(number: $number) {
       state isInMergeQueue changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
+      author { login } headRefName headRepositoryOwner { login }
+      commits(first: 100) { nodes { commit { oid parents(first: 10) { nodes { oid } } } } }
+      last: commits(last: 1) {
+        nodes { commit { associatedPullRequests(first: 25) { nodes { number state headRefOid repository { id } } } } }
+      }
       baseRef {
         target { oid }
         associatedPullRequests(states: OPEN, first: 10) { nodes { number headRefOid baseRefName isCrossRepository } }
@@ -43,9 +48,32 @@ const PullsFromBranch = v.pipe(
   ),
 );
 
+const Login = v.nullable(v.object({ login: v.string() }));
+
+function commitList<T>(commit: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, T[]> {
+  return v.pipe(
+    v.object({ nodes: v.array(v.object({ commit })) }),
+    v.transform(({ nodes }) => nodes.map((node) => node.commit)),
+  );
+}
+
+const WithParents = v.pipe(
+  v.object({ oid: Oid, parents: v.object({ nodes: v.array(v.object({ oid: Oid })) }) }),
+  v.transform(({ oid, parents }) => ({ id: oid, parents: parents.nodes.map((parent) => parent.oid) })),
+);
+
+const Holder = v.object({
+  number: v.number(),
+  state: v.string(),
+  headRefOid: Oid,
+  repository: v.object({ id: v.string() }),
+});
+const WithPulls = v.object({ associatedPullRequests: v.nullable(v.object({ nodes: v.array(v.nullable(Holder)) })) });
+
 const PullReply = v.object({
   viewer: v.object({ login: v.string() }),
   repository: v.object({
+    id: v.string(),
     isInOrganization: v.boolean(),
     isPrivate: v.boolean(),
     defaultBranchRef: v.nullable(v.object({ name: v.string() })),
@@ -57,6 +85,11 @@ const PullReply = v.object({
       baseRefOid: Oid,
       changedFiles: v.number(),
       baseRef: v.nullable(v.object({ target: v.object({ oid: Oid }), associatedPullRequests: PullsFromBranch })),
+      author: Login,
+      headRefName: v.string(),
+      headRepositoryOwner: Login,
+      commits: commitList(WithParents),
+      last: commitList(WithPulls),
       comments: CommentPage,
       reviews: ReviewPage,
     }),
@@ -73,16 +106,19 @@ export async function readHeadBranch(client: Client, number: number): Promise<He
 }
 
 async function readPullThroughRest(client: Client, number: number): Promise<HostPull> {
-  const [{ state, merged_at, head, base, changed_files }, comments, reviews] = await Promise.all([
+  const [pull, comments, reviews] = await Promise.all([
     readRestPull(client, number),
     readComments(client, number),
     readReviews(client, number),
   ]);
+  const { state, merged_at, user, head, base, changed_files } = pull;
   const open = state === 'open';
   return {
     number,
     open,
     merged: Boolean(merged_at),
+    author: user?.login,
+    source: sourceOf(pull),
     head: head.sha,
     base: base.ref,
     tip: open ? await readTip(client, base.ref) : base.sha,
@@ -101,6 +137,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
   const reply = await graphql(client, what, PullReply, PULL, { number });
   if (!reply) return readPullThroughRest(client, number);
   const { pullRequest: pull, ...repository } = reply.repository;
+  const owner = pull.headRepositoryOwner?.login;
   const open = pull.state === 'OPEN';
   const tip = open ? pull.baseRef?.target.oid : pull.baseRefOid;
   if (!tip) throw new ForgeFailure(what, `its base branch ${quote(pull.baseRefName)} cannot be read`, 404);
@@ -108,6 +145,14 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     number,
     open,
     merged: pull.state === 'MERGED',
+    author: pull.author?.login,
+    source: owner ? { owner, branch: pull.headRefName } : undefined,
+    commits: pull.commits.some(({ id }) => id === pull.headRefOid) ? pull.commits : undefined,
+    sharingHead: pull.last[0]?.associatedPullRequests?.nodes.flatMap((other) =>
+      other?.state === 'OPEN' && other.repository.id === repository.id
+        ? { number: other.number, head: other.headRefOid }
+        : [],
+    ),
     head: pull.headRefOid,
     base: pull.baseRefName,
     tip,
