@@ -1,35 +1,40 @@
 name: Release
 
-# Publishing a release such as v1.2.0 moves the tag v1 to it.
+# `npm version` pushes a tag such as v1.2.0. This publishes its release, and moves the tag v1 to it.
 on:
-  release:
-    types: [released]
+  push:
+    tags: ["v[0-9]+.[0-9]+.[0-9]+"]
 
 permissions: {}
 
 concurrency: release
 
 jobs:
-  major-tag:
-    name: Move the major tag
+  release:
+    name: Release
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
-      contents: write # to move the tag
+      contents: write # to publish the release, and to move the tag
     steps:
       - uses: actions/checkout@v5 # zizmor: ignore[unpinned-uses] GitHub's own action
         with:
           persist-credentials: false
-      - name: Move it
+      - name: Publish, and move the major tag
         env:
           GH_TOKEN: ${{ github.token }}
-          TAG: ${{ github.event.release.tag_name }}
+          TAG: ${{ github.ref_name }}
         run: |
           version="v$(node dist/cli.js --version)"
           if [ "$TAG" != "$version" ]; then
-            echo "::error::The tag is not $version. Set the version in package.json, build, commit, and release again."
+            echo "::error::The tag is not $version. Delete it, and release with npm version."
             exit 1
           fi
+          tarball="$(npm pack --silent)"
+          notes="See [the changelog]($GITHUB_SERVER_URL/$GITHUB_REPOSITORY/blob/$TAG/CHANGELOG.md)."
+          # It exists if this is a second try, or if the tag was made by publishing a release.
+          gh release view "$TAG" > /dev/null 2>&1 || gh release create "$TAG" --verify-tag --title "$TAG" --notes "$notes"
+          gh release upload "$TAG" "$tarball" --clobber
           refs="repos/$GITHUB_REPOSITORY/git"
           major="${version%%.*}"
           commit="$(git rev-parse HEAD)"

@@ -9,21 +9,22 @@ on:
   push:
     branches: [main]
   merge_group:
-  schedule:
-    - cron: "23 4 * * *" # daily, to make up for a missed run
   workflow_dispatch:
 
 permissions: {}
 
+# A review without text is skipped. Its run has a group of its own, so that it cannot displace a command's.
 concurrency:
-  group: review-rounds-${{ github.event.pull_request.number || github.event.issue.number || github.sha }}
+  group: review-rounds-${{ github.event_name == 'pull_request_review' && !github.event.review.body && github.run_id || github.event.pull_request.number || github.event.issue.number || github.sha }}
   queue: max
 
 jobs:
   report:
     name: Report
-    if: github.event_name != 'issue_comment' || github.event.issue.pull_request
-    runs-on: ubuntu-latest
+    if: >-
+      (github.event_name != 'issue_comment' || github.event.issue.pull_request) &&
+      (github.event_name != 'pull_request_review' || github.event.review.body)
+    runs-on: ubuntu-slim
     timeout-minutes: 15
     permissions:
       contents: read # to read the files

@@ -345,7 +345,8 @@ class Pull {
     };
     this.reviews.push(review);
     if (submitted) this.requested.delete(author);
-    return { ...this.event('submitted', 'pull_request_review'), review };
+    const { name, payload } = this.event('submitted', 'pull_request_review');
+    return { name, payload: { ...payload, review: { id, body: body || null } }, review };
   }
 
   /** A reply on a line of the diff is the one comment of a review without text. */
@@ -358,13 +359,15 @@ class Pull {
   }
 
   /** What the default branch's second workflow gets once a fork's run has ended. */
-  workflowRun() {
+  workflowRun(more = {}) {
     const workflow_run = {
       event: 'pull_request',
+      conclusion: 'success',
       head_sha: this.head,
       head_branch: this.branch,
       head_repository: { full_name: `${this.owner}/shop`, owner: { login: this.owner } },
       pull_requests: [],
+      ...more,
     };
     return { name: 'workflow_run', payload: { action: 'completed', workflow_run } };
   }

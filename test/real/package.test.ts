@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { TWO_COPIES } from '../support/builders.js';
 import { commitAll } from '../support/checkout.js';
 import { folderWith } from '../support/harness.js';
 import { ROOT, runProgram } from '../support/process.js';
+import { program } from './rigs.js';
 
 const run = (command, args, cwd) => execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' });
 
@@ -62,6 +64,30 @@ test.each([
     'version 1',
   );
 });
+
+test.each([10, 11, 12])(
+  "the README's install line works on npm %i, and init then names the clone's origin",
+  async (major) => {
+    const [home, tools] = [folderWith({}), folderWith({ 'package.json': {} })];
+    run('npm', ['install', `npm@${major}`], tools);
+    const [line] = /^git clone .*/m.exec(readFileSync(`${ROOT}README.md`, 'utf8'));
+    const env = {
+      HOME: home,
+      PATH: `${tools}/node_modules/.bin:${dirname(program('node'))}:${home}/bin:/usr/bin:/bin`,
+      npm_config_prefix: home,
+      npm_config_offline: 'true',
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: `url.${gitUrl().replace('git+', '')}.insteadOf`,
+      GIT_CONFIG_VALUE_0: 'https://github.com/acme/rounds',
+    };
+    const script = `npm --version && ${line.replace('OWNER/REPO', 'acme/rounds')} && review-rounds init`;
+    const { code, stdout, stderr } = await runProgram('sh', ['-c', script], { cwd: folderWith({}), env });
+    expect([code, stdout], stderr).toEqual([
+      0,
+      expect.stringMatching(new RegExp(`^${major}\\..*acme/rounds@main`, 's')),
+    ]);
+  },
+);
 
 test("the Dockerfile's install step brings what REDIS_URL needs, and no build tool", () => {
   const cwd = folderWith({});

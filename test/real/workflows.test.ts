@@ -9,20 +9,21 @@ import { folderWith, startGitHub } from '../support/harness.js';
 import { cli, ROOT, runProgram } from '../support/process.js';
 import { program } from './rigs.js';
 
+const ACTION = 'review-rounds/review-rounds@main';
+const CLOUD = 'git@github.com:acme/shop.git';
+
 async function initialised(files = {}, origin = 'https://git.example/acme/shop.git') {
   const cwd = commitAll(folderWith(files));
   execFileSync('git', ['config', 'remote.origin.url', origin], { cwd });
-  expect((await cli(['init', '--force', '--action', 'review-rounds/review-rounds@v1'], { cwd })).code).toBe(0);
+  expect((await cli(['init', '--force', '--action', ACTION], { cwd })).code).toBe(0);
   return cwd;
 }
 
-test('act runs the workflows that init writes, under Node 24', async () => {
-  expect(execFileSync(program('node'), ['--version'], { encoding: 'utf8' })).toMatch(/^v24\./);
-  const github = await startGitHub();
-  const [cwd, home] = [await initialised(), folderWith({})];
+/** Runs the workflows in a checkout on an event. */
+function actIn(cwd, github) {
+  const home = folderWith({});
   for (const part of ['action.yml', 'dist']) cpSync(ROOT + part, `${home}/action/${part}`, { recursive: true });
-
-  async function act({ name, payload }, token = 'actions-token') {
+  return async function act({ name, payload }, token = 'actions-token') {
     writeFileSync(`${home}/event.json`, JSON.stringify(payload));
     const variables = {
       GITHUB_API_URL: github.apiUrl,
@@ -37,16 +38,12 @@ test('act runs the workflows that init writes, under Node 24', async () => {
         `${home}/event.json`,
         '--platform',
         'ubuntu-latest=-self-hosted',
+        '--platform',
+        'ubuntu-slim=-self-hosted',
         '--secret',
         `GITHUB_TOKEN=${token}`,
       ],
-      ...[
-        '--local-repository',
-        `review-rounds/review-rounds@v1=${home}/action`,
-        '--action-offline-mode',
-        '--container-daemon-socket',
-        '-',
-      ],
+      ...['--local-repository', `${ACTION}=${home}/action`, '--action-offline-mode', '--container-daemon-socket', '-'],
       ...['--no-cache-server', '--cache-server-addr', '127.0.0.1', '--artifact-server-addr', '127.0.0.1'],
       ...Object.entries(variables).flatMap((pair) => ['--env', pair.join('=')]),
     ];
@@ -56,7 +53,39 @@ test('act runs the workflows that init writes, under Node 24', async () => {
     });
     expect(code, stdout + stderr).toBe(0);
     return stdout;
-  }
+  };
+}
+
+const workflowIn = (page) => /```yaml\n([^`]*^jobs:[^`]*)```/m.exec(page)[1].replace(/OWNER\/REPO@\w+/, ACTION);
+
+test.each([
+  ['the README', () => workflowIn(readFileSync(`${ROOT}README.md`, 'utf8')), true],
+  [
+    'the first release',
+    () => readFileSync(`${ROOT}test/samples/workflow-1.0.0.yml`, 'utf8').replace('OWNER/REPO@v1', ACTION),
+    false,
+  ],
+])('act runs the workflow of %s, under the settings file', async (_, workflow, skipsEmptyReviews) => {
+  const github = await startGitHub();
+  const act = actIn(commitAll(folderWith({ '.github/workflows/review-rounds.yml': workflow() })), github);
+  const pull = github.openPull(TWO_COPIES);
+  await act(github.pushTo('main', { '.github/review-rounds.yml': 'maintainers: [tess]' }));
+  expect(pull.status.state).toBe('failure');
+  await act(pull.say('tess', `/rounds choose ${pull.codes[0]}`));
+  expect(pull.status.state).toBe('success');
+  await act(pull.review('tess', '/rounds reopen'));
+  expect(pull.status.state).toBe('failure');
+  github.forgetRequests();
+  await act(pull.review('maya', '', 'APPROVED'));
+  expect(github.requests.length === 0).toBe(skipsEmptyReviews);
+  await act(pull.push({ 'b.feedback.json': null }));
+  expect(pull.status).toBeDefined();
+});
+
+test('act runs the workflows that init writes, under Node 24', async () => {
+  expect(execFileSync(program('node'), ['--version'], { encoding: 'utf8' })).toMatch(/^v24\./);
+  const github = await startGitHub();
+  const act = actIn(await initialised({}, CLOUD), github);
 
   const pull = github.openPull(TWO_COPIES);
   await act(pull.event('opened'));
@@ -83,6 +112,12 @@ test('act runs the workflows that init writes, under Node 24', async () => {
   await act(dispatched.review('maya', `/rounds choose ${dispatched.codes[0]}`));
   expect(dispatched.status.state).toBe('success');
 
+  // Neither a review without text nor its follow-up starts a job.
+  github.forgetRequests();
+  await act(fork.review('maya', '', 'APPROVED'));
+  await act(fork.workflowRun({ event: 'pull_request_review', conclusion: 'skipped' }));
+  expect(github.requests).toEqual([]);
+
   const missed = github.openPull(TWO_COPIES);
   await act({ name: 'schedule', payload: {} });
   expect(missed.status.state).toBe('failure');
@@ -101,16 +136,24 @@ test("actionlint and zizmor pass on the project's workflows, those in its docs, 
   );
   expect(documented).not.toEqual([]);
   const committing = folderWith({ '.git/HEAD': '' });
-  await cli(['init', '--commit', '--action', 'review-rounds/review-rounds@v1'], { cwd: committing });
+  await cli(['init', '--commit', '--action', ACTION], { cwd: committing });
   const withCommit = readFileSync(`${committing}/.github/workflows/review-rounds.yml`, 'utf8');
   const workflows = [...own, ...documented, withCommit].map((workflow, n) => [`.github/workflows/${n}.yml`, workflow]);
-  const cwd = await initialised({
-    ...Object.fromEntries(workflows),
-    'action.yml': readFileSync(`${ROOT}action.yml`),
-    'dist/index.js': '',
-  });
-  // actionlint 1.7 is older than `queue`, which GitHub documents. That one message is all that it may leave out.
-  const ignored = ['-ignore', '^unexpected key "queue" for "concurrency" section'];
+  const cwd = await initialised(
+    {
+      ...Object.fromEntries(workflows),
+      'action.yml': readFileSync(`${ROOT}action.yml`),
+      'dist/index.js': '',
+    },
+    CLOUD,
+  );
+  // actionlint 1.7 is older than `queue` and `ubuntu-slim`, which GitHub documents. It may leave out nothing else.
+  const ignored = [
+    '-ignore',
+    '^unexpected key "queue" for "concurrency" section',
+    '-ignore',
+    '^label "ubuntu-slim" is unknown',
+  ];
   expect(await runProgram(program('actionlint'), ignored, { cwd })).toEqual({ code: 0, stdout: '', stderr: '' });
   expect(await runProgram(program('zizmor'), ['--offline', '.'], { cwd })).toMatchObject({
     code: 0,
@@ -118,12 +161,6 @@ test("actionlint and zizmor pass on the project's workflows, those in its docs, 
   });
 });
 
-test('init writes queue: max only for a host that knows it, and changes nothing else', async () => {
-  const [elsewhere, cloud] = [await initialised(), await initialised({}, 'git@github.com:acme/shop.git')];
-  expect((await runProgram(program('actionlint'), [], { cwd: elsewhere })).code).toBe(0);
-  for (const name of ['review-rounds.yml', 'review-rounds-forks.yml']) {
-    const [plain, queued] = [elsewhere, cloud].map((cwd) => readFileSync(`${cwd}/.github/workflows/${name}`, 'utf8'));
-    expect(queued.split(/^ {2}queue: max #.*\n/m)).toHaveLength(2);
-    expect(queued.replace(/^ {2}queue: max #.*\n/m, '')).toBe(plain);
-  }
+test('for another host, init writes nothing that actionlint does not know', async () => {
+  expect((await runProgram(program('actionlint'), [], { cwd: await initialised() })).code).toBe(0);
 });
