@@ -62,9 +62,7 @@ export function carryOver(
   if (!original) return undefined;
   const known = new Set<string | undefined>(asked);
   const answered = listAnswered(original).map((question) => ({ ...question, at }));
-  const stays = (id: string): boolean =>
-    id === ADDED_ITEMS ? review.allowAddedItems !== false : known.has(hashes.get(id));
-  const kept = new Set(answered.map(({ id }) => id).filter(stays));
+  const kept = new Set(answered.map(({ id }) => id).filter((id) => id === ADDED_ITEMS || known.has(hashes.get(id))));
   const restated = restate(original, review, kept);
   const changed = withKeys([...answered.filter(({ id }) => !kept.has(id)), ...given.changed]);
   if (kept.size === 0) return { restated, changed };

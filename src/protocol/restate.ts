@@ -82,7 +82,7 @@ export function saysOnlyPartOf(part: Feedback, whole: Feedback): boolean {
   return listStatements(part).every((statement) => all.has(keyOf(statement)));
 }
 
-/** The same person's file for another version of the review, with only their answers to the questions in `kept`. */
+/** The same person's file for another version of the review, with their added items and their answers to the questions in `kept`. */
 export function restate(feedback: Feedback, review: Review, kept: ReadonlySet<string>): Feedback {
   const choices = (feedback.choices ?? []).filter(({ sectionId }) => kept.has(`choice:${sectionId}`));
   const picked = new Set<string | undefined>(choices.map(({ sectionId }) => sectionId));
@@ -100,7 +100,7 @@ export function restate(feedback: Feedback, review: Review, kept: ReadonlySet<st
     notes: Object.fromEntries(responses.map(({ itemId, note }) => [itemId, note ?? null])),
     choices: Object.fromEntries(choices.map(({ sectionId, itemId }) => [sectionId, itemId])),
     requests: Object.fromEntries(requests),
-    added: kept.has(ADDED_ITEMS) ? feedback.addedItems?.map(({ title, body }) => ({ title, body })) : undefined,
+    added: feedback.addedItems?.map(({ title, body }) => ({ title, body })),
   });
   return { ...restated, via: feedback.via };
 }

@@ -104,7 +104,6 @@ describe.each([
     (file) => Object.assign(file, { verdictSet: { ...VERDICT_SET, options: VERDICT_SET.options.slice(0, 3) } }),
     '1 "About voucher", 2 "About limit"',
   ],
-  ['a ban on added items', (file) => Object.assign(file, { allowAddedItems: false }), '"Added items"'],
 ])('%s', (_, change, named) => {
   test.each(['withdrawal', 'deferral'])('blocks until a %s', async (remedy) => {
     const { pull, run, edit, defer, sync } = await answered({ isCommitted: true });

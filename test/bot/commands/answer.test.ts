@@ -189,7 +189,7 @@ test.each([
   [
     'lines that cannot be read',
     (scene) => scene.answer(`${LINES}\n9 agree\n2 mabye`),
-    /`9 agree` There is no question 9.*`2 mabye` Question 2 takes/s,
+    /`9 agree` There is no question 9.*`2 mabye` That can be an answer/s,
   ],
   ['a note past the limit', (scene) => scene.answer(`${LINES}\n2: ${'x'.repeat(4001)}`), /4,001 characters/],
   [

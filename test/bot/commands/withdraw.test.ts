@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { asked } from '../../support/asked.js';
-import { nextRound, review } from '../../support/builders.js';
+import { edited, nextRound, review } from '../../support/builders.js';
 import { codesOf, runBot } from '../../support/harness.js';
 
 const FILE = 'reviews/refunds.tess.feedback.json';
@@ -60,6 +60,30 @@ test("in a merge group, a withdrawal leaves the same person's answers in another
   await run(other.say('tess', `/rounds answer ${(await run(other.event())).reviews[0].answerCode}\n1 agree`));
   await run(other.say('tess', '/rounds withdraw'));
   expect((await run(github.enqueue(pull, other)[1])).findings).toEqual([]);
+});
+
+test('the receipt hands the answers back as a block that gives the same copy again', async () => {
+  const { pull, run, answer, reply } = await asked();
+  const lines = '1 disagree: No.\n\n  2 agree\n  ```\n3 explain: Whose?\n+ Gift cards: Forgotten.';
+  const [{ digest }] = (await answer(lines)).reviews[0].copies;
+  await run(pull.say('tess', '/rounds withdraw'));
+  const [, , block] = /^(`{3,})\n(.*)\n\1$/ms.exec(reply());
+  expect((await run(pull.say('tess', block))).reviews[0].copies).toMatchObject([{ digest }]);
+});
+
+test.each([
+  [
+    'a question',
+    edited(review(), (file) => file.items.shift()),
+    /\n1 agree\n2 agree\n.*changed since.*About voucher: disagree: Customers lose/is,
+  ],
+  ['the review', null, /changed since.*About voucher: disagree: Customers lose.*About invoice: agree/s],
+])('where %s is gone, the receipt still holds their words', async (_, changed, words) => {
+  const { pull, run, answer, reply } = await asked();
+  await answer();
+  pull.push({ 'reviews/review.json': changed });
+  await run(pull.say('tess', '/rounds withdraw'));
+  expect(reply()).toMatch(words);
 });
 
 describe('with answers to two reviews', () => {
