@@ -11,7 +11,7 @@ export function launchChromium(): Promise<Browser> {
 }
 
 /** GitHub's parser, and the alerts that GitHub adds after it. */
-function htmlOf(markdown: string): string {
+export function htmlOf(markdown: string): string {
   return execFileSync('cmark-gfm', ['--unsafe', ...EXTENSIONS], { input: markdown, encoding: 'utf8' }).replace(
     /<blockquote>\n<p>\[!(\w)(\w+)\]\n([\s\S]*?)<\/blockquote>/g,
     (_, initial: string, rest: string, body: string) =>

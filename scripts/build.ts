@@ -4,6 +4,7 @@ import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { schema as choiceSchema, schemaV2 as choiceSchemaV2 } from '../src/protocol/schemas/choice.js';
 import { writeActionInputs } from './action-inputs.js';
+import { buildForm } from './build-form.js';
 import { licencesOf } from './licences.js';
 import { writeReferenceTables } from './reference-tables.js';
 import { publishedSchema } from './report-schema.js';
@@ -31,11 +32,17 @@ const { metafile } = await build({
   metafile: true,
 });
 await writeTypes();
+const form = await buildForm();
+writeFileSync('dist/form.html', form.html);
 chmodSync('dist/cli.js', 0o755);
 writeFileSync('dist/package.json', '{ "type": "commonjs" }\n');
 writeFileSync(
   'dist/licenses.txt',
-  licencesOf(Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))),
+  licencesOf(
+    [metafile, form.metafile].flatMap(({ outputs }) =>
+      Object.values(outputs).flatMap(({ inputs }) => Object.keys(inputs)),
+    ),
+  ),
 );
 
 mkdirSync('schemas', { recursive: true });

@@ -4,6 +4,7 @@ import { cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { deliveries } from './deliveries.js';
 import { flood } from './flood.js';
+import { form } from './form.js';
 import { growth } from './growth.js';
 import { largePull } from './large-pull.js';
 import { memory } from './memory.js';
@@ -20,6 +21,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   speed,
   growth,
   deliveries,
+  form,
   'large-pull': largePull,
   'test-gaps': testGaps,
 };

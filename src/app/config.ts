@@ -19,6 +19,8 @@ export interface AppConfig extends AppCredentials {
   host: string;
   port: number;
   redisUrl?: string;
+  /** Where people reach the App's own form. */
+  formUrl?: string;
 }
 
 function readPrivateKey({ PRIVATE_KEY, PRIVATE_KEY_PATH }: NodeJS.ProcessEnv): string {
@@ -58,6 +60,13 @@ function readLimits(env: NodeJS.ProcessEnv, faults: string[]): Limits {
   };
 }
 
+function readFormUrl({ PUBLIC_URL = '' }: NodeJS.ProcessEnv): string | undefined {
+  const url = PUBLIC_URL.trim().replace(/\/+$/, '');
+  if (url === '') return undefined;
+  if (/^https?:\/\/[^@?#]+$/i.test(url) && URL.canParse(url)) return `${url}/form`;
+  throw new Refusal('PUBLIC_URL is not an http or https URL without a password, ? or #. Correct it, or unset it.');
+}
+
 /** Names every missing or bad setting at once, and never its value, which may be a secret. */
 export function readConfig(env: NodeJS.ProcessEnv): AppConfig {
   const faults: string[] = [];
@@ -80,6 +89,7 @@ export function readConfig(env: NodeJS.ProcessEnv): AppConfig {
   if (REDIS_URL && !(/^rediss?:\/\//.test(REDIS_URL) && URL.canParse(REDIS_URL)))
     faults.push('REDIS_URL is not a redis:// or rediss:// URL. Correct it, or unset it.');
   const retryPolicy = checked(() => readRetryPolicy(env));
+  const formUrl = checked(() => readFormUrl(env));
   const limits = readLimits(env, faults);
   if (faults.length || !privateKey || !apiUrl || !retryPolicy) throw new Refusal(faults.join(' '));
   return {
@@ -92,5 +102,6 @@ export function readConfig(env: NodeJS.ProcessEnv): AppConfig {
     retryPolicy,
     limits,
     redisUrl: REDIS_URL || undefined,
+    formUrl,
   };
 }

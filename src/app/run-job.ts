@@ -19,6 +19,7 @@ import {
 import type { TaskOf } from '../bot/task.js';
 import { isTemporary } from '../forge/failure.js';
 import type { AppForge, GitHubApp } from '../forge/github/app.js';
+import type { GivenSettings } from '../settings/settings.js';
 import { explain } from '../support/refusal.js';
 import { checkRunOf, commandOf } from './check-run.js';
 import { Job } from './job.js';
@@ -48,16 +49,18 @@ export type Outcome = v.InferOutput<typeof Outcome>;
 /** Hears the status's name as soon as valid settings give it, in case the job is stopped later. */
 export type OnContext = (context: string) => void;
 
-/** The App has no inputs. `context` is the status's name, where a worker has already read it. */
+/** The App has no inputs. `context` is the status's name, where a worker has already read it. `formUrl` is the App's own form. */
 async function connect(
   app: GitHubApp,
   { installation, owner, repo, repositoryUrl }: Job,
-  context?: string,
+  { context, formUrl }: { context?: string; formUrl?: string },
 ): Promise<{ forge: AppForge; setUp: SetUp }> {
   const forge = await app.connect(installation, { owner, repo });
   const fullReport = { label: 'the output of "review-rounds check --pr"' };
   const options = { forge, repositoryUrl, now: Date.now(), fullReport };
-  return { forge, setUp: createSetUp(options, (name) => (name === 'status-context' ? context : undefined)) };
+  const given: GivenSettings = (name) => (name === 'status-context' ? context : undefined);
+  const defaults: GivenSettings = (name) => (name === 'form-url' ? formUrl : undefined);
+  return { forge, setUp: createSetUp(options, given, defaults) };
 }
 
 /** Each pull request becomes a job of its own, so that it takes its turn with that pull request's other events. */
@@ -110,11 +113,11 @@ function check(bot: Bot, task: ChangeTask, { presses = [], ...job }: Job, next: 
 }
 
 /** All that depends on a repository's files or settings. Only a worker calls it. It never throws. */
-export async function runJob(app: GitHubApp, job: Job, onContext: OnContext): Promise<Outcome> {
+export async function runJob(app: GitHubApp, job: Job, onContext: OnContext, formUrl?: string): Promise<Outcome> {
   const { task } = job;
   const next: Job[] = [];
   try {
-    const { forge, setUp } = await connect(app, job);
+    const { forge, setUp } = await connect(app, job, { formUrl });
     if (isRecheck(task)) return await fanOutRechecks(await configureBot(setUp), job, task);
     if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(setUp.unconfigured, task));
     let context = setUp.unconfigured.settings('status-context');
@@ -147,7 +150,7 @@ export async function endStoppedJob(
   const { task } = job;
   if (isRecheck(task) && !job.wasStopped) return { next: [{ ...job, wasStopped: true }] };
   try {
-    const { forge, setUp } = await connect(app, job, context);
+    const { forge, setUp } = await connect(app, job, { context });
     const bot = setUp.unconfigured;
     if (isRecheck(task)) return fanOut(job, await forge.listOpenPulls({}));
     if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(bot, task));

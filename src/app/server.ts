@@ -1,6 +1,7 @@
-import { createServer, type IncomingMessage, type Server } from 'node:http';
+import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type Server } from 'node:http';
 import { Webhooks } from '@octokit/webhooks';
 import type { Logger } from 'pino';
+import { readEmptyForm } from '../form/pack.js';
 import { explain, Refusal } from '../support/refusal.js';
 import { MIB } from '../support/sizes.js';
 import type { AppConfig } from './config.js';
@@ -13,7 +14,13 @@ const LARGEST_BODY = 25 * MIB;
 /** A body is held before its signature can be checked, so strangers must not be able to fill memory with them. */
 const ALL_BODIES = 4 * LARGEST_BODY;
 
-type Reply = [status: number, text: string];
+type Reply = [status: number, text: string, headers?: OutgoingHttpHeaders];
+
+/** The form carries its own policy. Only a header can keep other sites from framing it. */
+const FORM_HEADERS = {
+  'content-type': 'text/html; charset=utf-8',
+  'content-security-policy': "frame-ancestors 'none'",
+};
 
 const TOO_LARGE: Reply = [413, 'The body is over 25 MiB.'];
 const BAD_SIGNATURE: Reply = [
@@ -24,6 +31,7 @@ const BAD_SIGNATURE: Reply = [
 /** It answers a webhook as soon as its job is in the queue. The work comes afterwards. */
 export function createWebhookServer(config: AppConfig, queue: Queue, log: Logger): Server {
   const webhooks = new Webhooks({ secret: config.webhookSecret });
+  const form = readEmptyForm().trimEnd();
   let heldBytes = 0;
 
   async function readBody(request: IncomingMessage): Promise<string | Reply> {
@@ -74,8 +82,9 @@ export function createWebhookServer(config: AppConfig, queue: Queue, log: Logger
     const route = `${request.method} ${request.url?.split('?')[0]}`;
     if (route === 'GET /healthz' || route === 'HEAD /healthz')
       return (await queue.isReady()) ? [200, 'ok'] : [503, 'Redis does not answer.'];
+    if (route === 'GET /form' || route === 'HEAD /form') return [200, form, FORM_HEADERS];
     if (route !== 'POST /api/github/webhooks')
-      return [404, 'The routes are POST /api/github/webhooks and GET /healthz.'];
+      return [404, 'The routes are POST /api/github/webhooks, GET /form and GET /healthz.'];
     const delivery = String(request.headers['x-github-delivery']).slice(0, 64);
     const [status, text] = await receive(request).catch((thrown: unknown): Reply => {
       log.error({ delivery, cause: explain(thrown) }, 'could not queue');
@@ -88,10 +97,11 @@ export function createWebhookServer(config: AppConfig, queue: Queue, log: Logger
   return createServer(
     { requestTimeout: 15_000, headersTimeout: 10_000, connectionsCheckingInterval: 5000 },
     (request, response) => {
-      void answer(request).then(([status, text]) => {
+      void answer(request).then(([status, text, headers]) => {
         response
           .writeHead(status, {
             'content-type': 'text/plain; charset=utf-8',
+            ...headers,
             ...(status >= 400 && { connection: 'close' }),
           })
           .end(`${text}\n`);

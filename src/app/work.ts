@@ -24,7 +24,7 @@ function logOutcome(log: Logger, { checked, failure, later }: Outcome): void {
 export function createWork(
   app: GitHubApp,
   pool: Pool,
-  { appId, privateKey, apiUrl, retryPolicy }: AppConfig,
+  { appId, privateKey, apiUrl, retryPolicy, formUrl }: AppConfig,
   appLog: Logger,
 ): Work {
   const credentials = { appId, privateKey, apiUrl, retryPolicy };
@@ -32,7 +32,7 @@ export function createWork(
   async function runOnWorker(job: Job, log: Logger): Promise<Outcome> {
     let context: string | undefined;
     try {
-      const outcome = await pool.run({ credentials, job }, (event) => {
+      const outcome = await pool.run({ credentials, job, formUrl }, (event) => {
         if (v.is(ContextKnown, event)) context = event.context;
       });
       return v.parse(Outcome, outcome);

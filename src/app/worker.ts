@@ -8,10 +8,18 @@ import { type Outcome, runJob } from './run-job.js';
 /** Kept from job to job, for its tokens. */
 let app: GitHubApp | undefined;
 
-function run({ credentials, job }: { credentials: AppCredentials; job: Job }): Promise<Outcome> {
+function run({
+  credentials,
+  job,
+  formUrl,
+}: {
+  credentials: AppCredentials;
+  job: Job;
+  formUrl?: string;
+}): Promise<Outcome> {
   return withHeartbeat(() => {
     app ??= new GitHubApp(credentials);
-    return runJob(app, job, (context) => workerpool.workerEmit({ context }));
+    return runJob(app, job, (context) => workerpool.workerEmit({ context }), formUrl);
   });
 }
 

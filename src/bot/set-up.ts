@@ -15,6 +15,8 @@ export interface SetUp {
   unconfigured: Bot;
   /** Inputs or flags. They win over the file. */
   given: GivenSettings;
+  /** Those that the file wins over, as the App's own form. */
+  defaults: GivenSettings;
   /** That of the default branch, so that no pull request can change what judges it. It is read once. */
   readFile: () => Promise<SettingsFile>;
 }
@@ -22,17 +24,22 @@ export interface SetUp {
 export type ChangeTask = Extract<Task, { kind: 'pull' | 'group' }>;
 
 /** A bad value in `given` is refused before any request is made. */
-export function createSetUp(options: Omit<BotOptions, 'settings'>, given: GivenSettings): SetUp {
+export function createSetUp(
+  options: Omit<BotOptions, 'settings'>,
+  given: GivenSettings,
+  defaults: GivenSettings = () => undefined,
+): SetUp {
   return {
     unconfigured: createBot({ ...options, settings: settingsFrom(given) }),
     given,
+    defaults,
     readFile: lazy(async () => readSettingsFile(await options.forge.readSmallFile(SETTINGS_PATH), given)),
   };
 }
 
 /** The bot that finds pull requests. It goes by the valid keys even of a bad file, since each of them is to hear of that. */
-export async function configureBot({ unconfigured, given, readFile }: SetUp): Promise<Bot> {
-  return createBot({ ...unconfigured, settings: settingsFrom(given, (await readFile()).valid) });
+export async function configureBot({ unconfigured, given, defaults, readFile }: SetUp): Promise<Bot> {
+  return createBot({ ...unconfigured, settings: settingsFrom(given, (await readFile()).valid, defaults) });
 }
 
 /** The commit at which a change has mended or removed the settings file, and the keys there. */
@@ -63,7 +70,7 @@ export async function configureBotFor(setUp: SetUp, task: ChangeTask): Promise<B
   const noCommit: GivenSettings = (name) => (name === 'commit' ? 'false' : undefined);
   return createBot({
     ...setUp.unconfigured,
-    settings: settingsFrom(noCommit, setUp.given, valid, fromChange),
+    settings: settingsFrom(noCommit, setUp.given, valid, fromChange, setUp.defaults),
     settingsFaultAt: (head) =>
       head === mended?.head ? undefined : `${fault} A pull request that mends the file can pass.`,
   });

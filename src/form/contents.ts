@@ -107,7 +107,8 @@ export const contentsSchema = v.object({
   /** Of the whole review, which the form does not have. */
   code: v.pipe(text, v.regex(/^[0-9a-f]{16}$/)),
   earlier: v.array(earlierAnswer),
-  pull: v.optional(pull),
+  /** With any other address the form links to nothing. */
+  pull: display(pull),
   hasDrawings: v.boolean(),
   /** A secret is masked in words that a feedback file repeats, so one that the form wrote would not fit the review. */
   hasMaskedEcho: v.boolean(),

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { deflateSync } from 'node:zlib';
 import * as v from 'valibot';
 import { answerCodeOf } from '../protocol/questions.js';
@@ -54,7 +56,11 @@ function formContents({ review, carried, pull }: FormRound): Contents {
     hasMaskedEcho: false,
   });
   const masked = withSecretsMasked(contents);
-  return { ...masked, hasMaskedEcho: digestUnanswered(masked.review) !== digestUnanswered(review) };
+  return {
+    ...masked,
+    pull: contents.pull,
+    hasMaskedEcho: digestUnanswered(masked.review) !== digestUnanswered(review),
+  };
 }
 
 /** Plain base64, because with "-" and "_" some links would by chance look like a secret, and be masked. */
@@ -66,6 +72,11 @@ function formFragment(round: FormRound): string {
 /** A link that opens the round on the form at `formUrl`. */
 export function formLink(formUrl: string, round: FormRound): string {
   return `${formUrl}#${formFragment(round)}`;
+}
+
+/** Only for the built programs, which are CommonJS and lie beside it in dist/. */
+export function readEmptyForm(): string {
+  return readFileSync(join(__dirname, 'form.html'), 'utf8');
 }
 
 /** A copy of `emptyForm`, the text of form.html, with the round inside. */

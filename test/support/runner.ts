@@ -55,6 +55,7 @@ export async function runAction(host, event, options = {}) {
       outputs,
       summary: read('summary'),
       page: outputs.page && readFileSync(outputs.page, 'utf8'),
+      form: outputs.form && readFileSync(outputs.form, 'utf8'),
       report: outputs.report && JSON.parse(readFileSync(outputs.report, 'utf8')),
     };
   } finally {

@@ -161,12 +161,16 @@ export interface OutOptions {
   force?: boolean;
 }
 
-export function deliver(value: unknown, { out, force }: OutOptions): void {
-  if (out === undefined) process.stdout.write(jsonText(value));
+export function deliverText(content: string, { out, force }: OutOptions): void {
+  if (out === undefined) process.stdout.write(content);
   else {
-    writeFiles([{ path: out, content: jsonText(value) }], force);
+    writeFiles([{ path: out, content }], force);
     tell(`Wrote ${out}.`);
   }
+}
+
+export function deliver(value: unknown, options: OutOptions): void {
+  deliverText(jsonText(value), options);
 }
 
 /** Names that lead elsewhere on some system. Windows and macOS each have other spellings of `.git`. */

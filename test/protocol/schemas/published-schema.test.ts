@@ -1,27 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { Ajv2020 } from 'ajv/dist/2020.js';
-import addFormats from 'ajv-formats';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { shape } from '../../../src/generated/feedback.js';
-import { affects, approval, verdictSet } from '../../../src/protocol/schemas/parts.js';
 import { edited, fullFeedback } from '../../support/builders.js';
 import { answeredRound } from '../../support/generators.js';
 import { ODD_VALUES, pathsIn, withValueAt } from '../../support/mutations.js';
-import { hasShared, SHARED } from '../../support/shared.js';
-
-function publishedValidator() {
-  const published = JSON.parse(readFileSync(`${SHARED}/spec/feedback.v1.schema.json`, 'utf8'));
-  // It refers to three shapes of the review schema, which is not published beside it. Ours stand in, so only the rest is compared.
-  const referred = {
-    $id: published.$id.replace('feedback', 'review'),
-    properties: { verdictSet },
-    $defs: { approval, affects },
-  };
-  return addFormats(new Ajv2020({ strict: false }))
-    .addSchema(JSON.parse(JSON.stringify(referred)))
-    .compile(published);
-}
+import { publishedValidator } from '../../support/published-schema.js';
+import { hasShared } from '../../support/shared.js';
 
 const everyField = edited(fullFeedback(), (file) => {
   Object.assign(file, { via: 'page' });

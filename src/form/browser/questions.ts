@@ -1,0 +1,42 @@
+import { itemsOf, type Question, questionsOf } from '../../protocol/questions.js';
+import { canonical, sha256 } from '../../support/canonical.js';
+import { groupBy, indexBy, lazy } from '../../support/collections.js';
+import type { Contents, EarlierAnswer, FormItem, FormSection } from '../contents.js';
+
+/** A question with all that the form shows of it. */
+export interface FormQuestion {
+  question: Question;
+  title: string;
+  section?: FormSection;
+  /** The item, or the options of a choice. */
+  items: FormItem[];
+  earlier: ReadonlyMap<string, EarlierAnswer[]>;
+  /** Stands for the words that an answer is given to, wherever in the review they stand. */
+  wording: () => string;
+}
+
+/** Text that has only moved in its document is the same text, so the lines of a ref do not count. */
+function withoutLines(item: FormItem): FormItem {
+  return { ...item, sectionId: undefined, ref: item.ref?.replace(/#L\d+(-L\d+)?/, '') };
+}
+
+export function formQuestions({ review, earlier: earlierAnswers }: Contents): FormQuestion[] {
+  const itemsById = indexBy(review.items, ({ id }) => id);
+  const sections = indexBy(review.sections, ({ id }): string | undefined => id);
+  const earlier = groupBy(earlierAnswers, ({ itemId }) => itemId);
+  return questionsOf(review).map((question) => {
+    const section = sections.get(question.section?.id);
+    const items = itemsOf(question).flatMap(({ id }) => itemsById.get(id) ?? []);
+    const isChoice = question.kind === 'choice';
+    const frame = isChoice ? section : { kind: section?.kind, verdicts: review.verdictSet.options };
+    const wording = lazy(() => sha256(canonical([frame, items.map(withoutLines)])).slice(0, 16));
+    return {
+      question,
+      title: isChoice ? question.section.label : question.item.title,
+      section,
+      items,
+      earlier,
+      wording,
+    };
+  });
+}
