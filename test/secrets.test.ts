@@ -97,7 +97,7 @@ describe.each(SECRETS)('%s', (kind, secret) => {
 
 test('copies that differ only in a secret still differ', () => {
   const [a, b] = ['A', 'B'].map((end) => feedback(review(), { '*': ['agree', `sk-${filler(24)}${end}`] }));
-  expect(codesOf(reportOn({ 'a.feedback.json': a, 'b.feedback.json': b }))).toEqual(['copies-agree']);
+  expect(codesOf(reportOn({ 'a.feedback.json': a, 'b.feedback.json': b }))).toContain('copies-agree');
 });
 
 test('a secret in the review inside an answered page is reported', () => {
@@ -118,11 +118,52 @@ test.each([
   'https://example.com:8080?to=sam@example.com',
   'ssh://git@example.com:22/shop.git',
   '-----BEGIN PUBLIC KEY-----',
+  'MoneyJsonSerializer.serializeAmount.withCurrency',
+  `docker://node:20@sha256:${'ab12'.repeat(16)}`,
+  `A key opens with ${pemLine('BEGIN')}, as usual.\n2 agree\n3 disagree`,
+  `From ${pemLine('BEGIN')} to ${pemLine('END')}`,
+  `${pemLine('BEGIN')}\n...\n${pemLine('END')}`,
+  ...['$DB_PASSWORD', '{password}', '<password>', '***'].map((standIn) => `postgres://app:${standIn}@db/shop`),
+  'xoxb-your-token-here',
+  'sk-SK-locale-for-the-Checkout',
+  'SLOVAKIAPAYMENTPROVIDERLIST',
 ])('%s is left as it is', (text) => {
   expect(maskSecrets(text)).toBe(text);
 });
 
-test.each(['-eyJ', 'a://b:', 'sk-a-', '-----BEGIN '])('megabytes of %s come back whole', (part) => {
-  const text = part.repeat(1_000_000);
-  expect(maskSecrets(text) === text).toBe(true);
+const KEY_LINES = [`MII${filler(60)}a`, `+/a${filler(60)}b`, 'Q7a='];
+test.each([
+  ['in JSON', [pemLine('BEGIN'), ...KEY_LINES, pemLine('END')].join('\\n')],
+  ['on one line', [pemLine('BEGIN'), ...KEY_LINES, pemLine('END')].join(' ')],
+  ['quoted', [pemLine('BEGIN'), ...KEY_LINES, pemLine('END')].join('\r\n> ')],
+  ['in a log', [pemLine('BEGIN'), ...KEY_LINES, pemLine('END')].join('\n12:00:01 app ')],
+  ['with headers', [pemLine('BEGIN'), 'Proc-Type: 4,ENCRYPTED', '', ...KEY_LINES, pemLine('END')].join('\n')],
+  ['cut short', [pemLine('BEGIN'), ...KEY_LINES.slice(0, 2)].join('\n')],
+])('a private key %s is masked, and the words after it are not', (_, key) => {
+  expect(maskSecrets(`1: See ${key}\n2 agree`)).toBe('1: See [masked]\n2 agree');
 });
+
+test.each([`token%3DeyJhbGci${[12, 12, 12].map(filler).join('.')}`, `docker://me:${filler(8)}@host/node:20@sha256:ab`])(
+  'the secret in %s is masked',
+  (text) => expect(maskSecrets(text)).not.toContain(CORE),
+);
+
+test("a secret in committed answers gets a warning at the reviewer's words", () => {
+  const answers = feedback(review(), { '*': 'agree', limit: ['agree', `Use ghp_${filler(36)}`] });
+  expect(reportOn({ 'review.json': review(), 'feedback.json': answers }).findings).toMatchObject([
+    {
+      code: 'no-secrets',
+      severity: 'warning',
+      path: 'feedback.json',
+      message: expect.stringContaining('responses[1].note'),
+    },
+  ]);
+});
+
+test.each([`${pemLine('BEGIN')} x`, '-eyJ', 'a://b:', 'sk-a-', '-----BEGIN '])(
+  'megabytes of %s come back whole',
+  (part) => {
+    const text = part.repeat(Math.min(1_000_000, 4_000_000 / part.length));
+    expect(maskSecrets(text) === text).toBe(true);
+  },
+);

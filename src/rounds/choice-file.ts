@@ -1,6 +1,7 @@
 import { CHOICE_PROTOCOL } from '../protocol/reading/check-choice.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import { parseDateTime } from '../support/date-time.js';
+import { maskSecrets } from '../support/secrets.js';
 import { normalise } from '../support/text.js';
 import { ALL, type Choice, type Decision, type QuestionChoice } from './competing-copies.js';
 import { questionKey } from './table.js';
@@ -22,7 +23,9 @@ export function choiceOf(file: ChoiceFile): Choice {
  * copy is written as version 1, which every release reads.
  */
 export function choiceFileOf(review: string, choice: Choice): ChoiceFile | undefined {
-  const { chosen, seen, questions = [], isPartial, by, at, reason, url } = choice;
+  // A receipt from an earlier release may have a secret in its reason, which must not reach git.
+  const { chosen, seen, questions = [], isPartial, by, at, url } = choice;
+  const reason = choice.reason && maskSecrets(choice.reason);
   if (!by || !at || !url || isPartial) return undefined;
   const receipted = { seen: seen.toSorted(), by, at, reason, receipt: url };
   return chosen === ALL
@@ -41,7 +44,7 @@ export function storyOf(file: ChoiceFile): string {
   const told = ({ chosen, by, reason }: ChoiceFile | QuestionChoice): string[] => [
     chosen,
     by.toLowerCase(),
-    normalise(reason),
+    maskSecrets(normalise(reason)),
   ];
   return JSON.stringify([
     file.review,

@@ -7,25 +7,46 @@ interface SecretKind {
   only?: RegExp;
 }
 
+// A private key is its first line and its data. What stands between them differs: line ends, "\n" in JSON, "> " in a
+// quotation, and before a full line also headers or a log's time stamps.
+const KEY_GAP = /(?:[^A-Za-z0-9-]|(?<=\\)[nr]){0,40}/.source;
+const KEY_DATA = `${KEY_GAP}(?:MI[A-Z]|[A-Za-z0-9][A-Za-z0-9+/=]{15})[A-Za-z0-9+/=]*`;
+const KEY_LINE = /(?:(?!-----).){0,200}?(?<![A-Za-z0-9+/])(?=[a-z0-9+/]{0,59}[A-Z])[A-Za-z0-9+/]{60}[A-Za-z0-9+/=]*/
+  .source;
+const KEY_END = /(?:(?!-----).){0,100}-----END [A-Z0-9 ]{1,50}-----/.source;
+
 // To take linear time, a pattern never fails after a long run in which it could start again: it takes the whole run,
 // and `only` decides. A repeat is written `x{10}x*`, because `x{10,}` overflows the stack on a very long run.
 const KINDS: readonly SecretKind[] = [
   {
     name: 'a private key',
-    candidates: /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----.*?(?:-----END [A-Z0-9 ]{1,50}-----|$)/gs,
+    candidates: new RegExp(
+      `-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:${KEY_DATA}|${KEY_LINE}){1,2000}(?:${KEY_END})?`,
+      'gs',
+    ),
   },
-  // A port that a query follows is no password.
-  { name: 'a URL with a password', candidates: /(?<=\w:\/\/)[^\s/:?#]*:(?!\d{1,5}[?#])[^\s/]+(?=@)/g },
+  {
+    name: 'a URL with a password',
+    // A port that a query follows is no password, and nor is an image's tag before its digest.
+    candidates: /(?<=\w:\/\/)[^\s/:?#]*:(?!\d{1,5}[?#])[^\s/]+(?=@(?!sha\d{3}:))/g,
+    // Nor is what stands in for one: ${PASSWORD}, $PASSWORD, {password}, <password> or ***.
+    only: /^[^:]*:(?!(?:\$?\{.*\}|\$[A-Z_]+|<.*>|\*+)$)/,
+  },
   {
     name: 'a JSON Web Token',
-    candidates: /eyJ[\w-]*(?:\.[\w-]{10}[\w-]*\.[\w-]{10}[\w-]*)?/g,
+    // Inside a word, as in "MoneyJson", only before one of the usual headers.
+    candidates: /(?:(?<![A-Za-z])eyJ|eyJ(?=hbGci|0eXAi|raWQi))[\w-]*(?:\.[\w-]{10}[\w-]*\.[\w-]{10}[\w-]*)?/g,
     only: /^[\w-]{10}[\w-]*\./,
   },
   { name: 'a GitHub token', candidates: /gh[pousr]_[A-Za-z0-9]{36}[A-Za-z0-9]*|github_pat_\w{36}\w*/g },
-  { name: 'a Slack token', candidates: /xox[abpr]-[A-Za-z0-9-]{10}[A-Za-z0-9-]*/g },
-  // Short words in lower case, as in "sk-checkout-in-slovak", make a name.
-  { name: 'an API key', candidates: /(?<![A-Za-z0-9])sk-[\w-]{20}[\w-]*/g, only: /[A-Z]|[a-z0-9]{16}/ },
-  { name: 'an AWS key id', candidates: /AKIA[A-Z0-9]{16}/g },
+  // Short words, as in "xoxb-your-token-here" and "sk-SK-checkout-in-slovak", make a name.
+  { name: 'a Slack token', candidates: /xox[abpr]-[A-Za-z0-9-]{10}[A-Za-z0-9-]*/g, only: /[A-Z\d]|[a-z]{10}/ },
+  {
+    name: 'an API key',
+    candidates: /(?<![A-Za-z0-9])sk-[\w-]{20}[\w-]*/g,
+    only: /[A-Za-z0-9]{16}|[a-z\d][A-Z]|[A-Z]\d/,
+  },
+  { name: 'an AWS key id', candidates: /(?<![A-Z]{2})AKIA[A-Z0-9]{16}/g },
 ];
 
 function maskKind(text: string, { candidates, only }: SecretKind): string {

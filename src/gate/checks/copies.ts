@@ -31,7 +31,7 @@ export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: R
   const answers = `the answers to ${quote(report.title)}`;
 
   if (overLimit) {
-    const message = `There are ${staying.length} different copies of ${answers}, over the limit of ${LIMITS.copies}. Remove some, then have a maintainer choose among the rest.`;
+    const message = `There are ${staying.length} different copies of ${answers}, over the limit of ${LIMITS.copies}. At least ${staying.length - LIMITS.copies} must go: remove a copy's files from the branch, or, for answers by comment, have a maintainer comment "/rounds withdraw <login>". Then have a maintainer choose among the rest.`;
     return [findingOn(pointAt.origin, 'copies-within-limit', 'error', message)];
   }
   if (isUndecided(competing)) {

@@ -9,7 +9,7 @@ import { type Document, type FaultyDocument, locateProblems, type Origin } from 
 import { error, FILE_START, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
-import { reviewWarnings, textWarnings } from '../rules/review-warnings.js';
+import { reviewWarnings, secretsInAnswers, textWarnings } from '../rules/review-warnings.js';
 import type { Feedback } from '../schemas/feedback.js';
 import { conform } from './conform.js';
 import { parseLeniently } from './json.js';
@@ -78,7 +78,7 @@ export function checkValue(value: unknown, role: Role, place: Place, now: number
     ...place,
     reviewId: feedback.review.id,
     feedback,
-    findings: locateProblems(place, problems),
+    findings: locateProblems(place, [...problems, ...secretsInAnswers(feedback)]),
   };
 }
 

@@ -1,11 +1,12 @@
 import { groupBy } from '../../support/collections.js';
 import { parseDateTime } from '../../support/date-time.js';
-import { isRecord, type JsonPath } from '../../support/json.js';
+import { isRecord, type JsonPath, valueAt } from '../../support/json.js';
 import { secretKindsIn } from '../../support/secrets.js';
 import { quote } from '../../support/text.js';
 import { type FindingCode, type Problem, warning } from '../finding.js';
 import { LIMITS } from '../limits.js';
 import { nameOf } from '../reading/shape.js';
+import type { Feedback } from '../schemas/feedback.js';
 import type { Review } from '../schemas/review.js';
 import { hasTextAt, idsAt, type Part, type Placed, partsAt } from './parts.js';
 import { keysAreSpeltRight, recommendationsSayWhy, textsFitTheirLimits } from './review-keys.js';
@@ -105,15 +106,41 @@ function* allTexts(value: unknown, at: JsonPath): Iterable<Placed> {
   }
 }
 
+function secretWarnings({ value, at }: Placed): Problem[] {
+  return secretKindsIn(value).map((kind) => {
+    const message = `${nameOf(at)} holds what looks like ${kind}. Remove it. If it is real, revoke it too: git keeps old versions.`;
+    return warning('no-secrets', at, message);
+  });
+}
+
+/** Where a feedback file has the reviewer's own words. The rest repeats the review, which has its own warnings. */
+const REVIEWERS_WORDS = {
+  responses: ['note'],
+  requests: ['note'],
+  addedItems: ['title', 'body', 'note'],
+  layerVerdicts: ['note'],
+  comments: ['note'],
+  proposals: ['text', 'why'],
+} as const satisfies Partial<Record<keyof Feedback, readonly string[]>>;
+
+export function secretsInAnswers(feedback: Feedback): Problem[] {
+  return Object.entries(REVIEWERS_WORDS).flatMap(([list, keys]) => {
+    const entries = valueAt(feedback, [list]);
+    return (Array.isArray(entries) ? entries : []).flatMap((entry, n) =>
+      keys.flatMap((key) => {
+        const value = valueAt(entry, [key]);
+        return typeof value === 'string' ? secretWarnings({ value, at: [list, n, key] }) : [];
+      }),
+    );
+  });
+}
+
 /** Finds secrets and template markers in any value, even one that breaks the schema. */
 export function textWarnings(review: unknown): Problem[] {
   const problems: Problem[] = [];
   for (const { value, at } of allTexts(review, [])) {
     if (problems.length > LIMITS.findingsPerFile) break;
-    for (const kind of secretKindsIn(value)) {
-      const message = `${nameOf(at)} holds what looks like ${kind}. Remove it. If it is real, revoke it too: git keeps old versions.`;
-      problems.push(warning('no-secrets', at, message));
-    }
+    problems.push(...secretWarnings({ value, at }));
     if (value.includes(FILL_IN)) {
       const message = `${nameOf(at)} still has the marker "${FILL_IN}". Write the text that it stands for.`;
       problems.push(warning('nothing-left-to-fill-in', at, message));
