@@ -15,6 +15,10 @@ const ANSWERS = {
   doubtful: { '*': 'partly' },
 };
 const fileOf = (name) => feedback(review(), ANSWERS[name], { respondent: { name } });
+const QUESTIONS = ['voucher', 'limit', 'invoice'];
+const verdictOf = (name, id) => ANSWERS[name][id] ?? ANSWERS[name]['*'];
+const conflictsAmong = (names) =>
+  QUESTIONS.filter((id) => new Set(names.map((name) => verdictOf(name, id)).filter(Boolean)).size > 1);
 const miscounted = (name) => edited(fileOf(name), (file) => file.summary.total++);
 const CHOICE = 'refunds.choice.json';
 const ROUND_2 = '2.review.json';
@@ -29,6 +33,11 @@ const weighted = (weight, kinds, fields = {}) => ({
 const move = fc.oneof(
   weighted(5, ['write'], { path, answer }),
   weighted(4, ['choose'], { who: fc.constantFrom('maya', 'maya', 'will', 'agent[bot]'), nth }),
+  weighted(5, ['choose-name', 'choose-all', 'choose-on', 'choose-on'], {
+    who: fc.constantFrom('maya', 'maya', 'maya', 'will'),
+    nth,
+    on: fc.subarray(QUESTIONS, { minLength: 1 }),
+  }),
   weighted(4, ['write-faulty', 'write-broken', 'force-push', 'base-moves'], { path, answer }),
   weighted(2, ['delete', 'rename'], { path, to: path }),
   weighted(1, ['reopen', 'edit-receipt', 'edit-into-command'], { nth }),
@@ -51,6 +60,11 @@ const MERGED_CHOICE = [
   plainly('merge'),
 ];
 const MERGED_FILE = [...MERGED_CHOICE.slice(0, 2), plainly('sync'), plainly('merge')];
+const ALL_CHOSEN = [
+  ...MERGED_CHOICE.slice(0, 2),
+  plainly('choose-on', { who: 'maya', nth: 1, on: QUESTIONS }),
+  plainly('sync'),
+];
 const OVERTURNED = [
   ...MERGED_CHOICE,
   plainly('add-round'),
@@ -60,15 +74,23 @@ const OVERTURNED = [
 const ROUND_REMOVED = [...OVERTURNED, plainly('remove-round'), plainly('merge'), plainly('add-round')];
 const history = fc
   .tuple(
-    fc.constantFrom([], [], MERGED_CHOICE, MERGED_FILE, OVERTURNED, ROUND_REMOVED),
+    fc.constantFrom([], [], MERGED_CHOICE, MERGED_FILE, OVERTURNED, ROUND_REMOVED, ALL_CHOSEN, [
+      ...ALL_CHOSEN,
+      plainly('merge'),
+    ]),
     fc.array(step, { minLength: 4, maxLength: 10 }),
   )
   .map((parts) => parts.flat());
 
+const chosenIn = ({ on, name, among }) => (on ? among : [name]);
+
 class Scene {
   /** The answers that a run has seen in the present pull request. */
   seen = new Set();
-  /** What the latest valid command chose, among which answers, and in which pull request. */
+  /**
+   * What the latest valid command chose, among which answers, and in which pull request. Where copies count side by side
+   * it has `on`, whose answer counts on each question, in place of a name.
+   */
   choice = undefined;
   pending = [];
   /** The report of the last run that could judge. */
@@ -107,7 +129,7 @@ class Scene {
     for (const name of names(after)) if (!present.includes(name)) all.delete(name);
     // A chosen copy is not forgotten when the base branch loses it.
     const own = this.choice?.pull === number ? this.choice : undefined;
-    const lost = own && !present.includes(own.name) ? [own.name] : [];
+    const lost = (own ? chosenIn(own) : []).filter((name) => !present.includes(name));
     for (const name of lost) all.add(name);
     if (all.has('whole') && !present.includes('half') && !(own?.name === 'half' && own.among.includes('whole')))
       all.delete('half');
@@ -127,11 +149,40 @@ class Scene {
   get mayBeGreen() {
     const { present, competing, hasFaults, wouldBlend, isNewest } = this.view;
     if (hasFaults || wouldBlend) return false;
-    const counting = competing.length > 1 ? this.choice?.name : competing[0];
-    if (this.inputs['fail-on'] && isNewest && counting === 'against' && present.includes(counting) && !this.deferred)
-      return false;
-    const stands = this.choice && competing.every((name) => this.choice.among.includes(name));
-    return competing.length < 2 || (stands && (present.length === 0 || present.includes(this.choice.name)));
+    const { name, on } = competing.length > 1 ? (this.choice ?? {}) : { name: competing[0] };
+    const isAgainst = on
+      ? competing.includes('against') && QUESTIONS.some((id) => (on[id] ?? 'against') === 'against')
+      : name === 'against';
+    if (this.inputs['fail-on'] && isNewest && isAgainst && present.includes('against') && !this.deferred) return false;
+    return competing.length < 2 || (this.stands && !this.choice.isPartial);
+  }
+
+  get stands() {
+    const { present, competing } = this.view;
+    if (!this.choice || !competing.every((name) => this.choice.among.includes(name))) return false;
+    return (present.length === 0 && !this.choice.on) || chosenIn(this.choice).every((name) => present.includes(name));
+  }
+
+  /** Choices by question add up, for as long as they stand. */
+  takeChoice(command) {
+    if (!command.on) return command;
+    const before = this.stands && this.choice.on ? this.choice : { on: {}, isPartial: true };
+    const on = { ...before.on, ...command.on };
+    const isAll = Object.keys(command.on).length === 0;
+    return {
+      ...command,
+      on,
+      isPartial: before.isPartial && !isAll && conflictsAmong(command.among).some((id) => !on[id]),
+    };
+  }
+
+  /** The copies that count are those that a maintainer last chose, and on each question too. */
+  expectChosen({ copies = [], questionChoices = [] } = {}) {
+    const chosen = copies.filter((copy) => copy.chosen).map(({ respondent }) => respondent);
+    if (chosen.length === 0) return;
+    expect([chosen.sort(), this.choice.isPartial ?? false]).toEqual([chosenIn(this.choice).toSorted(), false]);
+    const nameOf = (letter) => copies.find((copy) => copy.letter === letter).respondent;
+    expect(Object.fromEntries(questionChoices.map(({ id, copy }) => [id, nameOf(copy)]))).toEqual(this.choice.on ?? {});
   }
 
   get firstRound() {
@@ -145,10 +196,10 @@ class Scene {
       : [];
   }
 
-  say(who, { name, command }) {
+  say(who, { name, on, command }) {
     const event = this.pull.say(who, command);
     const among = this.offers().map((offer) => offer.name);
-    if (who === 'maya') this.pending.push({ id: event.comment.id, name, among, pull: this.pull.number });
+    if (who === 'maya') this.pending.push({ id: event.comment.id, name, on, among, pull: this.pull.number });
     return event;
   }
 
@@ -173,9 +224,10 @@ class Scene {
       const receipt = this.github.urlOf(this.github.comments.at(-1) ?? { number: 1, id: 1 });
       const file = {
         protocol: 'review-rounds/choice',
-        schemaVersion: 1,
         review: 'refunds',
-        chosen: seen[nth % seen.length],
+        ...(nth % 2
+          ? { schemaVersion: 2, chosen: 'all', questions: [] }
+          : { schemaVersion: 1, chosen: seen[(nth / 2) % seen.length] }),
         seen,
       };
       if (seen.length > 1)
@@ -186,13 +238,22 @@ class Scene {
     defer: ({ who }) =>
       this.report?.deferCode && this.say(who, { command: `/rounds defer ${this.report.deferCode} Today.` }),
     choose: ({ who }, offer) => offer && this.say(who, offer),
+    'choose-name': ({ who }, offer) => offer && this.say(who, { ...offer, command: `/rounds choose ${offer.name}` }),
+    'choose-all': ({ who }) => this.say(who, { on: {}, command: '/rounds choose all' }),
+    'choose-on': ({ who, on }, offer) =>
+      offer &&
+      this.say(who, {
+        on: Object.fromEntries(on.map((id) => [id, offer.name])),
+        command: `/rounds choose ${offer.name} on ${on.join(', ')}: Today.`,
+      }),
     reopen: () => this.say('maya', { command: '/rounds reopen' }),
     'edit-into-command': (_, offer) =>
       offer && this.github.editComment(this.pull.say('maya', 'Hello').comment, offer.command),
     'edit-receipt': () => {
       const receipt = this.pull.replies.findLast(
         ({ body }) =>
-          ['choose', 'reopen'].includes(readMarker(body).receipt?.kind) && !body.includes('took back every'),
+          ['choose', 'choose-all', 'reopen'].includes(readMarker(body).receipt?.kind) &&
+          !body.includes('took back every'),
       );
       if (!receipt) return;
       this.github.editComment(receipt, `${receipt.body}!`);
@@ -224,7 +285,7 @@ class Scene {
       else if (reply.body.includes('` chose ')) {
         if (!this.view.competing.every((name) => command.among.includes(name)))
           faults.push({ acceptedOutdated: command });
-        this.choice = command;
+        this.choice = this.takeChoice(command);
       }
     }
   }
@@ -253,8 +314,7 @@ class Scene {
     this.report = result.report;
     if (failFrom === Infinity && pull.status?.state === 'success') expect(this.mayBeGreen).toBe(true);
     if (pull.status?.state === 'success' && failFrom === Infinity) this.expectSameStoryInCheckout();
-    const chosen = this.firstRound?.copies.find(({ chosen }) => chosen);
-    if (chosen) expect(chosen.respondent).toBe(this.choice?.name);
+    this.expectChosen(this.firstRound);
   }
 
   /** Whatever a checkout of the merge would take for the choice is what a maintainer last chose. */
@@ -267,10 +327,7 @@ class Scene {
     const files = Object.fromEntries(
       after.flatMap(([name, file]) => (file && name.endsWith('.json') ? [[name, git.blobs.get(file.sha)]] : [])),
     );
-    const chosen = reportOn(files)
-      .reviews.find(({ id }) => id === 'refunds')
-      ?.copies.find(({ chosen }) => chosen);
-    if (chosen) expect(chosen.respondent).toBe(this.choice?.name);
+    this.expectChosen(reportOn(files).reviews.find(({ id }) => id === 'refunds'));
   }
 
   /** A command as the comment gives it. */
@@ -298,6 +355,7 @@ class Scene {
     'choice-file-is-current': () => this.moves.sync(),
     'fail-on': () => this.say('maya', { command: `${this.shown(`/rounds defer ${this.report.deferCode}`)} Today.` }),
     'copies-agree': (_, n) => {
+      if (n === 3 && this.firstRound.allCode) return this.moves['choose-all']({ who: 'maya' });
       const offer = this.offers()[n % this.offers().length];
       this.shown(offer.command);
       return this.say('maya', offer);

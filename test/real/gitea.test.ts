@@ -129,3 +129,26 @@ test('on Gitea a reviewer who cannot write answers by comment, and the merge wai
     stdout: expect.stringContaining('Customers lose the rest.'),
   });
 });
+
+test('on Gitea a real merge is refused while a reviewer is missing, then until the choice, and then goes through', async () => {
+  const gitea = await startGitea();
+  const named = (name, answers) => feedback(review(), answers, { respondent: { name } });
+  // `will` opens the pull request, and is not waited for.
+  const pull = await gitea.openPull(
+    { 'reviews/review.json': review(), 'reviews/maya.json': named('Maya', { voucher: 'agree' }) },
+    { reviewers: 'maya, rita, will', 'fail-on': 'awaiting', commit: 'true' },
+  );
+  const codesIn = ({ report }) => report.findings.map(({ code }) => code);
+  const waiting = await pull.run();
+  expect([codesIn(waiting), waiting.report.reviews[0].waitingFor]).toEqual([['fail-on'], ['rita']]);
+  expect(await pull.merge()).toEqual(REFUSED);
+
+  const { answerCode } = waiting.report.reviews[0];
+  expect(codesIn(await pull.say('rita', `/rounds answer ${answerCode}\n2-3 agree`))).toEqual(['copies-agree']);
+  expect(await pull.merge()).toEqual(REFUSED);
+
+  expect(codesIn(await pull.say('maya', '/rounds choose all'))).toEqual([]);
+  expect((await pull.merge()).status).toBe(200);
+  const log = await cli(['log', '--format', 'json'], { cwd: gitea.clone() });
+  expect(JSON.parse(log.stdout).chains[0].decisions.map(({ by }) => by)).toEqual([['Maya'], ['rita'], ['rita']]);
+});

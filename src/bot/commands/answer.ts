@@ -5,8 +5,9 @@ import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import { ADDED_ITEMS, hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
+import { howToAnswer } from '../../render/how-to-answer.js';
 import { titlesOf } from '../../render/next-step.js';
-import { code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
+import { blocks, code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
 import { readBackBlocks } from '../../render/read-back.js';
 import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/digest.js';
@@ -18,6 +19,7 @@ import { type CommandContext, type CommandResult, type CommandRow, splitCode } f
 
 /** A receipt's share of a comment. The rest is for reading the answers back. */
 const LONGEST_RECEIPT = 45_000;
+const MOST_LINES_OFFERED = 500;
 const MOST_FAULTS = 50;
 const LONGEST_GIVEN_BACK = 50_000;
 
@@ -76,17 +78,28 @@ function remindOfChanged(changed: readonly ChangedQuestion[]): BlockContent[] {
   ];
 }
 
+function refuseLateAnswer(round: Round, { report, layout }: CommandContext): CommandResult {
+  let newest = round;
+  while (newest.later[0]) newest = newest.later[0];
+  const { questionnaire, answerCode } = report.reviews.find(({ id }) => id === newest.id) ?? {};
+  const count = Math.min(questionnaire?.questions.length ?? 0, MOST_LINES_OFFERED);
+  return {
+    refusal:
+      'A later round continues that review, so its answers can no longer change. Answer the newest round, whose questions are in the report. Their numbers may differ.',
+    hints: blocks(
+      questionnaire && answerCode ? howToAnswer(layout, questionnaire, answerCode, count) : undefined,
+      paragraph('This is what you wrote for the earlier round:'),
+    ),
+  };
+}
+
 function decide(argument: string, context: CommandContext): CommandResult {
   const { given } = splitCode(argument);
   const [code, by] = [given.toLowerCase(), context.by.toLowerCase()];
   const round = roundWithCode(code, context);
   if (!round?.questions)
     return context.conversation.otherSetUps.codes.has(code) ? 'for-another-set-up' : unknownCode(context);
-  if (round.later.length)
-    return {
-      refusal:
-        'A later round continues that review, so its answers can no longer change. Answer the newest round, whose questions are in the report.',
-    };
+  if (round.later.length) return refuseLateAnswer(round, context);
 
   const { review } = round.questions;
   const before = context.scope.commentAnswers.find(

@@ -10,6 +10,8 @@ import { chosenCopies } from '../conversation/receipts.js';
 export interface Change extends ChangedPaths {
   tip: string;
   head: string;
+  /** Who opened the pull request. */
+  author?: string;
   mergeBase: () => Promise<string>;
   listPathsChangedOnBase: () => Promise<readonly string[]>;
   readStack: () => Promise<Stack>;
@@ -42,6 +44,7 @@ export async function readChange(
   return {
     tip: pull.tip,
     head: pull.head,
+    author: pull.author,
     ...(await forge.listChangedPaths(pull)),
     ...rememberedIn([conversation]),
     checkedByOthers: conversation.otherSetUps.paths,

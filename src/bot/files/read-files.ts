@@ -53,7 +53,16 @@ function recallCopy(
 export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, change: Change): Promise<Files> {
   const { tip, head, paths, seen, chosen, checkedByOthers } = change;
   const globs = { include: bot.settings('include'), exclude: bot.settings('exclude') };
-  const pull = { head, readAt: bot.now, paths, globs, headTree: new Map(), baseTree: new Map(), trustedChoices: [] };
+  const pull = {
+    head,
+    author: change.author,
+    readAt: bot.now,
+    paths,
+    globs,
+    headTree: new Map(),
+    baseTree: new Map(),
+    trustedChoices: [],
+  };
   if (!mayConcernUs(bot, change)) return { ...checkoutFiles([]), pull };
 
   const [baseTree, headTree, changedOnBase] = await Promise.all([

@@ -1,5 +1,4 @@
 import { assess, errorReport, gateSettings } from '../../gate/assess.js';
-import { chooseByPath } from '../../gate/conversation.js';
 import { checkoutFiles, type Files } from '../../gate/files.js';
 import { picturesOf } from '../../gate/pictures.js';
 import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../../render/annotations.js';
@@ -12,7 +11,7 @@ import { FOLDER_VIEW, pullRequestView, TERMINAL_VIEW, terminalPullRequestView } 
 import type { Report } from '../../report/schema.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { withSecretsMasked } from '../../support/secrets.js';
-import { type FileOptions, readDocuments, readSettingsFor, readWithSiblings, shownPath } from '../disk/files.js';
+import { chooseInCheckout, type FileOptions, readDocuments, readSettingsFor, readWithSiblings } from '../disk/files.js';
 import { readSourcesInCheckout } from '../disk/source-documents.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
@@ -46,7 +45,7 @@ function checkFiles(paths: string[], options: CheckOptions): Checked {
     throw new Refusal('--status-context, --bot and --test-gaps go with --pr. Add it, or leave them out.');
   const { settings } = readSettingsFor(paths, options);
   const files = readFiles(paths, options);
-  const conversation = chooseByPath(files.documents, options.chosen?.map(shownPath) ?? []);
+  const conversation = chooseInCheckout(files.documents, paths, options);
   const report = assess(files, conversation, gateSettings(settings));
   if (options.withSiblings && report.findings.some(({ code }) => code === 'copies-agree'))
     tell('To commit these copies for a maintainer to choose, skip this hook once: SKIP=review-rounds git commit');

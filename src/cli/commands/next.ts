@@ -4,8 +4,8 @@ import type { SourceDocument } from '../../documents/source-document.js';
 import type { DocumentChange } from '../../draft/document/reread.js';
 import { type Draft, draftNextRound } from '../../draft/draft.js';
 import { choiceFindings } from '../../gate/checks/choice-files.js';
+import { describeWait } from '../../gate/checks/fail-on.js';
 import { faultyFileFindings, fileFindings } from '../../gate/checks/round-files.js';
-import { chooseByPath } from '../../gate/conversation.js';
 import { checkoutFiles, referredPaths } from '../../gate/files.js';
 import { type Scope, scopeOf } from '../../gate/scope.js';
 import type { Document } from '../../protocol/document.js';
@@ -18,7 +18,7 @@ import { groupBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { plural, quote, quoteAll, shellWord, shorten } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
-import { type FileOptions, readDocuments, shownPath } from '../disk/files.js';
+import { chooseInCheckout, type FileOptions, readDocuments } from '../disk/files.js';
 import { readReferredDocument, requireDocument } from '../disk/source-documents.js';
 import { findRepositoryRoot } from '../disk/walk.js';
 import { deliver, type OutOptions } from '../disk/write.js';
@@ -59,7 +59,7 @@ function tellHowToDecide({ id, competing }: Round, isPull: boolean): void {
     for (const { files } of copies) tell(`  ${files.map(({ origin }) => shellWord(origin.path)).join(' ')}`);
   } else {
     tell(
-      `No draft: the copies of the answers to ${quote(id)} differ, and a maintainer must choose one on the pull request:`,
+      `No draft: the copies of the answers to ${quote(id)} differ, and a maintainer must choose one on the pull request, or all:`,
     );
     for (const { origin } of copies) tell(`  ${shellWord(origin.path)}`);
     if (!isPull) tell('Once one has, run "review-rounds sync" to bring the choice here, or add --pr.');
@@ -141,12 +141,17 @@ function scopeOfFiles(id: string, paths: string[], options: NextOptions, now: nu
   if (options.statusContext || options.bot)
     throw new Refusal('--status-context and --bot go with --pr. Add it, or leave them out.');
   const documents = withoutOverwritten(readDocuments(paths, options, now), '.', id, options);
-  return scopeOf(checkoutFiles(documents), chooseByPath(documents, options.chosen?.map(shownPath) ?? []));
+  return scopeOf(checkoutFiles(documents), chooseInCheckout(documents, paths, options));
 }
 
 async function scopeOfPull(id: string, paths: string[], options: NextOptions, now: number): Promise<Scope> {
   refusePaths(paths);
-  const { files, conversation } = await readLivePull(options);
+  const { files, conversation, report } = await readLivePull(options);
+  const review = report.reviews.find((each) => each.id === id);
+  if (review?.waitingFor)
+    tell(
+      `Warning: ${quote(id)} still awaits ${describeWait(review)}. Once a next round is pushed, they can only answer that.`,
+    );
   const root = findRepositoryRoot(resolve('.')) ?? '.';
   // The checkout may have answers that the pull request has not seen.
   if (options.force) withoutOverwritten(readDocuments([root], options, now), '.', id, options);

@@ -123,3 +123,20 @@ test('version 3 answers open whole: their account, the questions as they were as
     { message: expect.stringContaining('edited or deleted') },
   ]);
 });
+
+test('a version 3 receipt for all copies opens whole, and proves its version 2 choice file', async () => {
+  const stored = (name) => readFileSync(`${ROOT}test/samples/${name}`, 'utf8');
+  const copies = { 'a.feedback.json': sample('first.json'), 'b.feedback.json': sample('second.json') };
+  const files = { ...copies, 'refunds.choice.json': stored('v2/refunds.choice.json') };
+  const decided = {
+    allCount: true,
+    choice: { by: 'maya', reason: 'The rest can be asked again.' },
+    questionChoices: [{ id: 'voucher', copy: 'A', by: 'maya', reason: 'Support hears from the customers.' }],
+  };
+  expect(reportOn(files)).toMatchObject({ findings: [], reviews: [decided] });
+  const github = await startGitHub();
+  const pull = github.openPull(files);
+  const event = pull.say('github-actions[bot]', stored('v3/choose-all.md'));
+  event.comment.id = 3000000004;
+  expect((await runBot(github, event)).report).toMatchObject({ findings: [], reviews: [decided] });
+});
