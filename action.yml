@@ -53,6 +53,8 @@ outputs:
     description: The number of reviews that wait for a maintainer's choice.
   turn:
     description: "Who must act next: author, maintainer, reviewer or nobody. Empty where the gate is error."
+  turn-changed:
+    description: "true in the one run that passes the turn on, so that a later step can start an agent. Otherwise false."
   report:
     description: The path of the JSON report.
   page:

@@ -62,3 +62,6 @@ for (const { name, type, file = name, exported = 'schema' } of SHAPES) {
 // The version alone, so that dist/ does not change with every other line of package.json.
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 write('version.ts', `export const VERSION = ${JSON.stringify(version)};`);
+
+// `init --skill` writes it, wherever the command is installed.
+write('skill.ts', `export const SKILL = ${JSON.stringify(readFileSync('skills/review-rounds/SKILL.md', 'utf8'))};`);

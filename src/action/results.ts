@@ -36,10 +36,11 @@ export function writePage({ report, head = 'HEAD', pictures = [] }: RunResult, r
   setOutput('page', saveToFile('review-rounds.html', page));
 }
 
-export function setOutputs({ report, commentUrl }: RunResult): void {
+export function setOutputs({ report, commentUrl, turnChanged = false }: RunResult): void {
   setOutput('gate', report.gate);
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
+  setOutput('turn-changed', turnChanged);
   setOutput('comment-url', commentUrl ?? '');
   setOutput('report', saveToFile('report.json', maskedJson(report), '\n'));
 }

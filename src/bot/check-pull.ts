@@ -3,6 +3,7 @@ import type { Pull } from '../forge/forge.js';
 import { assess, gateSettings } from '../gate/assess.js';
 import type { UnrecordedCommand } from '../gate/conversation.js';
 import { picturesOf } from '../gate/pictures.js';
+import { type Turn, turnOfReport } from '../gate/turn.js';
 import { indexBy } from '../support/collections.js';
 import { figure } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
@@ -15,7 +16,7 @@ import { isInvolved, readFiles } from './files/read-files.js';
 import { addTestGaps } from './files/test-gaps.js';
 import { type CommitOutcome, commitToPull } from './publish/commit.js';
 import { writeLabel } from './publish/notify.js';
-import { publish } from './publish/publish.js';
+import { type Assessed, type Published, publish } from './publish/publish.js';
 import { listPostedEarlier } from './publish/state.js';
 import { watchStatuses } from './publish/status.js';
 import { failedPullResult, type RunResult } from './run-result.js';
@@ -88,7 +89,20 @@ function gatherWarnings(
 /** The commands that are left for a later run, so that another attempt does not spend as much again. By id. */
 type Waiting = Map<string, UnrecordedCommand | undefined>;
 
-async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Waiting): Promise<Attempt> {
+/** Whose turn the comment now says that it is, if it said otherwise before. */
+function turnPassedOn({ conversation, report }: Assessed, { changed }: Published): Turn | undefined {
+  const turn = turnOfReport(report);
+  return changed && turn !== conversation.state.lastRun?.turn ? turn : undefined;
+}
+
+/** What a run remembers from one attempt to the next. */
+interface Progress {
+  waiting: Waiting;
+  /** Whom its writes to the comment have passed the turn to. */
+  passedTo: Set<Turn | undefined>;
+}
+
+async function attempt(bot: Bot, task: PullTask, first: Reading, { waiting, passedTo }: Progress): Promise<Attempt> {
   const { pull } = first;
   const { number, head } = pull;
   refuseFaultySettings(bot, head);
@@ -125,6 +139,7 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Waitin
   const commit = replies.failure ? {} : await commitToPull(bot, assessed);
   if (commit.newHead) return { newHead: commit.newHead };
   const published = await publish(bot, assessed, task.queue);
+  passedTo.add(turnPassedOn(assessed, published));
 
   // Look again: another run may have published between our read and our writes.
   const hasWritten = published.isWanted && (published.changed || published.status === 'written');
@@ -136,7 +151,12 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, waiting: Waitin
   const readOnly = published.status === 'read-only';
   const unlabelled = readOnly || !published.isWanted ? [] : await writeLabel(bot, after.conversation, report);
   const failures = [replies.failure, ...published.failures, ...unlabelled];
-  const shown = { report, pictures: picturesOf(report, files), commentUrl: published.comment?.url };
+  const shown = {
+    report,
+    pictures: picturesOf(report, files),
+    turnChanged: passedTo.has(turnOfReport(report)),
+    commentUrl: published.comment?.url,
+  };
   const warnings = gatherWarnings(failures, readOnly, commit, conversation, waiting.size);
   return { result: { number, head, readOnly, receipts: conversation.receipts.length, ...shown, ...warnings } };
 }
@@ -151,7 +171,7 @@ function giveUp(isSettled: boolean): undefined {
  * kept changing and has its status from another run.
  */
 export async function checkPull(given: Bot, task: PullTask): Promise<RunResult | undefined> {
-  const waiting: Waiting = new Map();
+  const progress: Progress = { waiting: new Map(), passedTo: new Set() };
   const { bot, isWrittenByAnother } = watchStatuses(given);
   let pull: Pull | undefined;
   try {
@@ -159,7 +179,7 @@ export async function checkPull(given: Bot, task: PullTask): Promise<RunResult |
     let conversation = foldConversation(pull, bot.settings);
     for (let attempts = 0; pull.open; attempts++) {
       if (attempts === MOST_ATTEMPTS) return giveUp(await isWrittenByAnother(pull.head));
-      const outcome: Attempt = await attempt(bot, task, { pull, conversation }, waiting);
+      const outcome: Attempt = await attempt(bot, task, { pull, conversation }, progress);
       if ('result' in outcome) return outcome.result;
       if ('moved' in outcome) ({ pull, conversation } = outcome.moved);
       else {

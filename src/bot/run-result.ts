@@ -25,6 +25,8 @@ export interface RunResult {
   warnings: string[];
   /** Something failed that may work another time. */
   worthRetrying?: boolean;
+  /** This run passed the turn on, and recorded that in the comment. */
+  turnChanged?: boolean;
   /** How many receipts the pull request has. */
   receipts?: number;
 }

@@ -11,6 +11,7 @@ import { next } from './commands/next.js';
 import { savePictures } from './commands/pictures.js';
 import { sync } from './commands/sync.js';
 import { testGaps } from './commands/test-gaps.js';
+import { wait } from './commands/wait.js';
 import { collect, withSettingFlags } from './settings.js';
 
 function readingFiles(command: Command, settings?: SettingName[]): Command {
@@ -40,7 +41,7 @@ export function program(): Command {
     .version(VERSION)
     .exitOverride()
     .showHelpAfterError('Add --help to see the usage.')
-    .addHelpText('after', '\nExit codes: 0 pass, 1 blocked, 2 could not run.');
+    .addHelpText('after', '\nExit codes: 0 pass, 1 blocked, 2 could not run, 3 the time to wait is up.');
 
   readingPull(readingFiles(root.command('check')), 'assess a pull request, and write nothing')
     .description('assess files and folders, or a live pull request')
@@ -75,10 +76,22 @@ export function program(): Command {
     .description("write the files that a pull request's receipts call for, and commit nothing")
     .action(sync);
 
+  readingPull(withSettingFlags(root.command('wait')), 'the one to wait on')
+    .description("wait until it is the author's turn or nobody's, then print what is open and the commands to run")
+    .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
+    .option('--interval <seconds>', 'how long to pause between two looks', '30')
+    .option('--timeout <seconds>', 'when to give up, with exit code 3', '540')
+    .action(wait);
+
   writing(root.command('new'))
-    .description('make a review from a Markdown outline')
-    .argument('<outline.md>', '"#" is the title, "##" a section, and each list entry an item')
-    .requiredOption('--id <id>', "the review's id, such as refunds")
+    .description('make a review from a Markdown document')
+    .argument('<document.md>', 'a plan, spec, ADR, RFC, checklist or outline')
+    .option('--id <id>', "the review's id (default: the file's name, or its folder's for a name such as spec.md)")
+    .option(
+      '--from <heading>',
+      'ask about the subheadings, list entries or rows under this heading (repeatable)',
+      collect,
+    )
     .action(newReview);
 
   writing(root.command('answer'))
@@ -129,7 +142,8 @@ export function program(): Command {
       '--commit',
       "have the bot commit answers and choices to the pull request's branch, with contents: write. Its commit may dismiss approvals",
     )
-    .option('--force', 'overwrite workflow files that exist. A settings file is always kept')
+    .option('--skill', 'also write the skill for coding agents. Where the workflows exist, write only that')
+    .option('--force', 'overwrite workflow and skill files that exist. A settings file is always kept')
     .action(init);
 
   root

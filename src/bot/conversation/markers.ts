@@ -52,6 +52,8 @@ const State = v.object({
   canReopen: v.optional(v.boolean()),
   /** With `notify: label`: whose turn it is, so that two set-ups agree on one label. */
   turn: v.optional(v.picklist(TURNS)),
+  /** The commit that was last checked, and whose turn it was then. `wait` and the output `turn-changed` go by it. */
+  lastRun: v.optional(v.object({ head: Oid, turn: v.picklist(TURNS) })),
   /** With `notify: request`: for each turn that still lasts, a key for each round that waits, and who has been asked. */
   requested: v.optional(
     v.array(v.object({ turn: v.picklist(TURNS), rounds: v.array(v.string()), logins: v.array(v.string()) })),

@@ -1,5 +1,5 @@
 import type { Files } from '../../gate/files.js';
-import type { Turn } from '../../gate/turn.js';
+import { type Turn, turnOfReport } from '../../gate/turn.js';
 import { readableAnswersOf } from '../../protocol/document.js';
 import type { Report } from '../../report/schema.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
@@ -87,6 +87,7 @@ export function nextState(
     canReopen: canReopen(report) || undefined,
     queue: isStale ? undefined : queue,
     turn,
+    lastRun: { head, turn: turnOfReport(report) },
     requested,
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { SKILL } from '../../generated/skill.js';
 import { type GivenSettings, parseSetting } from '../../settings/settings.js';
 import { SETTINGS_PATH, type SettingsFile } from '../../settings/settings-file.js';
 import { Refusal } from '../../support/refusal.js';
@@ -20,6 +21,7 @@ export interface InitOptions {
   reviewers?: string[];
   force?: boolean;
   commit?: boolean;
+  skill?: boolean;
 }
 
 function guessDefaultBranch(root: string): string {
@@ -87,15 +89,17 @@ function stepsLeft(branch: string, context: string): string {
 }
 
 /** The files that are not there as they should be. */
-function withoutCurrent(files: readonly (NewFile & { content: string })[], force: boolean | undefined): NewFile[] {
+function withoutCurrent(
+  files: readonly (NewFile & { content: string })[],
+  force: boolean | undefined,
+  remedy: string,
+): NewFile[] {
   const changed = files.filter(
     ({ path, content }) => !existsSync(path) || !sameText(readFileSync(path, 'utf8'), content),
   );
   const inTheWay = changed.map(({ path }) => path).filter((path) => existsSync(path));
   if (inTheWay.length && !force)
-    throw new Refusal(
-      `Nothing was written, because other content is in ${quoteAll(inTheWay)}. Move any inputs there to ${SETTINGS_PATH}, and give --force to overwrite it.`,
-    );
+    throw new Refusal(`Nothing was written, because other content is in ${quoteAll(inTheWay)}. ${remedy}`);
   return changed;
 }
 
@@ -109,8 +113,7 @@ function tellOfKeptFile({ valid, fault }: SettingsFile, flags: GivenSettings): v
   }
 }
 
-export function init(options: InitOptions): void {
-  const root = findRepositoryRoot(resolve('.')) ?? resolve('.');
+function writeSetUp(root: string, options: InitOptions): void {
   const { branch = guessDefaultBranch(root), action = findOwnAction(), force } = options;
   if (!/^[^\s~^:?*[\\]+$/.test(branch) || hasInvisible(branch))
     throw new Refusal(`--branch: ${quote(branch)} is not the name of a branch. Give one such as main.`);
@@ -128,7 +131,8 @@ export function init(options: InitOptions): void {
     content: settingsFileFor(wanted, parseSetting('reviewers', flags('reviewers'))),
   };
   const hasSettings = lstatSync(settings.path, { throwIfNoEntry: false }) !== undefined;
-  const written = [...(hasSettings ? [] : [settings]), ...withoutCurrent(workflows, force)];
+  const remedy = `Move any inputs there to ${SETTINGS_PATH}, and give --force to overwrite it.`;
+  const written = [...(hasSettings ? [] : [settings]), ...withoutCurrent(workflows, force, remedy)];
   writeFiles(written, force);
 
   const lines = [settings, ...workflows].map(
@@ -138,4 +142,34 @@ export function init(options: InitOptions): void {
   const notes = [describeAction(action), ...(wanted.isCloud ? [] : [OTHER_HOST]), stepsLeft(branch, context)];
   process.stdout.write([lines.join('\n'), ...notes].join('\n\n'));
   if (hasSettings) tellOfKeptFile(file, flags);
+}
+
+/** Where agents look for skills. One of these is often a link to the other. */
+const SKILL_FOLDERS = ['.agents/skills', '.claude/skills'];
+
+/** Refuses if another skill of that name is in the way, and otherwise returns the step that writes ours. */
+function prepareSkill(root: string, force: boolean | undefined): () => void {
+  const files = SKILL_FOLDERS.map((folder) => ({
+    path: shownPath(join(root, folder, 'review-rounds/SKILL.md')),
+    content: SKILL,
+  }));
+  const remedy = 'Give --force to overwrite it.';
+  withoutCurrent(files, force, remedy);
+  return () => {
+    for (const file of files) {
+      const written = withoutCurrent([file], force, remedy);
+      writeFiles(written, force);
+      process.stdout.write(`${written.length ? 'Wrote' : 'Already there:'} ${visible(file.path)}\n`);
+    }
+  };
+}
+
+export function init(options: InitOptions): void {
+  const root = findRepositoryRoot(resolve('.')) ?? resolve('.');
+  const { skill, force, ...setUp } = options;
+  const writeSkill = skill ? prepareSkill(root, force) : undefined;
+  // Adding or renewing the skill must not cost a team its own changes to the workflows.
+  const isSetUp = existsSync(join(root, '.github/workflows/review-rounds.yml'));
+  if (!skill || !isSetUp || Object.keys(setUp).length > 0) writeSetUp(root, options);
+  writeSkill?.();
 }
