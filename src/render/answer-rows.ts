@@ -1,20 +1,21 @@
-import type { ListItem, Paragraph } from 'mdast';
-import { REQUEST_LABELS } from '../protocol/answers.js';
+import type { BlockContent, ListItem, Paragraph } from 'mdast';
+import { REQUEST_LABELS, UNSET } from '../protocol/answers.js';
 import type {
   CarriedEntry,
-  DroppedEntry,
-  EarlierAnswer,
+  DissentEntry,
   Entry,
   Gap,
   Overruled,
-  Place,
   ReportFinding,
   ReviewReport,
+  SideReport,
 } from '../report/schema.js';
-import { indexBy } from '../support/collections.js';
-import { figure, plural, sameText, shorten } from '../support/text.js';
+import { groupBy, indexBy } from '../support/collections.js';
+import { figure, shorten } from '../support/text.js';
+import { type CopyNames, copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
-import { code, dotted, type Inline, icon, item, link, list, paragraph, separator, strong } from './nodes.js';
+import { BREAK, code, dotted, type Inline, icon, item, link, paragraph, separator, strong } from './nodes.js';
+import { type Position, positionsIn, type Subject } from './subjects.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
   negative: icon('❌', '✗', 'red'),
@@ -33,66 +34,19 @@ export const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
-type Titled = Place & Pick<Entry, 'title' | 'section'>;
-
-function titleLink(layout: Layout, entry: Titled): Inline {
-  return link(layout.view.urlOf(entry), shorten(entry.title.trim(), 600) || '(untitled)');
+export function openSince(round: number | undefined): Inline {
+  return round !== undefined && `open since round ${round}`;
 }
 
-function sectionName({ section }: Titled): Inline {
-  return section && ` (${shorten(section.trim(), 120)})`;
+/** On a doubt, agreeing is the bad news, so the verdict is put in words. */
+export function explainVerdict(label: string, kind: string | undefined, isDoubt: boolean): string {
+  if (kind === 'concern') return `${label} (a real problem)`;
+  return isDoubt && kind === 'settled' ? `${label} (no problem)` : label;
 }
 
-export function titled(layout: Layout, entry: Titled): Inline {
-  return [strong(titleLink(layout, entry)), sectionName(entry)];
-}
-
-function refLink(layout: Layout, ref: string | undefined): Inline {
-  if (!ref?.trim()) return undefined;
-  const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
-  const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
-  return link(url, code(shorten(ref.trim(), 300)));
-}
-
-/** The letter is added only where the name does not tell the copies apart. */
-function speakerName({ copy, respondent, round }: EarlierAnswer, all: readonly EarlierAnswer[]): string {
-  if (!respondent) return `copy ${copy}`;
-  const isShared = all.some(
-    (other) => other.round === round && other.copy !== copy && sameText(other.respondent, respondent),
-  );
-  return `${shorten(respondent, 100)}${isShared ? ` (copy ${copy})` : ''}`;
-}
-
-export function historyRows(layout: Layout, carried: CarriedEntry | undefined): ListItem[] {
-  if (!carried) return [];
-  const { earlier, said = [], reply } = carried;
-  const row = (lead: string, { label, note }: CarriedEntry['earlier']): ListItem =>
-    item(paragraph(`${lead}: ${label}`), layout.quoted(note));
-  const isAmongSaid = said.some(({ label, note }) => label === earlier.label && note === earlier.note);
-  return [
-    ...(isAmongSaid ? [] : [row(`Round ${earlier.round}`, earlier)]),
-    ...said.map((each) => row(`Round ${each.round}, ${speakerName(each, said)}${each.chosen ? ', chosen' : ''}`, each)),
-    ...(reply?.trim() ? [item(paragraph('Reply:'), layout.quoted(reply))] : []),
-  ];
-}
-
-function detailRows(layout: Layout, { requests = [], approval }: Entry): ListItem[] {
-  const asked = requests
-    .slice(0, 4)
-    .map(({ kind, note }) => item(paragraph(`The reviewer ${REQUEST_LABELS[kind]}`), layout.quoted(note)));
-  if (!approval) return asked;
-  return [
-    item(
-      paragraph(dotted(approval.action, `${approval.risk} risk`, `expires ${approval.expiresAt}`)),
-      layout.quoted(approval.scope),
-    ),
-    ...asked,
-  ];
-}
-
-export function verdictText({ source, verdict, label, kind }: Entry): Inline {
-  if (source === 'added') return dotted(verdict !== 'unset' && label, 'raised by the reviewer');
-  return kind === 'concern' ? `${label}: the concern is real` : label;
+export function verdictText({ source, verdict, label, kind }: Entry, isDoubt = false): Inline {
+  if (source === 'added') return dotted(verdict !== UNSET && label, FATES.raised);
+  return explainVerdict(label, kind, isDoubt);
 }
 
 export function answerIcon({ source, kind, requests }: Entry): Inline {
@@ -104,119 +58,11 @@ export function answerIcon({ source, kind, requests }: Entry): Inline {
   return isTalk ? SPEECH : ICONS[kind];
 }
 
-function carriedIcon({ kind, fate, since }: CarriedEntry): Inline {
-  if (!since) return ICONS.settled;
-  return !kind || (fate === 'raised' && kind !== 'negative') ? SPEECH : ICONS[kind];
-}
-
-export function openSince(round: number | undefined): Inline {
-  return round !== undefined && `open since round ${round}`;
-}
-
-/** Builds the rows of one round. */
-export class Rows {
-  private readonly carriedById: Map<string, CarriedEntry>;
-  private readonly chosen: string[] | undefined;
-
-  constructor(
-    private readonly layout: Layout,
-    private readonly review: ReviewReport,
-  ) {
-    this.carriedById = indexBy(review.carried, ({ id }) => id);
-    this.chosen = review.choice && review.copies.filter(({ chosen }) => chosen).map(({ letter }) => letter);
-  }
-
-  answer = (answer: Entry): ListItem => {
-    const { layout, review } = this;
-    const { id, title, source, pictures } = answer;
-    const carried = source === 'response' ? this.carriedById.get(id) : undefined;
-    const fate = carried ? FATES[carried.fate] : source === 'response' && review.carried.length > 0 && 'new';
-    const line = dotted(
-      titled(layout, answer),
-      verdictText(answer),
-      openSince(answer.since),
-      !(answer.since && carried?.fate === 'still-open') && fate,
-      pictures && `attached: ${pictures.join(', ')}`,
-      refLink(layout, answer.ref),
-    );
-    const below = [...detailRows(layout, answer), ...historyRows(layout, carried)];
-    const row = item(
-      paragraph(answerIcon(answer), ' ', line),
-      layout.quoted(answer.body, answer.note),
-      below.length > 0 && list(below),
-    );
-    return { ...row, data: { answer: { review: review.id, id, title, copies: this.chosen } } };
-  };
-
-  /** Whether there is no more to say of it than that it is unanswered. */
-  isBare = ({ id, kind, source, choice, note, requests, pictures, approval }: Gap): boolean => {
-    if (kind !== 'unset' || source !== 'response') return false;
-    const carried = this.carriedById.get(id);
-    const hasHistory = carried && (carried.reply || carried.said || carried.earlier.note || carried.kind !== 'unset');
-    return !(choice || note?.trim() || requests || pictures || approval || hasHistory);
-  };
-
-  unanswered(gaps: Gap[]): ListItem {
-    const remark = (gap: Gap): Inline => [
-      sectionName(gap),
-      gap.since !== undefined && [' (', openSince(gap.since), ')'],
-    ];
-    return item(notAnswered(this.layout, gaps, remark));
-  }
-
-  /** One line for a choose-one section without a pick. An option appears under it only if there is more to say about it. */
-  unpicked(options: [Gap, ...Gap[]]): ListItem {
-    const [first] = options;
-    const line = dotted(
-      strong(titleLink(this.layout, { ...first, title: first.choice?.title ?? first.title })),
-      `no option picked, ${plural(options.length, 'option')} not answered`,
-      openSince(first.since),
-    );
-    const remarked = options.filter(
-      ({ id, note, requests, pictures }) => note || requests || pictures || this.carriedById.get(id)?.reply,
-    );
-    return item(
-      paragraph(ICONS.unset, ' ', line),
-      remarked.length > 0 && this.layout.rows(remarked, this.layout.detail.minorRows, this.answer),
-    );
-  }
-
-  overruled = (pick: Overruled): ListItem => {
-    const [picked, recommended] = [pick.picked, pick.recommended].map((title) => strong(shorten(title.trim(), 300)));
-    return item(paragraph(titled(this.layout, pick), ': picked ', picked, ', not the recommended ', recommended));
-  };
-
-  /** With the number of a question that is shown, it leaves the earlier answers to that question. */
-  carried = (carried: CarriedEntry, question?: string): ListItem => {
-    const fate = !question && !(carried.since && carried.fate === 'still-open') && FATES[carried.fate];
-    const line = dotted(
-      titled(this.layout, carried),
-      fate,
-      openSince(carried.since),
-      question && `question ${question}`,
-    );
-    return item(paragraph(carriedIcon(carried), ' ', line), !question && list(historyRows(this.layout, carried)));
-  };
-
-  dropped = (dropped: DroppedEntry): ListItem => {
-    const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
-    return item(
-      paragraph(dotted(titled(this.layout, dropped), `round ${dropped.round}${source}: ${dropped.label}`)),
-      this.layout.quoted(dropped.note),
-    );
-  };
-}
-
-/** Items of which nothing was said share one line. */
-export function notAnswered<T extends Titled>(layout: Layout, gaps: T[], remark: (gap: T) => Inline): Paragraph {
-  const { shown, left } = layout.first(gaps, layout.detail.majorRows);
-  const titles = shown.map((gap, n) => [separator(n ? ' · ' : ' '), titleLink(layout, gap), remark(gap)]);
-  return paragraph(
-    ICONS.unset,
-    ' Not answered:',
-    titles,
-    left > 0 && [shown.length > 0 && ' ·', ` ${figure(left)} left out`],
-  );
+function refLink(layout: Layout, ref: string | undefined): Inline {
+  if (!ref?.trim()) return undefined;
+  const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
+  const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
+  return link(url, code(shorten(ref.trim(), 300)));
 }
 
 export function findingRow(layout: Layout, finding: ReportFinding): ListItem {
@@ -225,4 +71,236 @@ export function findingRow(layout: Layout, finding: ReportFinding): ListItem {
     code(`${shorten(finding.path, 300)}:${finding.line}:${finding.column}`),
   );
   return item(paragraph(place, ' ', shorten(finding.message, 2000), ' ', code(finding.code)));
+}
+
+/** Something that was said of a subject. Below another row on the same subject, it is built without the title. */
+export interface Row {
+  subject: Subject;
+  build: (title: Inline) => ListItem;
+  /** There is no more to say of it than that it is unanswered. */
+  isBare?: boolean;
+}
+
+/** All the rows of one question. The first leads, and the others stand below it. */
+export type Group = [Row, ...Row[]];
+
+/** Builds the rows of one round. */
+export class Rows {
+  readonly names: CopyNames;
+  readonly position: (subject: Subject) => Position;
+  private readonly carried: Map<string, CarriedEntry>;
+  private readonly doubts: Set<string>;
+  private readonly conflicts: Set<string>;
+  private readonly chosen: string[] | undefined;
+
+  constructor(
+    readonly layout: Layout,
+    readonly review: ReviewReport,
+  ) {
+    this.names = copyNamesOf(review.copies);
+    this.position = positionsIn(review);
+    this.carried = indexBy(review.carried, ({ id }) => id);
+    this.doubts = new Set(review.doubts);
+    this.conflicts = new Set(review.conflicts?.map(({ id }) => id));
+    this.chosen = review.choice && review.copies.filter(({ chosen }) => chosen).map(({ letter }) => letter);
+  }
+
+  /** A question is shown once: all its rows go to the first of these lists that has one. */
+  arrange<Lists extends Row[][]>(...lists: Lists): { [N in keyof Lists]: Group[] };
+  arrange(...lists: Row[][]): Group[][] {
+    const groups = [...groupBy(lists.flat(), ({ subject }) => this.position(subject).question).values()];
+    const byLeader = indexBy(groups, ([first]) => first);
+    return lists.map((rows) => rows.map((row) => byLeader.get(row)).filter((group) => group !== undefined));
+  }
+
+  group = ([first, ...others]: Group): ListItem => {
+    const row = first.build(this.title(first.subject));
+    const { key } = this.position(first.subject);
+    const below = this.layout.rows(others, Math.max(3, this.layout.detail.majorRows), ({ subject, build }) =>
+      build(this.position(subject).key !== key && this.title(subject)),
+    );
+    const last = row.children.at(-1);
+    if (last?.type === 'list') last.children.push(...below.children);
+    else if (others.length) row.children.push(below);
+    return row;
+  };
+
+  alone = (row: Row): ListItem => this.group([row]);
+
+  private numbered(subject: Subject): Inline {
+    const { number } = this.position(subject);
+    const title = shorten(subject.title.trim(), 600) || '(untitled)';
+    return link(this.layout.view.urlOf(subject), number && `${number}. `, title);
+  }
+
+  title(subject: Subject): Inline {
+    return [strong(this.numbered(subject)), sectionName(subject)];
+  }
+
+  isDoubt({ source, id }: Pick<Subject, 'source' | 'id'>): boolean {
+    return source === 'response' && this.doubts.has(id);
+  }
+
+  /** Questions of which nothing was said share one line. */
+  notAnswered<T extends Subject>(gaps: T[], remark: (gap: T) => Inline): Paragraph {
+    const { shown, left } = this.layout.first(gaps, this.layout.detail.majorRows);
+    const titles = shown.map((gap, n) => [
+      separator(n ? ' · ' : ' '),
+      this.numbered(gap),
+      sectionName(gap),
+      remark(gap),
+    ]);
+    const more = left > 0 && [shown.length > 0 && ' ·', ` ${figure(left)} left out`];
+    return paragraph(ICONS.unset, ' Not answered:', titles, more);
+  }
+
+  /** A line for what each person says. A note stays on its writer's line, and only names are bold, so no part of it can pass for another line. */
+  sides(subject: Subject, sides: readonly SideReport[], hasIcons = true): Inline {
+    const { layout, review, names } = this;
+    const { shown, left } = layout.first(sides, Math.max(layout.detail.majorRows, 2));
+    const lines = shown.map(({ copies, kind, label, body, note }): Inline => {
+      const texts = [body, note].flatMap((text) => text?.trim() || []);
+      const words = texts.map((text) => layout.shorten(text).replace(/[\r\n]+/g, ' ↵ ')).join(' ↵ ');
+      const who = review.allCount ? names.list(copies) : names.ofAll(copies).replace(/^(both|all \d+)$/, capitalise);
+      return [
+        { ...BREAK, data: { answer: { review: review.id, id: subject.id, title: subject.title, copies } } },
+        hasIcons && kind && [ICONS[kind], ' '],
+        dotted(strong(who), explainVerdict(shorten(label.trim(), 1200), kind, this.isDoubt(subject))),
+        words && `: ${words}`,
+      ];
+    });
+    return [lines, left > 0 && [BREAK, `${figure(left)} more left out`]];
+  }
+
+  private tags({ id, source, since, pictures, ref }: Entry): Inline[] {
+    const carried = source === 'response' ? this.carried.get(id) : undefined;
+    const fate = carried ? FATES[carried.fate] : source === 'response' && this.carried.size > 0 && 'new';
+    return [
+      openSince(since),
+      !(since && carried?.fate === 'still-open') && fate,
+      pictures && `attached: ${pictures.join(', ')}`,
+      refLink(this.layout, ref),
+    ];
+  }
+
+  private details({ requests = [], approval }: Entry): BlockContent[] {
+    const { layout, names } = this;
+    const rows = requests.map(({ kind, note, copies }) =>
+      item(paragraph(copies ? names.list(copies) : 'The reviewer', ` ${REQUEST_LABELS[kind]}`), layout.quoted(note)),
+    );
+    if (approval) {
+      const terms = dotted(approval.action, `${approval.risk} risk`, `expires ${approval.expiresAt}`);
+      rows.unshift(item(paragraph(terms), layout.quoted(approval.scope)));
+    }
+    return rows.length ? [layout.rows(rows, Math.max(5, layout.detail.minorRows), (row) => row)] : [];
+  }
+
+  /** Where all copies count, people who say the same share a line. */
+  private everyonesAnswer(answer: Entry, said: NonNullable<Entry['said']>, title: Inline): Paragraph {
+    const same = groupBy(said, ({ label, note, body }) => JSON.stringify([label, note, body]));
+    const sides = [...same.values()].map((group) => ({ ...group[0], copies: group.map(({ copy }) => copy) }));
+    const differ = sides.some(({ kind }) => kind !== answer.kind);
+    const isConflict = this.conflicts.has(answer.id) && sides.length > 1;
+    const line = dotted(title, isConflict && 'conflict', ...this.tags(answer)) || undefined;
+    return paragraph(answerIcon(answer), ' ', line, this.sides(answer, sides, differ));
+  }
+
+  answer(answer: Entry, remark?: Inline): Row {
+    const { id, kind, source, note, body, requests, pictures, approval, said } = answer;
+    const build = (title: Inline): ListItem => {
+      if (said) return item(this.everyonesAnswer(answer, said, title), this.details(answer));
+      const whose = !title && this.chosen && `${this.names.list(this.chosen)}, chosen: `;
+      const line = dotted(title, [whose, verdictText(answer, this.isDoubt(answer)), remark], ...this.tags(answer));
+      const row = item(paragraph(answerIcon(answer), ' ', line), this.layout.quoted(body, note), this.details(answer));
+      return { ...row, data: { answer: { review: this.review.id, id, title: answer.title, copies: this.chosen } } };
+    };
+    const isBare = kind === 'unset' && source === 'response' && !(note?.trim() || requests || pictures || approval);
+    return { subject: answer, build, isBare };
+  }
+
+  /** A choose-one section without a pick has one row. An option stands below it only if there is more to say of it. */
+  gaps(): Row[] {
+    const bySection = groupBy(this.review.gaps, (gap): Gap | string => gap.choice?.sectionId ?? gap);
+    return [...bySection.values()].flatMap((gaps) => {
+      const [first] = gaps;
+      if (!first.choice) return this.answer(first);
+      const subject: Subject = {
+        ...first,
+        source: 'choice',
+        id: first.choice.sectionId,
+        title: first.choice.title,
+        section: undefined,
+      };
+      const build = (title: Inline): ListItem =>
+        item(paragraph(ICONS.unset, ' ', dotted(title, 'no option picked', openSince(first.since))));
+      return [{ subject, build }, ...gaps.map((gap) => this.answer(gap)).filter(({ isBare }) => !isBare)];
+    });
+  }
+
+  overruled = (pick: Overruled): Row => ({
+    subject: { ...pick, source: 'choice', id: pick.sectionId },
+    build: (title) => {
+      const [picked, recommended] = [pick.picked, pick.recommended].map((text) => strong(shorten(text.trim(), 300)));
+      const who = pick.copies ?? (title ? undefined : this.chosen);
+      const lead = [title && [title, ': '], who && `${this.names.list(who)} `];
+      return item(paragraph(lead, 'picked ', picked, ', not the recommended ', recommended));
+    },
+  });
+
+  dissent = (entry: DissentEntry): Row => ({
+    subject: entry,
+    build: (title) => {
+      const name = this.names.list([entry.copy]);
+      const said =
+        entry.source === 'added'
+          ? dotted(entry.verdict !== UNSET && entry.label, `raised by ${name}`)
+          : [name, ': ', verdictText(entry, this.isDoubt(entry))];
+      const row = item(
+        paragraph(answerIcon(entry), ' ', dotted(title, said)),
+        this.layout.quoted(entry.body, entry.note),
+      );
+      return {
+        ...row,
+        data: { answer: { review: this.review.id, id: entry.id, title: entry.title, copies: [entry.copy] } },
+      };
+    },
+  });
+
+  /** The maintainers' choices by question, each to stand below that question's row. */
+  questionChoices(): Row[] {
+    const { questionChoices = [], differences, copies } = this.review;
+    const sections = new Set(differences.flatMap(({ about, id }) => (about === 'choice' ? id : [])));
+    return questionChoices.map(({ id, title, by, copy, reason }) => {
+      const path = copies.find(({ letter }) => letter === copy)?.paths[0] ?? '';
+      const words = [code(by), ' chose the answer of ', strong(this.names.list([copy]))];
+      return {
+        subject: { source: sections.has(id) ? 'choice' : 'response', id, title, path, line: 1 },
+        build: (lead) => item(paragraph(dotted(lead, words)), this.layout.quoted(reason)),
+      };
+    });
+  }
+
+  /** Tells whether a row is on the same question as one of these. */
+  sameQuestionAs(rows: readonly Row[]): (row: Pick<Row, 'subject'>) => boolean {
+    const questions = new Set(rows.map(({ subject }) => this.position(subject).question));
+    return ({ subject }) => questions.has(this.position(subject).question);
+  }
+
+  /** What earlier rounds left open, and no later one asks. It has no number here. */
+  dropped(): BlockContent[] {
+    return this.layout.section('Dropped from earlier rounds', 'majorRows', this.review.dropped, (dropped) => {
+      const title = link(this.layout.view.urlOf(dropped), shorten(dropped.title.trim(), 600) || '(untitled)');
+      const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
+      const line = dotted(strong(title), `round ${dropped.round}${source}: ${dropped.label}`);
+      return item(paragraph(line), this.layout.quoted(dropped.note));
+    });
+  }
+}
+
+function sectionName({ section }: Subject): Inline {
+  return section && ` (${shorten(section.trim(), 120)})`;
+}
+
+function capitalise(words: string): string {
+  return words.charAt(0).toUpperCase() + words.slice(1);
 }

@@ -1,18 +1,15 @@
-import type { BlockContent, ListItem } from 'mdast';
+import type { BlockContent } from 'mdast';
 import { REQUEST_LABELS } from '../protocol/answers.js';
-import type { DifferenceReport, Gap, Overruled, Place, ReviewReport, SideReport } from '../report/schema.js';
+import type { DifferenceReport, Gap, Overruled, ReviewReport, SideReport } from '../report/schema.js';
+import { worstFirst } from '../rounds/combine.js';
 import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
-import { figure, normalise, sameText, shorten } from '../support/text.js';
-import { ICONS, notAnswered, openSince, titled } from './answer-rows.js';
-import { type CopyNames, copyNamesOf } from './copy-names.js';
-import type { Layout } from './layout.js';
-import { BREAK, blocks, dotted, folded, heading, type Inline, item, paragraph, strong } from './nodes.js';
+import { figure, normalise, sameText } from '../support/text.js';
+import { openSince, type Row, type Rows } from './answer-rows.js';
+import { blocks, dotted, folded, heading, item, paragraph } from './nodes.js';
+import type { Subject } from './subjects.js';
 
 /** An item, a section or a mark, with what each copy says of it. */
-interface Point extends Place {
-  id?: string;
-  title: string;
-  about: DifferenceReport['about'];
+interface Point extends Subject {
   sides: SideReport[];
   since?: number;
 }
@@ -23,20 +20,17 @@ interface Comparison {
   /** The other gaps and overruled recommendations, the worst first. */
   gaps: Point[];
   /** Items and sections that some copies leave unanswered, without a word on them. */
-  unanswered: (Place & { title: string; copies: string[] })[];
+  unanswered: (Subject & { copies: string[] })[];
   rest: Point[];
 }
 
-const WORST_FIRST = ['negative', 'concern', 'unset'];
-
-/** The index of its worst gap in that order. An overruled recommendation comes after them all. */
-function rankOf({ sides }: Point): number {
-  const kinds = new Set<string | undefined>(sides.map(({ kind }) => kind));
-  const rank = WORST_FIRST.findIndex((kind) => kinds.has(kind));
-  return rank === -1 ? WORST_FIRST.length : rank;
+/** A pick has no standing, so an overruled recommendation comes last. */
+function worstPointFirst(a: Point, b: Point): number {
+  const worst = ({ sides }: Point): SideReport['kind'] => sides.map(({ kind }) => kind).sort(worstFirst)[0];
+  return worstFirst(worst(a), worst(b));
 }
 
-function keyOf(about: Point['about'], { id, title }: { id: string; title: string }): string {
+function keyOf(about: Subject['source'], { id, title }: { id: string; title: string }): string {
   return `${about} ${about === 'added' ? normalise(title) : id}`;
 }
 
@@ -69,19 +63,23 @@ function requestsByItem({ differences, gaps }: ReviewReport): Map<string, SideRe
   return new Map([...byItem].map(([id, all]) => [id, all.map(({ side }) => side)]));
 }
 
-function pointOfGap(gap: Gap): Point & { id: string } {
+function pointOfDifference(difference: DifferenceReport): Point {
+  return { ...difference, source: difference.about };
+}
+
+function pointOfGap(gap: Gap): Point {
   const { source, copies = [], kind, label, note, body } = gap;
   const said = source === 'added' && kind === 'unset' ? 'raised this' : label;
-  return { ...gap, about: source, sides: [{ copies, kind, label: said, note, body }] };
+  return { ...gap, sides: [{ copies, kind, label: said, note, body }] };
 }
 
 function pointOfOverruled(pick: Overruled): Point {
   const side = { copies: pick.copies ?? [], label: `${pick.picked}, against the recommendation`, note: null };
-  return { ...pick, about: 'choice', sides: [side] };
+  return { ...pick, source: 'choice', id: pick.sectionId, sides: [side] };
 }
 
 function sortPoints(review: ReviewReport): Comparison {
-  const { differences, gaps, overruled } = review;
+  const { differences, overruled, copies, allCode } = review;
   const byKey = groupBy(differences, (difference) => keyOf(difference.about, difference));
   const requests = requestsByItem(review);
   const differenceOf = (gap: Gap): DifferenceReport | undefined =>
@@ -92,6 +90,8 @@ function sortPoints(review: ReviewReport): Comparison {
     !gap.note &&
     !requests.has(gap.id) &&
     !differenceOf(gap)?.sides.some(({ kind, note }) => kind === 'unset' && note);
+  // Where all copies can count, one person's silence is no gap if another has answered.
+  const gaps = review.gaps.filter((gap) => !(allCode && isBare(gap) && gap.copies?.length !== copies.length));
 
   const overruledIds = new Set(overruled.map(({ sectionId }) => sectionId));
   const withGap = new Set(gaps.filter((gap) => !isBare(gap)).map((gap) => keyOf(gap.source, gap)));
@@ -110,14 +110,20 @@ function sortPoints(review: ReviewReport): Comparison {
     ({ id }) => id,
   );
   const placedRequests = new Set<string>();
-  const inFull = (point: Point & { id: string }): Point => {
-    if (point.about !== 'response' || placedRequests.has(point.id)) return point;
+  const inFull = (point: Point): Point => {
+    if (point.source !== 'response' || placedRequests.has(point.id)) return point;
     placedRequests.add(point.id);
     return { ...point, since: since.get(point.id)?.since, sides: [...point.sides, ...(requests.get(point.id) ?? [])] };
   };
-  const conflicts = differences.filter(({ conflict }) => conflict).map(inFull);
+  const conflicts = differences
+    .filter(({ conflict }) => conflict)
+    .map(pointOfDifference)
+    .map(inFull);
   const otherGaps = [
-    ...[...unfolded].filter(({ conflict }) => !conflict).map(inFull),
+    ...[...unfolded]
+      .filter(({ conflict }) => !conflict)
+      .map(pointOfDifference)
+      .map(inFull),
     ...untold
       .filter((gap) => !isBare(gap))
       .map(pointOfGap)
@@ -126,69 +132,68 @@ function sortPoints(review: ReviewReport): Comparison {
   ];
   const bare = uniqueBy(untold.filter(isBare), (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap));
   return {
-    conflicts: conflicts.sort((a, b) => rankOf(a) - rankOf(b)),
-    gaps: otherGaps.sort((a, b) => rankOf(a) - rankOf(b)),
-    unanswered: bare.map((gap) => ({ ...gap, title: gap.choice?.title ?? gap.title, copies: gap.copies ?? [] })),
-    rest: differences.filter(
-      (difference) =>
-        !unfolded.has(difference) && !(difference.about === 'request' && placedRequests.has(difference.id)),
+    conflicts: conflicts.sort(worstPointFirst),
+    gaps: otherGaps.sort(worstPointFirst),
+    unanswered: bare.map(({ choice, copies = [], ...gap }) =>
+      choice
+        ? { ...gap, ...choice, source: 'choice', id: choice.sectionId, section: undefined, copies }
+        : { ...gap, copies },
     ),
+    rest: differences
+      .filter(
+        (difference) =>
+          !unfolded.has(difference) && !(difference.about === 'request' && placedRequests.has(difference.id)),
+      )
+      .map(pointOfDifference),
   };
 }
 
-const ABOUT: Partial<Record<Point['about'], string>> = {
+const ABOUT: Partial<Record<Subject['source'], string>> = {
   added: 'added item',
   comment: 'on a diagram',
   proposal: 'on a diagram',
 };
 
-/** A note stays on its writer's line, and only names are bold, so no part of it can pass for another line. */
-function noteText(layout: Layout, { body, note }: SideReport): string {
-  const texts = [body, note].flatMap((text) => text?.trim() || []);
-  return texts.map((text) => layout.shorten(text).replace(/[\r\n]+/g, ' ↵ ')).join(' ↵ ');
-}
-
-function sideLine(layout: Layout, names: CopyNames, side: SideReport): Inline {
-  const who = names.ofAll(side.copies).replace(/^(both|all \d+)$/, (all) => all.charAt(0).toUpperCase() + all.slice(1));
-  const note = noteText(layout, side);
-  return [
-    side.kind && [ICONS[side.kind], ' '],
-    strong(who),
-    ' · ',
-    shorten(side.label.trim(), 1200),
-    note && `: ${note}`,
-  ];
-}
-
-function pointRow(layout: Layout, names: CopyNames, review: string, point: Point): ListItem {
-  const { id = '', title, about, since } = point;
+function pointRow(rows: Rows, point: Point): Row {
+  const { source, since } = point;
   // That a copy lacks an item of the review is news. That it lacks another's remark is not.
-  const sides = point.sides.filter(({ absent }) => !absent || about === 'response' || about === 'choice');
-  const { shown, left } = layout.first(sides, Math.max(layout.detail.majorRows, 2));
-  return item(
-    paragraph(
-      dotted(titled(layout, point), ABOUT[about], openSince(since)),
-      shown.map((side) => [
-        { ...BREAK, data: { answer: { review, id, title, copies: side.copies } } },
-        sideLine(layout, names, side),
-      ]),
-      left > 0 && [BREAK, `${figure(left)} more left out`],
-    ),
-  );
+  const given = point.sides.filter(({ absent }) => !absent || source === 'response' || source === 'choice');
+  const spoken = given.filter(({ kind, note }) => kind !== 'unset' || note || source !== 'response');
+  const sides = rows.review.allCode && spoken.length ? spoken : given;
+  return {
+    subject: point,
+    build: (title) =>
+      item(paragraph(dotted(title || 'Also', ABOUT[source], openSince(since)), rows.sides(point, sides))),
+  };
 }
 
 /** Undecided copies: their conflicts, then every other gap, then the differences that change nothing, folded. */
-export function comparisonBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
-  const { conflicts, gaps, unanswered, rest } = sortPoints(review);
+export function comparisonBlocks(rows: Rows): BlockContent[] {
+  const { layout, names } = rows;
   const { folds, majorRows, minorRows } = layout.detail;
-  const names = copyNamesOf(review.copies);
-  const row = (point: Point): ListItem => pointRow(layout, names, review.id, point);
+  const points = sortPoints(rows.review);
+  const toRow = (point: Point): Row => pointRow(rows, point);
+  const choices = rows.questionChoices();
+  const [conflictRows, gapRows] = [points.conflicts.map(toRow), points.gaps.map(toRow)];
+  const isChosen = rows.sameQuestionAs(choices);
+  const [conflicts, chosen, gaps] = rows.arrange(
+    conflictRows.filter((row) => !isChosen(row)),
+    [...conflictRows.filter(isChosen), ...gapRows.filter(isChosen), ...choices],
+    gapRows.filter((row) => !isChosen(row)),
+  );
+  const hasRow = rows.sameQuestionAs([...conflictRows, ...gapRows, ...choices]);
+  const unanswered = points.unanswered.filter((subject) => !hasRow({ subject }));
   const gapCount = gaps.length + unanswered.length;
+  const rest = points.rest.map(toRow);
   return blocks(
-    layout.section('Conflicts', 'majorRows', conflicts, row),
+    layout.section('Conflicts', 'majorRows', conflicts, rows.group),
     gapCount > 0 && heading(4, `${conflicts.length ? 'Other gaps' : 'Gaps'} (${figure(gapCount)})`),
-    gaps.length > 0 && layout.rows(gaps, majorRows, row),
-    unanswered.length > 0 && notAnswered(layout, unanswered, ({ copies }) => ` (${names.ofAll(copies)})`),
-    folded(`Other differences (${rest.length})`, rest.length > 0 && layout.rows(rest, folds ? minorRows : 0, row)),
+    gaps.length > 0 && layout.rows(gaps, majorRows, rows.group),
+    unanswered.length > 0 && rows.notAnswered(unanswered, ({ copies }) => ` (${names.ofAll(copies)})`),
+    layout.section('Chosen by a maintainer', 'majorRows', chosen, rows.group),
+    folded(
+      `Other differences (${rest.length})`,
+      rest.length > 0 && layout.rows(rest, folds ? minorRows : 0, rows.alone),
+    ),
   );
 }

@@ -1,27 +1,12 @@
-import type { BlockContent, ListItem } from 'mdast';
-import { isGap, UNSET } from '../protocol/answers.js';
-import type { CopyReport, DissentEntry, Entry, ReviewReport } from '../report/schema.js';
-import { groupBy } from '../support/collections.js';
+import type { BlockContent } from 'mdast';
+import type { CopyReport, ReviewReport } from '../report/schema.js';
 import { figure, plural, shorten } from '../support/text.js';
-import { answerIcon, titled, verdictText } from './answer-rows.js';
+import type { Rows } from './answer-rows.js';
 import { comparisonBlocks } from './comparison-blocks.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import {
-  alert,
-  blocks,
-  code,
-  command,
-  dotted,
-  folded,
-  heading,
-  item,
-  joined,
-  link,
-  paragraph,
-  strong,
-} from './nodes.js';
+import { alert, blocks, code, command, dotted, folded, heading, joined, link, paragraph, strong } from './nodes.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -31,14 +16,14 @@ export function fileLink(layout: Layout, { paths: [path = ''], commit }: CopyRep
 
 /** Who answered, and when. The path is spelt out where the name does not lead to the file or tell it from the others. */
 function introduction(layout: Layout, names: CopyNames, copy: CopyReport): Inline {
-  const { letter, respondent = '', name = '', respondedAt, paths, commit, dropped } = copy;
+  const { letter, respondent = '', name = '', respondedAt, paths, commit, dropped, people } = copy;
   const url = names.isPerson(letter) ? layout.view.urlOf({ path: paths[0] ?? '', commit }) : undefined;
   const role = names.of(letter) !== respondent && shorten(respondent.slice(`${name}, `.length).trim(), 60);
   const day = respondedAt && `${Number(respondedAt.slice(8, 10))} ${MONTHS[Number(respondedAt.slice(5, 7)) - 1]}`;
-  const twins = paths.length > 1 && `same as ${plural(paths.length - 1, 'other file')}`;
+  const twins = paths.length > 1 && !people && `same as ${plural(paths.length - 1, 'other file')}`;
   const parts = [
-    strong(link(url, names.of(letter))),
-    role,
+    strong(link(url, names.list([letter]))),
+    !people && role,
     !url && fileLink(layout, copy),
     day,
     twins,
@@ -47,8 +32,12 @@ function introduction(layout: Layout, names: CopyNames, copy: CopyReport): Inlin
   return joined(parts.filter(Boolean));
 }
 
-function tallyText({ tally = [] }: CopyReport): string {
-  return tally.map(({ label, count }) => `${figure(count)} ${shorten(label.trim(), 60)}`).join(', ');
+/** The tally counts each option of a skipped pick as unanswered. Here that is one question. */
+function tallyText({ tally = [], unansweredQuestions }: CopyReport): string {
+  const counts = tally.map((each, n) =>
+    unansweredQuestions && n === tally.length - 1 ? { ...each, count: unansweredQuestions } : each,
+  );
+  return counts.map(({ label, count }) => `${figure(count)} ${shorten(label.trim(), 60)}`).join(', ');
 }
 
 function offer(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
@@ -90,38 +79,83 @@ function explainLapse({ lapsed }: ReviewReport): Inline {
   return [' ', reasons[lapsed.why]];
 }
 
-function howToChoose({ view: { choose } }: Layout): Inline {
+function howToChoose({ view: { choose } }: Layout): string {
+  return `A maintainer ${choose.verb} the command for the one that counts.`;
+}
+
+function afterChoosing({ view: { choose } }: Layout): Inline {
+  return choose.afterwards && ['Then run ', code(choose.afterwards), '.'];
+}
+
+function spaced(sentence: Inline): Inline {
+  return sentence && [' ', sentence];
+}
+
+/** The commands that let all copies count. Where several reviews await a choice, they name this one. */
+function combiningBlocks(layout: Layout, review: ReviewReport, lead: Inline, isOneOfSeveral: boolean): BlockContent[] {
+  const { conflicts = [], differences, waitingFor } = review;
+  const where = isOneOfSeveral ? ` in ${review.id}` : '';
+  const all = `/rounds choose all${where}`;
+  const maintainer = `${waitingFor ? 'once all have answered, ' : ''}a maintainer ${layout.view.choose.verb}`;
+  const asked = new Set(differences.flatMap(({ about, id }) => (about === 'response' || about === 'choice' ? id : [])));
+  const questions = conflicts.flatMap(({ number, id }) => number ?? (asked.has(id) ? id : []));
+  const askedAgain = `${conflicts.length === 1 ? 'the conflict is' : 'the conflicts are'} asked again next round`;
+  if (questions.length === 0 || questions.length < conflicts.length) {
+    const after = [conflicts.length > 0 && `With that, ${askedAgain}.`, afterChoosing(layout)].filter(Boolean);
+    return blocks(
+      paragraph(lead, ` To count them all, ${maintainer}:`),
+      command(all),
+      after.length > 0 && paragraph(joined(after, ' ')),
+    );
+  }
   return [
-    `A maintainer ${choose.verb} the command for the one that counts.`,
-    choose.afterwards && [' Then run ', code(choose.afterwards), '.'],
+    paragraph(lead, ` To say whose answer counts there, and count everyone on the rest, ${maintainer}:`),
+    command(`/rounds choose NAME${where} on ${questions.slice(0, 20).join(', ')}: your reason`),
+    paragraph('With ', code(all), ' everyone counts, and ', askedAgain, '.', spaced(afterChoosing(layout))),
   ];
 }
 
-/** What a maintainer needs in order to choose: each copy with its command, then what they say. */
-export function undecidedBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
-  const { copies, differences } = review;
-  const names = copyNamesOf(copies);
-  const conflicts = differences.filter(({ conflict }) => conflict).length;
-  const extent = differences.length > 0 && `, with ${conflicts ? plural(conflicts, 'conflict') : 'no conflict'}`;
+/** What a maintainer needs in order to choose: the likeliest command, what the copies say, and each copy's own command. */
+export function undecidedBlocks(rows: Rows, isOneOfSeveral = false): BlockContent[] {
+  const { layout, review, names } = rows;
+  const { copies, differences, conflicts = differences.filter(({ conflict }) => conflict), questionChoices } = review;
+  const count = conflicts.length ? plural(conflicts.length, 'conflict') : 'no conflict';
   const fuller = copies.flatMap(({ letter, completes }) =>
     completes
       ? ` ${names.of(letter)} only completes ${names.ofAll(completes)}: choose the fuller copy, or remove the other file.`
       : [],
   );
-  const remedy = copies.some(({ choosable }) => choosable)
-    ? [howToChoose(layout), ' Dissent is asked again next round.']
-    : 'None can be read any more, so commit the answers again and then choose them.';
-  const lead = `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ`;
-  return [
-    paragraph(lead, extent, '. ', remedy, fuller.slice(0, 3), explainLapse(review)),
-    ...offers(layout, copies),
-    ...comparisonBlocks(layout, review),
+  const lead: Inline = [
+    `${copies.length === 2 ? 'Two' : figure(copies.length)} copies of the answers differ`,
+    differences.length > 0 && `, with ${count}${questionChoices ? ' left' : ''}`,
+    '.',
+    fuller.slice(0, 3),
+    explainLapse(review),
   ];
+  const howTo = [howToChoose(layout), ' Dissent is asked again next round.'];
+  if (review.allCode && !layout.detail.terse)
+    return blocks(
+      combiningBlocks(layout, review, lead, isOneOfSeveral),
+      comparisonBlocks(rows),
+      heading(4, 'Or let one copy count'),
+      paragraph(howTo),
+      offers(layout, copies),
+    );
+  const remedy = copies.some(({ choosable }) => choosable)
+    ? [howTo, spaced(afterChoosing(layout))]
+    : 'None can be read any more, so commit the answers again and then choose them.';
+  return blocks(paragraph(lead, ' ', remedy), offers(layout, copies), comparisonBlocks(rows));
 }
 
 /** Several copies compete, and no choice stands. */
-export function lacksChoice({ copies, choice }: ReviewReport): boolean {
-  return copies.length > 1 && !choice;
+export function lacksChoice({ copies, choice, allCount }: ReviewReport): boolean {
+  return copies.length > 1 && !choice && !allCount;
+}
+
+export function hasCountingAnswers(review: ReviewReport): boolean {
+  return review.copies.length === 1
+    ? review.copies.some(({ choosable }) => choosable)
+    : review.copies.length > 1 && !lacksChoice(review);
 }
 
 export function chosenBy({ choice }: ReviewReport): Inline {
@@ -130,6 +164,10 @@ export function chosenBy({ choice }: ReviewReport): Inline {
 
 /** The chosen copy in a sentence, with the way to bring it back if it is replaced. */
 export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
+  if (review.allCount) {
+    const why = review.choice ? chosenBy(review) : ', since they have no conflict';
+    return blocks(paragraph('All copies count', why, '.'), layout.quoted(review.choice?.reason));
+  }
   const chosen = review.copies.find((copy) => copy.chosen);
   if (!chosen) return [];
   const words = paragraph(
@@ -148,31 +186,18 @@ export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockCon
 }
 
 /** The codes stay on offer after a choice, so that it can be changed. */
-export function otherChoices(layout: Layout, review: ReviewReport): BlockContent[] {
-  const others = review.copies.filter(({ chosen }) => !chosen);
-  if (review.copies.length < 2 || !others.some(({ choosable }) => choosable)) return [];
+export function otherChoices(rows: Rows): BlockContent[] {
+  const { layout, review } = rows;
+  const { copies, allCount, allCode } = review;
+  if (copies.length < 2 || !copies.some(({ chosen, choosable }) => choosable && (allCount || !chosen))) return [];
+  const orAll = allCode && !allCount && [' With ', code(`/rounds choose all in ${review.id}`), ' all of them count.'];
   return folded(
-    `Copies, and how to choose another (${review.copies.length})`,
+    `Copies, and how to choose another (${copies.length})`,
     !review.newest && paragraph(`For round ${review.round}:`),
     lacksChoice(review)
-      ? undecidedBlocks(layout, review)
-      : [paragraph(howToChoose(layout)), ...offers(layout, review.copies)],
+      ? undecidedBlocks(rows, true)
+      : [paragraph(howToChoose(layout), orAll, spaced(afterChoosing(layout))), ...offers(layout, copies)],
   );
-}
-
-function needsToBeSeen({ kind, source }: DissentEntry): boolean {
-  return source === 'added' || source === 'choice' || isGap(kind);
-}
-
-function dissentRow(layout: Layout, names: CopyNames, review: string, entry: DissentEntry): ListItem {
-  const name = names.of(entry.copy);
-  const said =
-    entry.source === 'added'
-      ? dotted(entry.verdict !== UNSET && entry.label, `raised by ${name}`)
-      : [name, ': ', verdictText(entry)];
-  const line = dotted(titled(layout, entry), said);
-  const row = item(paragraph(answerIcon(entry), ' ', line), layout.quoted(entry.body, entry.note));
-  return { ...row, data: { answer: { review, id: entry.id, title: entry.title, copies: [entry.copy] } } };
 }
 
 function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
@@ -186,32 +211,9 @@ function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): Bloc
   return copy.keep ? [warning, command(copy.keep)] : [warning];
 }
 
-/** What the copies that were not chosen say. Their gaps, picks and added items are never folded. */
-export function dissentBlocks(layout: Layout, { id: review, dissent, copies }: ReviewReport): BlockContent[] {
-  if (dissent.length === 0) return [];
-  const { majorRows, minorRows } = layout.detail;
-  const names = copyNamesOf(copies);
-  const row = (entry: DissentEntry): ListItem => dissentRow(layout, names, review, entry);
-  const unfolded = dissent.filter(needsToBeSeen);
-  const rest = dissent.filter((entry) => !needsToBeSeen(entry));
-  const dissenting = new Set(dissent.map(({ copy }) => copy));
-  const leaving = copies.filter(({ letter, dropped }) => dropped && dissenting.has(letter));
-  const label = `${unfolded.length ? 'Other dissent' : 'Dissenting answers'} (${rest.length})`;
-  return blocks(
-    heading(4, `Dissent from the chosen copy (${figure(dissent.length)})`),
-    unfolded.length > 0 && layout.rows(unfolded, majorRows, row),
-    folded(label, rest.length > 0 && layout.rows(rest, minorRows, row)),
-    layout.first(leaving, majorRows).shown.flatMap((copy) => leavingBlocks(layout, names, copy)),
-  );
-}
-
-/** The chosen copy's settled answers, each saying who dissents from it. */
-export function settledWithDissent({ settled, dissent, copies }: ReviewReport): Entry[] {
-  if (dissent.length === 0) return settled;
-  const names = copyNamesOf(copies);
-  const byAnswer = groupBy(dissent, ({ source, id }) => `${source} ${id}`);
-  return settled.map((entry) => {
-    const letters = new Set(byAnswer.get(`${entry.source} ${entry.id}`)?.map(({ copy }) => copy));
-    return letters.size ? { ...entry, label: `${entry.label}, with dissent from ${names.ofAll([...letters])}` } : entry;
-  });
+/** The replaced copies whose dissent would go with them. */
+export function lostDissentBlocks({ layout, review, names }: Rows): BlockContent[] {
+  const dissenting = new Set(review.dissent.map(({ copy }) => copy));
+  const leaving = review.copies.filter(({ letter, dropped }) => dropped && dissenting.has(letter));
+  return layout.first(leaving, layout.detail.majorRows).shown.flatMap((copy) => leavingBlocks(layout, names, copy));
 }

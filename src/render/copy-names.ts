@@ -8,6 +8,8 @@ export interface CopyNames {
   of: (letter: string) => string;
   /** Whether the name is the respondent's alone, with no letter in it. */
   isPerson: (letter: string) => boolean;
+  /** Everyone who gave these copies, by name. */
+  list: (letters: readonly string[]) => string;
   /** Several copies in a sentence: "both", "all 3", or their names. */
   ofAll: (letters: readonly string[]) => string;
 }
@@ -36,7 +38,7 @@ function uniqueName(copy: CopyReport, copies: readonly CopyReport[]): string | u
   return undefined;
 }
 
-function listInWords(names: readonly string[]): string {
+export function listInWords(names: readonly string[]): string {
   return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
 }
 
@@ -51,12 +53,17 @@ export function copyNamesOf(copies: readonly CopyReport[]): CopyNames {
     const name = tidy(byLetter.get(letter)?.name);
     return person(letter) ?? (name ? `${name} (copy ${letter})` : `Copy ${letter}`);
   };
+  const people = (letter: string): string[] =>
+    (person(letter) && byLetter.get(letter)?.people?.map(tidy)) || [of(letter)];
+  const list = (letters: readonly string[]): string => listInWords(letters.flatMap(people));
   return {
     of,
     isPerson: (letter) => person(letter) !== undefined,
+    list,
     ofAll(letters) {
-      if (letters.length < 2 || letters.length < copies.length) return listInWords(letters.map(of));
-      return letters.length === 2 ? 'both' : `all ${letters.length}`;
+      if (letters.length < 2 || letters.length < copies.length) return list(letters);
+      const { length } = letters.flatMap(people);
+      return length === 2 ? 'both' : `all ${length}`;
     },
   };
 }

@@ -1,8 +1,9 @@
 import { remedyFor } from '../gate/checks/comment-answers.js';
 import { isError } from '../protocol/finding.js';
 import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
-import { groupBy } from '../support/collections.js';
+import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
+import { countQuestions, findQuestion } from './subjects.js';
 import { testGapsOf } from './test-gaps.js';
 
 function sum<T>(values: readonly T[], count: (value: T) => number): number {
@@ -23,13 +24,22 @@ function countRequests({ gaps, open, requests, approvals }: ReviewReport): numbe
   return sum([gaps, open, requests, approvals].flat(), (answer) => answer.requests?.length ?? 0);
 }
 
+/** Once a round has answers, its own lists say what is still open. */
+function countStillOpen(review: ReviewReport): number {
+  const carried = review.copies.length ? [] : review.carried.filter(({ since }) => since);
+  return countQuestions(
+    review,
+    carried.map((item) => ({ ...item, source: 'response' })),
+  );
+}
+
 /** What the headline counts in each newest round, in its order. */
 const COUNTED: [count: (review: ReviewReport) => number, one: string, many?: string][] = [
-  [({ gaps }) => gaps.length, 'gap'],
-  [({ overruled }) => overruled.length, 'overruled recommendation'],
-  [({ dissent }) => dissent.length, 'dissenting answer'],
+  [(review) => countQuestions(review, review.gaps), 'gap'],
+  [({ overruled }) => new Set(overruled.map(({ sectionId }) => sectionId)).size, 'overruled recommendation'],
+  [(review) => countQuestions(review, review.dissent), 'dissenting answer'],
   [({ dropped }) => dropped.length, 'dropped answer'],
-  [({ open }) => open.length, 'open answer'],
+  [(review) => countQuestions(review, review.open), 'open answer'],
   [countRequests, 'request'],
   [({ added }) => added.length, 'added item'],
   [({ marks }) => marks.length, 'mark on a diagram', 'marks on diagrams'],
@@ -39,7 +49,7 @@ const COUNTED: [count: (review: ReviewReport) => number, one: string, many?: str
 function whatIsOpen(report: Report): string[] {
   const newest = report.reviews.filter((review) => review.newest);
   const awaiting = newest.filter(({ state }) => state === 'awaiting');
-  const stillOpen = awaiting.flatMap(({ carried }) => carried.filter(({ since }) => since));
+  const stillOpen = sum(awaiting, countStillOpen);
   const counted = (count: number, one: string, many?: string): string | false => count > 0 && plural(count, one, many);
   const inState = (state: ReviewReport['state']): number =>
     report.reviews.filter((each) => each.state === state).length;
@@ -47,7 +57,7 @@ function whatIsOpen(report: Report): string[] {
     ...COUNTED.map(([count, one, many]) => counted(sum(newest, count), one, many)),
     awaiting.length === 1 && `round ${awaiting[0]?.round} awaiting answers`,
     awaiting.length > 1 && `${figure(awaiting.length)} reviews awaiting answers`,
-    counted(stillOpen.length, 'item still open from before', 'items still open from before'),
+    counted(stillOpen, 'item still open from before', 'items still open from before'),
     counted(inState('undecided'), 'other round undecided', 'other rounds undecided'),
     counted(inState('invalid'), 'other round invalid', 'other rounds invalid'),
     report.findings.some(({ code }) => code === 'answers-removed') && 'answers removed',
@@ -67,10 +77,14 @@ const BLOCKING_NAMES: ReadonlyMap<string, [one: string, many?: string]> = new Ma
 
 /** The answers that `fail-on` blocks on, by kind. */
 function blockingAnswers({ reviews }: Report): string {
-  const byKind = groupBy(
-    reviews.flatMap(({ blocking = [] }) => blocking),
-    ({ failOn }) => failOn,
+  // The options of a skipped pick are one question.
+  const answers = reviews.flatMap((review) =>
+    uniqueBy(
+      review.blocking ?? [],
+      (answer) => (answer.failOn === 'unset' && findQuestion(review, answer)?.question) || answer,
+    ),
   );
+  const byKind = groupBy(answers, ({ failOn }) => failOn);
   const counts = [...byKind].map(([kind, { length }]) => plural(length, ...(BLOCKING_NAMES.get(kind) ?? ['answer'])));
   const last = counts.pop() ?? '';
   return counts.length ? `${counts.join(', ')} and ${last}` : last;

@@ -8,9 +8,9 @@ import { ALL } from '../rounds/competing-copies.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
+import { pageHistoryBlocks } from './earlier-rounds.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import { code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
-import { pageHistoryBlocks } from './round-blocks.js';
 
 const TURNS: Record<Turn, string> = {
   author: "It is the author's turn, to work on what is open.",

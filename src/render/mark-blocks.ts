@@ -61,7 +61,7 @@ function drawFlowchart({ boxes, arrows }: MarkedDiagram, numbers: ReadonlyMap<st
 /** The marks, by diagram. A diagram that can be drawn stands above its list, and the two share their numbers. */
 export function markBlocks(
   layout: Layout,
-  { marks, diagrams }: ReviewReport,
+  { marks, diagrams, allCount }: ReviewReport,
   row: (mark: Entry) => ListItem,
 ): BlockContent[] {
   const { minorRows } = layout.detail;
@@ -73,7 +73,7 @@ export function markBlocks(
     const title = paragraph('On ', strong(shorten(name ?? '', 200)), ':');
     const rows = layout.rows(onIt, minorRows, row);
     if (!diagram || !layout.detail.diagrams || !isReadable(diagram)) return [title, rows];
-    const numbers = new Map(onIt.map((mark, n) => [mark.id, n + 1]));
+    const numbers = new Map(onIt.map(({ id, copies }, n) => [allCount ? `${copies?.[0]} ${id}` : id, n + 1]));
     return [
       title,
       { type: 'code', lang: 'mermaid', value: drawFlowchart(diagram, numbers) },

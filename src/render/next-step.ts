@@ -1,8 +1,10 @@
 import type { BlockContent, Paragraph } from 'mdast';
 import { turnOfReport } from '../gate/turn.js';
-import type { Report } from '../report/schema.js';
-import { figure, quoteAll, shorten } from '../support/text.js';
-import { alert, code, command, type Inline, joined, paragraph, strong } from './nodes.js';
+import type { BlockingAnswer, Report, ReviewReport } from '../report/schema.js';
+import { figure, plural, quoteAll, shorten } from '../support/text.js';
+import { listInWords } from './copy-names.js';
+import { alert, BREAK, code, command, type Inline, joined, paragraph, strong } from './nodes.js';
+import { findQuestion } from './subjects.js';
 
 const MOST_NAMES = 5;
 
@@ -21,22 +23,52 @@ function authorsTask({ gate, findings }: Report): Inline {
   return [' Take up what is open in a next round: ', code('review-rounds next'), ' drafts it.'];
 }
 
-/** Whose turn it is, in one line. There is none where the headline says it, so that the choose commands stay high up. */
-export function turnLine(report: Report, reviewers: readonly string[]): Paragraph | undefined {
-  const turn = turnOfReport(report);
-  const isNamed = reviewers.length > 0 && report.reviews.some((review) => review.turn === 'reviewer');
-  const awaited: Inline = isNamed && [' Answers are awaited from ', listLogins(reviewers), '.'];
-  switch (turn) {
+function whoAnswered({ answeredBy, copies }: ReviewReport): Inline {
+  const given = answeredBy ?? copies.flatMap(({ dropped, name }) => (dropped || !name ? [] : name));
+  const names = given.slice(0, MOST_NAMES).map((name) => shorten(name.trim(), 40));
+  if (given.length > MOST_NAMES) names.push(`${figure(given.length - MOST_NAMES)} more`);
+  return names.length > 0 && `Answered by ${listInWords(names)}.`;
+}
+
+function whoIsAwaited({ waitingFor, peopleMissing = 0, copies }: ReviewReport): Inline {
+  if (!waitingFor) return undefined;
+  if (peopleMissing === waitingFor.length) return ['Answers are awaited from ', listLogins(waitingFor), '.'];
+  const more = copies.length ? 'more ' : '';
+  const people = plural(peopleMissing, `${more}person`, `${more}people`);
+  return [`Answers are awaited from ${people}`, waitingFor.length > 0 && [' among ', listLogins(waitingFor)], '.'];
+}
+
+/** Who has answered a round, and who is awaited. */
+export function attendance(review: ReviewReport): Inline {
+  const sentences = [whoAnswered(review), whoIsAwaited(review)].filter(Boolean);
+  return sentences.length > 0 && joined(sentences, ' ');
+}
+
+/** Whose turn it is. A round that needs a choice says so itself, just below, with the command. */
+function turnSentence(report: Report, asksQuestions: boolean): Inline {
+  const awaited = report.reviews.filter(({ turn }) => turn === 'reviewer');
+  const areSeveral = awaited.some(({ waitingFor = [], answeredBy = [] }) => waitingFor.length + answeredBy.length > 1);
+  const isFolded = awaited.every(({ copies }) => copies.length > 0);
+  switch (turnOfReport(report)) {
     case 'author':
-      return paragraph(strong("The author's turn."), authorsTask(report), awaited);
+      return [strong("The author's turn."), authorsTask(report)];
     case 'maintainer':
-      if (report.findings.some(({ code }) => code === 'copies-agree')) return undefined;
-      return paragraph(strong("A maintainer's turn."), awaited);
+      return !report.findings.some(({ code }) => code === 'copies-agree') && strong("A maintainer's turn.");
     case 'reviewer':
-      return paragraph(strong(reviewers.length > 1 ? "The reviewers' turn." : "The reviewer's turn."), awaited);
+      return [
+        strong(areSeveral ? "The reviewers' turn." : "The reviewer's turn."),
+        asksQuestions && (isFolded ? ' To answer, open the questions below.' : ' Answer the questions below.'),
+      ];
     case 'nobody':
       return undefined;
   }
+}
+
+/** Who has answered and who is awaited, then the one thing to do next. Of several reviews, each names its own people. */
+export function openingLines(report: Report, asksQuestions = false): Paragraph | undefined {
+  const [only, ...others] = report.reviews.filter(({ newest }) => newest);
+  const lines = [only && others.length === 0 && attendance(only), turnSentence(report, asksQuestions)].filter(Boolean);
+  return lines.length ? paragraph(lines.map((line, n) => [n > 0 && BREAK, line])) : undefined;
 }
 
 export function titlesOf(answers: readonly { title: string }[], most: number): Inline {
@@ -45,25 +77,52 @@ export function titlesOf(answers: readonly { title: string }[], most: number): I
   return [joined(titles.slice(0, most).map((title) => strong(title))), more];
 }
 
+/** By number where all are questions of that round, whose rows have the titles. */
+export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
+  const numbers = answers.map(({ failOn, ...answer }) =>
+    failOn === 'dropped' || failOn === 'awaiting' ? undefined : findQuestion(review, answer)?.number,
+  );
+  if (numbers.includes(undefined)) return titlesOf(answers, 5);
+  const sorted = [...new Set(numbers.map((number) => Number.parseInt(number ?? '', 10)))].sort((a, b) => a - b);
+  return strong(sorted.length > 1 ? 'questions ' : 'question ', shorten(listInWords(sorted.map(String)), 200));
+}
+
+function onlyTheWaitCanBeDeferred({ reviews }: Report): boolean {
+  return reviews.every(
+    ({ blocking = [], deferrable = [] }) =>
+      blocking.length === 0 && deferrable.every(({ failOn }) => failOn === 'awaiting'),
+  );
+}
+
+/** Someone may be away. This is not the next thing to do, so it comes last. */
+export function stopWaitingBlocks(report: Report): BlockContent[] {
+  const { deferCode } = report;
+  if (!deferCode || !onlyTheWaitCanBeDeferred(report)) return [];
+  return [
+    paragraph('To stop waiting, a maintainer comments, with a reason after the code:'),
+    command(`/rounds defer ${deferCode}`),
+  ];
+}
+
 /** Which answers `fail-on` blocks on, and what to do. Their rows follow with their rounds. */
-export function failOnBlocks({ reviews, deferCode }: Report): BlockContent[] {
+export function failOnBlocks(report: Report): BlockContent[] {
+  const { reviews, deferCode } = report;
   const answers = reviews.flatMap(({ blocking = [] }) => blocking);
-  const deferring = deferCode
-    ? [
-        paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
-        command(`/rounds defer ${deferCode}`),
-      ]
-    : [];
+  const deferring =
+    deferCode && !onlyTheWaitCanBeDeferred(report)
+      ? [
+          paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
+          command(`/rounds defer ${deferCode}`),
+        ]
+      : [];
   if (answers.length === 0) return deferring;
   const names = quoteAll([...new Set(answers.map(({ failOn }) => failOn))]);
   const isAwaited = answers.every(({ failOn }) => failOn === 'awaiting');
-  const remedy = isAwaited ? 'Commit the answers' : 'Commit a next round that takes this up';
-  const blocked = alert(
-    'CAUTION',
-    'Blocked by ',
-    titlesOf(answers, 5),
-    `. ${remedy}, or take ${names} out of fail-on.`,
-  );
+  const awaitedRemedy = reviews.some(({ waitingFor }) => waitingFor) ? 'Wait for the answers' : 'Commit the answers';
+  const remedy = isAwaited ? awaitedRemedy : 'Commit a next round that takes this up';
+  const [only, ...others] = reviews.filter(({ newest, blocking }) => newest || blocking?.length);
+  const what = only && others.length === 0 ? nameAnswers(only, answers) : titlesOf(answers, 5);
+  const blocked = alert('CAUTION', 'Blocked by ', what, `. ${remedy}, or take ${names} out of fail-on.`);
   return [blocked, ...deferring];
 }
 
@@ -72,15 +131,18 @@ export function answersToSync({ uncommitted = [] }: Report): NonNullable<Report[
 }
 
 /** Answers that wait to be committed are the next step, and no fault. */
-export function syncBlocks(report: Report, afterChoice: boolean): BlockContent[] {
+export function syncBlocks(report: Report): BlockContent[] {
   const logins = [...new Set(answersToSync(report).map(({ by }) => by))];
   if (logins.length === 0) return [];
+  const isWaiting = report.reviews.some(({ waitingFor }) => waitingFor);
+  const needsChoice = report.findings.some(({ code }) => code === 'copies-agree');
+  const when = needsChoice ? 'After the choice' : isWaiting && 'Once all have answered';
   return [
     paragraph(
       ['The answers of ', listLogins(logins), ' are only in comments, and a merge would lose them. '],
-      afterChoice ? 'After the choice, the author runs ' : 'Run ',
+      when ? `${when}, the author runs ` : 'Run ',
       code('review-rounds sync'),
-      afterChoice ? ', commits and pushes.' : ', then commit and push.',
+      when ? ', commits and pushes.' : ', then commit and push.',
     ),
   ];
 }

@@ -9,7 +9,7 @@ import type {
 } from '../report/schema.js';
 import { indexBy } from '../support/collections.js';
 import { shorten } from '../support/text.js';
-import { FATES, historyRows } from './answer-rows.js';
+import { FATES, ICONS, type Rows } from './answer-rows.js';
 import { doubtsExplained, howToAnswer } from './how-to-answer.js';
 import type { Detail, Layout } from './layout.js';
 import type { Inline } from './nodes.js';
@@ -17,7 +17,7 @@ import { BREAK, blocks, code, dotted, folded, heading, item, joined, link, list,
 
 const LONGEST_INTRO = 4000;
 
-/** What earlier rounds said of an item, by its id. Empty once the round has answers, whose rows say it. */
+/** The items that take up something from an earlier round, by id. Empty once the round has answers. */
 type Earlier = ReadonlyMap<string, CarriedEntry>;
 
 /** Nobody's answers stand, so the questions are what the comment is for. */
@@ -32,28 +32,16 @@ function questionsShown(review: ReviewReport, { majorRows, folds }: Detail): num
   return folds ? count : 0;
 }
 
-/** The number of the question, with the letter of an option, for each item that is shown among the questions. */
-export function questionNumbers({ view, detail }: Layout, review: ReviewReport): Map<string, string> {
-  if (!view.asksQuestions || !review.questionnaire || !awaitsAnswers(review)) return new Map();
-  const numbers = new Map<string, string>();
-  for (const { id, number, options } of review.questionnaire.questions.slice(0, questionsShown(review, detail))) {
-    if (!options) numbers.set(id, `${number}`);
-    for (const option of options ?? []) numbers.set(option.id, `${number} ${option.letter}`);
-  }
-  return numbers;
-}
-
 /** The number is inside the bold text, where Markdown cannot take it for a list and renumber it. */
-function titleLine(mark: string, { title, summary }: Wording, ...tags: Inline[]): Paragraph {
+function titleLine(icon: Inline, mark: string, { title, summary }: Wording, ...tags: Inline[]): Paragraph {
   const line = dotted(strong(`${mark} ${shorten(title.trim(), 600)}`.trim()), ...tags);
-  return paragraph(line, summary?.trim() ? [BREAK, shorten(summary.trim(), 600)] : undefined);
+  return paragraph(icon, line, summary?.trim() ? [BREAK, shorten(summary.trim(), 600)] : undefined);
 }
 
 function fateTag(id: string, earlier: Earlier): Inline {
   const carried = earlier.get(id);
   if (!carried) return earlier.size > 0 && 'new';
-  // The earlier answer, just below, says that the reviewer raised it.
-  return carried.fate !== 'raised' && FATES[carried.fate];
+  return FATES[carried.fate];
 }
 
 function approvalRows(layout: Layout, { approval }: Wording): ListItem[] {
@@ -70,13 +58,17 @@ function approvalRows(layout: Layout, { approval }: Wording): ListItem[] {
   ];
 }
 
-function factList(layout: Layout, wording: Wording, earlier: Earlier): BlockContent | undefined {
-  const rows = [...historyRows(layout, earlier.get(wording.id)), ...approvalRows(layout, wording)];
-  return rows.length ? list(rows) : undefined;
+/** The author's reply to what was said before, and what an approval would allow. */
+function factBlocks(layout: Layout, wording: Wording, earlier: Earlier): BlockContent[] {
+  const reply = earlier.get(wording.id)?.reply?.trim();
+  const terms = approvalRows(layout, wording);
+  return blocks(layout.quoted(reply && `Reply: ${reply}`), terms.length > 0 && list(terms));
 }
 
-function quoteDetails(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
+/** Only those who can answer here need the details. */
+export function quoteDetails(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
   const texts = approval?.preview ? [...details, `Preview:\n${approval.preview}`] : details;
+  if (!layout.view.asksQuestions) return undefined;
   if (layout.detail.bodyLength > 0) return layout.quotedWithin(layout.detail.bodyLength, texts);
   layout.isCut ||= texts.length > 0;
   return undefined;
@@ -85,27 +77,31 @@ function quoteDetails(layout: Layout, { details = [], approval }: Wording): Bloc
 function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): ListItem {
   const { id, letter, recommended } = option;
   return item(
-    titleLine(`${letter})`, option, recommended && 'recommended', fateTag(id, earlier)),
+    titleLine(false, `${letter})`, option, recommended && 'recommended', fateTag(id, earlier)),
     layout.quoted(recommended?.why),
-    factList(layout, option, earlier),
+    factBlocks(layout, option, earlier),
   );
 }
 
 function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier): BlockContent[] {
   const { id, number, options } = question;
+  // Whatever was said of it before, it is unanswered now.
+  const icon = earlier.size > 0 && [ICONS.unset, ' '];
+  const ownDetails = (wording: Wording): BlockContent | undefined =>
+    earlier.has(wording.id) ? undefined : quoteDetails(layout, wording);
   if (!options)
     return blocks(
-      titleLine(`${number}.`, question, fateTag(id, earlier)),
-      factList(layout, question, earlier),
-      folded('Details', quoteDetails(layout, question)),
+      titleLine(icon, `${number}.`, question, fateTag(id, earlier)),
+      factBlocks(layout, question, earlier),
+      folded('Details', ownDetails(question)),
     );
   const most = Math.max(26, layout.detail.majorRows);
   const details = options.slice(0, most).flatMap((option) => {
-    const quoted = quoteDetails(layout, option);
+    const quoted = ownDetails(option);
     return quoted ? [paragraph(strong(`${option.letter})`)), quoted] : [];
   });
   return [
-    titleLine(`${number}.`, question, 'pick one'),
+    titleLine(icon, `${number}.`, question, 'pick one'),
     layout.rows(options, most, (option) => optionRow(layout, option, earlier)),
     ...folded('Details', details),
   ];
@@ -168,10 +164,15 @@ export function formLinkLine({ view, detail }: Layout, { id, answerCode }: Revie
     : paragraph('A link to the form does not fit here. ', code('review-rounds form'), ' makes the form as a file.');
 }
 
-/** What the author asks for. It leads a round that awaits answers. */
-export function askBlocks(layout: Layout, { questionnaire }: ReviewReport): BlockContent[] {
-  if (!questionnaire || !layout.view.asksQuestions || layout.detail.terse) return [];
-  const { ask, intro, afterwards } = questionnaire;
+export function briefBlocks(layout: Layout, { questionnaire }: ReviewReport): BlockContent[] {
+  if (layout.detail.terse) return [];
+  const length = Math.min(layout.detail.noteLength, LONGEST_INTRO);
+  return folded("The author's brief", layout.quotedWithin(length, questionnaire?.brief ?? []));
+}
+
+/** What the author asks for. */
+function askBlocks(layout: Layout, { ask, intro, afterwards }: Questionnaire): BlockContent[] {
+  if (!layout.view.asksQuestions || layout.detail.terse) return [];
   const length = Math.min(layout.detail.noteLength, LONGEST_INTRO);
   return blocks(
     layout.quotedWithin(length, [ask, afterwards && `Afterwards: ${afterwards}`]),
@@ -179,23 +180,28 @@ export function askBlocks(layout: Layout, { questionnaire }: ReviewReport): Bloc
   );
 }
 
-/** The numbered questions and the way to answer them. They are folded once the round has answers. */
-export function questionBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
+/**
+ * The numbered questions, then `below`, then the way to answer. Once the round has answers they are folded, or left out
+ * where nobody can answer.
+ */
+export function questionBlocks({ layout, review }: Rows, below: BlockContent[]): BlockContent[] {
   const { questionnaire, answerCode, carried } = review;
+  const { asksQuestions } = layout.view;
   const isAwaited = awaitsAnswers(review);
-  if (!questionnaire || !answerCode || !layout.view.asksQuestions || (layout.detail.terse && !isAwaited)) return [];
+  if (!questionnaire || !answerCode || !(isAwaited || (asksQuestions && !layout.detail.terse))) return below;
   const count = questionsShown(review, layout.detail);
   const earlier = indexBy(isAwaited ? carried : [], ({ id }) => id);
   const asked = blocks(
+    askBlocks(layout, questionnaire),
+    isAwaited && briefBlocks(layout, review),
     bySection(layout, questionnaire, count, earlier),
-    whereTheRestIs(layout, questionnaire, count),
-    howToAnswer(layout, questionnaire, answerCode, count),
+    below,
+    asksQuestions && [
+      ...whereTheRestIs(layout, questionnaire, count),
+      ...howToAnswer(layout, questionnaire, answerCode, count),
+    ],
   );
   if (isAwaited) return asked;
-  return folded(
-    `Questions, and how to answer (${questionnaire.questions.length})`,
-    !waitsForReviewer(review) && formLinkLine(layout, review),
-    askBlocks(layout, review),
-    asked,
-  );
+  const formLink = !waitsForReviewer(review) && formLinkLine(layout, review);
+  return folded(`Questions, and how to answer (${questionnaire.questions.length})`, formLink, asked);
 }

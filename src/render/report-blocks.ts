@@ -2,13 +2,14 @@ import type { BlockContent, ListItem } from 'mdast';
 import { isError } from '../protocol/finding.js';
 import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
 import { plural, shorten } from '../support/text.js';
-import { findingRow } from './answer-rows.js';
+import { findingRow, Rows } from './answer-rows.js';
 import { otherChoices } from './copy-blocks.js';
+import { earlierRoundBlocks, pageHistoryBlocks } from './earlier-rounds.js';
 import { headlineOf } from './headline.js';
 import { type Detail, Layout, type View } from './layout.js';
-import { answersToSync, failOnBlocks, syncBlocks } from './next-step.js';
+import { answersToSync, failOnBlocks, openingLines, stopWaitingBlocks, syncBlocks } from './next-step.js';
 import { alert, blocks, code, heading, joined, paragraph, smallPrint } from './nodes.js';
-import { earlierRoundBlocks, pageHistoryBlocks, roundBlocks } from './round-blocks.js';
+import { roundBlocks } from './round-blocks.js';
 import { testGapBlocks } from './test-gaps.js';
 import { withLinksToReceipts } from './views.js';
 
@@ -49,10 +50,16 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
     const folded = earlier.filter(({ id }) => !holdsUp.has(id));
     const changeable = folded.filter(({ copies }) => copies.length > 1).slice(0, layout.detail.minorRows);
     return [
-      ...[...blocking, newest].flatMap((review) => roundBlocks(layout, review, undecided.has(review.id))),
+      ...[...blocking, newest].flatMap((review) =>
+        roundBlocks(layout, review, {
+          asksForChoice: undecided.has(review.id),
+          isOneOfSeveral: undecided.size > 1,
+          listsPeople: chains.length > 1 || !review.newest,
+        }),
+      ),
       ...earlierRoundBlocks(layout, folded),
       ...pageHistoryBlocks(layout, newest.history),
-      ...changeable.flatMap((review) => otherChoices(layout, review)),
+      ...changeable.flatMap((review) => otherChoices(new Rows(layout, review))),
     ];
   });
   const more = `${plural(left, 'more review')} left out. Any that need a choice appear here as these are decided.`;
@@ -90,17 +97,20 @@ export function reportBlocks(report: Report, view: View, detail: Detail): BlockC
   const findings = listedFindings(report);
   const warnings = findings.filter((finding) => !isError(finding));
   const row = (finding: ReportFinding): ListItem => findingRow(layout, finding);
-  const needsChoice = reviewsWith(report, 'copies-agree').size > 0;
-  const sync = syncBlocks(report, needsChoice);
+  const syncsLater =
+    reviewsWith(report, 'copies-agree').size > 0 || report.reviews.some(({ waitingFor }) => waitingFor);
+  const sync = syncBlocks(report);
   return blocks(
     heading(2, `Review rounds: ${headlineOf(report)}`),
     report.error ? alert('CAUTION', shorten(report.error, 2000)) : undefined,
+    openingLines(report, view.asksQuestions),
+    !syncsLater && sync,
     view.notices,
-    !needsChoice && sync,
     layout.section('To fix', 'majorRows', findings.filter(isError), row),
     failOnBlocks(report),
     chainBlocks(layout, report),
-    needsChoice && sync,
+    syncsLater && sync,
+    stopWaitingBlocks(report),
     testGapBlocks(layout, report),
     layout.section('Warnings', 'minorRows', warnings, row),
     footer(layout, report),

@@ -26,6 +26,15 @@ function tally({ feedback }: FeedbackDocument, answers: readonly Answer[] = []):
   });
 }
 
+function countAnswers(
+  file: FeedbackDocument,
+  answers: readonly Answer[] = [],
+): Pick<CopyReport, 'tally' | 'unansweredQuestions'> {
+  const unset = answers.filter(({ kind, standing }) => kind === 'response' && standing === 'unset');
+  const questions = new Set(unset.map((answer) => answer.pick?.sectionId ?? answer));
+  return { tally: tally(file, answers), unansweredQuestions: questions.size };
+}
+
 export function reportCopies(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
   const { copies, chosen, choice, allCount = false, overLimit } = round.competing();
   const staying = copies.filter((copy) => !isReplaced(copy));
@@ -54,8 +63,7 @@ export function reportCopies(round: Round, mayRestoreTo: MayRestoreTo): CopyRepo
       name: nameOf(copy.document),
       people: people.length > 1 ? people : undefined,
       respondedAt: copy.document?.feedback.respondedAt,
-      tally:
-        copies.length > 1 && copy.document ? tally(copy.document, round.comparison().columns.get(copy)) : undefined,
+      ...(copies.length > 1 && copy.document && countAnswers(copy.document, round.comparison().columns.get(copy))),
       completes: completed.length ? completed.map(({ letter }) => letter) : undefined,
       ...(isReplaced(copy) && copy.document && commandsFor(copy)),
     };

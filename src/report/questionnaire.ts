@@ -24,11 +24,29 @@ function fieldTexts({ fields: declared }: Review, { fields }: Item): string[] {
   });
 }
 
-function exampleTexts({ examples = [] }: Item): string[] {
-  return examples.flatMap((example) => {
+function listAt(parent: unknown, key: string): unknown[] {
+  const value = isRecord(parent) ? parent[key] : undefined;
+  return Array.isArray(value) ? value : [];
+}
+
+function exampleTexts(owner: unknown): string[] {
+  return listAt(owner, 'examples').flatMap((example) => {
     const lines = ['name', 'what', 'shows', 'source'].flatMap((key) => textAt(example, key) ?? []);
     return lines.length ? `Example: ${lines.join('\n')}` : [];
   });
+}
+
+function briefTexts(review: Review): string[] | undefined {
+  const brief = 'brief' in review ? review.brief : undefined;
+  const recommendation = textAt(brief, 'recommendation');
+  const texts = [
+    textAt(brief, 'question') ?? [],
+    textAt(brief, 'explains') ?? [],
+    recommendation ? `Recommendation: ${recommendation}` : [],
+    exampleTexts(brief),
+    listAt(brief, 'risks').flatMap((risk) => (typeof risk === 'string' && risk.trim() ? `Risk: ${risk}` : [])),
+  ].flat();
+  return texts.length ? texts : undefined;
 }
 
 function wordingOf(review: Review, item: Item): Wording {
@@ -71,6 +89,7 @@ export function buildQuestionnaire(file: Questions, carried: readonly CarriedEnt
     ask: textAt(review, 'ask'),
     intro: textAt(review, 'intro'),
     afterwards: textAt(review, 'afterwards'),
+    brief: briefTexts(review),
     verdicts: review.verdictSet.options.map(({ value, label, tone }) => ({ value, label, tone })),
     allowAddedItems: review.allowAddedItems !== false,
     hasDrawings: hasDrawings(review),

@@ -1,11 +1,11 @@
 import { isGap } from '../protocol/answers.js';
-import { answerCodeOf } from '../protocol/questions.js';
+import { answerCodeOf, questionsOf } from '../protocol/questions.js';
 import { hasAnswers, type Round, titleOf } from '../rounds/chain.js';
 import { worstFirst } from '../rounds/combine.js';
 import { isUndecided } from '../rounds/competing-copies.js';
 import type { History } from '../rounds/history.js';
 import { uniqueBy } from '../support/collections.js';
-import { reportChoices } from './choices.js';
+import { askedQuestions, reportChoices } from './choices.js';
 import { reportCopies } from './copies.js';
 import { reportDifference } from './differences.js';
 import { reportDissent, whatEachSaid } from './dissent.js';
@@ -15,6 +15,18 @@ import { buildQuestionnaire } from './questionnaire.js';
 import type { MayRestoreTo } from './restore.js';
 import type { CarriedEntry, DroppedEntry, ReviewReport, ReviewWithoutTurn } from './schema.js';
 import { sectionsInReview } from './sections.js';
+
+/** Without the review, the answers say which items were doubts. */
+function listDoubts({ questions, competing }: Round): string[] | undefined {
+  const { items = [], sections = [] } = questions?.review ?? {};
+  const ofDoubts = new Set<unknown>(sections.flatMap(({ id, kind }) => (kind === 'challenge' ? id : [])));
+  const responses = questions ? [] : competing().copies.flatMap(({ document }) => document?.feedback.responses ?? []);
+  const ids = new Set([
+    ...items.flatMap(({ id, sectionId }) => (ofDoubts.has(sectionId) ? id : [])),
+    ...responses.flatMap(({ itemId, sectionKind }) => (sectionKind === 'challenge' ? itemId : [])),
+  ]);
+  return ids.size ? [...ids] : undefined;
+}
 
 function listRound({ competing, comparison, questions }: Round, { carried }: History): Lists {
   const { answers, columns } = comparison();
@@ -106,6 +118,8 @@ export function reportRound(
     newest,
     total,
     answered: feedback ? total - countUnanswered(lists) : 0,
+    questionCount: round.questions ? questionsOf(round.questions.review).length : askedQuestions(round).size,
+    doubts: listDoubts(round),
     ...lists,
     diagrams: round.questions && markDiagrams(round.questions.review, answers),
     dissent,

@@ -139,6 +139,9 @@ const copy = object({
   tally: optional(
     about('How many items got each verdict. Unanswered ones come last.', list(object({ label: text(), count }))),
   ),
+  unansweredQuestions: optional(
+    about('It comes with tally, in which a skipped pick counts once for each option.', count),
+  ),
   completes: optional(about('The letters of the copies to which it only adds answers.', letters)),
   restore: optional(about('The shell command that brings a replaced copy back, where another copy stays.', text())),
   keep: optional(
@@ -234,6 +237,7 @@ const questionnaire = object({
   ask: optional(text()),
   intro: optional(text()),
   afterwards: optional(text()),
+  brief: optional(about("The review's brief, a text for each part.", list(text()))),
   verdicts: list(object({ value: text(), label: text(), tone: text() })),
   allowAddedItems: Type.Boolean(),
   hasDrawings: about('The review has screens or diagrams, which only its page shows.', Type.Boolean()),
@@ -270,6 +274,8 @@ const review = object({
   newest: about('No round continues it. fail-on and the totals look at these rounds alone.', Type.Boolean()),
   total: about('The number of items asked.', count),
   answered: about('Those that are not left unset. A pick answers all the options of its section.', count),
+  questionCount: optional(about('The number of questions. A choose-one section is one.', count)),
+  doubts: optional(about('The ids of the items that are doubts of the author.', list(text()))),
   gaps: about('Negative answers, then real concerns, then unanswered items.', list(gap)),
   overruled: list(overruled),
   open: about('Answers that are no gap and settle nothing. Each entry is in one list only.', list(entry)),

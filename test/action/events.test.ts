@@ -111,7 +111,7 @@ describe('three rounds', () => {
     [
       { '2.review.json': r2 },
       'success',
-      /Still open from before \(2\)[\s\S]*Round 1: Disagree\s+> Customers lose the rest[\s\S]*The rest is kept now/,
+      /2 items still open from before[\s\S]*The rest is kept now[\s\S]*Round 1: Disagree\s+> Customers lose the rest/,
     ],
     [
       { '2.feedback.json': feedback(r2, { voucher: 'disagree', limit: 'agree' }) },

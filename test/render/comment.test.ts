@@ -51,9 +51,7 @@ test('a choose-one section without a pick is one line', () => {
       '*': 'agree',
     }),
   });
-  expect(comment.match(/^- ⬜.*/gm)).toEqual([
-    expect.stringMatching(/How refunds are paid.*no option picked, 2 options not answered/),
-  ]);
+  expect(comment.match(/^- ⬜.*/gm)).toEqual([expect.stringMatching(/How refunds are paid.*no option picked$/)]);
 });
 
 test('only a ref inside the repository becomes a link', () => {

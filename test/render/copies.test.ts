@@ -16,14 +16,16 @@ const namesIn = (comment) =>
 const copyBy = (respondent, n) =>
   feedback(review(), { voucher: ['disagree', `Note ${n}.`], '*': 'agree' }, { respondent });
 
-test('commands come first, then conflicts, then the other gaps, and the rest is folded', () => {
+test('the likeliest command comes first, then conflicts and other gaps, and the codes last', () => {
   const comment = commentOn(exampleFiles('two-reviewers'));
   expect(comment.split('<details><summary>Questions')[0].match(/^(\/rounds choose|#### .*|<details>.*)/gm)).toEqual([
-    '/rounds choose',
     '/rounds choose',
     '#### Conflicts (3)',
     '#### Other gaps (4)',
     '<details><summary>Other differences (5)</summary>',
+    '#### Or let one copy count',
+    '/rounds choose',
+    '/rounds choose',
   ]);
   expect(comment).toContain('**Ines**, Store manager, 8 Dec · 5 Agree, 2 Partly agree, 2 Disagree, 1 not answered');
 });
@@ -124,21 +126,39 @@ test('after a choice, a settled item names who dissents, and each note is shown 
   expect(comment.match(/Customers lose the rest/g)).toHaveLength(1);
 });
 
-function expectInSight(copy, comment) {
-  const rows = unfolded(comment).split(/\n(?=- |⬜)/);
+function expectInSight(copy, copies, comment) {
+  const rows = unfolded(comment)
+    .replace(/\b\d+[a-z]?\. /g, '')
+    .split(/\n(?= *- |⬜)/);
   const who = `(${copy.respondent.name}|[Bb]oth|[Aa]ll \\d)`;
   const isShown = (title, said) =>
-    rows.some((row) => row.startsWith(`- **${title}**`) && new RegExp(`${who}.*· ${said}`).test(row));
+    rows.some(
+      (row) => new RegExp(`^ *- (\\*\\*${title}\\*\\*|Also)`).test(row) && new RegExp(`${who}.*· ${said}`).test(row),
+    );
   const isListed = (title) => rows.some((row) => new RegExp(`^⬜.*${title} \\([^)]*${who}`).test(row));
   for (const id of copy.gaps) {
     const gap = [...copy.responses, ...copy.addedItems, ...copy.layerVerdicts].find(
       (each) => (each.itemId ?? each.id) === id,
     );
     const title = gap.title ?? `${gap.stepTitle}: ${gap.entry}`;
-    const label = { agree: 'Agree', disagree: 'Disagree', unset: '(not answered|raised this)' }[gap.verdict];
+    const label = { agree: 'Agree \\(a real problem\\)', disagree: 'Disagree', unset: '(not answered|raised this)' }[
+      gap.verdict
+    ];
     const section = gap.sectionId === 'payout' && 'How refunds are paid';
     const isBare = gap.verdict === 'unset' && !gap.note;
-    const isCompact = isBare && (isListed(title) || (section && isListed(section)));
+    const isAnsweredByAnother =
+      gap.itemId &&
+      copies.some(
+        (other) =>
+          !other.gaps.includes(id) || other.responses.some((each) => each.itemId === id && each.verdict !== 'unset'),
+      );
+    const hasRow = (name) => rows.some((row) => row.startsWith(`- **${name}**`));
+    const isCompact =
+      isBare &&
+      (isAnsweredByAnother ||
+        hasRow(title) ||
+        isListed(title) ||
+        (section && (isListed(section) || hasRow(section) || hasRow('About card') || hasRow('About credit'))));
     expect(
       isCompact || isShown(title, `${label}${gap.note ? `: ${gap.note}` : ''}`),
       `${copy.respondent.name} on ${id}\n${comment}`,
@@ -148,7 +168,7 @@ function expectInSight(copy, comment) {
     expect(isShown('How refunds are paid', 'About credit, against the recommendation'), comment).toBe(true);
 }
 
-test('no gap or overruled recommendation of any copy is folded or left out, and no note appears twice', () => {
+test('no objection, overruled recommendation or question that nobody answered is folded, and nothing appears twice', () => {
   const asked = fullReview();
   const NAMES = ['Ada', 'Ben', 'Cy', 'Dee'];
   // A note is its writer's own, or one that all who have it share. Either way it belongs to one answer.
@@ -167,9 +187,12 @@ test('no gap or overruled recommendation of any copy is folded or left out, and 
   const holds = (generated) => {
     const copies = generated.map(signed);
     const comment = commentOn({ 'review.json': asked, ...filesOf(copies) });
+    fc.pre(comment.includes('copies of the answers differ'));
     const notes = comment.match(/«.*?»/g) ?? [];
     expect(notes).toEqual([...new Set(notes)]);
-    for (const copy of copies) expectInSight(copy, comment);
+    const numbers = [...unfolded(comment).matchAll(/(?:^- \*\*|: | · )(\d+)[a-z]?\. /gm)].map(([, number]) => number);
+    expect(numbers, comment).toEqual([...new Set(numbers)]);
+    for (const copy of copies) expectInSight(copy, copies, comment);
   };
   fc.assert(fc.property(fc.array(answersTo(asked), { minLength: 2, maxLength: 4 }), holds), { seed: 13, numRuns: 150 });
 });

@@ -18,7 +18,7 @@ const withBodies = (id) =>
 test('the link to the form leads a round that awaits answers, and is folded once it has them', () => {
   const links = { refunds: linkOfLength(40) };
   const link = `[Answer by tapping](${links.refunds})`;
-  expect(commentWith({ 'a.review.json': review() }, links).split('\n\n')[2]).toContain(link);
+  expect(commentWith({ 'a.review.json': review() }, links).split('\n\n')[3]).toContain(link);
   const answered = commentWith({ 'a.review.json': review(), 'a.feedback.json': feedback() }, links);
   expect(answered.split('<summary>Questions, and how to answer').map((part) => part.includes(link))).toEqual([
     false,

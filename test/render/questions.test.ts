@@ -41,13 +41,15 @@ test('each example line that the comment gives is accepted', () => {
     expect(answerByLines(ASKED, line, { name: 'sam', at: '2026-12-03T09:30:00Z' })).toHaveProperty('feedback');
 });
 
-test('carried gaps lead, and what was said of them stands once, with the question', () => {
+test("a later round asks each question once, with the author's reply, and folds what was said before", () => {
   const comment = commentOn({
     'review.json': review(),
     'feedback.json': feedback(review(), { voucher: ['disagree', 'Too harsh.'], '*': 'agree' }),
     '2.review.json': nextRound(review(), ['gifts', item('voucher', { reply: 'Softened.' })]),
   });
-  expect(comment).toMatch(/Still open.*question 2.*1\. About gifts\*\* · new.*2\. About voucher.*Too harsh.*Softened/s);
+  expect(comment).toMatch(
+    /1\. About gifts\*\* · new.*2\. About voucher.*Softened.*<summary>What was said before.*Too harsh/s,
+  );
   expect(comment.match(/Too harsh|Softened/g)).toHaveLength(2);
 });
 
@@ -106,7 +108,7 @@ test.each([
     ({ pull }) => pull.push({ 'review.json': review('r') }),
     'the changed review is restored or answered afresh',
     'author',
-    'Restore it',
+    'can restore the review',
   ],
 ])(
   'when answers by comment %s, the comment says what to do and whose turn it is',
@@ -125,9 +127,9 @@ test('a receipt numbers the answers, and puts the unanswered in one row', async 
 });
 
 test('a refusal gives the same correction once', async () => {
-  const { pull } = await answered('1 yes\n2 yes\n3 agree\n4 no');
+  const { pull } = await answered('1 too slow\n2 too dear\n3 agree\n4 never');
   expect(pull.replies[0].body.match(/^- .*/gm)).toEqual([
-    expect.stringContaining('`1 yes`, `2 yes`, `4 no` Each of these takes'),
+    expect.stringContaining('`1 too slow`, `2 too dear`, `4 never` That can be an answer'),
   ]);
 });
 

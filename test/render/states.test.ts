@@ -55,14 +55,18 @@ test('blocked by fail-on, the comment names the answers that block and no others
   expect(commentOn(files, settings)).not.toContain('To fix');
 });
 
-test('a round that awaits answers leads with the gaps that it carries', () => {
+test('in a round that awaits answers, no question looks rejected, and each is shown once', () => {
   const first = review('r', ['a', 'b', 'c']);
   const comment = commentOn({
     'review.json': first,
     'feedback.json': feedback(first, { a: 'partly', c: 'disagree' }),
     '2.review.json': nextRound(first, ['a', 'b', 'c']),
   });
-  expect(comment.match(/^- \S+ \*\*About \w/gm)).toEqual(['- ❌ **About c', '- ⬜ **About b', '- ⚠️ **About a']);
+  expect(comment.split('<details>')[0].match(/^.*About \w/gm)).toEqual([
+    '⬜ **1. About a',
+    '⬜ **2. About b',
+    '⬜ **3. About c',
+  ]);
 });
 
 describe('a marked diagram', () => {

@@ -3,7 +3,6 @@ import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Comment, Enforcement } from '../../forge/forge.js';
 import type { View } from '../../render/layout.js';
 import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
-import { turnLine } from '../../render/next-step.js';
 import { alert, code, type Inline, joined, link } from '../../render/nodes.js';
 import { pullRequestView } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
@@ -68,7 +67,6 @@ function renderComment(bot: PlanContext, { report, state, head, unenforced }: Co
   const context = bot.settings('status-context');
   const { marker, forgotten } = markerWithin(context, state);
   const notices = [
-    turnLine(report, bot.settings('reviewers')),
     state.queue && queueNotice(bot, state.queue),
     unenforced && unenforcedNotice(unenforced, context),
     forgotten > 0 &&

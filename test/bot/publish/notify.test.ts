@@ -44,7 +44,7 @@ test('without notify nothing is asked or labelled, and the comment names the rev
   const { github, pull, run } = await opened(ASKING, { notify: '' });
   await run();
   expect(github.requests.filter(({ route }) => /labels|reviewers|\{pull_number\}$/.test(route))).toEqual([]);
-  expect(pull.report).toContain("**The reviewers' turn.** Answers are awaited from `tess`, `will`.");
+  expect(pull.report).toContain("Answers are awaited from `tess`, `will`.\\\n**The reviewers' turn.**");
 });
 
 test('a word that notify does not know is refused', async () => {

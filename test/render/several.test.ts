@@ -1,0 +1,161 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { headlineOf } from '../../src/render/headline.js';
+import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { pageOf } from '../../src/render/page/page.js';
+import { terminalTextOf } from '../../src/render/terminal.js';
+import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
+import { feedback, fullReview, review } from '../support/builders.js';
+import { answersTo } from '../support/generators.js';
+import { reportOn, runBot, startGitHub } from '../support/harness.js';
+import { VIEW } from '../support/hostile.js';
+import { answersBy, SPLIT, withAllChosen } from '../support/several.js';
+
+const withoutLinks = (markdown) => markdown.replace(/\[([^\]]*)\]\(https[^)]*\)/g, '$1');
+const commentOn = (files, options) => withoutLinks(markdownOf(reportOn(files, options), VIEW, COMMENT_LIMIT));
+const unfolded = (comment) => comment.replace(/<details>[\s\S]*?<\/details>/g, '');
+const commandsIn = (comment) => unfolded(comment).match(/^\/rounds .*/gm);
+const everyOutput = (files) => {
+  const report = reportOn(files);
+  return [
+    commentOn(files),
+    terminalTextOf(report, TERMINAL_VIEW, false),
+    pageOf(report, FOLDER_VIEW, []).replaceAll('&#x27;', "'"),
+  ];
+};
+
+const CONFLICT = {
+  'refunds.review.json': review(),
+  'ada.feedback.json': answersBy('Ada', { voucher: ['disagree', 'Too harsh.'], limit: 'agree', invoice: 'agree' }),
+  'ben.feedback.json': answersBy('Ben', { voucher: ['agree', 'It is fair.'], limit: 'agree' }),
+};
+
+test('people who split the questions are offered "all" first, and have no gap', () => {
+  const comment = commentOn(SPLIT);
+  expect(comment.split('\n\n')[1]).toBe('Answered by Priya, Sam and Tia.');
+  expect(commandsIn(comment)).toEqual([
+    '/rounds choose all',
+    ...Array(3).fill(expect.stringMatching(/choose \w{16}$/)),
+  ]);
+  expect(comment).not.toMatch(/#### Gaps|Not answered/);
+  for (const text of everyOutput(SPLIT)) expect(text).toMatch(/Answered by Priya.*no conflict.*choose all/s);
+});
+
+test('where several reviews await a choice, each names its people, and its command names it', () => {
+  const other = review('gifts');
+  const more = ['Cy', 'Dee'].map((name) => [`${name}.feedback.json`, answersBy(name, { '*': ['agree', name] }, other)]);
+  const comment = commentOn({ ...CONFLICT, ...Object.fromEntries(more) });
+  expect(comment).toMatch(/round 1\n\nAnswered by Cy and Dee\.\n\n.*\n\n```\n\/rounds choose all in gifts\n/);
+  expect(comment).toContain('/rounds choose NAME in refunds on 1: your reason');
+});
+
+describe('a conflict', () => {
+  test('has its number, and the command to choose on it', () => {
+    for (const text of everyOutput(CONFLICT)) expect(text).toMatch(/choose NAME on 1: your reason.*1\. About voucher/s);
+  });
+
+  test("is one gap with everyone's words when all copies count", () => {
+    expect(commentOn(withAllChosen(CONFLICT))).toContain(
+      '#### Gaps (1)\n\n- ❌ **1. About voucher** · conflict\\\n  ❌ **Ada** · Disagree: Too harsh.\\\n  ✅ **Ben** · Agree: It is fair.\n',
+    );
+  });
+
+  test('stays in sight, with the reason, once a maintainer has closed it', () => {
+    const comment = commentOn(withAllChosen(CONFLICT, [['voucher', 'ben.feedback.json']]));
+    expect(unfolded(comment)).toMatch(
+      /all settled.*not asked again \(1\).*✅ \*\*1\. About voucher.*It is fair.*`maya` chose the answer of \*\*Ben\*\*\n +> Finance owns this/s,
+    );
+    expect(comment).toMatch(/Settled \(2\).*2\. About limit\*\*\\\n {2}\*\*Ada and Ben\*\* · Agree/s);
+  });
+});
+
+test('two people with the same answers are both named', () => {
+  const same = (name) => answersBy(name, { '*': 'agree' });
+  const comment = commentOn({ ...CONFLICT, 'ben.feedback.json': same('Ben'), 'cy.feedback.json': same('Cy') });
+  expect(comment).toMatch(/Answered by Ada, Ben and Cy\..*✅ \*\*Ben and Cy\*\* · Agree/s);
+});
+
+test('while people are awaited, it opens with them and their turn, and the offer to stop waiting comes last', async () => {
+  const github = await startGitHub();
+  const pull = github.openPull({ 'r.review.json': review(), 'sam.feedback.json': answersBy('sam', { '*': 'agree' }) });
+  await runBot(github, pull.event(), { reviewers: 'sam, noor, tess' });
+  expect(pull.report.split('\n\n')[1]).toBe(
+    "Answered by sam. Answers are awaited from `noor`, `tess`.\\\n**The reviewers' turn.** To answer, open the questions below.",
+  );
+  expect(pull.report).toMatch(/how to answer.*Settled.*To stop waiting.*\/rounds defer/s);
+  await runBot(github, pull.event(), { reviewers: 'sam, noor, tess', quorum: '2' });
+  expect(pull.report).toContain('Answers are awaited from 1 more person among `noor`, `tess`.');
+});
+
+test.each([true, false])('a skipped pick is one question in every total (with the review: %s)', (hasReview) => {
+  const answers = { card: 'unset', credit: 'unset', fraud: 'disagree', purge: 'approve', '*': 'agree' };
+  const files = {
+    'a.feedback.json': feedback(fullReview(), answers),
+    ...(hasReview && { 'review.json': fullReview() }),
+  };
+  expect(commentOn(files)).toMatch(/with 1 gap\n.*6 of 7 answered.*Gaps \(1\)/s);
+  expect(reportOn(files).reviews[0]).toMatchObject({ total: 8, answered: 6, gaps: [{}, {}] });
+  const other = feedback(fullReview(), { ...answers, limit: 'partly' });
+  expect(commentOn({ ...files, 'b.feedback.json': other }).match(/\d+ not answered/g)).toEqual(
+    Array(2).fill('1 not answered'),
+  );
+});
+
+test('fail-on counts questions too, and names them by number', () => {
+  const files = {
+    'review.json': fullReview(),
+    'a.feedback.json': feedback(fullReview(), {
+      card: 'unset',
+      credit: 'unset',
+      limit: 'unset',
+      purge: 'approve',
+      '*': 'partly',
+    }),
+  };
+  expect(headlineOf(reportOn(files, { failOn: ['unset'] }))).toBe('blocked by 2 unanswered items');
+  expect(commentOn(files, { failOn: ['unset'] })).toContain('Blocked by **questions 2 and 6**.');
+});
+
+test.each([true, false])('the answer to a doubt is put in words (with the review: %s)', (hasReview) => {
+  const copy = (name, fraud) => answersBy(name, { fraud }, fullReview());
+  const files = { 'a.feedback.json': copy('Ada', 'disagree'), ...(hasReview && { 'review.json': fullReview() }) };
+  for (const text of everyOutput(files)) expect(text).toContain('Disagree (no problem)');
+  for (const text of everyOutput({ ...files, 'b.feedback.json': copy('Ben', 'agree') }))
+    expect(text).toMatch(
+      /Disagree \(no problem\).*Agree \(a real problem\)|Agree \(a real problem\).*Disagree \(no problem\)/s,
+    );
+});
+
+test.each([true, false])('the brief is folded, and stays text (answered: %s)', (isAnswered) => {
+  const brief = { question: 'Keep <b>vouchers</b>?', recommendation: 'Yes.', risks: ['Ask @sam.', 7] };
+  const files = { 'review.json': { ...review(), brief }, ...(isAnswered && { 'feedback.json': feedback() }) };
+  expect(commentOn(files)).toContain(
+    "<summary>The author's brief</summary>\n\n> Keep \\<b>vouchers\\</b>?\n>\n> Recommendation: Yes.\n>\n> Risk: Ask `@sam`.\n\n</details>",
+  );
+  for (const text of everyOutput(files)) expect(text).toMatch(/The author's brief.*Recommendation: Yes\./s);
+});
+
+test('after any choice, a question leads one row outside the folds, and every note is somewhere', () => {
+  const asked = fullReview();
+  const holds = (generated, allCount) => {
+    const copies = generated.map((copy, n) => ({
+      ...copy,
+      respondent: { name: `P${n}` },
+      responses: copy.responses.map((each) => ({ ...each, note: each.note && `«P${n} on ${each.itemId}»` })),
+    }));
+    const files = {
+      'review.json': asked,
+      ...Object.fromEntries(copies.map((copy, n) => [`${n}.feedback.json`, copy])),
+    };
+    const comment = allCount ? commentOn(withAllChosen(files)) : commentOn(files, { chosen: ['0.feedback.json'] });
+    const numbers = [...unfolded(comment).matchAll(/(?:^- (?:\S+ )?\*\*|: | · )(\d+)[a-z]?\. /gm)].map(
+      ([, number]) => number,
+    );
+    expect(numbers, comment).toEqual([...new Set(numbers)]);
+    for (const { note } of copies.flatMap(({ responses }) => responses)) expect(comment).toContain(note ?? '');
+  };
+  fc.assert(fc.property(fc.array(answersTo(asked), { minLength: 2, maxLength: 3 }), fc.boolean(), holds), {
+    seed: 23,
+    numRuns: 60,
+  });
+});
