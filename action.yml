@@ -59,6 +59,8 @@ outputs:
     description: The path of the JSON report.
   page:
     description: The path of the report as an HTML page, with its pictures. Empty where there is no review and no finding.
+  form:
+    description: The path of a form, as one HTML file, for the first round that awaits answers. Empty where none does.
   comment-url:
     description: The address of the comment, if there is one.
 

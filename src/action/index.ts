@@ -6,7 +6,7 @@ import { logLine } from '../render/annotations.js';
 import { headlineOf } from '../render/headline.js';
 import { explain, messageOf } from '../support/refusal.js';
 import { readInputs } from './inputs.js';
-import { annotate, setOutputs, writePage, writeSummary } from './results.js';
+import { annotate, setOutputs, writeForm, writePage, writeSummary } from './results.js';
 import { Summary } from './summary.js';
 
 const READ_ONLY =
@@ -57,6 +57,7 @@ async function run(): Promise<void> {
   try {
     setOutputs(worst);
     writePage(worst, summary.repositoryUrl);
+    writeForm(worst);
   } catch (thrown) {
     setFailed(logLine(`Could not write the outputs: ${messageOf(thrown)}. Check RUNNER_TEMP and GITHUB_OUTPUT.`));
   }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { error, notice, setOutput, summary, warning } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
+import { formFile, readEmptyForm } from '../form/pack.js';
 import { turnOfReport } from '../gate/turn.js';
 import { annotationsOf } from '../render/annotations.js';
 import { totalsOf } from '../render/headline.js';
@@ -34,6 +35,10 @@ export function writePage({ report, head = 'HEAD', pictures = [] }: RunResult, r
   const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
   const page = pageOf(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
   setOutput('page', saveToFile('review-rounds.html', page));
+}
+
+export function writeForm({ form }: RunResult): void {
+  if (form) setOutput('form', saveToFile('form.html', formFile(readEmptyForm(), form)));
 }
 
 export function setOutputs({ report, commentUrl, turnChanged = false }: RunResult): void {

@@ -152,6 +152,7 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, { waiting, pass
   const unlabelled = readOnly || !published.isWanted ? [] : await writeLabel(bot, after.conversation, report);
   const failures = [replies.failure, ...published.failures, ...unlabelled];
   const shown = {
+    form: published.form,
     report,
     pictures: picturesOf(report, files),
     turnChanged: passedTo.has(turnOfReport(report)),

@@ -1,5 +1,6 @@
 import { ForgeFailure, isTemporary, StaleHeadFailure } from '../forge/failure.js';
 import type { Pull } from '../forge/forge.js';
+import type { FormRound } from '../form/pack.js';
 import { errorReport } from '../gate/assess.js';
 import type { AttachedPicture } from '../gate/pictures.js';
 import type { Report } from '../report/schema.js';
@@ -18,6 +19,8 @@ export interface RunResult {
   report: Report;
   /** Those of a pull request's copies, for the page. */
   pictures?: AttachedPicture[];
+  /** The round that awaits answers, for the form. */
+  form?: FormRound;
   commentUrl?: string;
   /** The token may not set the status, so the job's own result is all that shows. */
   readOnly: boolean;

@@ -3,6 +3,7 @@ import { VERSION } from '../generated/version.js';
 import type { SettingName } from '../settings/settings.js';
 import { answer } from './commands/answer.js';
 import { check, FORMATS } from './commands/check.js';
+import { form } from './commands/form.js';
 import { importPage } from './commands/import.js';
 import { init } from './commands/init.js';
 import { printLog } from './commands/log.js';
@@ -101,6 +102,11 @@ export function program(): Command {
     .option('--role <role>', 'what they do, such as Support')
     .action(answer);
 
+  writing(root.command('form'))
+    .description('make a form on which a reviewer taps their answers, as one HTML file')
+    .argument('<review file>', 'the questions')
+    .action(form);
+
   writing(root.command('import'))
     .description('write an answered page as feedback JSON')
     .argument('<page.html>', 'the page that the reviewer sent back')
@@ -151,7 +157,7 @@ export function program(): Command {
     .description('run the GitHub App')
     .addHelpText(
       'after',
-      '\nIt reads APP_ID, PRIVATE_KEY or PRIVATE_KEY_PATH, WEBHOOK_SECRET, HOST, PORT, GITHUB_API_URL, REDIS_URL,\nWORKERS, JOB_SECONDS and JOB_MEMORY_MIB.',
+      '\nIt reads APP_ID, PRIVATE_KEY or PRIVATE_KEY_PATH, WEBHOOK_SECRET, HOST, PORT, PUBLIC_URL, GITHUB_API_URL,\nREDIS_URL, WORKERS, JOB_SECONDS and JOB_MEMORY_MIB.',
     )
     .action(async () => (await import('../app/serve.js')).serve(process.env));
 

@@ -1,6 +1,7 @@
 import type { BlockContent } from 'mdast';
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Comment, Enforcement } from '../../forge/forge.js';
+import { type FormRound, formLink } from '../../form/pack.js';
 import type { View } from '../../render/layout.js';
 import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
 import { alert, code, type Inline, joined, link } from '../../render/nodes.js';
@@ -23,6 +24,8 @@ interface CommentFacts {
   state: State;
   head: string;
   unenforced?: Unenforced;
+  /** The rounds that can be answered, by review id. */
+  forms?: ReadonlyMap<string, FormRound>;
 }
 
 function queueNotice(
@@ -63,7 +66,7 @@ function unenforcedNotice({ cause, branch }: Unenforced, context: string): Block
   return alert('WARNING', 'Nothing enforces this: ', why);
 }
 
-function renderComment(bot: PlanContext, { report, state, head, unenforced }: CommentFacts): string {
+function renderComment(bot: PlanContext, { report, state, head, unenforced, forms = new Map() }: CommentFacts): string {
   const context = bot.settings('status-context');
   const { marker, forgotten } = markerWithin(context, state);
   const notices = [
@@ -75,8 +78,10 @@ function renderComment(bot: PlanContext, { report, state, head, unenforced }: Co
         `This pull request has more copies than one comment can remember: ${plural(forgotten, 'copy', 'copies')} could be overwritten unnoticed. Split it into smaller ones.`,
       ),
   ];
+  const formUrl = bot.settings('form-url');
   const view: View = {
     ...pullRequestView(bot.repositoryUrl, head),
+    formLinks: formUrl ? new Map([...forms].map(([id, round]) => [id, formLink(formUrl, round)])) : undefined,
     notices: notices.flatMap((notice) => notice || []),
     whole: bot.fullReport && link(bot.fullReport.url, bot.fullReport.label),
   };

@@ -1,6 +1,9 @@
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Pull, StoredStatus } from '../../forge/forge.js';
+import { type FormRound, formRounds } from '../../form/pack.js';
 import type { Files } from '../../gate/files.js';
+import { scopeOf } from '../../gate/scope.js';
+import { waitsForReviewer } from '../../render/question-blocks.js';
 import type { Report } from '../../report/schema.js';
 import type { Bot } from '../bot.js';
 import type { PullConversation } from '../conversation/conversation.js';
@@ -23,6 +26,8 @@ export interface Published extends Omit<WrittenComment, 'failure'> {
   status: Awaited<ReturnType<typeof writeStatus>>;
   /** The conversation as these writes should have left it. */
   conversation: PullConversation;
+  /** For the first round that awaits answers. */
+  form?: FormRound;
   failures: ForgeFailure[];
 }
 
@@ -53,12 +58,15 @@ export async function publish(
   const { requested, failures: unrequested } = await requestReviews(bot, conversation, report);
   const unforwarded = await writeForwardNotes(bot, conversation);
   const state = nextState(conversation, { files, report, head, queue, requested, turn: turnToLabel(bot, report) });
+  const url = `${bot.repositoryUrl}/${bot.forge.pullPath(pull.number)}`;
+  const forms = formRounds(report, scopeOf(files, conversation).all, { url, head });
   // The comment goes first: it remembers the copies that a green status lets someone overwrite.
-  const { failure, ...written } = await writeComment(bot, conversation, { report, state, head, unenforced });
+  const { failure, ...written } = await writeComment(bot, conversation, { report, state, head, unenforced, forms });
   const status = await writeStatus(bot, head, planStatus(report, written.comment?.url ?? bot.fullReport?.url, present));
   return {
     ...written,
     status,
+    form: report.reviews.filter(waitsForReviewer).flatMap(({ id }) => forms.get(id) ?? [])[0],
     conversation: { ...conversation, report: written.comment, duplicates: failure ? conversation.duplicates : [] },
     failures: [...(failure ? [failure] : []), ...unforwarded, ...unrequested],
   };
