@@ -39,6 +39,11 @@ export function describeLines({ first, last }: Lines): string {
   return first === last ? `line ${first}` : `lines ${first}-${last}`;
 }
 
+/** GitHub shows a Markdown file's lines only with `plain=1`. */
+export function linesAnchor({ first, last }: Lines): string {
+  return `?plain=1#L${first}-L${last}`;
+}
+
 export interface RefLink {
   text: string;
   url: string;
@@ -49,7 +54,6 @@ export function linkToRef(ref: string | undefined, filesUrl: string): RefLink | 
   const parsed = parseRef(ref);
   if (!parsed) return undefined;
   const { path, lines } = parsed;
-  // GitHub shows a Markdown file's lines only with `plain=1`.
-  const address = `${path.split('/').map(encodeURIComponent).join('/')}?plain=1#L${lines.first}-L${lines.last}`;
+  const address = `${path.split('/').map(encodeURIComponent).join('/')}${linesAnchor(lines)}`;
   return { text: `${path}, ${describeLines(lines)}`, url: `${filesUrl}/${address}` };
 }

@@ -13,6 +13,7 @@ import type {
 import { groupBy, indexBy } from '../support/collections.js';
 import { figure, shorten } from '../support/text.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
+import { documentLink } from './document-blocks.js';
 import type { Layout } from './layout.js';
 import { BREAK, code, dotted, type Inline, icon, item, link, paragraph, separator, strong } from './nodes.js';
 import { type Position, positionsIn, type Subject } from './subjects.js';
@@ -179,7 +180,7 @@ export class Rows {
       openSince(since),
       !(since && carried?.fate === 'still-open') && fate,
       pictures && `attached: ${pictures.join(', ')}`,
-      refLink(this.layout, ref),
+      documentLink(this.layout, ref) ?? refLink(this.layout, ref),
     ];
   }
 

@@ -7,6 +7,8 @@ import { heading, type Inline, item, list, paragraph } from './nodes.js';
 export interface FileRef {
   path: string;
   line?: number;
+  /** Given for a stretch of a Markdown document. */
+  lastLine?: number;
   commit?: string;
 }
 

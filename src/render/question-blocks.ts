@@ -10,6 +10,7 @@ import type {
 import { indexBy } from '../support/collections.js';
 import { shorten } from '../support/text.js';
 import { FATES, ICONS, type Rows } from './answer-rows.js';
+import { documentLink, quotedBodies } from './document-blocks.js';
 import { doubtsExplained, howToAnswer } from './how-to-answer.js';
 import type { Detail, Layout } from './layout.js';
 import type { Inline } from './nodes.js';
@@ -69,7 +70,7 @@ function factBlocks(layout: Layout, wording: Wording, earlier: Earlier): BlockCo
 export function quoteDetails(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
   const texts = approval?.preview ? [...details, `Preview:\n${approval.preview}`] : details;
   if (!layout.view.asksQuestions) return undefined;
-  if (layout.detail.bodyLength > 0) return layout.quotedWithin(layout.detail.bodyLength, texts);
+  if (layout.detail.bodyLength > 0) return quotedBodies(layout, layout.detail.bodyLength, texts);
   layout.isCut ||= texts.length > 0;
   return undefined;
 }
@@ -77,7 +78,14 @@ export function quoteDetails(layout: Layout, { details = [], approval }: Wording
 function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): ListItem {
   const { id, letter, recommended } = option;
   return item(
-    titleLine(false, `${letter})`, option, recommended && 'recommended', fateTag(id, earlier)),
+    titleLine(
+      false,
+      `${letter})`,
+      option,
+      recommended && 'recommended',
+      fateTag(id, earlier),
+      documentLink(layout, option.ref),
+    ),
     layout.quoted(recommended?.why),
     factBlocks(layout, option, earlier),
   );
@@ -91,7 +99,7 @@ function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier)
     earlier.has(wording.id) ? undefined : quoteDetails(layout, wording);
   if (!options)
     return blocks(
-      titleLine(icon, `${number}.`, question, fateTag(id, earlier)),
+      titleLine(icon, `${number}.`, question, fateTag(id, earlier), documentLink(layout, question.ref)),
       factBlocks(layout, question, earlier),
       folded('Details', ownDetails(question)),
     );

@@ -1,3 +1,4 @@
+import { linesAnchor } from '../documents/ref.js';
 import type { Report } from '../report/schema.js';
 import type { FileRef, View } from './layout.js';
 
@@ -10,8 +11,9 @@ function encoded(path: string): string {
     .replace(/[()!*'~]/g, percent);
 }
 
-function urlPath({ path, line }: FileRef): string {
-  return `${/^[\w./-]*$/.test(path) ? path : encoded(path)}${line ? `#L${line}` : ''}`;
+function urlPath({ path, line, lastLine }: FileRef): string {
+  const lines = lastLine ? linesAnchor({ first: line ?? lastLine, last: lastLine }) : line && `#L${line}`;
+  return `${/^[\w./-]*$/.test(path) ? path : encoded(path)}${lines || ''}`;
 }
 
 /** A pull request on the web. `repositoryUrl` is the repository's home page. */
