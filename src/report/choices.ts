@@ -13,6 +13,7 @@ import {
   questionKey,
 } from '../rounds/table.js';
 import { groupBy, indexBy, memoiseWeakly } from '../support/collections.js';
+import { byText } from '../support/text.js';
 import { placeIn, reportSayings } from './entries.js';
 import type { ConflictReport, ReviewReport } from './schema.js';
 
@@ -49,6 +50,8 @@ export function conflictsLeft(round: Round, chosen: readonly QuestionChoice[] = 
   });
   const conflicts = [...byQuestion].flatMap(([key, rows]) => {
     const given = rows.flat().flatMap(({ answer }) => (answer && isGiven(answer) ? answer : []));
+    // Copies may give an added item different ids, and their order must not decide which is named.
+    given.sort((a, b) => byText(a.copy.digest, b.copy.digest));
     if (!given[0] || isChosen.has(key)) return [];
     const { id, title, number }: Pick<AskedQuestion, 'id' | 'title' | 'number'> =
       askedQuestions(round).get(key) ?? given[0];
