@@ -41,6 +41,8 @@ inputs:
     description: "When copies need a maintainer's choice: different, or conflict. With conflict, copies by different named people all count as long as no verdicts or picks differ. Without it, .github/review-rounds.yml decides, and then: different"
   quorum:
     description: "How many people a pull request waits for: of reviewers where that is set, and otherwise anyone. Without it, .github/review-rounds.yml decides"
+  commit-message:
+    description: "The message of the bot's commit, with any trailers such as Signed-off-by. Review-Rounds: is always added. Without it, .github/review-rounds.yml decides, and then: chore: record the answers and choices of the review"
 
 outputs:
   gate:

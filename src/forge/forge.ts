@@ -5,7 +5,9 @@ import type { Tree } from './tree.js';
 export interface Forge {
   /** Nothing is judged by `expected`. It lets the changed paths be fetched early, and a new head be waited for. */
   readPull: (number: number, expected?: ExpectedPull) => Promise<Pull>;
-  /** It costs no request for a pull request against the default branch. */
+  /** The branch whose rules hold it: the base of its stack if the host says that it is in one, and else its own base. */
+  readRulingBranch: (pull: Pull) => Promise<string>;
+  /** The pull requests that its base branch leads through, whether or not the host calls them a stack. */
   readStack: (pull: Pull) => Promise<Stack>;
   /** The head commit alone, by another route than `readPull`: an error status needs it when that has failed. */
   readHead: (number: number) => Promise<string>;
@@ -59,7 +61,8 @@ export interface Forge {
   deleteComment: (id: number) => Promise<void>;
 
   readPullDetails: (number: number) => Promise<PullDetails>;
-  requestReview: (number: number, login: string) => Promise<void>;
+  /** False where the host accepts the request but leaves the person out. */
+  requestReview: (number: number, login: string) => Promise<boolean>;
   /** Creates the label if the repository lacks it. */
   addLabel: (number: number, name: string) => Promise<void>;
   removeLabel: (number: number, label: Label) => Promise<void>;
@@ -226,6 +229,7 @@ export interface Branch {
 export interface HeadBranch extends Branch {
   /** That of its last commit. */
   message: string;
+  /** It has classic protection, or rules that restrict pushes or cannot be read. */
   isProtected: boolean;
 }
 

@@ -72,6 +72,12 @@ function refuseUnreachableQuorum(settings: Settings): void {
     );
 }
 
+function parseCommitMessage(name: string, text: string): string {
+  const lines = text.split(/\r?\n/).map((line) => line.trimEnd());
+  if (text.length <= 2000 && !lines.some(hasInvisible)) return lines.join('\n');
+  throw new Refusal(`${name}: ${quote(text)} is not allowed. Use plain text of at most 2,000 characters.`);
+}
+
 function parseSwitch(name: string, text: string): boolean {
   return oneOf(name, text, ['true', 'false']) === 'true';
 }
@@ -164,6 +170,13 @@ export const SETTINGS = {
     default: 'false',
     parse: parseSwitch,
     schema: SWITCH_SCHEMA,
+  },
+  'commit-message': {
+    description:
+      "The message of the bot's commit, with any trailers such as Signed-off-by. Review-Rounds: is always added.",
+    default: 'chore: record the answers and choices of the review',
+    parse: parseCommitMessage,
+    schema: { type: ['string', 'null'], maxLength: 2000 },
   },
   'test-gaps': {
     description: 'Whether to scan the diff for new and changed symbols that no test names.',

@@ -45,7 +45,9 @@ const schema = buildSchema(`
   type PullRequests { nodes: [PullRequest] }
   enum PullRequestState { OPEN }
   type Ref { name: String!, target: GitObject, associatedPullRequests(states: [PullRequestState!], first: Int): PullRequests! }
+  type PullRequestStack { baseRefName: String! }
   type PullRequest {
+    stack: PullRequestStack,
     number: Int!, state: String!, merged: Boolean!, isInMergeQueue: Boolean!, changedFiles: Int!, repository: Repository!
     headRefOid: GitObjectID!, baseRefOid: GitObjectID!, baseRefName: String!, baseRef: Ref, headRef: Ref, isCrossRepository: Boolean!
     comments(first: Int!, after: String): Comments!
@@ -133,7 +135,10 @@ function rootOf(world, viewer) {
     [...world.pulls.values()].filter(
       ({ state, owner, branch }) => state === 'open' && owner === 'acme' && branch === name,
     );
+  const forbidden = Object.assign(new Error('Resource not accessible by integration'), { type: 'FORBIDDEN' });
+  const hiddenPulls = world.hasHiddenPulls ? [forbidden] : [];
   const pullRequest = (pull) => ({
+    stack: pull.stackBase && { baseRefName: pull.stackBase },
     number: pull.number,
     state: pull.state.toUpperCase(),
     merged: pull.state === 'merged',
@@ -147,7 +152,7 @@ function rootOf(world, viewer) {
     baseRefName: pull.base,
     baseRef: pull.tip && {
       target: { __typename: 'Commit', oid: pull.tip },
-      associatedPullRequests: () => ({ nodes: openFrom(pull.base).map(pullRequest) }),
+      associatedPullRequests: () => ({ nodes: [...hiddenPulls, ...openFrom(pull.base).map(pullRequest)] }),
     },
     comments: (paging) => comments(pull, paging),
     reviews: (paging) => reviewsOf(pull, paging),
@@ -172,7 +177,9 @@ function rootOf(world, viewer) {
     oid: sha,
     history: ({ path }) => ({ nodes: [world.git.lastChange(sha, path)].filter(Boolean).map(commit) }),
     parents: { nodes: parents.map((oid) => ({ oid })) },
-    associatedPullRequests: () => ({ nodes: (pull ? [world.pulls.get(pull)] : holding(sha)).map(pullRequest) }),
+    associatedPullRequests: () => ({
+      nodes: [...hiddenPulls, ...(pull ? [world.pulls.get(pull)] : holding(sha)).map(pullRequest)],
+    }),
   });
   const folderAt = (expression = '') => {
     const [revision, folder] = expression.split(/:(.*)/s);
@@ -262,6 +269,9 @@ export function answerGraphql(world, { user, body: { query, variables } }) {
     ? { data: undefined, errors: faults }
     : executeSync({ schema, document, rootValue: rootOf(world, user), variableValues: variables });
   return {
-    body: { data, errors: errors?.map(({ message, originalError }) => ({ message, type: originalError?.type })) },
+    body: {
+      data,
+      errors: errors?.map(({ message, path, originalError }) => ({ message, path, type: originalError?.type })),
+    },
   };
 }

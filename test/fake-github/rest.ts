@@ -38,6 +38,7 @@ const pullOf = (pull) => ({
   draft: pull.isDraft,
   labels: labelsOf(pull),
   requested_reviewers: [...pull.requested].map((login) => ({ login })),
+  stack: pull.stackBase ? { base: { ref: pull.stackBase, sha: pull.world.tipOf(pull.stackBase) } } : null,
   head: { sha: pull.readHead(), ref: pull.branch, repo: { full_name: `${pull.owner}/shop` } },
   base: {
     sha: pull.baseSha,
@@ -138,8 +139,9 @@ export const REPOSITORY_ROUTES = {
       return refuse(422, 'Review cannot be requested from pull request author.');
     if (!reviewers.every((login) => world.roles.has(login)))
       return refuse(422, 'Reviews may only be requested from collaborators.');
-    for (const login of reviewers) pull.requested.add(login);
-    return { status: 201, body: { number: pull.number } };
+    for (const login of reviewers) if (pull.requested.size < world.mostRequested) pull.requested.add(login);
+    const requested_reviewers = [...pull.requested].map((login) => ({ login }));
+    return { status: 201, body: { number: pull.number, requested_reviewers } };
   }),
   'POST /issues/{issue_number}/labels': onPull((world, { body: { labels } }, pull) => {
     if (!world.mayCreateLabels && !labels.every((name) => world.labels.has(name)))
@@ -262,7 +264,7 @@ export const REPOSITORY_ROUTES = {
 
   'GET /branches/{branch}': (world, _, name) => {
     const sha = world.tipOf(name);
-    const { classic } = world.requiredOn(name);
+    const { classic, rules } = world.requiredOn(name);
     const required_status_checks = {
       enforcement_level: classic.length ? 'everyone' : 'off',
       contexts: classic,
@@ -273,20 +275,19 @@ export const REPOSITORY_ROUTES = {
           body: {
             name,
             commit: { sha, commit: { message: world.git.commits.get(sha).message } },
-            protected: classic.length > 0,
-            protection: { required_status_checks },
+            protected: [...classic, ...rules, ...world.otherRules].length > 0,
+            protection: { enabled: classic.length > 0, required_status_checks },
           },
         }
       : NOT_FOUND;
   },
   'GET /rules/branches/{branch}': (world, _, name) => {
     if (world.isOnFreePlan) return NOT_IN_PLAN;
-    return {
-      body: world.requiredOn(name).rules.map((context) => ({
-        type: 'required_status_checks',
-        parameters: { strict_required_status_checks_policy: true, required_status_checks: [{ context }] },
-      })),
-    };
+    const required = world.requiredOn(name).rules.map((context) => ({
+      type: 'required_status_checks',
+      parameters: { strict_required_status_checks_policy: true, required_status_checks: [{ context }] },
+    }));
+    return { body: [...required, ...world.otherRules.map((type) => ({ type }))] };
   },
   'GET /contents/{path}': ({ git, branches }, { url }, path) => {
     const file = git.files(url.searchParams.get('ref') ?? branches.get('main')).get(path);

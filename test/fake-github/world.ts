@@ -32,6 +32,12 @@ export class World {
   ]);
   /** The statuses that classic protection and that rulesets require: on every branch, or only on those in `branches`. */
   required = { classic: ['review-rounds'], rules: [] };
+  /** The types of the other rules that rulesets put on every branch. */
+  otherRules = [];
+  /** How many people a pull request's review can be requested from. */
+  mostRequested = Infinity;
+  /** Whether each commit and branch also has a pull request that the token may not see. */
+  hasHiddenPulls = false;
   limits = {
     treeEntries: 100_000,
     pullFiles: 3000,

@@ -40,6 +40,18 @@ function trailerOf({ settings }: PlanContext, { receipts, earlier }: PullConvers
   return `Review-Rounds: ${sha256(JSON.stringify([settings('status-context'), states])).slice(0, 16)}`;
 }
 
+/** Git reads trailers from the last paragraph alone, so ours join any that the message ends in, such as a sign-off. */
+function addTrailers(message: string, trailers: string[]): Omit<NewCommit, 'files'> {
+  const [headline = '', ...rest] = message.split('\n');
+  const body = rest.join('\n').trim();
+  const endsInTrailers = body
+    .split(/\n\s*\n/)
+    .at(-1)
+    ?.split('\n')
+    .every((line) => /^([\w-]+: |\s)/.test(line));
+  return { headline, body: `${body}${endsInTrailers ? '\n' : '\n\n'}${trailers.join('\n')}`.trim() };
+}
+
 /** The commit to make, or why none is made. */
 function planCommit(
   context: PlanContext,
@@ -57,11 +69,7 @@ function planCommit(
   const below: string[] = branch.message.match(TRAILER) ?? [];
   if (below.includes(trailer))
     return { obstacle: 'they have been committed once already, and are still not as the receipts call for' };
-  return {
-    headline: 'Record what was decided in the review',
-    body: [...below, trailer].slice(-MOST_TRAILERS).join('\n'),
-    files,
-  };
+  return { ...addTrailers(context.settings('commit-message'), [...below, trailer].slice(-MOST_TRAILERS)), files };
 }
 
 /**

@@ -12,6 +12,7 @@ import type { State } from '../conversation/markers.js';
 const ADVICE = {
   request: '"notify: request" needs the permission pull-requests: write.',
   login: 'Give them access to the repository, or correct the login under "reviewers" or "maintainers".',
+  leftOut: 'A private repository on the free plan takes one requested reviewer at a time. The next run asks again.',
   label:
     '"notify: label" needs the permission pull-requests: write, and issues: write if the label does not exist yet.',
 };
@@ -75,12 +76,13 @@ async function askEach(
   const failures: ForgeFailure[] = [];
   for (const login of logins) {
     const isSpared = spared.some((other) => sameLogin(other, login));
-    const failure = isSpared ? undefined : await orFailure(forge.requestReview(number, login));
-    if (failure instanceof ForgeFailure) {
-      if (!refusesLogin(failure)) return { done, failures: [...failures, withAdvice(failure, ADVICE.request)] };
-      failures.push(withAdvice(failure, ADVICE.login));
+    const outcome = isSpared || (await orFailure(forge.requestReview(number, login)));
+    if (outcome instanceof ForgeFailure) {
+      if (!refusesLogin(outcome)) return { done, failures: [...failures, withAdvice(outcome, ADVICE.request)] };
+      failures.push(withAdvice(outcome, ADVICE.login));
     }
-    done.push(login);
+    if (outcome) done.push(login);
+    else failures.push(new ForgeFailure(`request a review from ${login}`, 'GitHub left them out', 201, ADVICE.leftOut));
   }
   return { done, failures };
 }

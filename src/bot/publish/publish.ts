@@ -1,4 +1,4 @@
-import { ForgeFailure, orFailure } from '../../forge/failure.js';
+import { type ForgeFailure, unlessFailed } from '../../forge/failure.js';
 import type { Pull, StoredStatus } from '../../forge/forge.js';
 import { type FormRound, formRounds } from '../../form/pack.js';
 import type { Files } from '../../gate/files.js';
@@ -31,20 +31,15 @@ export interface Published extends Omit<WrittenComment, 'failure'> {
   failures: ForgeFailure[];
 }
 
-/** Undefined unless it can be seen that nothing requires the status. A stacked pull request is held to its stack's base. */
+/** Undefined unless it can be seen that nothing requires the status. */
 async function readUnenforced(
-  { forge, settings }: Bot<'readEnforcement' | 'readStack'>,
+  { forge, settings }: Bot<'readEnforcement' | 'readRulingBranch'>,
   pull: Pull,
 ): Promise<Unenforced | undefined> {
-  const context = settings('status-context');
-  const [cause, stack] = await Promise.all([
-    forge.readEnforcement(pull.base, context),
-    orFailure(forge.readStack(pull)),
-  ]);
-  if (cause === 'not-in-plan') return { cause, branch: pull.base };
-  if (cause !== 'not-required' || stack instanceof ForgeFailure) return undefined;
-  const atBase = stack.base === pull.base ? cause : await forge.readEnforcement(stack.base, context);
-  return atBase === 'not-required' ? { cause, branch: stack.base } : undefined;
+  const branch = await unlessFailed(forge.readRulingBranch(pull));
+  if (branch === undefined) return undefined;
+  const cause = await forge.readEnforcement(branch, settings('status-context'));
+  return cause === 'not-required' || cause === 'not-in-plan' ? { cause, branch } : undefined;
 }
 
 /** Requests reviews, then writes the comment, then the status. */

@@ -4,6 +4,7 @@ import { ForgeFailure, orFailure, unlessFailed, unlessStatus } from '../failure.
 import type { Branch, HeadBranch, NewCommit } from '../forge.js';
 import { Oid } from '../ids.js';
 import { type Client, graphql, rest } from './client.js';
+import { rulesRestrictPushes } from './rules.js';
 
 export async function listBranchesUnder({ octokit, where }: Client, prefix: string): Promise<Branch[]> {
   const Refs = v.array(v.object({ ref: v.string(), object: v.object({ sha: Oid }) }));
@@ -14,12 +15,16 @@ export async function listBranchesUnder({ octokit, where }: Client, prefix: stri
 
 const RestBranch = v.object({
   protected: v.boolean(),
+  protection: v.optional(v.object({ enabled: v.optional(v.boolean()) })),
   commit: v.object({ sha: Oid, commit: v.object({ message: v.string() }) }),
 });
 
-export async function readBranch({ octokit, where }: Client, name: string): Promise<HeadBranch> {
-  const request = octokit.rest.repos.getBranch({ ...where, branch: name });
-  const { commit, protected: isProtected } = await rest(`read the branch ${quote(name)}`, RestBranch, request);
+export async function readBranch(client: Client, name: string): Promise<HeadBranch> {
+  const request = client.octokit.rest.repos.getBranch({ ...client.where, branch: name });
+  const { commit, ...branch } = await rest(`read the branch ${quote(name)}`, RestBranch, request);
+  // `protected` is true under any ruleset, and `enabled` only under classic protection.
+  const isProtected =
+    branch.protected && (branch.protection?.enabled !== false || (await rulesRestrictPushes(client, name)));
   return { name, commit: commit.sha, message: commit.commit.message, isProtected };
 }
 

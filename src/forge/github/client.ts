@@ -103,6 +103,25 @@ export async function write(what: string, request: Promise<unknown>): Promise<vo
 /** GraphQL is there, but what it was asked about is not. */
 class MissingObject extends ForgeFailure {}
 
+const PartialReply = v.object({
+  data: v.unknown(),
+  errors: v.array(v.object({ type: v.literal('FORBIDDEN'), path: v.array(v.union([v.string(), v.number()])) })),
+});
+
+/**
+ * Among a commit's or a branch's pull requests, one that the token may not see is a null node with an error. Any other
+ * error stays a failure: a missing comment could turn a status green.
+ */
+function skipHiddenPulls(thrown: unknown): unknown {
+  if (!v.is(PartialReply, thrown)) throw thrown;
+  const isHiddenPull = (path: (string | number)[]): boolean => {
+    const list = path.indexOf('associatedPullRequests');
+    return list >= 0 && path[list + 1] === 'nodes' && valueAt(thrown.data, path.slice(0, list + 3)) === null;
+  };
+  if (!thrown.errors.every(({ path }) => isHiddenPull(path))) throw thrown;
+  return thrown.data;
+}
+
 /** Undefined where the server has no GraphQL: the caller then asks through REST. */
 export async function graphql<T>(
   client: Client,
@@ -115,7 +134,7 @@ export async function graphql<T>(
   if (!url) return undefined;
   try {
     const request = octokit.graphql({ url, query, owner: where.owner, name: where.repo, ...variables });
-    return await parseReply(what, shape, request);
+    return await parseReply(what, shape, request.catch(skipHiddenPulls));
   } catch (thrown) {
     if (thrown instanceof MissingObject || !failedWith(thrown, 404, 405)) throw thrown;
     client.graphqlUrl = undefined;

@@ -13,9 +13,10 @@ import type { HostComment } from './posts.js';
 import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
 import { listOpenPulls, listOthersFromBranch, listPullsFrom, readStack } from './pull-lists.js';
 import { outlineOpenPulls } from './pull-outlines.js';
-import { awaitHead, readHeadBranch, readPull, readRestPull } from './pulls.js';
+import { awaitHead, readHeadBranch, readPull, readRestPull, readRulingBranch } from './pulls.js';
 import { listCollaborators, readRole } from './roles.js';
-import { listGreenStatuses, readEnforcement, readStatus, writeStatus } from './statuses.js';
+import { readEnforcement } from './rules.js';
+import { listGreenStatuses, readStatus, writeStatus } from './statuses.js';
 import { treeReader } from './trees.js';
 
 export function githubForge(client: Client, account: Account): Forge {
@@ -31,6 +32,7 @@ export function githubForge(client: Client, account: Account): Forge {
       const pull = await files.alongside(readPull(client, number), expected);
       return account.markPull(await awaitHead(client, pull, expectations.get(number) ?? {}));
     },
+    readRulingBranch: (pull) => readRulingBranch(client, pull),
     readStack: (pull) => readStack(client, pull),
     readHead: async (number) => (await readRestPull(client, number)).head.sha,
     listOpenPulls: (filter) => listOpenPulls(client, filter),

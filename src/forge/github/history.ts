@@ -28,7 +28,9 @@ const Histories = v.object({
     nameWithOwner: v.string(),
     object: v.record(
       v.string(),
-      v.object({ nodes: v.array(v.object({ associatedPullRequests: v.object({ nodes: v.array(Associated) }) })) }),
+      v.object({
+        nodes: v.array(v.object({ associatedPullRequests: v.object({ nodes: v.array(v.nullable(Associated)) }) })),
+      }),
     ),
   }),
 });
@@ -49,6 +51,7 @@ async function throughGraphql(client: Client, tip: string, paths: string[]): Pro
   // In a fork, a commit also belongs to the pull request that brought it to the parent.
   return commits
     .flatMap((commit) => commit.associatedPullRequests.nodes)
+    .filter((pull) => pull !== null)
     .filter(({ merged, repository }) => merged && repository.nameWithOwner === nameWithOwner);
 }
 

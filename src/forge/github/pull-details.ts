@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { quote } from '../../support/text.js';
+import { quote, sameLogin } from '../../support/text.js';
 import { unlessStatus } from '../failure.js';
 import type { Label, PullDetails } from '../forge.js';
 import { type Client, rest, write } from './client.js';
@@ -25,10 +25,14 @@ export async function readPullDetails({ octokit, where }: Client, number: number
   };
 }
 
+/** Gitea replies with a list of the new requests instead, and leaves nobody out. */
+const Requested = v.object({ requested_reviewers: v.nullish(v.array(v.nullable(User))) });
+
 /** One login at a time, since one that is refused fails the whole request. */
-export function requestReview({ octokit, where }: Client, number: number, login: string): Promise<void> {
+export async function requestReview({ octokit, where }: Client, number: number, login: string): Promise<boolean> {
   const request = octokit.rest.pulls.requestReviewers({ ...where, pull_number: number, reviewers: [login] });
-  return write(`request a review from ${login}`, request);
+  const reply = await rest(`request a review from ${login}`, Requested, request);
+  return reply.requested_reviewers?.some((user) => sameLogin(user?.login, login)) ?? true;
 }
 
 /** Gives the labels that the pull request then has. */

@@ -24,6 +24,7 @@ export const RestPull = v.object({
     repo: v.nullish(RestRepository),
   }),
   base: v.object({ ref: v.string(), sha: Oid, repo: v.nullish(RestRepository) }),
+  stack: v.nullish(v.object({ base: v.object({ ref: v.string() }) })),
   changed_files: v.nullish(v.number()),
   comments: v.nullish(v.number()),
 });

@@ -105,6 +105,22 @@ export async function readHeadBranch(client: Client, number: number): Promise<He
   return branch ? readBranch(client, branch) : undefined;
 }
 
+const STACK = `query ($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) { stack { baseRefName } } }
+}`;
+
+const StackReply = v.object({
+  repository: v.object({ pullRequest: v.object({ stack: v.nullable(v.object({ baseRefName: v.string() })) }) }),
+});
+
+/** A server without stacks refuses the field, which is why it has a query of its own. */
+export async function readRulingBranch(client: Client, { number, base, defaultBranch }: Pull): Promise<string> {
+  if (base === defaultBranch) return base;
+  const reply = await unlessFailed(graphql(client, 'read the stack', StackReply, STACK, { number }));
+  if (reply) return reply.repository.pullRequest.stack?.baseRefName ?? base;
+  return (await readRestPull(client, number)).stack?.base.ref ?? base;
+}
+
 async function readPullThroughRest(client: Client, number: number): Promise<HostPull> {
   const [pull, comments, reviews] = await Promise.all([
     readRestPull(client, number),

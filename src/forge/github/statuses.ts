@@ -1,7 +1,6 @@
 import * as v from 'valibot';
 import { uniqueBy } from '../../support/collections.js';
-import { ForgeFailure } from '../failure.js';
-import type { Enforcement, Status, StoredStatus } from '../forge.js';
+import type { Status, StoredStatus } from '../forge.js';
 import { type Client, rest, write } from './client.js';
 import { allPages } from './lists.js';
 
@@ -15,7 +14,7 @@ const Stored = v.object({
 });
 type Stored = v.InferOutput<typeof Stored>;
 
-const isSameContext = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+export const isSameContext = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
 
 function findLatest(statuses: Stored[], context: string): Stored | undefined {
   return statuses.filter((status) => isSameContext(status.context, context)).sort((a, b) => b.id - a.id)[0];
@@ -51,34 +50,4 @@ export function writeStatus({ octokit, where }: Client, sha: string, context: st
   const { state, description, url: target_url } = status;
   const request = octokit.rest.repos.createCommitStatus({ ...where, sha, context, state, description, target_url });
   return write('set the status', request);
-}
-
-const Checks = v.optional(v.array(v.object({ context: v.string() })), []);
-const Classic = v.object({ contexts: v.array(v.string()), checks: Checks, enforcement_level: v.optional(v.string()) });
-const Protection = v.object({
-  protected: v.boolean(),
-  protection: v.optional(v.object({ required_status_checks: v.optional(Classic) })),
-});
-const Rule = v.object({ parameters: v.optional(v.object({ required_status_checks: Checks })) });
-
-/** `not-required` only where both the branch's protection and its rules can be read. */
-export async function readEnforcement({ octokit, where }: Client, branch: string, name: string): Promise<Enforcement> {
-  const { getBranch, getBranchRules } = octokit.rest.repos;
-  const pages = octokit.paginate.iterator(getBranchRules, { ...where, branch, per_page: 100 });
-  try {
-    const [{ protected: isProtected, protection }, rules] = await Promise.all([
-      rest("read the branch's protection", Protection, getBranch({ ...where, branch })),
-      allPages("read the branch's rules", Rule, pages),
-    ]);
-    if (isProtected && !protection) return 'unknown';
-    const classic =
-      protection?.required_status_checks?.enforcement_level === 'off' ? undefined : protection?.required_status_checks;
-    const ruled = rules.flatMap(({ parameters }) => parameters?.required_status_checks ?? []);
-    const checks = [...(classic?.checks ?? []), ...ruled].map(({ context }) => context);
-    const isRequired = [...(classic?.contexts ?? []), ...checks].some((context) => isSameContext(context, name));
-    return isRequired ? 'required' : 'not-required';
-  } catch (thrown) {
-    if (!(thrown instanceof ForgeFailure)) throw thrown;
-    return thrown.status === 403 && /Upgrade to GitHub/i.test(thrown.message) ? 'not-in-plan' : 'unknown';
-  }
 }

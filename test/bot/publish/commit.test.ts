@@ -34,6 +34,26 @@ test('a choice is committed once, alone, and the same run sets the status on the
   expect(github.writes).toEqual([]);
 });
 
+test('rules that restrict no push do not stop the commit', async () => {
+  const { github, choose, commits } = await blocked();
+  github.otherRules = ['deletion', 'non_fast_forward', 'required_signatures'];
+  expect([(await choose()).warnings, commits()]).toEqual([[], 1]);
+});
+
+test.each([
+  ['', 'chore: record the answers and choices of the review\n\nOURS'],
+  ['docs: answers\r\n\r\nAs given.', 'docs: answers\n\nAs given.\n\nOURS'],
+  [
+    'docs: answers\nSigned-off-by: Bot <bot@example.com>',
+    'docs: answers\n\nSigned-off-by: Bot <bot@example.com>\nOURS',
+  ],
+  ['docs: answers\n\nAs given.\n\nRefs: 12\n', 'docs: answers\n\nAs given.\n\nRefs: 12\nOURS'],
+])('commit-message %j gets our trailer beside its own', async (message, expected) => {
+  const { github, pull, choose } = await blocked();
+  await choose({ 'commit-message': message });
+  expect(github.git.commits.get(pull.head).message.replace(/Review-Rounds: [0-9a-f]{16}$/, 'OURS')).toBe(expected);
+});
+
 test('without the setting nothing is committed or asked', async () => {
   const { github, choose, commits } = await blocked();
   expect([(await choose({ commit: '' })).warnings, commits()]).toEqual([[], 0]);
@@ -105,6 +125,14 @@ test('two set-ups that want different files come to rest', async () => {
 test.each([
   ['a fork', { owner: 'outsider' }, ({ github, pull }) => github.branches.set(pull.branch, pull.head), /fork/],
   ['a protected branch', {}, ({ github, pull }) => github.required.branches.push(pull.branch), /is protected/],
+  ['a rule against pushes', {}, ({ github }) => github.otherRules.push('deletion', 'update'), /is protected/],
+  ['a rule of a new type', {}, ({ github }) => github.otherRules.push('not_known_yet'), /is protected/],
+  [
+    'rules that cannot be read',
+    {},
+    ({ github }) => Object.assign(github, { otherRules: ['deletion'], isOnFreePlan: true }),
+    /is protected/,
+  ],
   ['a queued pull request', {}, ({ github, pull }) => github.enqueue(pull), /queued for merging/],
   ['a token that may not commit', {}, ({ github }) => Object.assign(github, { mayCommit: false }), /contents: write/],
   ['a server without GraphQL', {}, ({ github }) => Object.assign(github, { hasGraphql: false }), /no GraphQL/],

@@ -163,3 +163,11 @@ test('the Action has the output turn, and the App takes the settings from its fi
   await (await startApp(github)).handle(pull.event());
   expect([[...pull.requested], pull.labels]).toEqual([['tess'], ['rounds: needs answers']]);
 });
+
+test('someone whom GitHub leaves out of a request gets a warning, and is asked again', async () => {
+  const { github, pull, run, asked } = await opened(ASKING, { reviewers: 'tess, maya' });
+  github.mostRequested = 1;
+  expect((await run()).warnings).toEqual([expect.stringContaining('request a review from maya: GitHub left them out')]);
+  expect(await asked(pull.review('tess', 'I will answer tomorrow.'))).toEqual(['maya']);
+  expect([await asked(), [...pull.requested]]).toEqual([[], ['maya']]);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { COPY_A, COPY_B, feedback, review, TWO_COPIES } from '../../support/builders.js';
+import { answerGraphql } from '../../fake-github/graphql.js';
+import { COPY_A, COPY_B, feedback, item, nextRound, review, TWO_COPIES } from '../../support/builders.js';
 import { codesOf, forgeOn, runBot, startGitHub } from '../../support/harness.js';
 
 async function opened(files = TWO_COPIES, state = {}) {
@@ -216,11 +217,22 @@ describe.each(BOTH_APIS)('%j', (api) => {
   test("a stacked pull request is held to the rules of its stack's base", async () => {
     const { github, top, run } = await stacked();
     github.required.branches = ['main'];
+    top.stackBase = 'main';
     await run(top.event());
     expect([top.status.state, top.report.includes('Nothing enforces')]).toEqual(['failure', false]);
     github.required.branches = [];
     await run(top.event());
     expect(top.report).toContain('Nothing enforces this: `main` does not require');
+  });
+
+  test('a chain of branches that GitHub does not call a stack is held to the rules of its own base', async () => {
+    const { github, top, run } = await stacked();
+    github.required.branches = ['main'];
+    await run(top.event());
+    expect(top.report).toContain('Nothing enforces this: `topic-2` does not require');
+    github.required.branches = ['topic-2'];
+    await run(top.event());
+    expect(top.report).not.toContain('Nothing enforces');
   });
 
   test.each([true, false])('a refusal names "maintainers" in a personal repository: %s', async (isPersonal) => {
@@ -232,4 +244,34 @@ describe.each(BOTH_APIS)('%j', (api) => {
       isPersonal,
     ]);
   });
+});
+
+test('a pull request that the token may not see is skipped, and a choice beside it is still found', async () => {
+  const { github, pull, run } = await opened(TWO_COPIES, { hasHiddenPulls: true });
+  await run();
+  await run(pull.say('maya', `/rounds choose ${pull.codes[0]}`));
+  pull.merge();
+  const later = github.openPull({ 'next.review.json': nextRound(review(), [item('voucher')]) });
+  const { report } = await run(later.event());
+  expect(report.reviews.at(-1).choice).toMatchObject({ by: 'maya' });
+});
+
+test('a comment that the token may not see is an error', async () => {
+  const { github, pull, run } = await opened(TWO_COPIES);
+  await run();
+  await run(pull.say('maya', `/rounds choose ${pull.codes[0]}`));
+  github.intercept = (request) => {
+    if (!request.body?.query?.includes('viewer')) return undefined;
+    const { data } = answerGraphql(github, { ...request, user: github.tokens.get('actions-token').user }).body;
+    const path = [
+      'repository',
+      'pullRequest',
+      'comments',
+      'nodes',
+      data.repository.pullRequest.comments.nodes.push(null) - 1,
+    ];
+    return { body: { data, errors: [{ type: 'FORBIDDEN', message: 'Not accessible', path }] } };
+  };
+  await run();
+  expect(pull.status.state).toBe('error');
 });
