@@ -7,7 +7,7 @@ import { FORM_META_NAME } from '../protocol/reading/page.js';
 import { feedbackFromPage } from '../protocol/reading/page-feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { hasDrawings, withoutRepeats } from '../report/questionnaire.js';
-import type { CarriedEntry, Report } from '../report/schema.js';
+import type { CarriedEntry, Questionnaire, Report, Wording } from '../report/schema.js';
 import type { Round } from '../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../rounds/digest.js';
 import { indexBy } from '../support/collections.js';
@@ -18,6 +18,8 @@ import { type Contents, contentsSchema, type EarlierAnswer, FRAGMENT_VERSION, ty
 export interface FormRound {
   review: Review;
   carried: readonly CarriedEntry[];
+  /** Its refs lead to where the text now stands in its document. */
+  questionnaire?: Questionnaire;
   pull?: Pull;
 }
 
@@ -25,9 +27,9 @@ export interface FormRound {
 export function formRounds(report: Report, rounds: readonly Round[], pull?: Pull): Map<string, FormRound> {
   const byId = indexBy(rounds, ({ id }) => id);
   return new Map(
-    report.reviews.flatMap(({ id, answerCode, carried }) => {
+    report.reviews.flatMap(({ id, questionnaire, carried }) => {
       const review = byId.get(id)?.questions?.review;
-      return answerCode && review ? [[id, { review, carried, pull }]] : [];
+      return questionnaire && review ? [[id, { review, carried, questionnaire, pull }]] : [];
     }),
   );
 }
@@ -42,13 +44,21 @@ function earlierAnswers({ id: itemId, earlier, said = [] }: CarriedEntry): Earli
   }));
 }
 
+function withPresentRefs(review: Review, questions: Questionnaire['questions'] = []): Review {
+  const asked = indexBy(
+    questions.flatMap((question): Wording[] => question.options ?? [question]),
+    ({ id }) => id,
+  );
+  return { ...review, items: review.items.map((item) => ({ ...item, ref: asked.get(item.id)?.ref ?? item.ref })) };
+}
+
 function digestUnanswered(review: Review): string {
   return digestOf(comparedAnswersOf(feedbackFromPage(review, {})));
 }
 
-function formContents({ review, carried, pull }: FormRound): Contents {
+function formContents({ review, carried, questionnaire, pull }: FormRound): Contents {
   const contents = v.parse(contentsSchema, {
-    review: withoutRepeats(review, carried),
+    review: withPresentRefs(withoutRepeats(review, carried), questionnaire?.questions),
     code: answerCodeOf(review),
     earlier: carried.flatMap(earlierAnswers),
     pull,

@@ -37,6 +37,15 @@ describe('a fragment', () => {
     expect(await contentsOf(review('keys', [item('key', { title: TOKEN })]))).toMatchObject({ hasMaskedEcho: true });
   });
 
+  test("leads to where a question's text now stands in its document, under the same code", async () => {
+    const asked = review('plan', [item('rule', { ref: 'plan.md#L1-L2@3fa9c2d1' })]);
+    const questions = [{ id: 'rule', ref: 'plan.md#L8-L9@3fa9c2d1' }];
+    expect(await contentsOf(asked, { questionnaire: { questions } })).toMatchObject({
+      review: { items: questions },
+      code: answerCodeOf(asked),
+    });
+  });
+
   test('passes over odd values in the fields that are only shown', async () => {
     const odd = { fields: { expect: 4 }, examples: [null, 'x', { name: 'Shop' }], step: { goal: [] } };
     const contents = await contentsOf(review('odd', [item('rule', odd)], { ask: 7, brief: 'Short', fields: [3] }));

@@ -59,7 +59,8 @@ test('a reviewer follows the link, answers every kind of question, and both resu
   git(cwd, 'switch', '--create', pull.branch);
   git(cwd, 'remote', 'add', 'origin', `${github.origin}/acme/shop.git`);
   commitAll(writeFiles(cwd, files));
-  const { stdout } = await cli(['sync'], { cwd, env: { LOGGED_IN_TO: new URL(github.origin).host } });
+  const { stdout, stderr } = await cli(['sync'], { cwd, env: { LOGGED_IN_TO: new URL(github.origin).host } });
+  expect(stdout, stderr).toMatch(/^Wrote /);
   const synced = JSON.parse(readFileSync(/^Wrote (.*)/.exec(stdout)[1], 'utf8'));
 
   const digests = (file) =>
