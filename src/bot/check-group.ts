@@ -4,14 +4,15 @@ import { assess, gateSettings } from '../gate/assess.js';
 import type { Files } from '../gate/files.js';
 import { isError } from '../protocol/finding.js';
 import type { Report } from '../report/schema.js';
+import { lazy } from '../support/collections.js';
 import { shorten } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
 import { checkPull } from './check-pull.js';
 import type { PullConversation } from './conversation/conversation.js';
-import { readEarlierReceipts } from './conversation/earlier-receipts.js';
+import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation } from './conversation/fold.js';
 import { replayReceipts } from './conversation/receipts.js';
-import { mergedChange } from './files/change.js';
+import { listOthersFromBranches, mergedChange } from './files/change.js';
 import { readFiles } from './files/read-files.js';
 import { addTestGaps } from './files/test-gaps.js';
 import { planStatus, writeStatus } from './publish/status.js';
@@ -92,11 +93,14 @@ export async function checkGroup(
     const paths = listed ?? pathsThatDiffer(...(await Promise.all([forge.readTree(mergeBase), forge.readTree(head)])));
     const pulls = await Promise.all(pullsIn(task, queue, commits).map((number) => forge.readPull(number)));
     const conversations = pulls.map((pull) => foldConversation(pull, settings));
-    const change = mergedChange({ tip, head, paths, base, mergeBase }, conversations);
+    const change = {
+      ...mergedChange({ tip, head, paths, base, mergeBase }, conversations),
+      listOthersFromBranch: lazy(() => listOthersFromBranches(forge, pulls)),
+    };
     const files = await addTestGaps(bot, change, await readFiles(bot, change));
     const receipts = conversations.flatMap((conversation) => conversation.receipts);
-    const earlier = await readEarlierReceipts(bot, change, files);
-    const conversation = { ...replayReceipts(receipts, earlier), chooseWhen: settings('choose-when') };
+    const others = await readOtherReceipts(bot, change, files);
+    const conversation = { ...replayReceipts(receipts, others), chooseWhen: settings('choose-when') };
     // Each pull request has waited for its own people, which depend on who opened it.
     const report = assess(files, conversation, { ...gateSettings(settings), reviewers: [], quorum: undefined });
     const readOnly = (await writeStatus(bot, head, planStatus(report, bot.fullReport?.url, status))) === 'read-only';

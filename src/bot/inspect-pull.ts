@@ -5,7 +5,7 @@ import type { Files } from '../gate/files.js';
 import type { Report } from '../report/schema.js';
 import type { Bot, PlanContext } from './bot.js';
 import { addReceipts } from './conversation/conversation.js';
-import { readEarlierReceipts } from './conversation/earlier-receipts.js';
+import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation } from './conversation/fold.js';
 import { keyOf, readMarker } from './conversation/markers.js';
 import { readChange } from './files/change.js';
@@ -25,7 +25,7 @@ export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
   const own = foldConversation(pull, bot.settings);
   const change = await readChange(bot, { pull, conversation: own });
   const files = await addTestGaps(bot, change, await readFiles(bot, change));
-  const conversation = addReceipts(own, { earlier: await readEarlierReceipts(bot, change, files) });
+  const conversation = addReceipts(own, await readOtherReceipts(bot, change, files));
   const report = assess(files, conversation, gateSettings(bot.settings));
   return { report, files, conversation, pending: conversation.pending.length };
 }

@@ -16,9 +16,11 @@ import { changedAnswersTo, commentAnswerFindings, uncommittedAnswersOf } from '.
 import { copyFindings, mayRestoreIn } from './checks/copies.js';
 import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
+import { checkWording } from './checks/reworded.js';
 import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
 import { holdToDocuments } from './checks/source-documents.js';
 import { assessTestGaps } from './checks/test-gaps.js';
+import { unreadCommitFindings } from './checks/unread-commits.js';
 import { unrecordedCommandFindings } from './checks/unrecorded-commands.js';
 import type { Conversation } from './conversation.js';
 import { applyDeferrals, deferCodeOf } from './deferrals.js';
@@ -78,14 +80,20 @@ function assessRounds(
     const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
     const named = isJudged ? answersNamedBy(conditionsFor(round, settings.failOn), answered, place) : [];
     const unnamed = wait.filter(({ key }) => !named.some((each) => each.key === key));
+    const wording = checkWording(round, scope, inFiles);
     const review = {
       ...answered,
       history: reportPageHistory(round, byId),
-      ...applyDeferrals(named, conversation.deferrals, [...unnamed, ...changedAnswersTo(round, scope)]),
+      ...applyDeferrals(named, conversation.deferrals, [
+        ...unnamed,
+        ...changedAnswersTo(round, scope),
+        ...wording.deferrable,
+      ]),
     };
     const found: Finding[] = [
       ...inFiles,
       ...onCopies,
+      ...wording.findings,
       ...inDocuments.findings,
       ...(reused.get(round.id) ?? []),
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
@@ -112,6 +120,7 @@ export function assess(files: Files, conversation: Conversation, settings: GateS
     ...rounds.flatMap((round) => round.findings),
     ...choiceFindings(scope, failOn),
     ...commentAnswerFindings(scope),
+    ...unreadCommitFindings(files),
     ...testGaps.findings,
   ];
   findings.sort((a, b) => Number(isError(b)) - Number(isError(a)));

@@ -18,6 +18,8 @@ export interface Conversation {
   chooseWhen?: ChooseWhen;
   /** What a choice file may say: each choice that has a valid receipt, even one that has been overruled since. */
   receiptedChoices: readonly ChoiceFile[];
+  /** The digests of the copies that were chosen against, or given by comment, in other pull requests. */
+  settledElsewhere: ReadonlySet<string>;
   deferrals: readonly Deferral[];
   answers: readonly GivenAnswers[];
   unrecorded: readonly UnrecordedCommand[];
@@ -92,6 +94,7 @@ export interface UnrecordedCommand {
 export const EMPTY_CONVERSATION: Conversation = {
   decisions: new Map(),
   receiptedChoices: [],
+  settledElsewhere: new Set(),
   deferrals: [],
   answers: [],
   unrecorded: [],

@@ -1,12 +1,14 @@
 import { parseRef } from '../documents/ref.js';
 import type { SourceContent } from '../documents/source-document.js';
-import type { ChoiceDocument, Document, Origin } from '../protocol/document.js';
+import type { ChoiceDocument, Document, FeedbackDocument, Origin } from '../protocol/document.js';
 import { readableAnswersOf } from '../protocol/document.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
+import type { Review } from '../protocol/schemas/review.js';
 import type { TestGapSection } from '../protocol/schemas/test-gaps.js';
 import { copyOf, type ReplacedFile } from '../rounds/copies.js';
 import { nearbyTest, pathTestsFor } from '../settings/candidates.js';
 import type { Globs } from '../settings/globs.js';
+import { sha256 } from '../support/canonical.js';
 import { memoiseWeakly } from '../support/collections.js';
 
 /** The repository as it would be after the merge. */
@@ -51,7 +53,27 @@ export interface PullFiles {
   globs: Globs;
   /** The base branch's choice files, which count without a receipt, even where the change removes them. */
   trustedChoices: readonly ChoiceFile[];
+  /** The answers that its own commits held before they were overwritten, whether or not a run saw them. */
+  earlierAnswers: readonly FeedbackDocument[];
+  /** It brings answers, and has more commits than could be read. */
+  hasUnreadCommits: boolean;
+  /** By `identifyAnswers`. */
+  wordings: ReadonlyMap<string, Wording>;
 }
+
+/** A review as it was when a file answered it. */
+export interface Wording {
+  blob: string;
+  /** `gone` where the host no longer has the blob. */
+  review: Review | 'gone';
+  /** The base branch has those answers, so nothing need be remembered. */
+  isOnBase: boolean;
+}
+
+/** It stays through a rename or a reformat, and changes when someone answers afresh. The comment's state stores it. */
+export const identifyAnswers = memoiseWeakly((file: FeedbackDocument): string =>
+  sha256(JSON.stringify([file.reviewId, copyOf(file).digest, file.feedback.respondedAt ?? ''])).slice(0, 12),
+);
 
 /** In a checkout, every file counts as changed. */
 export function checkoutFiles(documents: readonly Document[]): Files {

@@ -1,7 +1,8 @@
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
 import { byTime, choiceOf, storyOf } from '../rounds/choice-file.js';
-import type { Decision } from '../rounds/competing-copies.js';
+import { type Decision, losersOf } from '../rounds/competing-copies.js';
+import { copyOf } from '../rounds/copies.js';
 import { groupBy, memoiseWeakly } from '../support/collections.js';
 import { addCommentAnswers, type CommentAnswers } from './comment-answers.js';
 import type { Conversation } from './conversation.js';
@@ -49,8 +50,18 @@ function rulingDecisions({ documents, pull }: Files, { decisions }: Conversation
   return latestByReview;
 }
 
+/** What a pull request's own commits held is as if a run had seen it, unless another pull request has dealt with it. */
+function addEarlierAnswers(files: Files, { settledElsewhere }: Conversation): Files {
+  const { earlierAnswers = [], trustedChoices = [] } = files.pull ?? {};
+  const settled = new Set([...settledElsewhere, ...trustedChoices.map(choiceOf).flatMap(losersOf)]);
+  const unsettled = earlierAnswers
+    .filter((document) => !settled.has(copyOf(document).digest))
+    .map((document) => ({ origin: document.origin, reviewId: document.reviewId, document }));
+  return unsettled.length ? { ...files, seen: [...files.seen, ...unsettled] } : files;
+}
+
 function findScope(committed: Files, conversation: Conversation): Scope {
-  const { files, commentAnswers } = addCommentAnswers(committed, conversation);
+  const { files, commentAnswers } = addCommentAnswers(addEarlierAnswers(committed, conversation), conversation);
   const replaced = replacedFilesOf(files);
   const all = roundsOf(files.documents, replaced, rulingDecisions(files, conversation), conversation.chooseWhen);
   const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));

@@ -54,6 +54,7 @@ export const FINDING_CODES = [
   'no-command-waits',
   'document-is-unchanged',
   'answers-removed',
+  'all-commits-are-read',
   'changed-on-one-side-only',
   'each-round-continues-the-one-before',
   'gaps-carried',

@@ -163,6 +163,11 @@ export function decide(
   return needsNoChoice ? { ...undecided, allCount: true } : undecided;
 }
 
+/** The digests of the copies that a choice saw, and that do not count under it. */
+export function losersOf({ chosen, seen }: Pick<Choice, 'chosen' | 'seen'>): string[] {
+  return chosen === ALL ? [] : seen.filter((digest) => digest !== chosen);
+}
+
 export function isUndecided({ copies, chosen, allCount }: CompetingCopies): boolean {
   return copies.length > 1 && !chosen && !allCount;
 }

@@ -2,10 +2,10 @@ import type { Comment } from '../../forge/forge.js';
 import type { Conversation } from '../../gate/conversation.js';
 import type { State } from './markers.js';
 import type { OtherSetUps } from './other-set-ups.js';
-import { type PostedReceipt, replayReceipts } from './receipts.js';
+import { type OtherReceipts, type PostedReceipt, replayReceipts } from './receipts.js';
 
 /** What a pull request's comments say. Only a comment of ours with our marker at its start is trusted. */
-export interface PullConversation extends Conversation {
+export interface PullConversation extends Conversation, OtherReceipts {
   number: number;
   /** The comment that shows the report. */
   report?: Comment;
@@ -15,8 +15,6 @@ export interface PullConversation extends Conversation {
   /** Our own duplicates, left by runs that overlapped. The oldest of each stays. */
   duplicates: readonly Comment[];
   receipts: readonly PostedReceipt[];
-  /** The receipts of the other pull requests that were read for this one. */
-  earlier: readonly PostedReceipt[];
   /** The ids of the commands that have had their reply. */
   replied: ReadonlySet<string>;
   pending: readonly PostedCommand[];
@@ -57,12 +55,12 @@ export interface PostedCommand {
   receiptsSeen?: number;
 }
 
-/** The conversation with more receipts: its own, and those of earlier pull requests. */
+/** The conversation with more receipts: its own, and those of other pull requests. */
 export function addReceipts(
   conversation: PullConversation,
-  added: { own?: readonly PostedReceipt[]; earlier?: readonly PostedReceipt[] },
+  added: { own?: readonly PostedReceipt[] } & Partial<OtherReceipts>,
 ): PullConversation {
   const receipts = [...conversation.receipts, ...(added.own ?? [])];
-  const earlier = [...conversation.earlier, ...(added.earlier ?? [])];
-  return { ...conversation, ...replayReceipts(receipts, earlier), receipts, earlier };
+  const { earlier = conversation.earlier, fromBranch = conversation.fromBranch } = added;
+  return { ...conversation, ...replayReceipts(receipts, { earlier, fromBranch }), receipts, earlier, fromBranch };
 }

@@ -13,7 +13,8 @@ import type { Change } from '../files/change.js';
 import type { PullConversation } from './conversation.js';
 import { foldConversation } from './fold.js';
 import { laterPullId, laterPullsIn, replyMarker } from './markers.js';
-import { latestReceipts, type PostedReceipt, reviewsOf } from './receipts.js';
+import { latestReceipts, type OtherReceipts, type PostedReceipt, reviewsOf } from './receipts.js';
+import { readBranchReceipts } from './same-branch.js';
 
 /** Where to look for the receipts of other pull requests. */
 interface Leads {
@@ -103,6 +104,18 @@ export async function readEarlierReceipts(
     found = read.filter((pull) => pull !== undefined).filter(({ merged }) => merged);
   } while (found.length > 0);
   return receipts;
+}
+
+export async function readOtherReceipts(
+  bot: Bot<'readPull' | 'readLastMergedPulls'>,
+  change: Change,
+  files: Files,
+): Promise<OtherReceipts> {
+  const [earlier, fromBranch] = await Promise.all([
+    readEarlierReceipts(bot, change, files),
+    readBranchReceipts(bot, change, files),
+  ]);
+  return { earlier, fromBranch };
 }
 
 /**

@@ -8,7 +8,7 @@ import { whoMayGive } from '../commands/table.js';
 import type { PostedCommand, PullConversation } from './conversation.js';
 import { keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
 import { gatherOtherSetUps } from './other-set-ups.js';
-import { isChoice, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
+import { isChoice, NO_OTHER_RECEIPTS, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
 
 type Marked = Marker & { comment: Comment };
 type MarkedReport = Extract<Marked, { kind: 'report' }>;
@@ -92,6 +92,10 @@ function mergeStates(reports: MarkedReport[]): State {
       states.flatMap(({ seen }) => seen),
       seenKeyOf,
     ),
+    wordings: uniqueBy(
+      states.flatMap(({ wordings = [] }) => wordings),
+      ({ answers }) => answers,
+    ),
   };
 }
 
@@ -144,7 +148,7 @@ export function foldConversation(
   const replied = new Set([...byCommand.keys(), ...(state.answered ?? []).map(({ command }) => command)]);
   const receipts = receiptsIn(number, replies, stored, commands);
   return {
-    ...replayReceipts(receipts, []),
+    ...replayReceipts(receipts, NO_OTHER_RECEIPTS),
     chooseWhen: settings('choose-when'),
     number,
     report: reports[0]?.comment,
@@ -152,7 +156,7 @@ export function foldConversation(
     stateIsDamaged: reports.some(({ state }) => state === 'damaged'),
     duplicates: [...reports.slice(1), ...repeated].map(({ comment }) => comment),
     receipts,
-    earlier: [],
+    ...NO_OTHER_RECEIPTS,
     replied,
     pending: commands.filter(({ id }) => !replied.has(id)),
     otherSetUps: gatherOtherSetUps(marked.filter(({ context }) => context !== key)),

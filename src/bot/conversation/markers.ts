@@ -29,6 +29,8 @@ const AnswerSummary = v.object({
 
 const State = v.object({
   seen: v.array(v.object({ ...located, digest: Digest })),
+  /** For each file of answers that this pull request has held, the blob of the review as it was when they came. */
+  wordings: v.optional(v.array(v.object({ answers: v.string(), blob: Oid }))),
   /** The merged pull requests whose receipts this one relies on. */
   inherits: v.optional(v.array(PullNumber)),
   /** The commands that got a reply. A receipt has the `reviews` that it decides, or the `answer` that it holds. */
@@ -183,13 +185,14 @@ export function readMarker(body: string): Marker | undefined {
   };
 }
 
-/** The hidden state's share of a comment: about 400 copies. */
+/** The hidden state's share of a comment: about 300 copies. */
 const LONGEST_MARKER = 40_000;
 
 /** The marker with as many of the seen copies as fit, and how many do not. */
 export function markerWithin(context: string, state: State): { marker: string; forgotten: number } {
   for (let kept = state.seen.length; ; kept = Math.floor(Math.min(kept, 2000) * 0.9)) {
-    const marker = reportMarker(context, { ...state, seen: state.seen.slice(0, kept) });
+    const wordings = kept < state.seen.length ? state.wordings?.slice(0, kept) : state.wordings;
+    const marker = reportMarker(context, { ...state, seen: state.seen.slice(0, kept), wordings });
     if (marker.length <= LONGEST_MARKER || kept === 0) return { marker, forgotten: state.seen.length - kept };
   }
 }

@@ -2,7 +2,7 @@ import type { Conversation, Deferral, GivenAnswers } from '../../gate/conversati
 import { isSamePerson } from '../../gate/conversation.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { choiceFileOf } from '../../rounds/choice-file.js';
-import { ALL, type Decision } from '../../rounds/competing-copies.js';
+import { ALL, type Decision, losersOf } from '../../rounds/competing-copies.js';
 import type { SeenCopy } from '../../rounds/copies.js';
 import { formatDateTime } from '../../support/date-time.js';
 import type { Receipt } from './markers.js';
@@ -145,13 +145,34 @@ function givenAnswersIn(receipts: readonly PostedReceipt[]): GivenAnswers[] {
   return all;
 }
 
-/** What stands after a pull request's own receipts, and those of earlier ones. */
-export function replayReceipts(own: readonly PostedReceipt[], earlier: readonly PostedReceipt[]): Conversation {
+/** The receipts of the other pull requests that were read for this one. */
+export interface OtherReceipts {
+  /** Those of merged ones, and of those below in a stack. Their choices count. */
+  earlier: readonly PostedReceipt[];
+  /** Those of unmerged ones from the same branch. Their answers and withdrawals count. */
+  fromBranch: readonly PostedReceipt[];
+}
+
+export const NO_OTHER_RECEIPTS: OtherReceipts = { earlier: [], fromBranch: [] };
+
+function settledIn({ earlier, fromBranch }: OtherReceipts): Set<string> {
+  const decisions = [earlier, fromBranch].flatMap((receipts) => [...decisionsOf(receipts, []).values()]);
+  return new Set([
+    ...decisions.flatMap((decision) => (decision.kind === 'chosen' ? losersOf(decision) : [])),
+    // Of these, the ones that were neither amended nor withdrawn are on the base branch.
+    ...givenAnswersIn(earlier).flatMap(({ versions }) => versions.map(({ digest }) => digest)),
+  ]);
+}
+
+/** What stands after a pull request's own receipts, and those of others. */
+export function replayReceipts(own: readonly PostedReceipt[], others: OtherReceipts): Conversation {
+  const { earlier, fromBranch } = others;
   return {
     decisions: decisionsOf(own, earlier),
     receiptedChoices: receiptedChoices([...own, ...earlier]),
     deferrals: deferralsIn(own),
-    answers: givenAnswersIn(own),
+    settledElsewhere: settledIn(others),
+    answers: givenAnswersIn([...own, ...fromBranch]),
     unrecorded: [],
   };
 }

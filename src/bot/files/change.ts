@@ -1,9 +1,10 @@
-import type { ChangedPaths, Stack } from '../../forge/forge.js';
+import type { ChangedPaths, Forge, OwnCommits, Pull, Stack } from '../../forge/forge.js';
 import type { SeenCopy } from '../../rounds/copies.js';
 import { lazy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
 import type { PullConversation } from '../conversation/conversation.js';
 import type { Reading } from '../conversation/fold.js';
+import type { State } from '../conversation/markers.js';
 import { chosenCopies } from '../conversation/receipts.js';
 
 /** What a pull request or a merge group does to a branch. */
@@ -15,6 +16,8 @@ export interface Change extends ChangedPaths {
   mergeBase: () => Promise<string>;
   listPathsChangedOnBase: () => Promise<readonly string[]>;
   readStack: () => Promise<Stack>;
+  readOwnCommits: (folders: ReadonlyMap<string, number>) => Promise<OwnCommits>;
+  listOthersFromBranch: () => Promise<OtherPull[]>;
   /** The pull requests that it is made of. Their receipts are its own. */
   pulls: readonly number[];
   /** The ids of those that someone has answered by comment. They matter even if the change touches none of our files. */
@@ -22,23 +25,52 @@ export interface Change extends ChangedPaths {
   /** The copies that its comments remember having seen, and those that its receipts choose. */
   seen: readonly SeenCopy[];
   chosen: readonly SeenCopy[];
+  wordings: NonNullable<State['wordings']>;
   /** Paths that another set-up in the repository is known to check. */
   checkedByOthers: ReadonlySet<string>;
 }
 
-type Remembered = Pick<Change, 'pulls' | 'answeredReviews' | 'seen' | 'chosen'>;
+type Remembered = Pick<Change, 'pulls' | 'answeredReviews' | 'seen' | 'chosen' | 'wordings'>;
+
+/** Another pull request from the branch of the one that it `sharesWith`. */
+export interface OtherPull {
+  number: number;
+  head: string;
+  open: boolean;
+  sharesWith: number;
+}
+
+export async function listOthersFromBranches(
+  forge: Pick<Forge, 'listOthersFromBranch'>,
+  pulls: readonly Pull[],
+): Promise<OtherPull[]> {
+  const lists = pulls.map(async (pull) =>
+    (await forge.listOthersFromBranch(pull)).map((other) => ({ ...other, sharesWith: pull.number })),
+  );
+  return (await Promise.all(lists)).flat();
+}
 
 function rememberedIn(conversations: readonly PullConversation[]): Remembered {
   return {
     pulls: conversations.map(({ number }) => number),
     answeredReviews: new Set(conversations.flatMap(({ answers }) => answers.map(({ review }) => review))),
     seen: conversations.flatMap(({ state }) => state.seen),
+    wordings: conversations.flatMap(({ state }) => state.wordings ?? []),
     chosen: chosenCopies(conversations.flatMap(({ receipts }) => receipts)),
   };
 }
 
 export async function readChange(
-  { forge }: Bot<'listChangedPaths' | 'listPathsChangedOnBase' | 'readMergeBase' | 'readStack'>,
+  {
+    forge,
+  }: Bot<
+    | 'listChangedPaths'
+    | 'listPathsChangedOnBase'
+    | 'readMergeBase'
+    | 'readStack'
+    | 'readOwnCommits'
+    | 'listOthersFromBranch'
+  >,
   { pull, conversation }: Reading,
 ): Promise<Change> {
   return {
@@ -51,6 +83,8 @@ export async function readChange(
     listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
     readStack: lazy(() => forge.readStack(pull)),
+    readOwnCommits: (folders) => forge.readOwnCommits(pull, folders),
+    listOthersFromBranch: lazy(() => listOthersFromBranches(forge, [pull])),
   };
 }
 
@@ -67,5 +101,8 @@ export function mergedChange(
     listPathsChangedOnBase: async () => [],
     mergeBase: async () => mergeBase,
     readStack: async () => ({ base, below: [] }),
+    // The runs of its pull requests have read their commits, and remember what matters.
+    readOwnCommits: async () => ({ commits: [], isCut: false }),
+    listOthersFromBranch: async () => [],
   };
 }

@@ -14,8 +14,10 @@ import {
   ownAnswersTest,
   readAnswersOutsideInclude,
 } from './outside-include.js';
+import { findEarlierAnswers, parseVersions, readHistory } from './own-commits.js';
 import { readSources } from './source-documents.js';
 import { readTrustedChoices, withoutOthersChoices } from './trusted-choices.js';
+import { readWordings } from './wordings.js';
 
 function isHeldToLimit(file: ListedFile): boolean {
   return isReadable(file) && !file.nearby;
@@ -62,6 +64,9 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
     headTree: new Map(),
     baseTree: new Map(),
     trustedChoices: [],
+    earlierAnswers: [],
+    hasUnreadCommits: false,
+    wordings: new Map(),
   };
   if (!mayConcernUs(bot, change)) return { ...checkoutFiles([]), pull };
 
@@ -70,7 +75,8 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
     bot.forge.readTree(head),
     readPathsChangedOnBase(bot, change),
   ]);
-  const { counts, changed, after, replaced } = findCandidates(bot, change, baseTree, headTree);
+  const candidates = findCandidates(bot, change, baseTree, headTree);
+  const { counts, changed, after, replaced } = candidates;
   const remembered = [...seen, ...chosen].filter(({ path }) => counts(path));
   const countsByName = (path: string): boolean => counts(path) && !isChatFileOutsideInclude(bot, path);
   const outside = new Set(
@@ -97,7 +103,12 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
   const readable = [...after, ...replaced].filter(isReadable);
   refuseTooMany(after.filter(({ nearby }) => !nearby).length);
   refuseTooLargeTogether(replaced.filter(isHeldToLimit), after.filter(isHeldToLimit));
-  const blobs = await bot.forge.readBlobs([...readable, ...past.map(({ blob }) => ({ blob }))]);
+  const history = await readHistory(change, candidates, baseTree, headTree);
+  const [blobs] = await Promise.all([
+    bot.forge.readBlobs([...readable, ...history.versions, ...past.map(({ blob }) => ({ blob }))]),
+    // The conversation needs this list next.
+    change.listOthersFromBranch(),
+  ]);
 
   const load = (file: ListedFile): SourceFile => loadListed(file, blobs);
   const present = readTogether(after, load, bot.now);
@@ -111,9 +122,18 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
     seen: past.map((copy) => recallCopy(copy, byPath.get(copy.path), blobs.get(copy.blob), bot.now)),
     changedOnBothSides: await readChangedOnBothSides(bot, change, changedOnBase, counts),
   });
-  const trustedChoices = await readTrustedChoices(bot, change, files);
-  const sources = await readSources(bot, change, files, { baseTree, headTree });
-  return { ...files, sources, pull: { ...pull, headTree, baseTree, trustedChoices } };
+  const versions = parseVersions(history, documents, blobs, bot.now).filter(({ document }) => isOurs(document));
+  const earlier = findEarlierAnswers(
+    history,
+    versions.map(({ document }) => document),
+    documents,
+  );
+  const [trustedChoices, sources, wordings] = await Promise.all([
+    readTrustedChoices(bot, change, files),
+    readSources(bot, change, files, { baseTree, headTree }),
+    readWordings(bot, change, files, { history, versions, headTree }),
+  ]);
+  return { ...files, sources, pull: { ...pull, headTree, baseTree, trustedChoices, wordings, ...earlier } };
 }
 
 export function isInvolved({ documents, changed, replaced, seen, changedOnBothSides }: Files): boolean {

@@ -1,6 +1,7 @@
 import type { Files } from '../../gate/files.js';
+import { scopeOf } from '../../gate/scope.js';
 import { type Turn, turnOfReport } from '../../gate/turn.js';
-import { readableAnswersOf } from '../../protocol/document.js';
+import { type Document, readableAnswersOf } from '../../protocol/document.js';
 import type { Report } from '../../report/schema.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
 import { uniqueBy } from '../../support/collections.js';
@@ -14,16 +15,25 @@ import type { TaskOf } from '../task.js';
 
 /** More than one comment can show. */
 const MOST_CODES = 1000;
+/** More than one comment can remember copies. */
+const MOST_WORDINGS = 500;
 
 /** Every copy that this pull request has held. Those that are gone come first, since only this list knows of them. */
-function seenAfter({ documents, changed }: Files, before: readonly SeenCopy[]): SeenCopy[] {
-  const held = documents.flatMap((document): SeenCopy[] => {
+function seenAfter(files: Files, conversation: PullConversation): SeenCopy[] {
+  const describe = (document: Document): SeenCopy[] => {
     const { path, blob, commit } = document.origin;
     const answers = readableAnswersOf(document);
-    return answers && changed.has(path) && blob && commit
+    return answers && blob && commit
       ? [{ review: answers.reviewId, path, blob, commit, digest: copyOf(answers).digest }]
       : [];
-  });
+  };
+  const held = files.documents.filter(({ origin }) => files.changed.has(origin.path)).flatMap(describe);
+  // A force push would take the commits in which no run saw them.
+  const inCommits = new Set(files.pull?.earlierAnswers);
+  const unseen = scopeOf(files, conversation).files.seen.flatMap((file) =>
+    'document' in file && inCommits.has(file.document) ? describe(file.document) : [],
+  );
+  const before = uniqueBy([...conversation.state.seen, ...unseen], seenKeyOf);
   const present = new Set(held.map(seenKeyOf));
   const gone = before.filter((copy) => !present.has(seenKeyOf(copy)));
   return [gone, uniqueBy(held, seenKeyOf)].flatMap((copies) =>
@@ -44,6 +54,15 @@ export function listPostedEarlier(
   return ids.length ? ids.slice(0, MOST_CODES) : undefined;
 }
 
+/** Those of files that are gone stay, in case they come back. */
+function wordingsAfter({ pull }: Files, before: State['wordings'] = []): State['wordings'] {
+  const present = [...(pull?.wordings ?? [])].flatMap(([answers, { blob, isOnBase }]) =>
+    isOnBase ? [] : { answers, blob },
+  );
+  const all = uniqueBy([...present, ...before], ({ answers }) => answers).slice(0, MOST_WORDINGS);
+  return all.length ? all : undefined;
+}
+
 export interface StateFacts {
   files: Files;
   report: Report;
@@ -56,9 +75,10 @@ export interface StateFacts {
 
 /** What the comment is to remember. */
 export function nextState(
-  { state: before, earlier, pending }: PullConversation,
+  conversation: PullConversation,
   { files, report, head, queue: news, requested, turn }: StateFacts,
 ): State {
+  const { state: before, earlier, pending } = conversation;
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const onOffer = reviewsOnOffer(report);
   const offers = onOffer.length ? onOffer.slice(0, MOST_CODES).map(offerKey) : undefined;
@@ -72,7 +92,8 @@ export function nextState(
     queue?.head !== head ||
     report.reviews.some(({ id, copies }) => copies.length > 1 && queue.reviews.includes(id) && !decided.has(id));
   return {
-    seen: seenAfter(files, before.seen),
+    seen: seenAfter(files, conversation),
+    wordings: wordingsAfter(files, before.wordings),
     answered: before.answered,
     inherits: inherits.length ? inherits : undefined,
     codes: [

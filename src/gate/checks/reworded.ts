@@ -1,0 +1,75 @@
+import type { FeedbackDocument } from '../../protocol/document.js';
+import { type Finding, isError } from '../../protocol/finding.js';
+import { hashQuestions, listAnswered } from '../../protocol/restate.js';
+import type { Review } from '../../protocol/schemas/review.js';
+import type { BlockingAnswer } from '../../report/schema.js';
+import type { Questions, Round } from '../../rounds/chain.js';
+import type { Copy } from '../../rounds/copies.js';
+import { canonical, sha256 } from '../../support/canonical.js';
+import { uniqueBy } from '../../support/collections.js';
+import { quoteAll } from '../../support/text.js';
+import { isOwnFile } from '../carry-over.js';
+import { undeferred } from '../deferrals.js';
+import { identifyAnswers } from '../files.js';
+import type { Scope } from '../scope.js';
+import { findingOn } from './round-files.js';
+
+/** The questions that a file answers, and whose words have changed since. */
+function findReworded(file: FeedbackDocument, { review, origin }: Questions, scope: Scope): BlockingAnswer[] {
+  const answered = scope.files.pull?.wordings.get(identifyAnswers(file))?.review;
+  // Answers by comment have the wording in their receipt, and a check of their own.
+  if (!answered || scope.commentAnswers.some((each) => !each.isWithdrawn && isOwnFile(each, file))) return [];
+  const hashIn = (version: Review | 'gone' | undefined, id: string): string | undefined =>
+    typeof version === 'object' ? hashQuestions(version).get(id) : undefined;
+  return listAnswered(file.feedback).flatMap(({ id, title }) => {
+    const [before, now] = [hashIn(answered, id), hashIn(review, id)];
+    // An answered page shows what its reviewer read, even if it was committed ahead of those words.
+    if (now === before || now === hashIn(file.embedded, id)) return [];
+    const key = sha256(canonical([review.id, 'reworded', id, before, now])).slice(0, 12);
+    return { failOn: 'changed', id, title, key, path: origin.path, line: 1, commit: origin.commit };
+  });
+}
+
+/** Someone who has given the same answers again, to the present words, is not held to their older file. */
+function findInCopy(
+  { files }: Copy,
+  questions: Questions,
+  scope: Scope,
+): { path: string; reworded: BlockingAnswer[] }[] {
+  const all = files.map((file) => ({
+    path: file.origin.path,
+    name: file.feedback.respondent?.name?.toLowerCase(),
+    reworded: findReworded(file, questions, scope),
+  }));
+  const upToDate = new Set(all.filter(({ reworded }) => reworded.length === 0).map(({ name }) => name));
+  return all.filter(({ name }) => !upToDate.has(name));
+}
+
+/**
+ * Nobody has agreed to words that were changed after their answer. Only the answers that count are held to this. A
+ * maintainer may defer each question, whatever `fail-on` says, and that covers only its present words.
+ */
+export function checkWording(
+  round: Round,
+  scope: Scope,
+  inFiles: readonly Finding[],
+): { deferrable: BlockingAnswer[]; findings: Finding[] } {
+  const { questions } = round;
+  // A changed title is a fault in the files, which has a finding of its own.
+  if (!questions || !scope.touched.has(round) || inFiles.some(isError)) return { deferrable: [], findings: [] };
+  const { copies, chosen, allCount } = round.competing();
+  const counting = copies.filter(({ digest }) => allCount || digest === chosen?.digest);
+  const stale = counting.flatMap((copy) => findInCopy(copy, questions, scope));
+  const deferrable = uniqueBy(
+    stale.flatMap(({ reworded }) => reworded),
+    ({ key }) => key,
+  );
+  const blocking = undeferred(deferrable, scope.conversation.deferrals);
+  if (blocking.length === 0) return { deferrable, findings: [] };
+
+  const keys = new Set(blocking.map(({ key }) => key));
+  const paths = stale.filter(({ reworded }) => reworded.some(({ key }) => keys.has(key))).map(({ path }) => path);
+  const titles = [...new Set(blocking.map(({ title }) => title))];
+  const message = `These questions have changed since they were answered in ${quoteAll(paths)}: ${quoteAll(titles)}. Restore the review, and make the change in the next round, or have them answered afresh. For a typo, a maintainer can defer them.`;
+  return { deferrable, findings: [findingOn(questions.origin, 'answered-review-is-unchanged', 'error', message)] };
+}

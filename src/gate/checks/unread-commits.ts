@@ -1,0 +1,11 @@
+import type { Finding } from '../../protocol/finding.js';
+import type { Files } from '../files.js';
+import { findingOn } from './round-files.js';
+
+const MESSAGE =
+  "This pull request's history is too long to be read whole: GitHub lists only 250 commits. Answers that the others overwrote, or whose questions they reworded, would go unnoticed. Look through the history of these files, or bring the answers in a shorter pull request.";
+
+export function unreadCommitFindings({ pull, documents, changed }: Files): Finding[] {
+  const file = documents.find(({ kind, origin }) => kind !== 'review' && changed.has(origin.path));
+  return pull?.hasUnreadCommits && file ? [findingOn(file.origin, 'all-commits-are-read', 'warning', MESSAGE)] : [];
+}
