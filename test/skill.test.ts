@@ -4,8 +4,9 @@ import { parse } from 'yaml';
 import { COMMANDS } from '../src/bot/commands/table.js';
 import { program } from '../src/cli/program.js';
 import { FINDING_CODES } from '../src/protocol/finding.js';
-import { writeFiles } from './support/checkout.js';
-import { folderWith } from './support/harness.js';
+import { commitAll, git, hasGit, writeFiles } from './support/checkout.js';
+import { PLAN, PLAN_PATH } from './support/documents.js';
+import { folderWith, runBot, startGitHub } from './support/harness.js';
 import { cli, ROOT } from './support/process.js';
 
 const SKILL = readFileSync(`${ROOT}skills/review-rounds/SKILL.md`, 'utf8');
@@ -58,3 +59,73 @@ test('init --skill works where one folder of skills is a link to the other', asy
   symlinkSync('.agents', `${cwd}/.claude`);
   expect((await cli(['init', '--skill'], { cwd })).code).toBe(0);
 });
+
+test.skipIf(!hasGit)(
+  'the commands that the skill and wait give take three reviewers through three rounds',
+  async () => {
+    const github = await startGitHub({ prefix: '/api/v3' });
+    github.openPull({ '.github/review-rounds.yml': 'reviewers: [sam, noor, tia]' }).merge();
+    const [cwd, remote] = [commitAll(folderWith({ [PLAN_PATH]: PLAN })), folderWith({})];
+    git(remote, 'init', '--bare');
+    git(cwd, 'remote', 'add', 'origin', `${github.origin}/acme/shop.git`);
+    git(cwd, 'remote', 'set-url', '--push', 'origin', remote);
+    const pushed = () =>
+      Object.fromEntries(
+        git(cwd, 'ls-files')
+          .trim()
+          .split('\n')
+          .map((path) => [path, readFileSync(`${cwd}/${path}`)]),
+      );
+    const commands = [];
+    const run = async (line) => {
+      const args = line.split(' ').slice(1);
+      const { code, stdout, stderr } = await cli(args, { cwd, env: { LOGGED_IN_TO: new URL(github.origin).host } });
+      expect(code, stderr).toBe(0);
+      commands.push(args[0]);
+      return stdout;
+    };
+
+    const follow = async (step, edit) => {
+      if (step.startsWith('# Edit'))
+        writeFiles(cwd, { [PLAN_PATH]: edit(readFileSync(`${cwd}/${PLAN_PATH}`, 'utf8')) });
+      else if (!step.startsWith('git ')) await run(step);
+      else for (const line of step.split(' && ')) git(cwd, ...line.match(/"[^"]*"|\S+/g).slice(1));
+    };
+
+    await run(/^review-rounds new .*/m.exec(SKILL)[0]);
+    commitAll(cwd);
+    const pull = github.openPull(pushed());
+    git(cwd, 'switch', '--create', pull.branch);
+    git(cwd, 'push', '--set-upstream', 'origin', 'HEAD');
+    await runBot(github, pull.event());
+
+    const rounds = [
+      {
+        sam: '1 disagree: Customers lose the rest.\n2 agree',
+        noor: '2 partly agree: The auditors asked for 250.\n3 agree\n4 a',
+        tia: '3 agree\n5 agree',
+        edit: (plan) =>
+          plan.replace('uses up the *whole*', 'gives back the rest of the').replace('over 500', 'over 250'),
+      },
+      {
+        sam: '1 agree',
+        noor: '2 disagree: The table still says 500.',
+        tia: '1 agree',
+        edit: (plan) => plan.replace('| 500', '| 250'),
+      },
+      { sam: '1 agree', noor: '1 agree', tia: '1 agree' },
+    ];
+    for (const { edit, ...answers } of rounds) {
+      for (const [login, lines] of Object.entries(answers))
+        await runBot(github, pull.say(login, `${/^\/rounds answer \w+$/m.exec(pull.report)[0]}\n${lines}`));
+      if (edit) await runBot(github, pull.say('maya', '/rounds choose all'));
+      const steps = (await run('review-rounds wait')).split('It is your turn. Next:\n')[1].trim().split(/\n +/);
+      for (const step of steps.slice(0, -1)) await follow(step, edit);
+      await runBot(github, pull.push(pushed()));
+      expect([pull.status.state, git(cwd, 'status', '--porcelain')]).toEqual(['success', '']);
+    }
+    expect(await run('review-rounds wait')).toContain("It is nobody's turn");
+    expect(commands.join(' ')).toBe('new wait sync next wait sync next wait sync wait');
+  },
+  180_000,
+);

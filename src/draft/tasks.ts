@@ -1,3 +1,4 @@
+import { parseRef } from '../documents/ref.js';
 import { UNSET } from '../protocol/answers.js';
 import { USER_FLOW } from '../protocol/diagrams.js';
 import { hasExpired } from '../protocol/questions.js';
@@ -53,7 +54,9 @@ function outcomeTasks({ carries }: Drafted, { continues, diagrams = [], flow }: 
 }
 
 function reviewTasks(review: Review, drafted: readonly Drafted[]): string[] {
-  const reread = ['ask', 'afterwards'].filter((key) => valueAt(review, [key]) !== undefined);
+  // A document's opening words were not written for one round.
+  const isFromDocument = drafted.some(({ item }) => parseRef(item.ref));
+  const reread = ['ask', 'afterwards'].filter((key) => !isFromDocument && valueAt(review, [key]) !== undefined);
   const withMermaid = new Set(drafted.flatMap(({ section }) => (section && 'diagram' in section ? [section.id] : [])));
   const tasks = [...withMermaid].map(
     (id) => `${id}: an entry in "diagrams" in place of the section's Mermaid "diagram", which the protocol refuses`,

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { idAfter } from '../../draft/draft.js';
 import { filesToCommit } from '../../draft/files-to-commit.js';
-import { referredPaths } from '../../gate/files.js';
-import { scopeOf } from '../../gate/scope.js';
+import { type Files, referredPaths } from '../../gate/files.js';
+import { type Scope, scopeOf } from '../../gate/scope.js';
 import { isFault } from '../../gate/turn.js';
+import type { Report } from '../../report/schema.js';
 import { SETTING_NAMES, SETTINGS, type Setting, type SettingName } from '../../settings/settings.js';
 import { shellWord } from '../../support/text.js';
 import { shownPath } from '../disk/files.js';
@@ -28,53 +29,60 @@ function repeatPullFlags(options: PullOptions): string {
   return `${named.filter(Boolean).join('')}${repeatFlags(options, SETTING_NAMES)}`;
 }
 
-/** What the author is to do now, as lines that a shell takes as they are. */
-export function listAuthorSteps(
-  { report, files, conversation }: LivePull,
-  turn: 'author' | 'nobody',
-  options: PullOptions,
-): string[] {
+/** A path from the repository's root, as a word for a shell in the working folder. */
+function pathFromHere(path: string): string {
+  return shellWord(shownPath(join(findRepositoryRoot(resolve('.')) ?? '.', path)));
+}
+
+/** Whether the branch has files that the checkout lacks, as when the bot has committed them. */
+function isBehind({ documents, changed }: Files): boolean {
   const root = findRepositoryRoot(resolve('.'));
-  const here = (path: string): string => shellWord(shownPath(join(root ?? '.', path)) || '.');
-  const scope = scopeOf(files, conversation);
-  const isBehind =
+  return (
     root !== undefined &&
-    files.documents.some(({ origin: { path } }) => files.changed.has(path) && !existsSync(join(root, path)));
-  const pull = isBehind ? ['git pull'] : [];
-  if (turn === 'nobody')
-    return [
-      "It is nobody's turn: nothing is left to ask. To see what was decided:",
-      ...[...pull, 'review-rounds log'].map((step) => `  ${step}`),
-    ];
+    documents.some(({ origin }) => changed.has(origin.path) && !existsSync(join(root, origin.path)))
+  );
+}
 
+/** The next round of each chain that leaves something open: where it goes, and the documents to edit first. */
+function planDrafts({ reviews }: Report, { all }: Scope): { id: string; out: string; sources: string[] }[] {
+  const open = new Set(reviews.flatMap(({ id, newest, state }) => (newest && state === 'open' ? id : [])));
+  return all
+    .filter(({ id }) => open.has(id))
+    .map((round) => {
+      const folder = posix.dirname((round.questions ?? round.documents[0])?.origin.path ?? '');
+      const sources = [...referredPaths(round.chain.flatMap(({ documents }) => documents)).values()].flat();
+      return { id: round.id, out: `${folder}/${idAfter(round, all)}.review.json`, sources };
+    });
+}
+
+function listWork({ report, files, conversation }: LivePull, options: PullOptions): (string | false)[] {
+  const scope = scopeOf(files, conversation);
   const hasFaults = report.findings.some((finding) => isFault(finding) && finding.code !== 'answers-are-committed');
-  const toCommit = filesToCommit(scope).map(({ path }) => path);
-  const open = new Set(report.reviews.flatMap(({ id, newest, state }) => (newest && state === 'open' ? id : [])));
-  const drafts = scope.all.flatMap((round) => {
-    const folder = posix.dirname((round.questions ?? round.documents[0])?.origin.path ?? '');
-    const out = `${folder}/${open.has(round.id) && idAfter(round, scope.all)}.review.json`;
-    return open.has(round.id) ? [{ id: round.id, out, chain: round.chain }] : [];
-  });
-  const sources = [
-    ...new Set(
-      [...referredPaths(drafts.flatMap(({ chain }) => chain.flatMap(({ documents }) => documents))).values()].flat(),
-    ),
-  ];
-  const folders = new Set([...toCommit, ...drafts.map(({ out }) => out)].map(posix.dirname));
-  const toAdd = [...folders, ...sources.filter((path) => !folders.has(posix.dirname(path)))];
-
-  const steps = [
-    ...pull,
-    hasFaults && '# Fix the errors above. Each names its remedy.',
-    toCommit.length > 0 && `review-rounds sync${repeatPullFlags(options)}`,
-    sources.length > 0 && `# Edit ${sources.map(here).join(' and ')} to meet the answers above.`,
-    ...drafts.map(
-      ({ id, out }) =>
-        `review-rounds next ${id} --out ${here(out)}${repeatFlags(options, ['include', 'exclude', 'choose-when'])}`,
-    ),
-    toAdd.length > 0 && `git add -- ${toAdd.map(here).join(' ')}`,
-    `git commit ${hasFaults || toAdd.length === 0 ? '--all ' : ''}--message "docs: ${drafts.length ? 'ask the next round' : 'update the review'}" && git push`,
+  const toSync = filesToCommit(scope).map(({ path }) => path);
+  const drafts = planDrafts(report, scope);
+  const sources = [...new Set(drafts.flatMap((draft) => draft.sources))];
+  const toAdd = [...toSync, ...sources, ...drafts.map(({ out }) => out)];
+  const forNext = repeatFlags(options, ['include', 'exclude', 'choose-when']);
+  const message = drafts.length ? 'ask the next round' : 'update the review';
+  return [
+    hasFaults && '# Fix the errors above, each as it says, and add the files that you change.',
+    !hasFaults &&
+      toAdd.length === 0 &&
+      "# Do what the bot's comment says. Its workflow has settings that are not known here.",
+    toSync.length > 0 && `review-rounds sync${repeatPullFlags(options)}`,
+    sources.length > 0 && `# Edit ${sources.map(pathFromHere).join(' and ')} to meet the answers above.`,
+    ...drafts.map(({ id, out }) => `review-rounds next ${id} --out ${pathFromHere(out)}${forNext}`),
+    toAdd.length > 0 && `git add -- ${toAdd.map(pathFromHere).join(' ')}`,
+    `git commit --message "docs: ${message}" && git push`,
     `review-rounds wait${repeatPullFlags(options)}`,
   ];
-  return ['It is your turn. Next:', ...steps.flatMap((step) => (step ? `  ${step}` : []))];
+}
+
+/** What the author is to do now, as lines that a shell takes as they are. */
+export function listAuthorSteps(live: LivePull, turn: 'author' | 'nobody', options: PullOptions): string[] {
+  const [lead, steps] =
+    turn === 'author'
+      ? ['It is your turn. Next:', listWork(live, options)]
+      : ["It is nobody's turn: nothing is left to ask. To see what was decided:", ['review-rounds log']];
+  return [lead, ...[isBehind(live.files) && 'git pull', ...steps].flatMap((step) => (step ? `  ${step}` : []))];
 }

@@ -84,6 +84,13 @@ test.skipIf(!hasGit)('waits while the host still gives the commit from before th
   expect(await wait('--timeout', '0')).toMatchObject({ code: 3, stderr: expect.stringContaining('your last push') });
 });
 
+test.skipIf(!hasGit)('asks for a pull in place of a sync where the bot commits the answers', async () => {
+  const { cwd, wait, answer } = await askedPull({ commit: 'true' });
+  commitAll(cwd);
+  await answer('maya', '1 disagree');
+  expect((await wait()).stdout).toMatch(/Next:\n {2}git pull\n {2}# Edit docs\/plan.md.*\n {2}review-rounds next /);
+});
+
 describe('exits 2', () => {
   test('once the pull request is closed', async () => {
     const { pull, wait, whileWaiting } = await askedPull();
