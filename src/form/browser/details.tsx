@@ -3,7 +3,7 @@ import { splitBody } from '../../documents/body.js';
 import { linkToRef } from '../../documents/ref.js';
 import { parseDateTime } from '../../support/date-time.js';
 import { type Contents, type EarlierAnswer, type Examples, type FormItem, PULL_REQUEST_URL } from '../contents.js';
-import { Code, Fact, shown, Text, TextFact } from './text.js';
+import { Code, Fact, Prose, shown, Text, TextFact } from './text.js';
 
 interface ItemProps {
   contents: Contents;
@@ -46,15 +46,15 @@ function factsOf({ contents, item }: ItemProps): [string, string][] {
 function Source({ contents: { pull }, item: { ref } }: ItemProps): VNode | null {
   if (!ref?.trim()) return null;
   const [, repositoryUrl] = PULL_REQUEST_URL.exec(pull?.url ?? '') ?? [];
-  const link = pull && linkToRef(ref, `${repositoryUrl}/blob/${pull.head}`);
+  const link = linkToRef(ref, `${repositoryUrl}/blob/${pull?.head}`);
   return (
     <p class="source">
-      {link ? (
+      {link && pull ? (
         <a href={link.url} target="_blank" rel="noreferrer">
           {shown(link.text)}
         </a>
       ) : (
-        shown(ref)
+        shown(link?.text ?? ref)
       )}
     </p>
   );
@@ -71,7 +71,7 @@ export function Details({ contents, item, isOption = false }: ItemProps & { isOp
   const facts = factsOf({ contents, item });
   const length = facts.reduce((sum, [, text]) => sum + text.length, body.length);
   const details = [
-    splitBody(body).map(({ text, isPreformatted }) => (isPreformatted ? <Code>{text}</Code> : <Text>{text}</Text>)),
+    splitBody(body).map(({ text, isPreformatted }) => (isPreformatted ? <Code>{text}</Code> : <Prose>{text}</Prose>)),
     facts.map(([label, text]) => <TextFact label={label}>{text}</TextFact>),
   ];
   return (

@@ -1,15 +1,14 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { plural } from '../../support/text.js';
 import type { Contents } from '../contents.js';
 import { exampleFacts } from './details.js';
-import { Fact, shown, Text, TextFact } from './text.js';
+import { Fact, Prose, shown, Text, TextFact } from './text.js';
 
 export const TITLE_ID = 'title';
 
 /** `intro` is the one text that the protocol calls Markdown. Its bold words are shown so, and the rest as it is. */
-function WithBold({ children = '' }: { children?: string }): VNode | null {
-  const parts = shown(children).split(/\*\*(\S[^*\n]*)\*\*/);
-  return children.trim() ? <p>{parts.map((part, n) => (n % 2 ? <strong>{part}</strong> : part))}</p> : null;
+function withBold(text: string): ComponentChildren {
+  return text.split(/\*\*(\S[^*\n]*)\*\*/).map((part, n) => (n % 2 ? <strong>{part}</strong> : part));
 }
 
 function Brief({ brief }: Pick<Contents['review'], 'brief'>): VNode | null {
@@ -46,7 +45,7 @@ export function Intro({ contents: { review, hasDrawings }, count }: { contents: 
       </h1>
       <Text class="dim">{review.subtitle}</Text>
       <Text class="ask">{review.ask}</Text>
-      <WithBold>{review.intro}</WithBold>
+      <Prose format={withBold}>{review.intro ?? ''}</Prose>
       <Brief brief={review.brief} />
       <TextFact label="What happens afterwards">{review.afterwards}</TextFact>
       {hasDrawings && (

@@ -18,6 +18,27 @@ export function Text({ children, class: name }: { children: string | undefined; 
   return children?.trim() ? <p class={name}>{shown(children)}</p> : null;
 }
 
+const LIST_ENTRY = / {0,16}(?:[-*+]|\d{1,3}\.) /;
+const BEFORE_PARAGRAPH = new RegExp(`\\n\\s*\\n|\\n(?=${LIST_ENTRY.source})`);
+
+/** Running text with its paragraphs, and each entry of a list, set apart. Its characters stay as they are. */
+export function Prose({
+  children,
+  format = (text) => text,
+}: {
+  children: string;
+  format?: (text: string) => ComponentChildren;
+}): VNode {
+  const paragraphs = shown(children).split(BEFORE_PARAGRAPH).filter(Boolean);
+  return (
+    <>
+      {paragraphs.map((text) => (
+        <p class={text.search(LIST_ENTRY) === 0 ? 'prose entry' : 'prose'}>{format(text)}</p>
+      ))}
+    </>
+  );
+}
+
 /** Text whose layout matters. It scrolls sideways, which takes the keyboard's focus. */
 export function Code({ children }: { children: string }): VNode {
   // biome-ignore lint/a11y/noNoninteractiveTabindex: see above
