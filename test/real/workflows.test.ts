@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { REPOSITORY, WEB } from '../fake-github/world.js';
 import { TWO_COPIES } from '../support/builders.js';
 import { commitAll } from '../support/checkout.js';
@@ -22,6 +23,9 @@ async function initialised(files = {}, origin = 'https://git.example/acme/shop.g
 /** Runs the workflows in a checkout on an event. */
 function actIn(cwd, github) {
   const home = folderWith({});
+  // act rejects a workflow with `queue`, which it does not know yet. It has no concurrency, so nothing else changes.
+  for (const path of readdirSync(`${cwd}/.github/workflows`).map((name) => `${cwd}/.github/workflows/${name}`))
+    writeFileSync(path, readFileSync(path, 'utf8').replace(/^ {2}queue: max.*\n/m, ''));
   for (const part of ['action.yml', 'dist']) cpSync(ROOT + part, `${home}/action/${part}`, { recursive: true });
   return async function act({ name, payload }, token = 'actions-token') {
     writeFileSync(`${home}/event.json`, JSON.stringify(payload));
@@ -121,6 +125,32 @@ test('act runs the workflows that init writes, under Node 24', async () => {
   const missed = github.openPull(TWO_COPIES);
   await act({ name: 'schedule', payload: {} });
   expect(missed.status.state).toBe('failure');
+});
+
+test("a run that is skipped is not in the concurrency group of a command's run", async () => {
+  const github = await startGitHub();
+  const pull = github.openPull(TWO_COPIES);
+  const written = `${await initialised({}, CLOUD)}/.github/workflows`;
+  const [main, forks] = ['', '-forks'].map((name) => readFileSync(`${written}/review-rounds${name}.yml`, 'utf8'));
+  const workflows = [workflowIn(readFileSync(`${ROOT}README.md`, 'utf8')), main, forks];
+  const run = `echo "groups ${workflows.map((text) => parse(text).concurrency.group).join(' ')}"`;
+  const printer = {
+    on: { issue_comment: null, pull_request_review: null, workflow_run: null },
+    jobs: { print: { 'runs-on': 'ubuntu-slim', steps: [{ run }] } },
+  };
+  const act = actIn(commitAll(folderWith({ '.github/workflows/print.yml': JSON.stringify(printer) })), github);
+  const groupsOn = async (event) => /\| groups (.*)/.exec(await act(event))[1].split(' ');
+
+  // act gives every run the id 1, so the pull request needs another number.
+  const second = github.openPull(TWO_COPIES);
+  for (const event of [second.say('maya', '/rounds check'), second.review('maya', '/rounds check')])
+    expect((await groupsOn(event)).slice(0, 2)).toEqual(['review-rounds-2', 'review-rounds-2']);
+  expect((await groupsOn(second.review('maya', '', 'APPROVED'))).slice(0, 2)).toEqual([
+    'review-rounds-1',
+    'review-rounds-1',
+  ]);
+  expect((await groupsOn(pull.workflowRun()))[2]).toBe(`review-rounds-fork-${pull.head}`);
+  expect((await groupsOn(pull.workflowRun({ conclusion: 'skipped' })))[2]).toBe('review-rounds-fork-1');
 });
 
 test("actionlint and zizmor pass on the project's workflows, those in its docs, and those that init writes", async () => {
