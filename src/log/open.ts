@@ -28,7 +28,12 @@ type Said = Pick<Entry, 'id' | 'title' | 'label' | 'note' | 'path' | 'line' | 's
 };
 
 function withFullLabel(entry: Entry): Said {
-  const { source, verdict, kind, label, requests = [], said = [] } = entry;
+  const { source, verdict, kind, label, requests = [] } = entry;
+  // Where all copies count, a request need not come from whoever gave the verdict.
+  const asked = requests.flatMap(({ kind, note, copies = [] }) =>
+    copies.map((copy) => ({ copy, label: REQUEST_LABELS[kind], note })),
+  );
+  const said = [...(entry.said ?? []), ...asked];
   const parts = [
     !(source === 'added' && verdict === 'unset') && label,
     kind === 'concern' && 'the concern is real',
@@ -38,7 +43,7 @@ function withFullLabel(entry: Entry): Said {
   return {
     ...entry,
     note: entry.note ?? entry.body ?? requests[0]?.note ?? null,
-    said: said.length > 1 ? said : undefined,
+    said: said.length > 1 || asked.length > 0 ? said : undefined,
     label: [...new Set(parts)].filter(Boolean).join(', '),
   };
 }

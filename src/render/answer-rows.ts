@@ -2,6 +2,7 @@ import type { BlockContent, ListItem, Paragraph } from 'mdast';
 import { REQUEST_LABELS, UNSET } from '../protocol/answers.js';
 import type {
   CarriedEntry,
+  ConflictReport,
   DissentEntry,
   Entry,
   Gap,
@@ -91,7 +92,7 @@ export class Rows {
   readonly position: (subject: Subject) => Position;
   private readonly carried: Map<string, CarriedEntry>;
   private readonly doubts: Set<string>;
-  private readonly conflicts: Set<string>;
+  private readonly conflicts: ReadonlyMap<string, ConflictReport>;
   private readonly chosen: string[] | undefined;
 
   constructor(
@@ -102,7 +103,7 @@ export class Rows {
     this.position = positionsIn(review);
     this.carried = indexBy(review.carried, ({ id }) => id);
     this.doubts = new Set(review.doubts);
-    this.conflicts = new Set(review.conflicts?.map(({ id }) => id));
+    this.conflicts = indexBy(review.conflicts, ({ id }) => id);
     this.chosen = review.choice && review.copies.filter(({ chosen }) => chosen).map(({ letter }) => letter);
   }
 
@@ -232,8 +233,24 @@ export class Rows {
         title: first.choice.title,
         section: undefined,
       };
+      const picks = this.review.allCount ? this.conflicts.get(subject.id)?.said : undefined;
       const build = (title: Inline): ListItem =>
-        item(paragraph(ICONS.unset, ' ', dotted(title, 'no option picked', openSince(first.since))));
+        picks
+          ? item(
+              this.everyonesAnswer(
+                {
+                  ...first,
+                  source: 'choice',
+                  id: subject.id,
+                  title: subject.title,
+                  pictures: undefined,
+                  ref: undefined,
+                },
+                picks.map(({ kind: _, ...pick }) => pick),
+                title,
+              ),
+            )
+          : item(paragraph(ICONS.unset, ' ', dotted(title, 'no option picked', openSince(first.since))));
       return [{ subject, build }, ...gaps.map((gap) => this.answer(gap)).filter(({ isBare }) => !isBare)];
     });
   }

@@ -4,12 +4,19 @@ import { maskSecrets } from '../support/secrets.js';
 import { normalise, sameText, shorten } from '../support/text.js';
 import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
 import type { Round } from './chain.js';
-import { withoutFirstReleaseParagraph } from './first-release.js';
 
 /** INVISIBLE SEPARATOR. A pair encloses the paragraph in which a draft says what each copy answered: a stored format. */
 export const PARAGRAPH_MARK = '\u2063';
 // In an author's own text, the character stands inside a formula, and so never after a space.
 const MARKED_PARAGRAPH = new RegExp(`(?<!\\S)${PARAGRAPH_MARK}[^${PARAGRAPH_MARK}]*${PARAGRAPH_MARK}`);
+
+/** The first release marked it only by these words, which must not follow changes to today's messages. */
+function withoutFirstReleaseParagraph(body: string): string {
+  const closing = 'So it is asked again.';
+  const start = body.indexOf('The copies of the earlier answers differ here.');
+  const end = body.lastIndexOf(closing);
+  return start === -1 || end < start ? body : (body.slice(0, start) + body.slice(end + closing.length)).trim();
+}
 
 /** An item's body without that paragraph, which is neither a change to the item nor an explanation of it. */
 export function ownBody({ body = '' }: Item): string {

@@ -18,6 +18,7 @@ export interface CountedAnswer extends CopyAnswer {
 
 type Answers = [CopyAnswer, ...CopyAnswer[]];
 
+const BARE_NOTE = 'a note without a verdict';
 const WORST_FIRST = ['negative', 'concern', 'unset', 'open', 'approval', 'settled', 'nothing', undefined];
 
 /** Compares two standings, for sorting. */
@@ -38,6 +39,12 @@ function saysSomething(answer: CopyAnswer): boolean {
   return isGiven(answer) || hasNote(answer) || answer.kind === 'added';
 }
 
+/** Those that say something. A note alone is not "not answered". */
+function spoken(answers: readonly CopyAnswer[]): CopyAnswer[] {
+  const isBareNote = ({ kind, standing }: CopyAnswer): boolean => kind !== 'added' && standing === 'unset';
+  return answers.filter(saysSomething).map((answer) => (isBareNote(answer) ? { ...answer, label: BARE_NOTE } : answer));
+}
+
 function worstOf(answers: readonly CopyAnswer[]): CopyAnswer | undefined {
   const weight = ({ verdict, standing }: CopyAnswer): Standing =>
     standing === 'approval' && verdict === 'decline' ? 'negative' : standing;
@@ -54,7 +61,7 @@ function combinePicks(answers: Answers, differ: boolean): CountedAnswer {
 
 /** `pick` is the one that counts in the section, if the row is about an option. */
 function combineVerdicts(answers: Answers, differ: boolean, pick: SectionPick | undefined): CountedAnswer {
-  const said = answers.filter(saysSomething);
+  const said = spoken(answers);
   const worst = worstOf(answers.filter(isGiven));
   // It may be an objection. A note on an option goes with its writer's pick, where they made one.
   const bareNote = answers.find((answer) => answer.standing === 'unset' && hasNote(answer));
@@ -73,7 +80,7 @@ function combineVerdicts(answers: Answers, differ: boolean, pick: SectionPick | 
       worst,
       worst.verdict === 'decline' ? { standing: 'negative' } : { standing: 'open', label: 'the verdicts differ' },
     );
-  if (bareNote) return standing(bareNote, { standing: 'open', label: 'a note without a verdict' });
+  if (bareNote) return standing(bareNote, { standing: 'open', label: BARE_NOTE });
   if (worst) return standing(worst);
   return standing(first, { standing: 'nothing', label: pick?.itemId === first.id ? 'picked' : 'not picked' });
 }
@@ -82,7 +89,7 @@ function combineVerdicts(answers: Answers, differ: boolean, pick: SectionPick | 
 function applyChoice(answers: Answers, choice: QuestionChoice | undefined): CountedAnswer | undefined {
   const chosen = answers.find(({ copy }) => copy.digest === choice?.chosen);
   if (!choice || !chosen || (chosen.standing !== 'nothing' && !isGiven(chosen))) return undefined;
-  const others = answers.filter((answer) => answer !== chosen && saysSomething(answer));
+  const others = spoken(answers.filter((answer) => answer !== chosen));
   const agreeing = others.filter(({ verdict }) => isGiven(chosen) && verdict === chosen.verdict);
   const overruled = others.filter((answer) => !agreeing.includes(answer));
   return { ...chosen, said: [chosen, ...agreeing].filter(saysSomething), choice: { ...choice, overruled } };

@@ -95,3 +95,17 @@ test('two people with the same answers are one copy and two people', () => {
   expect(decisionsIn(files)[0].by).toEqual(['Priya', 'Sam']);
   expect(markdownOn(files)).toContain('Answered by **Priya, Sam**');
 });
+
+test('a request and a bare note keep their giver beside the verdict of another', () => {
+  const requests = [{ itemId: 'limit', title: 'About limit', kind: 'explain', note: 'How so?' }];
+  const files = withAllChosen({
+    'p.feedback.json': answersBy('Priya', { '*': 'agree' }),
+    's.feedback.json': answersBy('Sam', { voucher: ['unset', 'Is that legal?'] }, review(), { requests }),
+  });
+  expect(
+    logOn(files).chains[0].open.map(({ said }) => said.map(({ respondent, label }) => `${respondent}: ${label}`)),
+  ).toEqual([
+    ['Priya: Agree', 'Sam: a note without a verdict'],
+    ['Priya: Agree', 'Sam: asks for another explanation'],
+  ]);
+});

@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { FOLDER_VIEW } from '../../src/render/views.js';
 import { draftOf } from '../draft/draft-of.js';
 import { edited, fullFeedback, fullReview, item, nextRound, review } from '../support/builders.js';
 import { answersTo } from '../support/generators.js';
@@ -71,6 +73,9 @@ describe('when all copies count', () => {
     expect(round.gaps.map(({ kind, choice }) => [kind, choice.sectionId])).toEqual(Array(2).fill(['unset', 'payout']));
     expect(round.overruled).toMatchObject([{ picked: 'About credit', copies: ['B'] }]);
     expect(round.conflicts).toMatchObject([{ id: 'payout', number: 6 }]);
+    expect(markdownOf(reportOn(files), FOLDER_VIEW, COMMENT_LIMIT)).toMatch(
+      /conflict.*\n.*Priya.*picked.*card.*\n.*Sam.*picked.*credit/,
+    );
     const [card, credit] = drafted(files);
     expect([card.id, credit.id]).toEqual(['card', 'credit']);
     expect(card.body).toMatch(/Priya on .*picked "About card"/);

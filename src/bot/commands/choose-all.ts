@@ -61,12 +61,13 @@ function findQuestions(word: string, round: Round): AskedQuestion[] {
 }
 
 function nameQuestion({ number, title }: { number?: number; title: string }): Inline {
-  return [number !== undefined && `${number}. `, strong(shorten(title.trim(), 80))];
+  const shown = strong(shorten(title.trim(), 80));
+  return number === undefined ? shown : [`${number} (`, shown, ')'];
 }
 
 function nameQuestions(questions: readonly (ConflictReport | QuestionChoiceReport)[]): Inline {
   const more = questions.length - MOST_LISTED;
-  return [joined(questions.slice(0, MOST_LISTED).map(nameQuestion), '; '), more > 0 && ` and ${figure(more)} more`];
+  return [joined(questions.slice(0, MOST_LISTED).map(nameQuestion)), more > 0 && ` and ${figure(more)} more`];
 }
 
 function refuseUnknown(word: string | undefined, round: Round): Refusal {

@@ -20,7 +20,8 @@ const CODE = /^[0-9a-f]{12,}$/i;
 const COMMAND = /^\/rounds\s+choose\b[.,:;!]?/i;
 /** People leave the command off the second line. */
 const BARE_LINE = /^[^:]{1,80} on #?\d[^:]{0,200}:/i;
-const LONGEST_HEAD = 4000;
+
+type IsQuestionId = (word: string) => boolean;
 
 function withoutQuotes(word: string): string {
   return word.replace(/^[`"'<\u201c]+/, '').replace(/(?<![`"'>\u201d.,;!])[`"'>\u201d.,;!]+$/, '');
@@ -28,7 +29,7 @@ function withoutQuotes(word: string): string {
 
 /** The words before the colon. */
 function parseHead(head: string): Pick<ChooseLine, 'who' | 'review' | 'questions'> {
-  const words = head.slice(0, LONGEST_HEAD).trim().split(/\s+/);
+  const words = head.trim().split(/\s+/);
   const find = (keyword: string): number => words.findIndex((word, n) => n > 0 && word.toLowerCase() === keyword);
   const inAt = find('in');
   const review = inAt === -1 || !words[inAt + 1] ? undefined : words.splice(inAt, 2)[1];
@@ -42,17 +43,20 @@ function parseHead(head: string): Pick<ChooseLine, 'who' | 'review' | 'questions
 }
 
 /** After a code, words have always been its reason. Only those that read as a list of questions are not. */
-function listsQuestions(afterCode: string): boolean {
+function listsQuestions(afterCode: string, isQuestionId: IsQuestionId): boolean {
   const [line = ''] = afterCode.split('\n', 1);
   const [, list] = /^(?:in \S+ )?on(?: |:|$)(.*)/i.exec(line.replace(/\s+/g, ' ').trim()) ?? [];
-  return list !== undefined && (line.includes(':') || /^(questions? )?#?\d|^\S*$|^\S+(,| and) ?\S+$/i.test(list));
+  if (list === undefined) return false;
+  const [first = '', second] = list.replace(/^questions? /i, '').split(/[ ,]+/);
+  return line.includes(':') || !second || /^#?\d/.test(first) || isQuestionId(withoutQuotes(first).toLowerCase());
 }
 
-function parseLine(text: string): ChooseLine {
+function parseLine(text: string, isQuestionId: IsQuestionId): ChooseLine {
   const { given, rest } = splitCode(text);
   const isCode = CODE.test(given);
   const endsAtColon = /^\S*:(\s|$)/.test(text);
-  if (isCode && (endsAtColon || !listsQuestions(rest))) return { who: given.toLowerCase(), isCode, reason: rest };
+  if (isCode && (endsAtColon || !listsQuestions(rest, isQuestionId)))
+    return { who: given.toLowerCase(), isCode, reason: rest };
 
   const [first = '', ...later] = text.split('\n');
   const [head = '', ...afterColon] = first.split(':');
@@ -68,13 +72,13 @@ function parseLine(text: string): ChooseLine {
 }
 
 /** One for each choice in a command. A line that starts no choice goes on with the reason above it. */
-export function parseChooseLines(argument: string): ChooseLine[] {
+export function parseChooseLines(argument: string, isQuestionId: IsQuestionId): ChooseLine[] {
   const [first = '', ...later] = argument.split(/\r\n?|\n/);
-  const isByQuestion = parseLine(first).questions !== undefined;
+  const isByQuestion = parseLine(first, isQuestionId).questions !== undefined;
   const texts = [first];
   for (const line of later) {
     if (COMMAND.test(line) || (isByQuestion && BARE_LINE.test(line))) texts.push(line.replace(COMMAND, ''));
     else texts[texts.length - 1] += `\n${line}`;
   }
-  return texts.map((text) => parseLine(text.trim()));
+  return texts.map((text) => parseLine(text.trim(), isQuestionId));
 }

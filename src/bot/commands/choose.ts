@@ -51,7 +51,11 @@ function chooseCopy(
 
 function decide(argument: string, context: CommandContext): CommandResult {
   const targets: Target[] = [];
-  for (const line of parseChooseLines(argument).slice(0, MOST_LINES + 1)) {
+  const isQuestionId = (word: string): boolean =>
+    context.scope.shown.some((round) =>
+      [...round.comparison().columns.values()].some((answers) => answers.some(({ id }) => id === word)),
+    );
+  for (const line of parseChooseLines(argument, isQuestionId).slice(0, MOST_LINES + 1)) {
     const target = findTarget(line, context);
     if (typeof target === 'string' || 'refusal' in target) return target;
     targets.push(target);

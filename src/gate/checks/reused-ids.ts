@@ -2,17 +2,17 @@ import { locateProblems } from '../../protocol/document.js';
 import type { Finding } from '../../protocol/finding.js';
 import { warning } from '../../protocol/finding.js';
 import type { Review } from '../../protocol/schemas/review.js';
-import { listFile } from '../../report/entries.js';
+import { listAnswers } from '../../report/entries.js';
 import type { Round } from '../../rounds/chain.js';
 import { feedbackFilesOf, hasAnswers } from '../../rounds/chain.js';
 import { groupBy, lazy, memoise } from '../../support/collections.js';
 import { quote, quoteAll, sameText } from '../../support/text.js';
 import type { Files } from '../files.js';
 
-function isOpen(round: Round): boolean {
-  return round.competing().copies.some(({ document }) => {
-    if (!document) return false;
-    const { gaps, open, requests, added, marks } = listFile(document, round.questions?.review, new Map());
+function isOpen({ competing, comparison, questions }: Round): boolean {
+  const { answers, columns } = comparison();
+  return (competing().allCount ? [answers] : [...columns.values()]).some((said) => {
+    const { gaps, open, requests, added, marks } = listAnswers(said, questions?.review);
     return [gaps, open, requests, added, marks].some((list) => list.length > 0);
   });
 }

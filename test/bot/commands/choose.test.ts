@@ -148,6 +148,7 @@ test('what cannot be carried out is refused with what would work', async () => {
     ['priya shah on 3: Why not.', 'Priya Shah did not answer.*those who did: Sam'],
     ['sam on 1, 2', `needs a reason[\\s\\S]*/rounds choose ${code} on 1, 2:`],
     [`${code} on 2`, 'needs a reason'],
+    [`${code} on limit because he knows`, '`because` is not a question.*colon'],
     [`${code} on limti: Why not.`, '`limti` is not a question'],
     ['sam in returns', 'No review `returns`.*`refunds`'],
     ['sam on 1: Yes.\n/rounds choose priya shah on 1: No.', 'each question once'],
