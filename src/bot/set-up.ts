@@ -112,7 +112,7 @@ export async function checkUnderSettings(
   if (result && isNameInDoubt) {
     const failure = await orFailure(withdrawGreenStatuses(bot, result));
     if (failure && failure.message !== result.report.error) result.warnings.push(failure.message);
-    result.worthRetrying ||= isTemporary(failure);
+    if (failure && isTemporary(failure)) result.worthRetrying = true;
   }
   return result;
 }

@@ -91,7 +91,7 @@ describe('in a pull request', () => {
   test('a bad file names its key, and only a pull request that mends it passes', async () => {
     const github = await repositoryWith('fail-on: gaps');
     const [mending, other] = [github.openPull({ [SETTINGS_PATH]: 'fail-on: open' }), github.openPull({ 'a.txt': 'a' })];
-    for (const pull of [mending, other]) await runBot(github, pull.event());
+    for (const pull of [mending, other]) expect((await runBot(github, pull.event())).worthRetrying).toBe(false);
     expect([mending.status.state, (await checkPull(github)).code]).toEqual(['success', 0]);
     expect(other.status).toMatchObject({ state: 'error', description: expect.stringContaining('fail-on: "gaps"') });
     await runBot(github, mending.merge());
