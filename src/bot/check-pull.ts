@@ -7,6 +7,7 @@ import { type Turn, turnOfReport } from '../gate/turn.js';
 import { indexBy } from '../support/collections.js';
 import { figure } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
+import { planHints } from './commands/hints.js';
 import { addUnrecorded, refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
 import { addReceipts, type PostedCommand, type PullConversation } from './conversation/conversation.js';
 import { readEarlierReceipts } from './conversation/earlier-receipts.js';
@@ -102,7 +103,13 @@ interface Progress {
   passedTo: Set<Turn | undefined>;
 }
 
-async function attempt(bot: Bot, task: PullTask, first: Reading, { waiting, passedTo }: Progress): Promise<Attempt> {
+async function attempt(
+  bot: Bot,
+  task: PullTask,
+  first: Reading,
+  { waiting, passedTo }: Progress,
+  isFirst: boolean,
+): Promise<Attempt> {
   const { pull } = first;
   const { number, head } = pull;
   refuseFaultySettings(bot, head);
@@ -119,7 +126,9 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, { waiting, pass
   const commands = [...before.pending, ...(task.commands ?? [])].filter(
     ({ id }) => !before.replied.has(id) && !waiting.has(id),
   );
-  const replies = await replyToCommands(bot, { pull, conversation: before }, files, commands);
+  // Only once, so that a flood does not get its share of replies in each attempt.
+  const hints = isFirst ? planHints(pull, before, files) : [];
+  const replies = await replyToCommands(bot, { pull, conversation: before }, files, commands, hints);
   const owed = indexBy(replies.unrecorded, ({ id }) => id);
   for (const { id } of replies.waiting) waiting.set(id, owed.get(id));
 
@@ -180,7 +189,7 @@ export async function checkPull(given: Bot, task: PullTask): Promise<RunResult |
     let conversation = foldConversation(pull, bot.settings);
     for (let attempts = 0; pull.open; attempts++) {
       if (attempts === MOST_ATTEMPTS) return giveUp(await isWrittenByAnother(pull.head));
-      const outcome: Attempt = await attempt(bot, task, { pull, conversation }, progress);
+      const outcome: Attempt = await attempt(bot, task, { pull, conversation }, progress, attempts === 0);
       if ('result' in outcome) return outcome.result;
       if ('moved' in outcome) ({ pull, conversation } = outcome.moved);
       else {

@@ -21,7 +21,7 @@ export interface CommentAnswers extends Omit<GivenAnswers, 'changed'>, CarriedOv
   /** Where their file is, or is to be written. */
   path: string;
   /** `withdrawn` is also for answers of which nothing is left, once every changed question is deferred. */
-  state: 'committed' | 'uncommitted' | 'withdrawn' | 'receipt-lost' | 'review-changed';
+  state: 'committed' | 'uncommitted' | 'withdrawn' | 'receipt-lost' | 'review-changed' | 'holds-secret';
   /** The review is still there under its id, and no later round continues it. */
   canBeAnswered: boolean;
   /** Their files on the branch that no longer count: amended, withdrawn, or written for another version of the review. */
@@ -45,7 +45,7 @@ function parseAnswers(file: string, path: string, pull: PullFiles): FeedbackDocu
 
 /** Until the newer answers can be written, an older file is all that is left of them. */
 export function isReadyToWrite({ state }: CommentAnswers): boolean {
-  return state !== 'receipt-lost' && state !== 'review-changed';
+  return state !== 'receipt-lost' && state !== 'review-changed' && state !== 'holds-secret';
 }
 
 /** Whether a file holds other answers of this person than those that count. */
@@ -95,7 +95,11 @@ function attachDocument(
   if (state !== 'uncommitted') return attached;
   if (!document) return { ...answers, state: 'receipt-lost', outdated: [] };
   // The branch may have the file where "exclude" keeps it from being read.
-  return pull.headTree.get(path)?.blob === document.origin.blob ? { ...attached, state: 'committed' } : attached;
+  if (pull.headTree.get(path)?.blob === document.origin.blob) return { ...attached, state: 'committed' };
+  // Earlier releases accepted a secret in a note.
+  return document.findings.some(({ code }) => code === 'no-secrets')
+    ? { ...attached, state: 'holds-secret' }
+    : attached;
 }
 
 function holdAgainstFiles(

@@ -36,7 +36,7 @@ export function turnOf(round: RoundFacts, findings: readonly ReportFinding[]): T
   if (state === 'undecided') return 'maintainer';
   const remedies = findings.map((finding) => remedyFor(finding, uncommitted));
   if (remedies.includes('sync')) return 'author';
-  if (remedies.includes('answer-again')) return 'reviewer';
+  if (remedies.includes('answer-again') || remedies.includes('amend')) return 'reviewer';
   if (findings.some(({ code }) => code === 'choice-is-committed')) return 'author';
   if (blocking.some(({ failOn }) => failOn !== 'awaiting')) return 'author';
   if (!newest || isRemoved || state === 'settled') return 'nobody';

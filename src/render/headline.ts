@@ -107,6 +107,7 @@ function whatBlocks(errors: ReportFinding[], report: Report): string {
     missing > 0 && 'the chosen copy is restored',
     changed > 0 && 'the changed review is restored or answered afresh',
     remedies.includes('answer-again') && 'lost answers are given again',
+    remedies.includes('amend') && 'a secret is taken out of the answers',
     remedies.includes('sync') && 'the answers are committed',
     untested > 0 && 'test gaps are closed',
   ].filter(Boolean);

@@ -103,7 +103,7 @@ export function command(value: string): Code {
 
 /** Someone's own lines, kept whole so that they can be copied. */
 export function codeBlock(lines: string): Code {
-  return { type: 'code', value: maskSecrets(lines).split('\n').map(visible).join('\n') };
+  return { type: 'code', value: maskSecrets(lines).replace(/[^\n\t]+/g, visible) };
 }
 
 /** Blocks and lists of them, as one list. Missing ones leave no trace. */

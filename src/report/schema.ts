@@ -339,7 +339,7 @@ export const schema = object(
             by: text(),
             path: text(),
             url: optional(text()),
-            state: oneOf('uncommitted', 'receipt-lost', 'review-changed'),
+            state: oneOf('uncommitted', 'receipt-lost', 'review-changed', 'holds-secret'),
           }),
         ),
       ),

@@ -41,6 +41,18 @@ export function findLine(lines: readonly string[], start: number, isWanted: (lin
   return index;
 }
 
+/** The lines of a fenced block and those after it, without its closing fence. A fence with a language may stand inside. */
+export function withoutClosingFence(lines: readonly string[], opening: string): string[] {
+  const fence = fenceOf(opening) ?? '';
+  for (let at = 0; at < lines.length; at++) {
+    const line = lines[at] ?? '';
+    if (isIndentedFurther(line, opening)) continue;
+    if (closesFence(line, fence)) return lines.toSpliced(at, 1);
+    if (fenceOf(line)) at = blockAt(lines, at)?.last ?? at;
+  }
+  return [...lines];
+}
+
 export interface Block {
   kind: 'fenced' | 'html-comment' | 'html-quotation' | 'html-code';
   /** The index of its closing line, or the number of lines if it is never closed. */

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { expect, test } from 'vitest';
-import { findCommand } from '../../src/bot/commands/find.js';
+import { findCommand } from '../../src/bot/commands/parse.js';
 import { foldConversation } from '../../src/bot/conversation/fold.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/conversation/markers.js';
 import { locatorFor } from '../../src/protocol/reading/positions.js';

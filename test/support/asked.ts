@@ -23,3 +23,8 @@ export async function asked({ inputs = {}, files = { 'reviews/review.json': revi
     reply: () => pull.replies.at(-1).body,
   };
 }
+
+/** The texts of a comment's fenced blocks. */
+export function blocksIn(body) {
+  return [...body.matchAll(/^(`{3,})\n(.*?)\n\1$/gms)].map(([, , text]) => text);
+}

@@ -1,43 +1,31 @@
 import type { BlockContent, ListItem } from 'mdast';
-import { answerByLines } from '../../draft/answers/answer-by-lines.js';
+import { answerByReading } from '../../draft/answers/answer-by-lines.js';
 import type { Answers, LineFault } from '../../draft/answers/answers.js';
+import { readCommandLine } from '../../draft/answers/command-line.js';
+import { type Reading, readAnswers } from '../../draft/answers/read.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
-import { answerCodeOf } from '../../protocol/questions.js';
+import { LIMITS } from '../../protocol/limits.js';
 import { ADDED_ITEMS, hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
-import { howToAnswer } from '../../render/how-to-answer.js';
+import type { Feedback } from '../../protocol/schemas/feedback.js';
 import { titlesOf } from '../../render/next-step.js';
-import { blocks, code, codeBlock, item, joined, list, paragraph } from '../../render/nodes.js';
+import { code, item, joined, list, paragraph } from '../../render/nodes.js';
 import { readBackBlocks } from '../../render/read-back.js';
-import type { Round } from '../../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/digest.js';
 import { groupBy } from '../../support/collections.js';
 import { fileText } from '../../support/json.js';
+import { isIndentedFurther, splitLines } from '../../support/markdown-lines.js';
 import { figure, shorten } from '../../support/text.js';
 import { type Receipt, replyMarker } from '../conversation/markers.js';
-import { type CommandContext, type CommandResult, type CommandRow, splitCode } from './command.js';
+import { type Answerable, findByCode, findWithoutCode } from './answerable.js';
+import type { CommandContext, CommandResult, CommandRow, Refused } from './command.js';
+import { withoutMail } from './hand-back.js';
+
+type AnswerReceipt = Extract<Receipt, { kind: 'answer' }>;
 
 /** A receipt's share of a comment. The rest is for reading the answers back. */
 const LONGEST_RECEIPT = 45_000;
-const MOST_LINES_OFFERED = 500;
 const MOST_FAULTS = 50;
-const LONGEST_GIVEN_BACK = 50_000;
-
-function roundWithCode(code: string, { report, scope }: CommandContext): Round | undefined {
-  const shown = new Set(report.reviews.map(({ id }) => id));
-  return scope.all.find(({ id, questions }) => shown.has(id) && questions && answerCodeOf(questions.review) === code);
-}
-
-function unknownCode({ report }: CommandContext): CommandResult {
-  if (!report.reviews.some(({ answerCode }) => answerCode))
-    return {
-      refusal: 'This pull request has no review that can be answered now. The report says if anything else is needed.',
-    };
-  return {
-    refusal:
-      'Its code is not that of the questions as they are now: it is missing or mistyped, or the review has changed since. Read the questions in the report again, since their numbers may differ, and copy the block from there.',
-  };
-}
 
 /** Lines that need the same correction share a row. */
 function faultRows(faults: readonly LineFault[]): ListItem[] {
@@ -48,12 +36,13 @@ function faultRows(faults: readonly LineFault[]): ListItem[] {
   });
 }
 
-function faultyLines(faults: readonly LineFault[]): CommandResult {
+function faultyLines({ faults, renumbered }: Pick<Reading, 'faults' | 'renumbered'>): Refused {
   const rows = faultRows(faults.slice(0, MOST_FAULTS));
   const more = faults.length > MOST_FAULTS ? [item(paragraph(`And ${figure(faults.length - MOST_FAULTS)} more.`))] : [];
   return {
     refusal: 'Nothing was recorded. Put this right, and post the whole block again as a new comment:',
     hints: [list([...rows, ...more])],
+    toPost: renumbered === undefined ? undefined : [{ text: withoutMail(renumbered) }],
   };
 }
 
@@ -78,81 +67,106 @@ function remindOfChanged(changed: readonly ChangedQuestion[]): BlockContent[] {
   ];
 }
 
-function refuseLateAnswer(round: Round, { report, layout }: CommandContext): CommandResult {
-  let newest = round;
-  while (newest.later[0]) newest = newest.later[0];
-  const { questionnaire, answerCode } = report.reviews.find(({ id }) => id === newest.id) ?? {};
-  const count = Math.min(questionnaire?.questions.length ?? 0, MOST_LINES_OFFERED);
+/** A receipt holds a whole file, which repeats every question's title. So the notes may not be the cause. */
+function refuseTooLong(receipt: AnswerReceipt, feedback: Feedback): Refused | undefined {
+  const fits = (file: string): boolean => replyMarker('', '', { ...receipt, file }).length <= LONGEST_RECEIPT;
+  if (fits(receipt.file)) return undefined;
+  const responses = feedback.responses.map((response) => ({ ...response, note: null }));
+  const inTerminal = [
+    'give this text to ',
+    code('review-rounds answer <review file> --name <your login> --out <file>'),
+    ' on standard input, and commit that file.',
+  ];
   return {
-    refusal:
-      'A later round continues that review, so its answers can no longer change. Answer the newest round, whose questions are in the report. Their numbers may differ.',
-    hints: blocks(
-      questionnaire && answerCode ? howToAnswer(layout, questionnaire, answerCode, count) : undefined,
-      paragraph('This is what you wrote for the earlier round:'),
-    ),
+    refusal: fits(fileText({ ...feedback, responses, requests: undefined, addedItems: undefined }))
+      ? ['With these notes the answers are too long for a comment to hold. Shorten the notes, or ', inTerminal]
+      : [
+          'This review is too large to be answered by comment, however little you write: a receipt repeats all its questions. The author can split it into several. Or you or the author can ',
+          inTerminal,
+        ],
   };
 }
 
-function decide(argument: string, context: CommandContext): CommandResult {
-  const { given } = splitCode(argument);
-  const [code, by] = [given.toLowerCase(), context.by.toLowerCase()];
-  const round = roundWithCode(code, context);
-  if (!round?.questions)
-    return context.conversation.otherSetUps.codes.has(code) ? 'for-another-set-up' : unknownCode(context);
-  if (round.later.length) return refuseLateAnswer(round, context);
-
-  const { review } = round.questions;
-  const before = context.scope.commentAnswers.find(
-    (each) => each.review === round.id && isSamePerson(each, context.person),
+/** Past the limit nobody can choose. An amendment takes its earlier copy's place, unless someone else shares that. */
+function refuseCopyOverLimit(
+  { review, digest }: AnswerReceipt,
+  before: CommentAnswers | undefined,
+  { report }: CommandContext,
+): Refused | undefined {
+  const copies = report.reviews.find(({ id }) => id === review)?.copies.filter(({ dropped }) => !dropped) ?? [];
+  const takesItsPlace = copies.some(
+    (copy) =>
+      copy.digest === digest || (!before?.isWithdrawn && copy.digest === before?.digest && copy.paths.length === 1),
   );
-  const earlier = before?.feedback;
-  const answered = answerByLines(review, linesOf(argument), { name: by, at: context.at, earlier });
-  if ('faults' in answered) return faultyLines(answered.faults);
+  if (takesItsPlace || copies.length < LIMITS.copies) return undefined;
+  return {
+    refusal: [
+      `This review has ${copies.length} different copies of its answers, and can have no more than ${LIMITS.copies}. To make room, a maintainer can comment `,
+      code('/rounds withdraw <login>'),
+      ", or remove a copy's files from the branch. Then post this again, or keep it for the next round.",
+    ],
+  };
+}
 
-  const { feedback, remarks } = answered;
-  const digest = digestOf(comparedAnswersOf(feedback));
+function record({ review, code }: Answerable, text: string, context: CommandContext): CommandResult {
+  const { at, person, posted, scope } = context;
+  const by = context.by.toLowerCase();
+  const before = scope.commentAnswers.find((each) => each.review === review.id && isSamePerson(each, person));
+  const earlier = before?.feedback;
+  const reading = readAnswers(review, text, Date.parse(at), by);
+  if (reading.codes.some((other) => other !== code))
+    return { refusal: 'It has blocks with different codes. Post each in a comment of its own.' };
+  const answered = answerByReading(review, reading, { name: by, at, earlier });
+  if ('faults' in answered) return faultyLines(answered);
+
+  const { feedback } = answered;
   const changed = passedOver(before, answered.answers);
   const hashes = hashQuestions(review);
-  const receipt: Receipt = {
+  const receipt: AnswerReceipt = {
     kind: 'answer',
-    review: round.id,
+    review: review.id,
     by,
     code,
-    digest,
-    at: context.at,
-    account: context.person.account,
+    digest: digestOf(comparedAnswersOf(feedback)),
+    at,
+    account: person.account,
     file: fileText(feedback),
     asked: listAnswered(feedback).flatMap(({ id }) => hashes.get(id) ?? []),
     ...(changed.length > 0 && { changed, hasChanged: true }),
   };
-  if (replyMarker('', '', receipt).length > LONGEST_RECEIPT)
-    return {
-      refusal:
-        'With these notes the answers are too long for a comment to hold. Shorten the notes, or use "review-rounds answer" in a terminal.',
-    };
-  return {
-    receipt,
-    blocks: [...readBackBlocks({ review, feedback, by: context.by, earlier, remarks }), ...remindOfChanged(changed)],
-  };
+  const unrecorded = [posted.command.written?.above, answered.remarks.unrecorded].filter(Boolean).join('\n\n');
+  const remarks = { ...answered.remarks, unrecorded };
+  return (
+    refuseTooLong(receipt, feedback) ??
+    refuseCopyOverLimit(receipt, before, context) ?? {
+      receipt,
+      blocks: [...readBackBlocks({ review, feedback, by: context.by, earlier, remarks }), ...remindOfChanged(changed)],
+    }
+  );
 }
 
-/** What follows the code. */
-function linesOf(argument: string): string {
-  return argument.replace(/^\S*[^\S\n]*\n?/, '');
+/** The code on the command's line, or on a block's that was pasted right below it, or alone on the next line. */
+function codeIn(text: string): string | undefined {
+  const [first = '', next = ''] = splitLines(text);
+  const own = readCommandLine(first);
+  if (own?.code || own?.rest.trim() || isIndentedFurther(next, first)) return own?.code;
+  return readCommandLine(next)?.code ?? /^[0-9a-f]{16}$/.exec(next.trim().toLowerCase())?.[0];
 }
 
-function giveBack(argument: string): BlockContent[] {
-  const own = argument.replace(/^(`{3,}|~{3,})\s*$[\s\S]*/m, '').trimEnd();
-  return [codeBlock(shorten(`/rounds answer ${own}`, LONGEST_GIVEN_BACK))];
+function decide(argument: string, context: CommandContext): CommandResult {
+  const text = context.posted.command.written?.text ?? `/rounds answer ${argument}`;
+  const code = codeIn(text);
+  const found = code === undefined ? findWithoutCode(text, context) : findByCode(code, context);
+  return typeof found === 'object' && 'review' in found ? record(found, text, context) : found;
 }
 
 export const answer: CommandRow = {
   verb: 'answer',
   who: 'reviewers',
-  usage: '<code>',
+  usage: '[code]',
   help: 'gives your answers, one on each line below it, or changes them. The report has a block to copy.',
   tooLate:
     'Your answers were not recorded. Give them on an open pull request that has this review, or ask the author for a next round.',
-  giveBack,
+  isHandedBack: true,
   run: decide,
 };

@@ -3,15 +3,18 @@ import type { Pull } from '../../forge/forge.js';
 import type { Files } from '../../gate/files.js';
 import { scopeOf } from '../../gate/scope.js';
 import { EVERYTHING, Layout } from '../../render/layout.js';
-import { code, type Inline, link, paragraph } from '../../render/nodes.js';
+import { code, link, paragraph } from '../../render/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
 import { formatDateTime } from '../../support/date-time.js';
+import { secretKindsIn } from '../../support/secrets.js';
 import type { PlanContext } from '../bot.js';
-import { addReceipts, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
+import { addReceipts, type Command, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
 import type { Receipt } from '../conversation/markers.js';
 import { latestReceipts, reviewsOf } from '../conversation/receipts.js';
-import type { CommandContext, CommandResult } from './command.js';
+import type { CommandContext, CommandResult, Refused } from './command.js';
+import { handBack, withoutMail } from './hand-back.js';
+import { nearestVerb } from './near-misses.js';
 import { hasRight, lackOfRight, type Roles, rightOf, whoMayChoose } from './permission.js';
 import { helpBlocks, rowOf, whoMayGive } from './table.js';
 
@@ -29,6 +32,30 @@ export interface Reply {
   receipt?: Receipt;
 }
 
+/** The writer's own text: that above the command, and each command with the lines below it. */
+function ownTexts({ written }: Command): string[] {
+  return written ? [written.above, withoutMail(written.text), ...written.others] : [];
+}
+
+function holdsSecret(command: Command): boolean {
+  return ownTexts(command).some((text) => secretKindsIn(text).length > 0);
+}
+
+/** Each command of a comment as a comment of its own. Answers that stand only above their command go below it. */
+function textsToPostAgain(command: Command): string[] {
+  const [above = '', text = '', ...others] = ownTexts(command);
+  const isBare = !text.includes('\n') && /^\S*$/.test(command.argument);
+  return [(isBare ? [text, above] : [above, text]).filter(Boolean).join(isBare ? '\n' : '\n\n'), ...others];
+}
+
+function explainUnknownVerb({ url, command }: PostedCommand, { settings }: CommandContext): CommandResult {
+  const help = helpBlocks(settings, [link(url, 'That'), ' is not a command. The commands are:']);
+  const [verb, [, text]] = [nearestVerb(command.verb), ownTexts(command)];
+  if (!verb || !text) return { blocks: help };
+  const meant = { text: text.replace(/^\s*\S+\s+\S+/, `/rounds ${verb}`) };
+  return { blocks: handBack([...help, paragraph('If you meant this, post it:')], [meant], [text]) };
+}
+
 /** Why a command cannot count, whatever it says. */
 function objectionTo(
   posted: PostedCommand,
@@ -38,6 +65,7 @@ function objectionTo(
   const { command, byBot, edited, receiptsSeen = conversation.receipts.length } = posted;
   const [who, tooLate] = [whoMayGive(posted), rowOf(command)?.tooLate];
   if (who === 'anyone') return undefined;
+  if (holdsSecret(command)) return 'Nothing was stored, since git would keep a secret for good.';
   if (tooLate && pull.isQueued) return `This pull request is in the merge queue. ${tooLate}`;
   if (byBot || !by) {
     const ask = who === 'choosers' ? ` Ask ${whoMayChoose(settings, pull.inPersonalRepository)}.` : '';
@@ -63,7 +91,7 @@ function isOvertaken(
 
 /** What the command itself says, held against who gave it and what others have done. */
 function decide(posted: PostedCommand, context: CommandContext, { pull, roles }: CommandFacts): CommandResult {
-  const [{ command, url }, { conversation, settings, by }] = [posted, context];
+  const [{ command }, { conversation, settings, by }] = [posted, context];
   if (posted.isOnLine)
     return conversation.otherSetUps.replied.has(posted.id)
       ? 'for-another-set-up'
@@ -71,12 +99,10 @@ function decide(posted: PostedCommand, context: CommandContext, { pull, roles }:
           refusal:
             "A command does not count on a line of the diff. Post it as a comment, at the bottom of the pull request's conversation.",
         };
-  const result = rowOf(command)?.run(command.argument, context) ?? {
-    blocks: helpBlocks(settings, [link(url, 'That'), ' is not a command. The commands are:']),
-  };
+  const result = rowOf(command)?.run(command.argument, context) ?? explainUnknownVerb(posted, context);
   const appliesHere = result !== 'for-another-set-up' && 'blocks' in result;
   if (!appliesHere && conversation.otherSetUps.accepted.has(posted.id)) return 'for-another-set-up';
-  if (command.isOneOfSeveral)
+  if (command.written?.others.length)
     return {
       refusal: 'It stands with a different command, so neither was carried out. Post each in a comment of its own.',
     };
@@ -92,11 +118,13 @@ function decide(posted: PostedCommand, context: CommandContext, { pull, roles }:
   return result;
 }
 
-export function refuse(to: PostedCommand, why: Inline, hints: BlockContent[] = []): Reply {
+export function refuse(to: PostedCommand, { refusal, hints = [], toPost }: Refused): Reply {
   const { url, author, receiptsSeen, command } = to;
   const what = link(url, receiptsSeen === undefined ? 'The command' : 'The button press');
-  const lead = paragraph(what, author && [' from ', code(author)], ' was not accepted. ', why);
-  return { to, blocks: [lead, ...hints, ...(rowOf(command)?.giveBack?.(command.argument) ?? [])] };
+  const lead = paragraph(what, author && [' from ', code(author)], ' was not accepted. ', refusal);
+  const isHandedBack = rowOf(command)?.isHandedBack || command.written?.others.length || holdsSecret(command);
+  const asWritten = isHandedBack ? textsToPostAgain(command).map((text) => ({ text })) : [];
+  return { to, blocks: handBack([lead, ...hints], toPost ?? asWritten, ownTexts(command)) };
 }
 
 /** The conversation once a reply is part of it. `url` is missing until the reply is posted. */
@@ -119,6 +147,7 @@ export function carryOut(
   const { bot, pull, files } = facts;
   const { offers = [], postedEarlier } = conversation.state;
   const context = {
+    posted,
     conversation,
     report,
     scope: scopeOf(files, conversation),
@@ -131,6 +160,6 @@ export function carryOut(
   };
   const result = decide(posted, context, facts);
   if (result === 'for-another-set-up') return undefined;
-  const reply = 'refusal' in result ? refuse(posted, result.refusal, result.hints) : { to: posted, ...result };
+  const reply = 'refusal' in result ? refuse(posted, result) : { to: posted, ...result };
   return { reply, next: addReply(conversation, reply) };
 }

@@ -6,11 +6,13 @@ import type { Inline } from '../../render/nodes.js';
 import type { Report } from '../../report/schema.js';
 import type { Settings } from '../../settings/settings.js';
 import { shorten } from '../../support/text.js';
-import type { PullConversation } from '../conversation/conversation.js';
+import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
 import type { Receipt } from '../conversation/markers.js';
+import type { ToPost } from './hand-back.js';
 
 /** The pull request as the commands before this one have left it. */
 export interface CommandContext {
+  posted: PostedCommand;
   conversation: PullConversation;
   report: Report;
   /** The rounds and the answers by comment that the report was made from. */
@@ -26,9 +28,16 @@ export interface CommandContext {
   at: string;
 }
 
+export interface Refused {
+  refusal: Inline;
+  hints?: BlockContent[];
+  /** What to hand back, where that is not the command as it was written. */
+  toPost?: ToPost[];
+}
+
 export type CommandResult =
   /** It counts only if its author may give the command. */
-  { blocks: BlockContent[]; receipt?: Receipt } | { refusal: Inline; hints?: BlockContent[] } | 'for-another-set-up';
+  { blocks: BlockContent[]; receipt?: Receipt } | Refused | 'for-another-set-up';
 
 /** `people` is anyone who is no bot. */
 export type Who = 'anyone' | 'people' | 'reviewers' | 'choosers';
@@ -42,18 +51,17 @@ export interface CommandRow {
   help: string;
   /** A comment may give it several times. The later lines stay in its argument, `/rounds` and all. */
   takesSeveralLines?: boolean;
-  /** What a refusal adds, whatever its cause, so that nobody has to type it all again. */
-  giveBack?: (argument: string) => BlockContent[];
+  /** A refusal hands it back whatever the cause, so that nobody has to type it all again. */
+  isHandedBack?: boolean;
   /** What to do where it is refused on a pull request that is closed or queued. Other commands get no reply on a closed one. */
   tooLate?: string;
   /** Parses what follows the verb, and decides. */
   run: (argument: string, context: CommandContext) => CommandResult;
 }
 
-/** A reason as it is stored: without the line that closes a fenced command, and not too long. */
+/** A reason as it is stored. */
 export function reasonIn(text: string): string | undefined {
-  const lines = text.split('\n').filter((line) => !/^(`{3,}|~{3,})$/.test(line.trim()));
-  return shorten(lines.join('\n').trim(), 1000) || undefined;
+  return shorten(text.trim(), 1000) || undefined;
 }
 
 export function quotedReason(layout: Layout, text: string): BlockContent[] {

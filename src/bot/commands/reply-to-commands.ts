@@ -1,4 +1,4 @@
-import { ForgeFailure, orFailure } from '../../forge/failure.js';
+import { ForgeFailure, failedWith, orFailure } from '../../forge/failure.js';
 import { assess, gateSettings } from '../../gate/assess.js';
 import type { UnrecordedCommand } from '../../gate/conversation.js';
 import type { Files } from '../../gate/files.js';
@@ -11,10 +11,10 @@ import type { Reading } from '../conversation/fold.js';
 import { replyMarker } from '../conversation/markers.js';
 import { planStatus, writeStatus } from '../publish/status.js';
 import { addReply, type CommandFacts, carryOut, type Reply, refuse } from './carry-out.js';
-import type { Roles } from './permission.js';
+import { hasRight, type Roles, rightOf, turnsOnRole } from './permission.js';
 import { MOST_PLAIN_REPLIES, ReplyLimits } from './reply-limits.js';
 import { readRoles } from './roles.js';
-import { rowOf } from './table.js';
+import { rowOf, whoMayGive } from './table.js';
 
 export interface Replies {
   /** The conversation as the replies that were posted leave it. */
@@ -28,9 +28,20 @@ export interface Replies {
   unrecorded: UnrecordedCommand[];
 }
 
-/** One reply for each command, in its turn, and the report as they all leave it. */
+/** A hint is not worth failing a run for, so a role that could not be looked up counts as none. */
+function mayGive(posted: PostedCommand, { bot, pull, roles }: CommandFacts): boolean {
+  const { author = '' } = posted;
+  const right = rightOf(whoMayGive(posted), bot.settings, pull);
+  const role = roles.get(author);
+  const isUnknown =
+    turnsOnRole(right, author) && role instanceof ForgeFailure && !(failedWith(role, 403) && right?.role === 'read');
+  return !isUnknown && hasRight(right, roles, author);
+}
+
+/** One reply for each command, in its turn, then the hints that there is room for, and the report as they all leave it. */
 function planReplies(
   commands: readonly PostedCommand[],
+  hints: readonly Reply[],
   before: PullConversation,
   facts: CommandFacts,
 ): { replies: Reply[]; handled: Set<PostedCommand>; conversation: PullConversation; report: Report } {
@@ -51,6 +62,7 @@ function planReplies(
       report = assess(files, conversation, gateSettings(bot.settings));
     }
   }
+  replies.push(...hints.filter(({ to }) => mayGive(to, facts) && limits.takeReply(undefined)));
   return { replies, handled, conversation, report };
 }
 
@@ -77,12 +89,14 @@ export async function replyToCommands(
   { pull, conversation }: Reading,
   files: Files,
   commands: readonly PostedCommand[],
+  hints: readonly Reply[] = [],
 ): Promise<Replies> {
-  if (commands.length === 0) return { conversation, unposted: [], waiting: [], unrecorded: [] };
-  const { roles, unread, listed } = await readRoles(bot, pull, commands);
+  if (commands.length === 0 && hints.length === 0) return { conversation, unposted: [], waiting: [], unrecorded: [] };
+  // The last are looked up first, so hints take no look-up from a command.
+  const { roles, unread, listed } = await readRoles(bot, pull, [...hints.map(({ to }) => to), ...commands]);
   const facts = { bot, pull, files, roles };
   const ready = commands.filter(({ author = '', isOnLine }) => isOnLine || !unread.has(author));
-  const { replies, handled, report, conversation: planned } = planReplies(ready, conversation, facts);
+  const { replies, handled, report, conversation: planned } = planReplies(ready, hints, conversation, facts);
   // Nobody is told that their answers are recorded while a merge could still lose them.
   if (report.gate === 'blocked' && replies.some(({ receipt }) => receipt?.kind === 'answer'))
     await writeStatus(bot, pull.head, planStatus(report, conversation.report?.url));
@@ -128,7 +142,7 @@ export function addUnrecorded(
 export async function refuseLateCommands(bot: Bot<'createComment'>, conversation: PullConversation): Promise<void> {
   const refusals = conversation.pending.flatMap((posted) => {
     const remedy = rowOf(posted.command)?.tooLate;
-    return remedy ? refuse(posted, `This pull request is closed. ${remedy}`) : [];
+    return remedy ? refuse(posted, { refusal: `This pull request is closed. ${remedy}` }) : [];
   });
   await postReplies(bot, conversation, refusals.slice(0, MOST_PLAIN_REPLIES));
 }

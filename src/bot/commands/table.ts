@@ -31,7 +31,7 @@ const help: CommandRow = {
 
 export const COMMANDS: readonly CommandRow[] = [answer, withdraw, choose, defer, reopen, check, help];
 
-export function rowOf({ verb }: Command): CommandRow | undefined {
+export function rowOf({ verb }: Pick<Command, 'verb'>): CommandRow | undefined {
   return COMMANDS.find((row) => row.verb === verb);
 }
 

@@ -18,6 +18,8 @@ export interface PullConversation extends Conversation, OtherReceipts {
   /** The ids of the commands that have had their reply. */
   replied: ReadonlySet<string>;
   pending: readonly PostedCommand[];
+  /** 0 if there is no comment. */
+  lastCommentId: number;
   otherSetUps: OtherSetUps;
 }
 
@@ -25,13 +27,17 @@ export interface PullConversation extends Conversation, OtherReceipts {
 export interface Command {
   /** In lower case. It need not be a verb that we know. */
   verb: string;
-  /**
-   * The rest of the author's own text, with its line breaks. Where the command stands in a fenced block, this includes
-   * the line that closes the block, and what follows it.
-   */
+  /** The rest of the author's own text, with its line breaks and quotations, and without a fence around the command. */
   argument: string;
-  /** Its comment also gives a different command, so neither counts. */
-  isOneOfSeveral?: boolean;
+  /** Missing for a button. */
+  written?: {
+    /** The author's text above the command. */
+    above: string;
+    /** From `/rounds` on, with any text that a mail program added. */
+    text: string;
+    /** The different commands that its comment gives as well, each with its lines. Then none of them counts. */
+    others: string[];
+  };
 }
 
 export interface PostedCommand {
@@ -53,6 +59,21 @@ export interface PostedCommand {
   isOnLine?: boolean;
   /** For a button: how many receipts there were when it was shown. */
   receiptsSeen?: number;
+}
+
+/** The id of the last comment before the report showed the questions with this code. Undefined if it does not show them. */
+export function lastCommentBeforeShown({ report, state }: PullConversation, code: string): number | undefined {
+  if (!report || !state.codes?.includes(code)) return undefined;
+  return Math.max(report.id, state.asking?.find((each) => each.code === code)?.after ?? 0);
+}
+
+/** Whether the report showed the questions with this code when something was posted. */
+export function wasShownBefore(
+  conversation: PullConversation,
+  code: string,
+  { order = Infinity }: Pick<PostedCommand, 'order'>,
+): boolean {
+  return order > (lastCommentBeforeShown(conversation, code) ?? Infinity);
 }
 
 /** The conversation with more receipts: its own, and those of other pull requests. */

@@ -6,7 +6,7 @@ import { Refusal } from '../../support/refusal.js';
 import { findCommands, findCommandsOnLines } from '../commands/find.js';
 import { whoMayGive } from '../commands/table.js';
 import type { PostedCommand, PullConversation } from './conversation.js';
-import { keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
+import { hintId, keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
 import { gatherOtherSetUps } from './other-set-ups.js';
 import { isChoice, NO_OTHER_RECEIPTS, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
 
@@ -34,7 +34,9 @@ function rememberReplies(stored: State, replies: OrderedReply[], commands: Poste
   const restricted = new Set(commands.filter((posted) => whoMayGive(posted) !== 'anyone').map(({ id }) => id));
   const present = replies.flatMap(({ comment, command, receipt, order }): Remembered[] => {
     const summary = summaryOf(receipt);
-    return !comment.edited && (summary || restricted.has(command)) ? [{ command, order, ...summary }] : [];
+    return !comment.edited && (summary || restricted.has(command) || command.startsWith(hintId('')))
+      ? [{ command, order, ...summary }]
+      : [];
   });
   const all = uniqueBy([...(stored.answered ?? []), ...present], ({ command }) => command).sort(
     (a, b) => a.order - b.order,
@@ -158,6 +160,7 @@ export function foldConversation(
     receipts,
     ...NO_OTHER_RECEIPTS,
     replied,
+    lastCommentId: comments.reduce((last, { id }) => Math.max(last, id), 0),
     pending: commands.filter(({ id }) => !replied.has(id)),
     otherSetUps: gatherOtherSetUps(marked.filter(({ context }) => context !== key)),
   };

@@ -50,6 +50,8 @@ const State = v.object({
   offers: v.optional(v.array(v.string())),
   /** The commands without a reply that were posted before it showed them. */
   postedEarlier: v.optional(v.array(v.string())),
+  /** The questions on show, by their answer code, each with the id of the last comment before they were shown. */
+  asking: v.optional(v.array(v.object({ code: v.string(), after: v.number() }))),
   /** Present if `/rounds reopen` would be accepted, so that another set-up does not refuse it. */
   canReopen: v.optional(v.boolean()),
   /** With `notify: label`: whose turn it is, so that two set-ups agree on one label. */
@@ -200,6 +202,11 @@ export function markerWithin(context: string, state: State): { marker: string; f
 /** In place of a command's id, for the note that a later pull request changes a choice that was made in this one. */
 export function laterPullId(number: number): string {
   return `pull-${number}`;
+}
+
+/** In place of a command's id, for the reply to a comment that was nearly one. */
+export function hintId(key: string): string {
+  return `hint-${key}`;
 }
 
 export function laterPullsIn(commandIds: Iterable<string>): number[] {

@@ -7,6 +7,8 @@ export interface OtherSetUps {
   /** The codes that they offer. */
   codes: ReadonlySet<string>;
   offersChoice: boolean;
+  /** One of them shows questions that can be answered. */
+  asksQuestions: boolean;
   /** One of them would accept `/rounds reopen`. */
   canReopen: boolean;
   /** Whose answers to which reviews they have accepted. */
@@ -31,6 +33,7 @@ export function gatherOtherSetUps(markers: readonly Marker[]): OtherSetUps {
   const codes = new Set(states.flatMap((state) => state.codes ?? []));
   return {
     codes,
+    asksQuestions: states.some(({ asking }) => asking),
     offersChoice: states.some(({ offers }) => offers),
     canReopen: codes.size > 0 || states.some(({ canReopen }) => canReopen),
     answers: remembered.flatMap(({ answer }) =>

@@ -8,13 +8,14 @@ import { uniqueBy } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
 import { offerKey, reviewsOnOffer } from '../commands/choose-target.js';
 import { canReopen } from '../commands/reopen.js';
-import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
+import { lastCommentBeforeShown, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
 import type { State } from '../conversation/markers.js';
 import { latestReceipts } from '../conversation/receipts.js';
 import type { TaskOf } from '../task.js';
 
 /** More than one comment can show. */
 const MOST_CODES = 1000;
+const MOST_ASKING = 50;
 /** More than one comment can remember copies. */
 const MOST_WORDINGS = 500;
 
@@ -63,6 +64,16 @@ function wordingsAfter({ pull }: Files, before: State['wordings'] = []): State['
   return all.length ? all : undefined;
 }
 
+/** When each review's questions were first shown as they are now, which answers without a code are held against. */
+function listAsking(conversation: PullConversation, { reviews }: Report): State['asking'] {
+  const codes = reviews.flatMap(({ answerCode }) => answerCode ?? []).slice(0, MOST_ASKING);
+  const after = (code: string): number =>
+    conversation.state.asking?.find((each) => each.code === code)?.after ??
+    lastCommentBeforeShown(conversation, code) ??
+    conversation.lastCommentId;
+  return codes.length ? codes.map((code) => ({ code, after: after(code) })) : undefined;
+}
+
 export interface StateFacts {
   files: Files;
   report: Report;
@@ -105,6 +116,7 @@ export function nextState(
       .slice(0, MOST_CODES),
     offers,
     postedEarlier: listPostedEarlier(pending, before, offers),
+    asking: listAsking(conversation, report),
     canReopen: canReopen(report) || undefined,
     queue: isStale ? undefined : queue,
     turn,

@@ -134,8 +134,13 @@ export async function sync(options: SyncOptions): Promise<void> {
   changeFiles(changes);
   process.stdout.write(lines.join(''));
 
+  const heldBack = scope.commentAnswers.filter(({ state }) => state === 'holds-secret');
+  for (const { login } of heldBack)
+    tell(
+      `The answers of ${login} hold what looks like a secret, and were not written. Ask them to revoke it, and to amend them.`,
+    );
   if (changes.length) tell('Nothing is committed yet. Commit this, and push.');
   else if (wanted.length) tell('Nothing to write: the files are here already. Commit them, and push.');
-  else
+  else if (heldBack.length === 0)
     tell(`Nothing to write: the branch of pull request ${live.pull.number} has every file that its receipts call for.`);
 }

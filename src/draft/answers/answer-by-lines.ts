@@ -4,7 +4,16 @@ import { feedbackFromPage } from '../../protocol/reading/page-feedback.js';
 import type { Feedback } from '../../protocol/schemas/feedback.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { quote } from '../../support/text.js';
-import { type Answers, amend, answersIn, isLateApproval, type LineFault, saysNothing, seedOf } from './answers.js';
+import {
+  type Answers,
+  amend,
+  answersIn,
+  isLateApproval,
+  type LineFault,
+  saysNothing,
+  secretFault,
+  seedOf,
+} from './answers.js';
 import { type Reading, type Remarks, readAnswers } from './read.js';
 
 export interface Answering {
@@ -43,6 +52,22 @@ function expiredApprovalFaults({ said }: Answers, now: number): LineFault[] {
   );
 }
 
+/** An earlier release stored notes with secrets, and an amendment must not store them again. */
+function keptSecretFaults({ said, added }: Answers): LineFault[] {
+  const numbers = [...said].flatMap(([{ number }, all]) => (all.some(({ note }) => secretFault(note)) ? number : []));
+  const titles = added.filter(({ title, body = '' }) => secretFault(`${title}\n${body}`)).map(({ title }) => title);
+  return [
+    ...numbers.map(
+      (number) =>
+        `Your earlier note on question ${number} holds what looks like a secret. Answer it again, with a new note or as "${number} unset".`,
+    ),
+    ...titles.map(
+      (title) =>
+        `Your added item ${quote(title)} holds what looks like a secret. Add it again under that title, or withdraw your answers and post them without it.`,
+    ),
+  ].map((message) => ({ message }));
+}
+
 export type Answered =
   /** `answers` is what the lines said, and `feedback` the person's whole copy. */
   { feedback: Feedback; answers: Answers; remarks: Remarks } | Pick<Reading, 'faults' | 'renumbered'>;
@@ -58,8 +83,8 @@ export function answerByReading(review: Review, reading: Reading, answering: Ans
     return { faults: [{ message }] };
   }
   const whole = earlier ? amend(answersIn(review, earlier), answers) : answers;
-  const expired = expiredApprovalFaults(whole, Date.parse(answering.at));
-  if (expired.length) return { faults: expired };
+  const inherited = [...expiredApprovalFaults(whole, Date.parse(answering.at)), ...keptSecretFaults(whole)];
+  if (inherited.length) return { faults: inherited };
   const result = feedbackOf(review, whole, answering);
   return 'faults' in result ? result : { ...result, answers, remarks };
 }

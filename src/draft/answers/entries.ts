@@ -237,11 +237,12 @@ class Splitter {
     return at + 1;
   }
 
-  /** Thanks and a name at the very end are not part of the last answer. */
+  /** Thanks and a name at the end are not part of the last answer, and nor is a quotation below them. */
   takeOffSignOff(writer: string): void {
     const below = this.open?.below ?? [];
     const filled = below.flatMap(({ text, kind }, n) => (isBlank(text) ? [] : { text: text.trim(), kind, n }));
-    const last = filled.slice(-MOST_LINES_OF_SIGN_OFF);
+    const end = filled.findLastIndex(({ kind }) => kind !== 'quoted') + 1;
+    const last = filled.slice(Math.max(0, end - MOST_LINES_OF_SIGN_OFF), end);
     const first = last.find((_, n) => {
       const lines = last.slice(n);
       return (

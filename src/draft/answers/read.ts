@@ -11,7 +11,7 @@ import { isWordless, splitIntoEntries } from './entries.js';
 import type { Naming, QuestionIndex } from './names.js';
 import { indexOf, namesSeveral, readNames, targetsOf, verdictAfter } from './names.js';
 import type { Words } from './verdicts.js';
-import { clearSpelling, readWords } from './verdicts.js';
+import { clearSpelling, givesVerdict, readWords } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
 import { itemOf, vocabularyOf } from './vocabulary.js';
 
@@ -222,6 +222,17 @@ function conclude({ statements, now }: Draft): Pick<Reading, 'said'> & Pick<Rema
     [...statements].map(([question, all]) => [question, all.map((each) => saidOf(question, each, all))]),
   );
   return { said, proposed, takenAsVerdicts: [...taken] };
+}
+
+/** Whether a text that has no command answers a question, by a verdict or a set phrase or below a quotation of it. */
+export function looksLikeAnswers(review: Review, text: string): boolean {
+  const index = indexOf(review);
+  return splitIntoEntries(splitLines(text), index, '').entries.some(({ start, isQuotation, below }) => {
+    if (!('naming' in start)) return false;
+    const { first, rest } = start.naming;
+    const words = isWordless(rest) ? (below.find(({ text }) => !isBlank(text))?.text.trim() ?? '') : rest;
+    return isQuotation || givesVerdict(vocabularyOf(review, first), words);
+  });
 }
 
 /**

@@ -47,6 +47,14 @@ export function verdictAtStart(vocabulary: Vocabulary, rest: string): 'whole' | 
   return openings.length || opensWithStockWord(line) ? 'start' : undefined;
 }
 
+/** Stricter, for text that may be no answer at all: not "No changes are needed", or "A test fails" on a choice. */
+export function givesVerdict(vocabulary: Vocabulary, rest: string): boolean {
+  const line = withoutSeparator(vocabulary, rest);
+  const isVerdict = openingsIn(vocabulary, line).some(({ term }) => term.meaning.kind === 'verdict');
+  const isSetOff = opensWithStockWord(line) && /^(?:\S+ )?\S+(?:[,.!:]| but\b| -)/.test(line.slice(0, 40));
+  return isVerdict || isSetOff || verdictAtStart(vocabulary, rest) === 'whole';
+}
+
 /** The words that a question takes, for a message. */
 export function whatWouldDo({ terms }: Vocabulary, number: number): string {
   const picks = terms.filter(({ meaning }) => meaning.kind === 'pick');

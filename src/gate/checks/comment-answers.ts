@@ -74,6 +74,11 @@ function findUncommitted(answers: CommentAnswers, scope: Scope): Fault | undefin
       code,
       message: `The receipt for the answers of ${login} was edited or deleted, and they are not in the branch. ${login} must ${canBeAnswered ? 'give them again, or ' : ''}${howToWithdraw(answers, scope)}`,
     };
+  if (state === 'holds-secret')
+    return {
+      code,
+      message: `The answers of ${login} hold what looks like a secret, so they are not written to a file. Revoke it. ${login} must ${canBeAnswered ? 'answer that question again without it, or ' : ''}${howToWithdraw(answers, scope)}`,
+    };
   if (state !== 'review-changed' && !isWithdrawn && outdated.length > 0 && file !== latest.file)
     return { code, message: `This file holds the answers of ${login} to an earlier version of the review. ${SYNC}` };
   if (state === 'uncommitted')
@@ -118,7 +123,10 @@ export function uncommittedAnswersOf({ commentAnswers }: Scope): Report['uncommi
 export function remedyFor(
   { code, path }: ReportFinding,
   uncommitted: Report['uncommitted'],
-): 'sync' | 'answer-again' | undefined {
+): 'sync' | 'answer-again' | 'amend' | undefined {
   if (code !== 'answers-are-committed') return undefined;
-  return uncommitted?.some((each) => each.path === path && each.state === 'receipt-lost') ? 'answer-again' : 'sync';
+  const is = (state: string): boolean | undefined =>
+    uncommitted?.some((each) => each.path === path && each.state === state);
+  if (is('holds-secret')) return 'amend';
+  return is('receipt-lost') ? 'answer-again' : 'sync';
 }

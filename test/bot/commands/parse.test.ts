@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findCommand } from '../../../src/bot/commands/find.js';
+import { findCommand } from '../../../src/bot/commands/parse.js';
 
 test.each([
   '`/rounds choose abc`',
@@ -12,7 +12,7 @@ test.each([
   '/rounds choose abc\n/rounds choose ABC again',
   '/rounds choose abc\n\nTo undo it:\n```\n/rounds reopen\n```',
 ])('%j is a command', (body) => {
-  expect(findCommand(body)).toEqual({ verb: 'choose', argument: expect.stringMatching(/^abc(\n|$)/) });
+  expect(findCommand(body)).toMatchObject({ verb: 'choose', argument: expect.stringMatching(/^abc(\n|$)/) });
 });
 
 test.each([
@@ -39,13 +39,18 @@ test.each([
   '________________________________\nFrom: Bot\nSent: Tuesday\n\n/rounds reopen',
   '-----Original Message-----\nText',
   '—\nReply to this email directly, view it on GitHub, or unsubscribe.',
-  '> Text',
 ])('%j is no part of a reason', (ending) => {
   const own = 'abc Because.\n\nOn Monday Priya wrote:\nFrom: the start';
-  expect(findCommand(`/rounds choose ${own}\n\n${ending}`)).toEqual({ verb: 'choose', argument: own });
+  expect(findCommand(`/rounds choose ${own}\n\n${ending}`)).toMatchObject({ verb: 'choose', argument: own });
 });
 
-test('a fenced argument keeps every line, its closing fence and the talk after it', () => {
-  const argument = 'abc\n> one\n\n-- \n  two\n```\nThanks.';
-  expect(findCommand(`\`\`\`\n/rounds choose ${argument}\n\nSent from my phone`).argument).toBe(argument);
+test('a reason keeps its paragraphs, quotations and fences, and loses the fence around the command', () => {
+  const [inside, below] = ['abc\n> one\n\n```diff\n-- \n```', '> two\n\n```\nthree\n```'];
+  const { argument } = findCommand(`\`\`\`\n/rounds choose ${inside}\n\`\`\`\n${below}\nSent from my phone`);
+  expect(argument).toBe(`${inside}\n${below}`);
+});
+
+test('a command in an indented note is part of the note', () => {
+  const text = '/rounds answer 3fa9c2d17be04a55\n1 disagree:\n  /rounds withdraw\n  /rounds answer 0000000000000000';
+  expect(findCommand(text).written).toEqual({ above: '', text, others: [] });
 });
