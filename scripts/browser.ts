@@ -48,12 +48,12 @@ export async function photograph(comments: string[], width: number, path: string
   await withComments(comments, width, scale, (page) => page.locator('main').screenshot({ path }));
 }
 
-/** In pixels from the top of a comment, with its folds closed: where its last command ends, and where it ends itself. */
-export function measure(comment: string, width: number): Promise<{ commandsEnd: number; height: number }> {
+/** In pixels from the top of a comment, with its folds closed: where the first block with these words ends, and where it ends itself. */
+export function measure(comment: string, width: number, words: string): Promise<{ end: number; height: number }> {
   return withComments([comment], width, 1, async (page) => {
     const whole = await page.locator('article').boundingBox();
-    const command = await page.locator('pre', { hasText: '/rounds choose' }).last().boundingBox();
-    if (!whole || !command) throw new Error('The comment shows no choose command.');
-    return { commandsEnd: Math.ceil(command.y + command.height - whole.y), height: Math.ceil(whole.height) };
+    const block = await page.locator('article > *', { hasText: words }).first().boundingBox();
+    if (!whole || !block) throw new Error(`The comment does not show "${words}".`);
+    return { end: Math.ceil(block.y + block.height - whole.y), height: Math.ceil(whole.height) };
   });
 }

@@ -1,4 +1,5 @@
 // Plays two whole rounds with the built Action and command line, against a fake GitHub on loopback.
+// It leaves a form, a comment and the decision record in a temporary folder, or in the one that you give.
 
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -13,6 +14,7 @@ const github = await FakeGitHub.start();
 github.required.branches = ['main'];
 const checkout = mkdtempSync(join(tmpdir(), 'review-rounds-demo-'));
 const hasGit = spawnSync('git', ['init', '--quiet'], { cwd: checkout }).status === 0;
+const output = process.argv[2] ?? mkdtempSync(join(tmpdir(), 'review-rounds-demo-files-'));
 let steps = 0;
 
 function announce(title: string): void {
@@ -30,11 +32,12 @@ function show(label: string, text: string): void {
   console.log(`  ${label}\n${readable.trim().replace(/^/gm, '  │ ')}\n`);
 }
 
-async function inTerminal(command: string): Promise<void> {
+async function inTerminal(command: string, ...paths: string[]): Promise<string> {
   const env = { GITHUB_API_URL: github.apiUrl, GITHUB_TOKEN: 'maya-token' };
-  const { code, stdout, stderr } = await cli(command.split(' '), { cwd: checkout, env });
-  show(`$ review-rounds ${command}`, stdout + stderr);
+  const { code, stdout, stderr } = await cli([...command.split(' '), ...paths], { cwd: checkout, env });
+  show(['$ review-rounds', command, ...paths].join(' '), stdout + stderr);
   if (code !== 0) throw new Error(`review-rounds ${command} failed.`);
+  return stdout;
 }
 
 function filesInCheckout(): Record<string, Buffer> {
@@ -45,7 +48,7 @@ function filesInCheckout(): Record<string, Buffer> {
 /** Runs the Action on an event, and stops the demo unless the status is as expected. */
 async function handle(pull, event: object, expected: 'success' | 'failure', inputs = {}): Promise<void> {
   const replies = pull.replies.length;
-  const { stdout } = await runAction(github, event, { inputs: { reviewers: 'sam, noor', ...inputs } });
+  const { stdout } = await runAction(github, event, { inputs: { reviewers: 'sam, noor, tess', ...inputs } });
   for (const { body } of pull.replies.slice(replies)) show('The bot replies:', body);
   console.log(`  Status: ${pull.status?.state} · ${pull.status?.description}\n`);
   if (pull.status?.state !== expected)
@@ -87,19 +90,22 @@ async function firstRound() {
   cpSync(`${ROOT}examples/outline`, checkout, { recursive: true });
   show('refunds.md', readFileSync(join(checkout, 'refunds.md'), 'utf8'));
   await inTerminal('new refunds.md --id refunds --out refunds.review.json');
+  await inTerminal('form refunds.review.json --force --out', join(output, 'form.html'));
 
   announce('The pull request asks the questions');
   const pull = github.openPull(filesInCheckout());
   await handle(pull, pull.event('opened'), 'success');
   show('The comment:', pull.report);
 
-  announce('Two people answer by comment, and differ');
-  await answer(pull, 'sam', '1 disagree: Customers lose the rest of the voucher.', '2-3 agree', '4 a', '5 disagree');
-  await answer(pull, 'noor', '1 agree', '2 partly agree: The auditors asked for 250.', '3 agree', '4 a', '5 disagree');
+  announce('Three people answer by comment, each on what they know. Two of them conflict on question 1');
+  await answer(pull, 'sam', '1 disagree: Customers lose the rest of the voucher.', '3 agree', '4 a');
+  await answer(pull, 'noor', '1 agree: It keeps the books simple.', '2 partly agree: The auditors asked for 250.');
+  await answer(pull, 'tess', '3 agree', '4 a', '5 disagree: Points are taken back with the refund.');
   show('The comment:', pull.report);
+  writeFileSync(join(output, 'comment.md'), pull.report);
 
-  announce('A maintainer chooses the copy that counts');
-  await comment(pull, 'maya', `/rounds choose ${pull.codeFor('sam')} Support hears from the customers.`);
+  announce('A maintainer chooses on that question, and everyone counts on the rest');
+  await comment(pull, 'maya', '/rounds choose sam on 1: Support hears from the customers.');
 
   announce('The answers and the choice are committed');
   await commitTheFiles(pull);
@@ -116,13 +122,17 @@ async function secondRound(pull): Promise<void> {
   await handle(pull, pull.push(filesInCheckout()), 'success');
   show('The comment:', pull.report);
 
-  announce('Both agree, so there is nothing to choose');
-  await answer(pull, 'sam', '1-2 agree');
-  await answer(pull, 'noor', '1-2 agree');
+  announce('All three agree, so there is nothing to choose');
+  for (const login of ['sam', 'noor', 'tess']) await answer(pull, login, '1-2 agree');
 
   announce('Their answers are committed, and all is settled');
   await commitTheFiles(pull);
   show('The comment:', pull.report);
+
+  announce('The log says what was decided, and by whom');
+  writeFileSync(join(output, 'decisions.md'), await inTerminal('log --format markdown'));
+  console.log(`The decision record is in ${join(output, 'decisions.md')}`);
+  console.log(`To see what a reviewer can tap on, open ${join(output, 'form.html')}`);
 }
 
 try {

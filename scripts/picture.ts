@@ -1,21 +1,13 @@
-// Makes docs/comment.png from the comment that the built Action writes for examples/two-reviewers, and measures it
-// at the width of a phone.
-import { FakeGitHub } from '../test/fake-github/server.js';
-import { exampleFiles } from '../test/support/examples.js';
-import { runAction } from '../test/support/runner.js';
-import { measure, photograph } from './browser.js';
+// Makes docs/comment.png from what the demo leaves behind: the comment with its conflict, and the decision record.
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { photograph } from './browser.js';
 
-const PHONE = { width: 390, commandsEnd: 600, height: 1600 };
-
-const github = await FakeGitHub.start();
-try {
-  const pull = github.openPull(exampleFiles('two-reviewers'));
-  await runAction(github, pull.event('opened'));
-  await photograph([pull.report], 780, 'docs/comment.png', 1.5);
-  const { commandsEnd, height } = await measure(pull.report, PHONE.width);
-  console.log(`At ${PHONE.width} px, the commands end at ${commandsEnd} px (at most ${PHONE.commandsEnd}).`);
-  console.log(`With its folds closed, the comment is ${height} px long (under ${PHONE.height}).`);
-  if (commandsEnd > PHONE.commandsEnd || height >= PHONE.height) process.exitCode = 1;
-} finally {
-  github.stop();
-}
+const folder = mkdtempSync(join(tmpdir(), 'review-rounds-picture-'));
+execFileSync(process.execPath, ['--import', 'tsx', 'scripts/demo.ts', folder], {
+  stdio: ['ignore', 'ignore', 'inherit'],
+});
+const texts = ['comment.md', 'decisions.md'].map((name) => readFileSync(join(folder, name), 'utf8'));
+await photograph(texts, 540, 'docs/comment.png', 1.5);

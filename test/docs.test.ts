@@ -58,10 +58,12 @@ test("the address that registers the App asks for the manifest's permissions and
   expect(searchParams.getAll('events[]')).toEqual(default_events);
 });
 
-test('the demo plays two rounds and ends settled', async () => {
+test('the demo plays two rounds with three reviewers, and ends with what was decided', async () => {
   const { code, stdout, stderr } = await runProgram(process.execPath, ['--import', 'tsx', 'scripts/demo.ts'], {
     cwd: ROOT,
   });
   expect(code, stderr).toBe(0);
-  expect(stdout).toMatch(/round 1 awaiting.*chooses a copy.*round 2 awaiting.*Can merge, all settled/s);
+  expect(stdout).toMatch(
+    /round 1 awaiting.*noor, sam and tess.*1 conflict.*round 2 awaiting.*all settled.*Decided \(5\)/s,
+  );
 }, 180_000);

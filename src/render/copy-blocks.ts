@@ -6,8 +6,23 @@ import { comparisonBlocks } from './comparison-blocks.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import { alert, blocks, code, command, dotted, folded, heading, joined, link, paragraph, strong } from './nodes.js';
+import {
+  alert,
+  blocks,
+  code,
+  codeBlock,
+  command,
+  dotted,
+  folded,
+  heading,
+  joined,
+  link,
+  paragraph,
+  strong,
+} from './nodes.js';
 
+/** With more, counting everyone and asking again is the likelier choice. */
+const FEW_CONFLICTS = 3;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
 export function fileLink(layout: Layout, { paths: [path = ''], commit }: CopyReport): Inline {
@@ -87,8 +102,9 @@ function afterChoosing({ view: { choose } }: Layout): Inline {
   return choose.afterwards && ['Then run ', code(choose.afterwards), '.'];
 }
 
-function spaced(sentence: Inline): Inline {
-  return sentence && [' ', sentence];
+function sentences(...parts: Inline[]): Inline[] | undefined {
+  const present = parts.filter(Boolean);
+  return present.length ? [joined(present, ' ')] : undefined;
 }
 
 /** The commands that let all copies count. Where several reviews await a choice, they name this one. */
@@ -99,20 +115,21 @@ function combiningBlocks(layout: Layout, review: ReviewReport, lead: Inline, isO
   const maintainer = `${waitingFor ? 'once all have answered, ' : ''}a maintainer ${layout.view.choose.verb}`;
   const asked = new Set(differences.flatMap(({ about, id }) => (about === 'response' || about === 'choice' ? id : [])));
   const questions = conflicts.flatMap(({ number, id }) => number ?? (asked.has(id) ? id : []));
-  const askedAgain = `${conflicts.length === 1 ? 'the conflict is' : 'the conflicts are'} asked again next round`;
-  if (questions.length === 0 || questions.length < conflicts.length) {
-    const after = [conflicts.length > 0 && `With that, ${askedAgain}.`, afterChoosing(layout)].filter(Boolean);
-    return blocks(
-      paragraph(lead, ` To count them all, ${maintainer}:`),
-      command(all),
-      after.length > 0 && paragraph(joined(after, ' ')),
-    );
-  }
-  return [
-    paragraph(lead, ` To say whose answer counts there, and count everyone on the rest, ${maintainer}:`),
-    command(`/rounds choose NAME${where} on ${questions.slice(0, 20).join(', ')}: your reason`),
-    paragraph('With ', code(all), ' everyone counts, and ', askedAgain, '.', spaced(afterChoosing(layout))),
-  ];
+  const onQuestion = (question: string | number): string => `/rounds choose NAME${where} on ${question}: your reason`;
+  const askedAgain = `${conflicts.length === 1 ? 'the conflict is' : 'the conflicts are'} asked again next round.`;
+  const [first] = questions;
+  if (first !== undefined && questions.length === conflicts.length && questions.length <= FEW_CONFLICTS)
+    return [
+      paragraph(lead, ` To say whose answer counts there, and count everyone on the rest, ${maintainer}:`),
+      codeBlock(questions.map(onQuestion).join('\n')),
+      paragraph(sentences(['With ', code(all), ' everyone counts, and ', askedAgain], afterChoosing(layout))),
+    ];
+  const after = sentences(
+    conflicts.length > 0 && `With that, ${askedAgain}`,
+    first !== undefined && ['To decide one now: ', code(onQuestion(first)), '.'],
+    afterChoosing(layout),
+  );
+  return blocks(paragraph(lead, ` To count them all, ${maintainer}:`), command(all), after && paragraph(after));
 }
 
 /** What a maintainer needs in order to choose: the likeliest command, what the copies say, and each copy's own command. */
@@ -142,7 +159,7 @@ export function undecidedBlocks(rows: Rows, isOneOfSeveral = false): BlockConten
       offers(layout, copies),
     );
   const remedy = copies.some(({ choosable }) => choosable)
-    ? [howTo, spaced(afterChoosing(layout))]
+    ? sentences(howTo, afterChoosing(layout))
     : 'None can be read any more, so commit the answers again and then choose them.';
   return blocks(paragraph(lead, ' ', remedy), offers(layout, copies), comparisonBlocks(rows));
 }
@@ -190,13 +207,13 @@ export function otherChoices(rows: Rows): BlockContent[] {
   const { layout, review } = rows;
   const { copies, allCount, allCode } = review;
   if (copies.length < 2 || !copies.some(({ chosen, choosable }) => choosable && (allCount || !chosen))) return [];
-  const orAll = allCode && !allCount && [' With ', code(`/rounds choose all in ${review.id}`), ' all of them count.'];
+  const orAll = allCode && !allCount && ['With ', code(`/rounds choose all in ${review.id}`), ' all of them count.'];
   return folded(
     `Copies, and how to choose another (${copies.length})`,
     !review.newest && paragraph(`For round ${review.round}:`),
     lacksChoice(review)
       ? undecidedBlocks(rows, true)
-      : [paragraph(howToChoose(layout), orAll, spaced(afterChoosing(layout))), ...offers(layout, copies)],
+      : [paragraph(sentences(howToChoose(layout), orAll, afterChoosing(layout))), ...offers(layout, copies)],
   );
 }
 

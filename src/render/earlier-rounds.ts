@@ -2,8 +2,8 @@ import type { BlockContent, ListItem } from 'mdast';
 import type { CarriedEntry, EarlierAnswer, Entry, HistoryRound, ReviewReport, Wording } from '../report/schema.js';
 import { indexBy } from '../support/collections.js';
 import { figure, plural, sameText, shorten } from '../support/text.js';
-import { answerIcon, explainVerdict, openSince, type Rows, verdictText } from './answer-rows.js';
-import { chosenBy, fileLink, hasCountingAnswers } from './copy-blocks.js';
+import { answerIcon, explainVerdict, openSince, Rows, verdictText } from './answer-rows.js';
+import { chosenBy, fileLink, hasCountingAnswers, otherChoices } from './copy-blocks.js';
 import type { Layout } from './layout.js';
 import { code, dotted, folded, type Inline, item, link, list, paragraph, strong, table } from './nodes.js';
 import { awaitsAnswers, quoteDetails } from './question-blocks.js';
@@ -90,10 +90,12 @@ export function earlierRoundBlocks(layout: Layout, rounds: readonly ReviewReport
       chosenCopyCell(layout, review),
     ];
   });
+  const changeable = rounds.filter(({ copies }) => copies.length > 1).slice(0, layout.detail.minorRows);
   return folded(
     `Earlier rounds (${rounds.length})`,
     table([['Round', 'Answered', 'Gaps', 'Overruled', 'Chosen copy'], ...cells]),
     left > 0 && paragraph(`${plural(left, 'older round')} left out.`),
+    changeable.flatMap((review) => otherChoices(new Rows(layout, review))),
   );
 }
 

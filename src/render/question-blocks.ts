@@ -12,9 +12,24 @@ import { shorten } from '../support/text.js';
 import { FATES, ICONS, type Rows } from './answer-rows.js';
 import { documentLink, quotedBodies } from './document-blocks.js';
 import { doubtsExplained, howToAnswer } from './how-to-answer.js';
+import { inertLines } from './inert.js';
 import type { Detail, Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import { BREAK, blocks, code, dotted, folded, heading, item, joined, link, list, paragraph, strong } from './nodes.js';
+import {
+  BREAK,
+  blocks,
+  code,
+  dotted,
+  folded,
+  heading,
+  inline,
+  item,
+  joined,
+  link,
+  list,
+  paragraph,
+  strong,
+} from './nodes.js';
 
 const LONGEST_INTRO = 4000;
 
@@ -34,21 +49,27 @@ function questionsShown(review: ReviewReport, { majorRows, folds }: Detail): num
 }
 
 /** The number is inside the bold text, where Markdown cannot take it for a list and renumber it. */
-function titleLine(icon: Inline, mark: string, { title, summary }: Wording, ...tags: Inline[]): Paragraph {
-  const line = dotted(strong(`${mark} ${shorten(title.trim(), 600)}`.trim()), ...tags);
-  return paragraph(icon, line, summary?.trim() ? [BREAK, shorten(summary.trim(), 600)] : undefined);
-}
-
-function fateTag(id: string, earlier: Earlier): Inline {
-  const carried = earlier.get(id);
-  if (!carried) return earlier.size > 0 && 'new';
-  return FATES[carried.fate];
-}
-
-function approvalRows(layout: Layout, { approval }: Wording): ListItem[] {
-  if (!approval) return [];
-  const { action, scope, risk, expiresAt } = approval;
+function titleLine(layout: Layout, mark: string, wording: Wording, earlier: Earlier, tag?: Inline): Inline {
+  const { id, title, summary, ref } = wording;
+  const reply = earlier.get(id)?.reply?.trim();
   return [
+    dotted(strong(`${mark} ${shorten(title.trim(), 600)}`.trim()), tag, documentLink(layout, ref)),
+    summary?.trim() && [BREAK, shorten(summary.trim(), 600)],
+    reply && [BREAK, { type: 'emphasis', children: inline('Reply:') }, ' ', inertLines(layout.shorten(reply))],
+  ];
+}
+
+/** In a later round, most questions are simply asked again, which needs no word. */
+function fateTag(id: string, earlier: Earlier): Inline {
+  const fate = earlier.get(id)?.fate;
+  if (!fate) return earlier.size > 0 && 'new';
+  return fate !== 'asked-again' && FATES[fate];
+}
+
+function approvalTerms(layout: Layout, { approval }: Wording): BlockContent | undefined {
+  if (!approval) return undefined;
+  const { action, scope, risk, expiresAt } = approval;
+  return list([
     item(paragraph('What would be done: ', action), layout.quoted(scope)),
     item(
       paragraph(
@@ -56,14 +77,7 @@ function approvalRows(layout: Layout, { approval }: Wording): ListItem[] {
       ),
     ),
     item(paragraph('Answer ', strong('approve'), ' or ', strong('decline'), '.')),
-  ];
-}
-
-/** The author's reply to what was said before, and what an approval would allow. */
-function factBlocks(layout: Layout, wording: Wording, earlier: Earlier): BlockContent[] {
-  const reply = earlier.get(wording.id)?.reply?.trim();
-  const terms = approvalRows(layout, wording);
-  return blocks(layout.quoted(reply && `Reply: ${reply}`), terms.length > 0 && list(terms));
+  ]);
 }
 
 /** Only those who can answer here need the details. */
@@ -77,17 +91,11 @@ export function quoteDetails(layout: Layout, { details = [], approval }: Wording
 
 function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): ListItem {
   const { id, letter, recommended } = option;
+  const tags = [recommended && 'recommended', fateTag(id, earlier)].filter(Boolean);
   return item(
-    titleLine(
-      false,
-      `${letter})`,
-      option,
-      recommended && 'recommended',
-      fateTag(id, earlier),
-      documentLink(layout, option.ref),
-    ),
+    paragraph(titleLine(layout, `${letter})`, option, earlier, tags.length > 0 && dotted(...tags))),
     layout.quoted(recommended?.why),
-    factBlocks(layout, option, earlier),
+    approvalTerms(layout, option),
   );
 }
 
@@ -99,8 +107,8 @@ function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier)
     earlier.has(wording.id) ? undefined : quoteDetails(layout, wording);
   if (!options)
     return blocks(
-      titleLine(icon, `${number}.`, question, fateTag(id, earlier), documentLink(layout, question.ref)),
-      factBlocks(layout, question, earlier),
+      paragraph(icon, titleLine(layout, `${number}.`, question, earlier, fateTag(id, earlier))),
+      approvalTerms(layout, question),
       folded('Details', ownDetails(question)),
     );
   const most = Math.max(26, layout.detail.majorRows);
@@ -109,7 +117,7 @@ function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier)
     return quoted ? [paragraph(strong(`${option.letter})`)), quoted] : [];
   });
   return [
-    titleLine(icon, `${number}.`, question, 'pick one'),
+    paragraph(icon, titleLine(layout, `${number}.`, question, new Map(), 'pick one')),
     layout.rows(options, most, (option) => optionRow(layout, option, earlier)),
     ...folded('Details', details),
   ];
@@ -132,6 +140,7 @@ function bySection(layout: Layout, questionnaire: Questionnaire, count: number, 
   const sections = indexBy(questionnaire.sections, ({ id }): string | undefined => id);
   const lead = ({ number, sectionId, options }: QuestionReport): BlockContent[] => {
     if (number > 1 && questions[number - 2]?.sectionId === sectionId) return [];
+    if (number === 1 && !sections.has(sectionId)) return [];
     // A choice's own title is its section's label.
     return options ? [heading(4, 'A choice')] : sectionLead(layout, questionnaire, sections.get(sectionId));
   };

@@ -6,9 +6,10 @@ import { answersOf, isOverruled, UNSET } from '../protocol/answers.js';
 import { answerCodeOf, itemsOf, questionsOf, verdictsFor } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
+import { worstFirst } from '../rounds/combine.js';
 import { uniqueBy } from '../support/collections.js';
 import { quoteAll, shorten } from '../support/text.js';
-import { ICONS, SPEECH } from './answer-rows.js';
+import { explainVerdict, ICONS, SPEECH } from './answer-rows.js';
 import { either } from './how-to-answer.js';
 import { EVERYTHING, Layout } from './layout.js';
 import { markdownOfBlocks } from './markdown.js';
@@ -35,17 +36,17 @@ const SIZES = [
   { noteLength: 80, rows: 40 },
   { noteLength: 80, rows: 5 },
 ];
-const STANDINGS: Standing[] = ['negative', 'concern', 'unset', 'open', 'approval', 'settled', 'nothing'];
 
-function rankOf({ standing, pick, kind }: Answer): number {
-  return STANDINGS.indexOf(kind === 'pick' && pick && isOverruled(pick) ? 'unset' : standing);
+/** An overruled recommendation ranks with what is unanswered. */
+function weight({ standing, pick, kind }: Answer): Standing {
+  return kind === 'pick' && pick && isOverruled(pick) ? 'unset' : standing;
 }
 
-function labelText({ kind, label, pick, standing }: Answer): string {
+function labelText({ kind, label, pick, standing, question }: Answer): string {
   if (kind === 'added') return 'added';
   if (kind === 'pick' && pick && isOverruled(pick)) return `${label}, against the recommendation`;
-  if (standing === 'concern') return `${label}: the concern is real`;
-  return standing === 'approval' ? `${label}, which is not permission` : label;
+  if (standing === 'approval') return `${label}, which is not permission`;
+  return explainVerdict(label, standing, question?.sectionKind === 'challenge');
 }
 
 /** A pick stands for its options, unless more was said of one. */
@@ -154,7 +155,7 @@ export function readBackBlocks(readBack: ReadBack): BlockContent[] {
   const numberOf = numberAnswers(review);
   const answers = answersOf(feedback, review)
     .filter(isWorthALine)
-    .sort((a, b) => rankOf(a) - rankOf(b) || (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
+    .sort((a, b) => worstFirst(weight(a), weight(b)) || (numberOf(a) ?? Infinity) - (numberOf(b) ?? Infinity));
   const lead = [
     ...askForVerdicts(readBack),
     paragraph(

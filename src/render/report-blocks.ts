@@ -2,8 +2,7 @@ import type { BlockContent, ListItem } from 'mdast';
 import { isError } from '../protocol/finding.js';
 import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
 import { plural, shorten } from '../support/text.js';
-import { findingRow, Rows } from './answer-rows.js';
-import { otherChoices } from './copy-blocks.js';
+import { findingRow } from './answer-rows.js';
 import { earlierRoundBlocks, pageHistoryBlocks } from './earlier-rounds.js';
 import { headlineOf } from './headline.js';
 import { type Detail, Layout, type View } from './layout.js';
@@ -48,7 +47,6 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
     // An earlier round is shown in full, and first, only while it is what blocks.
     const blocking = earlier.filter(({ id }) => holdsUp.has(id)).slice(0, layout.detail.chains);
     const folded = earlier.filter(({ id }) => !holdsUp.has(id));
-    const changeable = folded.filter(({ copies }) => copies.length > 1).slice(0, layout.detail.minorRows);
     return [
       ...[...blocking, newest].flatMap((review) =>
         roundBlocks(layout, review, {
@@ -59,7 +57,6 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
       ),
       ...earlierRoundBlocks(layout, folded),
       ...pageHistoryBlocks(layout, newest.history),
-      ...changeable.flatMap((review) => otherChoices(new Rows(layout, review))),
     ];
   });
   const more = `${plural(left, 'more review')} left out. Any that need a choice appear here as these are decided.`;

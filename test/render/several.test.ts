@@ -9,7 +9,7 @@ import { feedback, fullReview, review } from '../support/builders.js';
 import { answersTo } from '../support/generators.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
-import { answersBy, SPLIT, withAllChosen } from '../support/several.js';
+import { answersBy, SPLIT, TWELVE, withAllChosen } from '../support/several.js';
 
 const withoutLinks = (markdown) => markdown.replace(/\[([^\]]*)\]\(https[^)]*\)/g, '$1');
 const commentOn = (files, options) => withoutLinks(markdownOf(reportOn(files, options), VIEW, COMMENT_LIMIT));
@@ -54,6 +54,15 @@ describe('a conflict', () => {
     for (const text of everyOutput(CONFLICT)) expect(text).toMatch(/choose NAME on 1: your reason.*1\. About voucher/s);
   });
 
+  test('among many is not singled out: "all" comes first', () => {
+    const copy = (name, verdict) => [`${name}.feedback.json`, answersBy(name, { '*': verdict }, TWELVE)];
+    const comment = commentOn({
+      'review.json': TWELVE,
+      ...Object.fromEntries([copy('Ada', 'agree'), copy('Ben', 'partly')]),
+    });
+    expect(comment).toMatch(/12 conflicts.*choose all\n```\n\nWith that.*`\/rounds choose NAME on 1: your reason`/s);
+  });
+
   test("is one gap with everyone's words when all copies count", () => {
     expect(commentOn(withAllChosen(CONFLICT))).toContain(
       '#### Gaps (1)\n\n- ❌ **1. About voucher** · conflict\\\n  ❌ **Ada** · Disagree: Too harsh.\\\n  ✅ **Ben** · Agree: It is fair.\n',
@@ -67,6 +76,23 @@ describe('a conflict', () => {
     );
     expect(comment).toMatch(/Settled \(2\).*2\. About limit\*\*\\\n {2}\*\*Ada and Ben\*\* · Agree/s);
   });
+});
+
+test('the commands that the comment offers are accepted as they stand, with a name filled in', async () => {
+  const github = await startGitHub();
+  const ben = answersBy('Ben', { voucher: 'agree', limit: 'partly' });
+  const pull = github.openPull({ ...CONFLICT, 'ben.feedback.json': ben });
+  await runBot(github, pull.event());
+  const [first, second] = commandsIn(pull.report).map((line) => line.replace('NAME', 'ada'));
+  await runBot(github, pull.say('maya', first));
+  expect(unfolded(withoutLinks(pull.report))).toMatch(
+    /1 conflict left.*Conflicts \(1\).*2\. About limit.*Chosen by a maintainer \(1\).*1\. About voucher.*chose the answer of \*\*Ada/s,
+  );
+  await runBot(github, pull.say('maya', `${first}\n${second}`));
+  expect([pull.status.state, pull.report]).toEqual(['success', expect.stringContaining('All copies count')]);
+  await runBot(github, pull.say('maya', `/rounds choose ${pull.codeFor('Ben')}`));
+  await runBot(github, pull.say('maya', /`(\/rounds choose all.*?)`/.exec(pull.report)[1]));
+  expect(pull.report).toContain('All copies count');
 });
 
 test('two people with the same answers are both named', () => {
