@@ -58,7 +58,7 @@ export function taskOfCheckRun(externalId: string, head: string): Task {
 }
 
 export function checkRunOf(
-  { report, number, commentUrl, receipts = 0 }: RunResult,
+  { report, number, commentUrl, heldBy, receipts = 0 }: RunResult,
   head: string,
   task: Task,
   context: string,
@@ -82,9 +82,9 @@ export function checkRunOf(
     // A check and a status of one name would both have to pass.
     name: `${context} report`,
     head_sha: head,
-    conclusion: report.gate === 'pass' ? ('success' as const) : ('failure' as const),
+    conclusion: report.gate === 'pass' && !heldBy ? ('success' as const) : ('failure' as const),
     details_url: commentUrl,
-    output: { title: statusDescriptionOf(report), summary, annotations },
+    output: { title: heldBy?.description ?? statusDescriptionOf(report), summary, annotations },
     actions: number ? buttonsFor(report, receipts) : [],
   };
   const subject = task.kind === 'group' ? `group ${task.ref}` : `pull ${number}`;

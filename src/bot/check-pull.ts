@@ -10,7 +10,7 @@ import { type Bot, refuseFaultySettings } from './bot.js';
 import { planHints } from './commands/hints.js';
 import { addUnrecorded, refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
 import { addReceipts, type PostedCommand, type PullConversation } from './conversation/conversation.js';
-import { readEarlierReceipts } from './conversation/earlier-receipts.js';
+import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation, type Reading } from './conversation/fold.js';
 import { readChange } from './files/change.js';
 import { isInvolved, readFiles } from './files/read-files.js';
@@ -18,6 +18,7 @@ import { addTestGaps } from './files/test-gaps.js';
 import { type CommitOutcome, commitToPull } from './publish/commit.js';
 import { writeLabel } from './publish/notify.js';
 import { type Assessed, type Published, publish } from './publish/publish.js';
+import { listSharers } from './publish/shared-commit.js';
 import { listPostedEarlier } from './publish/state.js';
 import { watchStatuses } from './publish/status.js';
 import { failedPullResult, type RunResult } from './run-result.js';
@@ -119,10 +120,10 @@ async function attempt(
   const ours = await readFiles(bot, change);
   if (task.onlyIfInvolved && !isInvolved(ours) && !first.conversation.report) return { result: undefined };
   const files = await addTestGaps(bot, change, ours);
-  const earlier = await readEarlierReceipts(bot, change, files);
+  const others = await readOtherReceipts(bot, change, files);
 
   // Reply to the commands.
-  const before = addReceipts(first.conversation, { earlier });
+  const before = addReceipts(first.conversation, others);
   const commands = [...before.pending, ...(task.commands ?? [])].filter(
     ({ id }) => !before.replied.has(id) && !waiting.has(id),
   );
@@ -140,14 +141,14 @@ async function attempt(
   ]);
   if (hasMoved({ pull, conversation: replies.conversation }, fresh, restsOn)) return { moved: fresh };
   const unrecorded = [...new Set([...owed.values(), ...waiting.values()])].filter((each) => each !== undefined);
-  const conversation = addUnrecorded(addReceipts(fresh.conversation, { earlier }), replies.unposted, unrecorded);
+  const conversation = addUnrecorded(addReceipts(fresh.conversation, others), replies.unposted, unrecorded);
   const report = assess(files, conversation, gateSettings(bot.settings));
 
   // Publish. No file is committed on the strength of a receipt that could not be posted.
   const assessed = { pull, conversation, files, report, status };
   const commit = replies.failure ? {} : await commitToPull(bot, assessed);
   if (commit.newHead) return { newHead: commit.newHead };
-  const published = await publish(bot, assessed, task.queue);
+  const published = await publish(bot, assessed, task.queue, await listSharers(bot, change, assessed));
   passedTo.add(turnPassedOn(assessed, published));
 
   // Look again: another run may have published between our read and our writes.
@@ -166,6 +167,7 @@ async function attempt(
     pictures: picturesOf(report, files),
     turnChanged: passedTo.has(turnOfReport(report)),
     commentUrl: published.comment?.url,
+    heldBy: published.heldBy,
   };
   const warnings = gatherWarnings(failures, readOnly, commit, conversation, waiting.size);
   return { result: { number, head, readOnly, receipts: conversation.receipts.length, ...shown, ...warnings } };

@@ -1,5 +1,5 @@
 import { ForgeFailure, isTemporary, StaleHeadFailure } from '../forge/failure.js';
-import type { Pull } from '../forge/forge.js';
+import type { Pull, Status } from '../forge/forge.js';
 import type { FormRound } from '../form/pack.js';
 import { errorReport } from '../gate/assess.js';
 import type { AttachedPicture } from '../gate/pictures.js';
@@ -22,6 +22,8 @@ export interface RunResult {
   /** The round that awaits answers, for the form. */
   form?: FormRound;
   commentUrl?: string;
+  /** What the status says, where another pull request with the same head has a worse result. */
+  heldBy?: Status;
   /** The token may not set the status, so the job's own result is all that shows. */
   readOnly: boolean;
   /** What went wrong on the side, each with its remedy. */

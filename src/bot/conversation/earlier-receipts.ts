@@ -78,7 +78,7 @@ function withLaterPulls({ receipts, replied }: PullConversation): PostedReceipt[
  * The receipts of the pull requests below in the stack, of the merged ones that the leads point to, of those that they
  * relied on in turn, and of those that have changed their choices since.
  */
-export async function readEarlierReceipts(
+async function readEarlierReceipts(
   bot: Bot<'readPull' | 'readLastMergedPulls'>,
   change: Change,
   files: Files,

@@ -35,8 +35,10 @@ const MOST_TRAILERS = 20;
  * Our commit may start another run, so it says which set-up made it for which receipts, and repeats what our commits
  * directly below it say. Another for the same receipts has to wait for someone else's push, whatever the files are.
  */
-function trailerOf({ settings }: PlanContext, { receipts, earlier }: PullConversation): string {
-  const states = [...receipts, ...earlier].map(({ pull, order, edited }) => `${pull} ${order} ${edited}`).sort();
+function trailerOf({ settings }: PlanContext, { receipts, earlier, fromBranch }: PullConversation): string {
+  const states = [...receipts, ...earlier, ...fromBranch]
+    .map(({ pull, order, edited }) => `${pull} ${order} ${edited}`)
+    .sort();
   return `Review-Rounds: ${sha256(JSON.stringify([settings('status-context'), states])).slice(0, 16)}`;
 }
 

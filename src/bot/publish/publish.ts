@@ -12,8 +12,9 @@ import type { Reading } from '../conversation/fold.js';
 import type { TaskOf } from '../task.js';
 import { type Unenforced, type WrittenComment, writeComment } from './comment.js';
 import { requestReviews, turnToLabel } from './notify.js';
+import { type SharedStatus, writeSharedStatus } from './shared-commit.js';
 import { nextState } from './state.js';
-import { planStatus, writeStatus } from './status.js';
+import { describeStatus } from './status.js';
 
 /** A pull request with its report, and the status that its head has so far. */
 export interface Assessed extends Reading {
@@ -22,8 +23,7 @@ export interface Assessed extends Reading {
   status: StoredStatus | undefined;
 }
 
-export interface Published extends Omit<WrittenComment, 'failure'> {
-  status: Awaited<ReturnType<typeof writeStatus>>;
+export interface Published extends Omit<WrittenComment, 'failure'>, SharedStatus {
   /** The conversation as these writes should have left it. */
   conversation: PullConversation;
   /** For the first round that awaits answers. */
@@ -47,6 +47,7 @@ export async function publish(
   bot: Bot,
   { pull, conversation, files, report, status: present }: Assessed,
   queue: TaskOf<'pull'>['queue'],
+  sharers: readonly number[],
 ): Promise<Published> {
   const { head } = pull;
   const unenforced = report.gate === 'blocked' ? await readUnenforced(bot, pull) : undefined;
@@ -57,10 +58,10 @@ export async function publish(
   const forms = formRounds(report, scopeOf(files, conversation).all, { url, head });
   // The comment goes first: it remembers the copies that a green status lets someone overwrite.
   const { failure, ...written } = await writeComment(bot, conversation, { report, state, head, unenforced, forms });
-  const status = await writeStatus(bot, head, planStatus(report, written.comment?.url ?? bot.fullReport?.url, present));
+  const own = describeStatus(report, written.comment?.url ?? bot.fullReport?.url);
   return {
     ...written,
-    status,
+    ...(await writeSharedStatus(bot, head, own, sharers, present)),
     form: report.reviews.filter(waitsForReviewer).flatMap(({ id }) => forms.get(id) ?? [])[0],
     conversation: { ...conversation, report: written.comment, duplicates: failure ? conversation.duplicates : [] },
     failures: [...(failure ? [failure] : []), ...unforwarded, ...unrequested],

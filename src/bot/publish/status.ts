@@ -11,15 +11,19 @@ export function saysTheSame(a: string, b: string): boolean {
   return gist(a) === gist(b);
 }
 
-function isSameStatus(a: StoredStatus, b: StoredStatus): boolean {
+export function isSameStatus(a: StoredStatus, b: StoredStatus): boolean {
   return a.state === b.state && a.description === b.description && saysTheSame(a.url ?? '', b.url ?? '');
 }
 
 const STATES: Record<Report['gate'], Status['state']> = { pass: 'success', blocked: 'failure', error: 'error' };
 
+export function describeStatus(report: Report, url: string | undefined): Status {
+  return { state: STATES[report.gate], description: statusDescriptionOf(report), url };
+}
+
 /** Undefined where the status that is there says the same. */
 export function planStatus(report: Report, url: string | undefined, present?: StoredStatus): Status | undefined {
-  const status = { state: STATES[report.gate], description: statusDescriptionOf(report), url };
+  const status = describeStatus(report, url);
   return present && isSameStatus(present, status) ? undefined : status;
 }
 

@@ -81,6 +81,14 @@ test.each([
   expect(codesOf(await run(pull.push({ ...(await filesToSync(github, pull)), [PATH]: COPY_B })))).toEqual([]);
 });
 
+test('a copy that lost in a closed pull request from the branch does not come back', async () => {
+  const { github, pull, run } = await pushed([{ [PATH]: COPY_A }, { [PATH]: COPY_B }]);
+  await run();
+  await run(pull.say('maya', `/rounds choose ${pull.codes[1]}`));
+  pull.close();
+  expect(codesOf(await run(github.openFromBranchOf(pull).event()))).toEqual([]);
+});
+
 test('a copy that lost before the branch was squashed and used again does not come back', async () => {
   const half = feedback(review(), { limit: 'agree' });
   const { github, pull, run } = await pushed([{ [PATH]: COPY_C }, { [PATH]: half }]);
