@@ -15,6 +15,7 @@ import type { TaskOf } from '../task.js';
 
 /** More than one comment can show. */
 const MOST_CODES = 1000;
+const MOST_OFFERS = 200;
 const MOST_ASKING = 50;
 /** More than one comment can remember copies. */
 const MOST_WORDINGS = 500;
@@ -92,7 +93,7 @@ export function nextState(
   const { state: before, earlier, pending } = conversation;
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const onOffer = reviewsOnOffer(report);
-  const offers = onOffer.length ? onOffer.slice(0, MOST_CODES).map(offerKey) : undefined;
+  const offers = onOffer.length ? onOffer.slice(0, MOST_OFFERS).map(offerKey) : undefined;
   const decided = new Set(report.reviews.filter(({ choice, allCount }) => choice || allCount).map(({ id }) => id));
   const shown = new Set(report.reviews.map(({ id }) => id));
   const inherits = [
