@@ -21,7 +21,8 @@ function mappingIn(yaml: string): Record<string, unknown> | undefined {
   try {
     // Every value is text, as an Action's inputs are.
     const document = parseDocument(yaml, { schema: 'failsafe' });
-    const value: unknown = document.errors.length ? undefined : document.toJS() || {};
+    // A value that starts with "!" is read as an unknown tag, with only a warning, and is lost.
+    const value: unknown = document.errors.length || document.warnings.length ? undefined : document.toJS() || {};
     return isRecord(value) ? value : undefined;
   } catch {
     return undefined;
@@ -44,7 +45,7 @@ function keysOneByOne(text: string, faults: string[]): [string, unknown][] {
 
 function invalidBlockMessage(key: string | undefined): string {
   return key
-    ? `${key}: its value is not valid YAML. Check its brackets, and quote what starts with * or @.`
+    ? `${key}: its value is not valid YAML. Check its brackets, and quote what starts with *, @ or !.`
     : 'It is not a list of "key: value" lines. Write it as one.';
 }
 
@@ -55,8 +56,10 @@ function keysIn(content: Uint8Array | 'not-a-small-file', faults: string[]): [st
   }
   const { text, fault } = decode(content);
   if (fault) faults.push(fault.cause);
-  const whole = mappingIn(text);
-  return whole ? Object.entries(whole) : keysOneByOne(text, faults);
+  // The parser takes a lone CR for no line end, so a first comment would hide every key.
+  const yaml = text.replace(/\r\n?/g, '\n');
+  const whole = mappingIn(yaml);
+  return whole ? Object.entries(whole) : keysOneByOne(yaml, faults);
 }
 
 function textOf(key: string, value: unknown): string {

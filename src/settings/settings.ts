@@ -166,7 +166,8 @@ export const SETTINGS = {
     flag: { value: 'name', needsPr: true },
   },
   commit: {
-    description: "Whether to commit choice files to the pull request's branch. It needs contents: write.",
+    description:
+      "Whether to commit answers and choices to the pull request's branch. It needs contents: write, and its commit may dismiss approvals.",
     default: 'false',
     parse: parseSwitch,
     schema: SWITCH_SCHEMA,
