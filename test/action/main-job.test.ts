@@ -74,14 +74,14 @@ describe('request budgets', () => {
     ['both in the pull request', {}, TWO_COPIES],
     ['one on the base branch', { 'a.feedback.json': COPY_A }, { 'b.feedback.json': feedback() }],
   ])(
-    'two copies, %s, take 14, of which 8 in a row; a choice takes 4 more; a rerun writes nothing',
+    'two copies, %s, take 15, of which 8 in a row; a choice takes 4 more; a rerun writes nothing',
     async (_, base, added) => {
       const github = await startGitHub();
       github.pushTo('main', base);
       const pull = github.openPull(added);
       github.latencyMs = 40;
       const first = await costOf(github, pull.event());
-      expect([first <= 14, github.depth <= 8, pull.status.state]).toEqual([true, true, 'failure']);
+      expect([first <= 15, github.depth <= 8, pull.status.state]).toEqual([true, true, 'failure']);
       github.latencyMs = 0;
       await costOf(github, pull.event());
       expect(github.writes).toEqual([]);

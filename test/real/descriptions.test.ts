@@ -82,6 +82,7 @@ test("every request, and every field that the fake answers with, fits GitHub's o
       'pullRequests(',
       'nodes(ids',
       'expression:',
+      'on Tree',
     ].filter((part) => !queries.some((query) => query.includes(part))),
   ).toEqual([]);
   expect(queries.flatMap((query) => validate(schema, parse(query)))).toEqual([]);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 
 import { expect, test } from 'vitest';
-import { COPY_A, COPY_B, COPY_C, feedback, nextRound, review } from '../support/builders.js';
+import { COPY_A, COPY_B, COPY_C, feedback, item, nextRound, review } from '../support/builders.js';
 import { git } from '../support/checkout.js';
 import { cli } from '../support/process.js';
 import { startGitea } from './gitea.js';
@@ -151,4 +151,43 @@ test('on Gitea a real merge is refused while a reviewer is missing, then until t
   expect((await pull.merge()).status).toBe(200);
   const log = await cli(['log', '--format', 'json'], { cwd: gitea.clone() });
   expect(JSON.parse(log.stdout).chains[0].decisions.map(({ by }) => by)).toEqual([['Maya'], ['rita'], ['rita']]);
+});
+
+test('on Gitea answers outlive their pull request, and one that shares the commit cannot be merged over a block', async () => {
+  const gitea = await startGitea();
+  await gitea.call('POST', '/repos/acme/shop/branches', { new_branch_name: 'release' });
+  const inputs = { reviewers: 'rita' };
+  const first = await gitea.openPull({ 'reviews/review.json': review() }, inputs);
+  const { answerCode } = (await first.run()).report.reviews[0];
+  await first.say('rita', `/rounds answer ${answerCode}\n1-3 agree`);
+  await first.close();
+  const second = await gitea.openFrom(first.branch, inputs);
+  expect((await second.run()).report.findings).toMatchObject([{ code: 'answers-are-committed' }]);
+  expect(await second.merge()).toEqual(REFUSED);
+  expect((await second.say('rita', '/rounds withdraw')).outputs.gate).toBe('pass');
+
+  const rival = { operation: 'create', path: 'a.feedback.json', content: btoa(JSON.stringify(COPY_A)) };
+  await gitea.call('POST', '/repos/acme/shop/contents', { branch: 'release', files: [rival] });
+  await second.commit('reviews/b.json', COPY_B);
+  const third = await gitea.openFrom(first.branch, inputs, 'release');
+  expect((await second.run()).outputs.gate).toBe('pass');
+  expect(await second.merge()).toEqual(REFUSED);
+  await third.close();
+  await second.run();
+  expect((await second.merge()).status).toBe(200);
+});
+
+test('on Gitea the commits that no run saw are read, for overwritten answers and for reworded questions', async () => {
+  const gitea = await startGitea();
+  const overwritten = await gitea.openPull({ 'reviews/a.json': COPY_A });
+  await overwritten.commit('notes.txt', 'Notes.');
+  expect((await overwritten.push('reviews/a.json', COPY_B)).report.findings).toMatchObject([{ code: 'copies-agree' }]);
+
+  const reworded = await gitea.openPull({ 'review.json': review(), 'feedback.json': COPY_B });
+  const later = review('refunds', [item('voucher', { summary: 'Drop the rest.' }), 'limit', 'invoice']);
+  const { findings, deferCode } = (await reworded.push('review.json', later)).report;
+  expect(findings).toMatchObject([{ code: 'answered-review-is-unchanged' }]);
+  expect(await reworded.merge()).toEqual(REFUSED);
+  await reworded.say('maya', `/rounds defer ${deferCode} A typo.`);
+  expect((await reworded.merge()).status).toBe(200);
 });

@@ -111,8 +111,11 @@ export async function startGitea() {
       new_branch: branch,
       files: await Promise.all(changes),
     });
+    return openFrom(branch, inputs);
+  }
+  async function openFrom(branch, inputs = {}, base = 'main') {
     const pull_request = await patiently(() =>
-      call('will', 'POST', `${REPO}/pulls`, { head: branch, base: 'main', title: branch }),
+      call('will', 'POST', `${REPO}/pulls`, { head: branch, base, title: branch }),
     );
     const { number } = pull_request;
     const run = (event = { name: 'pull_request', payload: { pull_request } }) =>
@@ -120,15 +123,27 @@ export async function startGitea() {
         inputs: { token: tokens.rounds, ...inputs },
         env: { GITHUB_SERVER_URL: origin },
       });
+    /** No run sees it. */
+    async function commit(path, content) {
+      const { sha } = await (await send('will', 'GET', `${REPO}/contents/${path}?ref=${branch}`)).json();
+      const written = await call('will', sha ? 'PUT' : 'POST', `${REPO}/contents/${path}`, {
+        branch,
+        sha,
+        content: bytesOf(content).toString('base64'),
+      });
+      await patiently(async () => {
+        const [newest] = await call('will', 'GET', `${REPO}/pulls/${number}/commits`);
+        if (newest.sha !== written.commit.sha) throw new Error('The pull request does not have the commit yet.');
+      });
+    }
     return {
       run,
+      commit,
       async push(path, content) {
-        await call('will', 'POST', `${REPO}/contents/${path}`, {
-          branch,
-          content: bytesOf(content).toString('base64'),
-        });
+        await commit(path, content);
         return run();
       },
+      close: () => call('will', 'PATCH', `${REPO}/pulls/${number}`, { state: 'closed' }),
       number,
       branch,
       comments: () => call('will', 'GET', `${REPO}/issues/${number}/comments`),
@@ -155,5 +170,5 @@ export async function startGitea() {
     execFileSync(program('git'), ['clone', '--quiet', `${origin}/acme/shop.git`, folder], { env: { HOME: folder } });
     return folder;
   }
-  return { origin, tokens, openPull, clone, call: (...request) => call('acme', ...request) };
+  return { origin, tokens, openPull, openFrom, clone, call: (...request) => call('acme', ...request) };
 }
