@@ -25,7 +25,10 @@ const TASK_BOX = /(?<!\S)(?:\[[ xX~-]\]\*?|[☐☑☒]\ufe0f?)(?:\s+|$)/g;
 const HTML_HEADING = /^<h([1-6])(?:\s[^>]*)?>([^<]+)<\/h\1>/i;
 const DEPTHS = [1, 2, 3, 4, 5, 6] as const;
 
-const parser = unified().use(remarkParse).use(remarkGfm).use(remarkFrontmatter, ['yaml', 'toml']);
+const parser = unified()
+  .use(remarkParse)
+  .use(remarkGfm, { singleTilde: false })
+  .use(remarkFrontmatter, ['yaml', 'toml']);
 
 export function linesOf({ position }: Nodes): Lines {
   return { first: position?.start.line ?? 1, last: position?.end.line ?? 1 };

@@ -6,6 +6,8 @@ import { childrenOfKind, ownBlocks, type Part, partsAbove, partsBelow } from './
 import { blocksText, sentencesIn } from './plain-text.js';
 import type { Lines } from './ref.js';
 
+// An option's hash covers what is found here. A change to these rules must keep the stored refs of test/samples valid.
+
 /** A section of which the reviewer picks one option. */
 export interface OptionList {
   section: Part;
@@ -47,7 +49,7 @@ function namesOf({ title }: Part): string[] {
   const label = readLabel(whole);
   const isCounted = label && (label.kind === '' || /^(option|alternative|solution|approach)$/.test(label.kind));
   const name = isCounted ? label.rest : whole;
-  const [short = ''] = name.split(/ [–—-] |: | \(/);
+  const [short = ''] = name.split(/ [–—-] |: |：| \(/);
   const numbered = isCounted && (label.kind ? label.text : `option ${label.text}`);
   return [whole, name, short, short.replace(/^use /i, ''), numbered || ''].map(comparable).filter(Boolean);
 }
@@ -76,8 +78,14 @@ function listedOptions(section: Part, isMarked: boolean): Part[] {
     : [];
 }
 
+interface DecidingText {
+  blocks: Nodes[];
+  /** It opens with words such as "Chosen option:". */
+  isExplicit: boolean;
+}
+
 /** The blocks that may say which option was chosen: from a line such as "Chosen option:", or under "Decision". */
-function findDecidingText(nearby: readonly Part[]): { blocks: Nodes[]; isExplicit: boolean } {
+function findDecidingText(nearby: readonly Part[]): DecidingText {
   const lead = nearby.find(({ kind, title }) => kind !== 'section' && DECIDING_LEAD.test(title));
   const section = lead && partsAbove(lead).find(({ kind }) => kind === 'section');
   if (lead && section) {
@@ -105,6 +113,28 @@ function findChosen(blocks: readonly Nodes[], byName: ReadonlyMap<string, Part>)
   return undefined;
 }
 
+/** "Chosen option:" often quotes it loosely. Then it is the one option that has most of those words, and at least half. */
+function findLooselyQuoted(blocks: readonly Nodes[], options: readonly Part[]): Part | undefined {
+  const [, quoted = ''] = /: ["“'‘](.+?)["”'’](?!\p{L})/u.exec(sentencesIn(blocks)[0] ?? '') ?? [];
+  const words = comparable(quoted).split(' ');
+  const counts = options.map(({ title }) => {
+    const own = new Set(comparable(title).split(' '));
+    return words.filter((word) => own.has(word)).length;
+  });
+  const most = Math.max(...counts);
+  const isClear = most * 2 >= words.length && counts.indexOf(most) === counts.lastIndexOf(most);
+  return isClear ? options[counts.indexOf(most)] : undefined;
+}
+
+function findDecided(
+  { blocks, isExplicit }: DecidingText,
+  listed: readonly Part[],
+  byName: ReadonlyMap<string, Part>,
+): Part | undefined {
+  if (listed.length > MOST_SEARCHED) return undefined;
+  return findChosen(blocks, byName) ?? (isExplicit ? findLooselyQuoted(blocks, listed) : undefined);
+}
+
 function readOptionList(section: Part, around: Part): OptionList | undefined {
   const isMarked = kindOfList(section) === 'choose one';
   const listed = listedOptions(section, isMarked).filter(({ title, role }) => title && role !== 'decision');
@@ -119,7 +149,7 @@ function readOptionList(section: Part, around: Part): OptionList | undefined {
   );
   const deciding = findDecidingText(nearby);
   const marked = listed.find(({ title }) => RECOMMENDED_MARK.test(title) || CHOSEN_MARK.test(title));
-  const named = listed.length > MOST_SEARCHED ? undefined : findChosen(deciding.blocks, byName);
+  const named = findDecided(deciding, listed, byName);
   const chosen = marked ?? named;
   if (!isMarked && section.role === 'alternatives' && !marked && !(named && deciding.isExplicit)) return undefined;
 

@@ -11,6 +11,7 @@ const AGREED = { 'docs/a.feedback.json': feedback(ASKED, { '*': 'agree' }, { pic
 
 async function askedPull(inputs = {}) {
   const github = await startGitHub();
+  github.required.branches = ['main'];
   const pull = github.openPull(FILES);
   await runBot(github, pull.event(), inputs);
   const cwd = folderWith(FILES);

@@ -23,6 +23,8 @@ describe('options', () => {
     ['Redis Cluster.', 'redis-cluster'],
     ['We talked for long. We chose Redis, since PostgreSQL is slow.', 'redis'],
     ['We will not use Redis. We go with PostgreSQL.', 'postgresql-relational'],
+    ['Chosen option: "A relational store", because we know it.', undefined],
+    ['Chosen option: "Relational store", because we know it.', 'postgresql-relational'],
     ['We rejected Redis.', undefined],
     ['Redis is not good enough.', undefined],
     ['Redis or PostgreSQL.', undefined],
