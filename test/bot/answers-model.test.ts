@@ -13,6 +13,7 @@ const step = fc.record({
   kind: fc.oneof(
     kinds(4, 'answer'),
     kinds(2, 'sync'),
+    kinds(2, 'open-another', 'open-another', 'sync-and-reword'),
     kinds(3, 'reword-question', 'reword-question', 'rename', 'answer-while-locked'),
     kinds(5, 'withdraw', 'delete-receipt', 'edit-receipt', 'delete-file', 'reword', 'force-push', 'choose'),
   ),
@@ -127,6 +128,14 @@ class Scene {
     },
     withdraw: ({ who }) => this.say('maya', `/rounds withdraw ${this.logins[who]}`, () => this.accepted.delete(who)),
     sync: async () => this.pull.push(await filesToSync(this.github, this.pull, this.inputs)),
+    'sync-and-reword': async ({ number }) => {
+      await this.moves.sync();
+      return this.reword(number);
+    },
+    'open-another': () => {
+      this.pull.close();
+      this.pull = this.github.openFromBranchOf(this.pull);
+    },
     'delete-receipt': ({ who }) => this.spoilReceipt(who, (receipt) => this.github.deleteComment(receipt)),
     'edit-receipt': ({ who }) =>
       this.spoilReceipt(who, (receipt) => this.github.editComment(receipt, `${receipt.body}!`)),

@@ -39,6 +39,7 @@ const move = fc.oneof(
     on: fc.subarray(QUESTIONS, { minLength: 1 }),
   }),
   weighted(4, ['write-faulty', 'write-broken', 'force-push', 'base-moves'], { path, answer }),
+  weighted(2, ['write-twice'], { path, answer, first: answer }),
   weighted(2, ['delete', 'rename'], { path, to: path }),
   weighted(1, ['reopen', 'edit-receipt', 'edit-into-command'], { nth }),
   weighted(3, ['merge', 'add-round', 'remove-round']),
@@ -93,6 +94,8 @@ class Scene {
    */
   choice = undefined;
   pending = [];
+  /** The answers that a maintainer has chosen among in a merged pull request. */
+  chosenAmongBefore = new Set();
   /** The report of the last run that could judge. */
   report = undefined;
 
@@ -113,6 +116,18 @@ class Scene {
     return { name: respondent?.name, isFaulty: summary?.total === 4, isMadeUp: Boolean(text?.includes('Made up.')) };
   }
 
+  /** Where it brings answers: those that its commits have written, seen by a run or not, unless they were chosen among before. */
+  get inOwnCommits() {
+    const { git } = this.github;
+    const { tip, head, commits } = this.pull;
+    const brought = Object.entries(git.changes(tip, head)).filter(
+      ([name, file]) => file?.sha !== git.files(tip).get(name)?.sha,
+    );
+    if (!brought.some(([, file]) => this.read(file).name)) return [];
+    const written = commits.flatMap(({ sha, parents }) => Object.values(git.changes(parents[0], sha)));
+    return written.map((file) => this.read(file).name).filter((name) => name && !this.chosenAmongBefore.has(name));
+  }
+
   get view() {
     const { git } = this.github;
     const { tip, head, number } = this.pull;
@@ -124,7 +139,7 @@ class Scene {
       names(Object.values(changes)),
       names(Object.keys(changes).map((name) => base.get(name))),
     ];
-    const all = new Set([...present, ...replaced, ...this.seen]);
+    const all = new Set([...present, ...replaced, ...this.seen, ...this.inOwnCommits]);
     // A faulty file competes only once it is gone.
     for (const name of names(after)) if (!present.includes(name)) all.delete(name);
     // A chosen copy is not forgotten when the base branch loses it.
@@ -206,6 +221,10 @@ class Scene {
   /** Each makes a move, and returns its event if it has one of its own. */
   moves = {
     write: ({ path, answer }) => this.pull.push({ [path]: fileOf(answer) }),
+    'write-twice': ({ path, answer, first }) => {
+      this.pull.push({ [path]: fileOf(first) });
+      return this.pull.push({ [path]: fileOf(answer) });
+    },
     'write-faulty': ({ path, answer }) => this.pull.push({ [path]: miscounted(answer) }),
     'write-broken': ({ path }) => this.pull.push({ [path]: '{' }),
     delete: ({ path }) => this.pull.push({ [path]: null }),
@@ -262,6 +281,7 @@ class Scene {
     merge: async () => {
       await this.followRemedy(0);
       this.pull.merge();
+      for (const name of this.choice?.among ?? []) this.chosenAmongBefore.add(name);
       Object.assign(this, { pull: this.github.openPull({}), seen: new Set(), report: undefined, deferred: false });
     },
   };

@@ -6,7 +6,7 @@ import { type Reading, readAnswers } from '../../draft/answers/read.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
 import { LIMITS } from '../../protocol/limits.js';
-import { ADDED_ITEMS, hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
+import { hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
 import type { Feedback } from '../../protocol/schemas/feedback.js';
 import { titlesOf } from '../../render/next-step.js';
 import { code, item, joined, list, paragraph } from '../../render/nodes.js';
@@ -47,8 +47,8 @@ function faultyLines({ faults, renumbered }: Pick<Reading, 'faults' | 'renumbere
 }
 
 /** The changed questions that a person had answered, and of which these answers say nothing. */
-function passedOver(before: CommentAnswers | undefined, { said, added }: Answers): ChangedQuestion[] {
-  const spokenOf = new Set([...[...said.keys()].map(questionId), added.length > 0 && ADDED_ITEMS]);
+function passedOver(before: CommentAnswers | undefined, { said }: Answers): ChangedQuestion[] {
+  const spokenOf = new Set([...said.keys()].map(questionId));
   return (before?.changed ?? [])
     .filter(({ id }) => !spokenOf.has(id))
     .map(({ id, title, at }) => ({ id, title: shorten(title, 100), at }));
