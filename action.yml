@@ -28,7 +28,7 @@ inputs:
   test-gap-threshold:
     description: "Block on test gaps of this severity and above: blocking, important or suggestion. Without it, .github/review-rounds.yml decides"
   commit:
-    description: "Whether to commit choice files to the pull request's branch. It needs contents: write. Without it, .github/review-rounds.yml decides, and then: false"
+    description: "Whether to commit answers and choices to the pull request's branch. It needs contents: write, and its commit may dismiss approvals. Without it, .github/review-rounds.yml decides, and then: false"
   reviewers:
     description: The logins that are asked to answer. A pull request waits for all of them but its author. Separate them with commas or lines. Without it, .github/review-rounds.yml decides
   notify:

@@ -184,7 +184,8 @@ export function formLinkLine({ view, detail }: Layout, { id, answerCode }: Revie
 export function briefBlocks(layout: Layout, { questionnaire }: ReviewReport): BlockContent[] {
   if (layout.detail.terse) return [];
   const length = Math.min(layout.detail.noteLength, LONGEST_INTRO);
-  return folded("The author's brief", layout.quotedWithin(length, questionnaire?.brief ?? []));
+  const { shown } = layout.first(questionnaire?.brief ?? [], Math.max(3, layout.detail.minorRows));
+  return folded("The author's brief", layout.quotedWithin(length, shown));
 }
 
 /** What the author asks for. */

@@ -76,7 +76,7 @@ function blockLines(node: Nodes, paint: Paint): string[] {
     case 'blockquote':
       return inside(node.children).map((line) => `${paint('dim', '│')} ${line}`.trimEnd());
     case 'code':
-      return [`    ${node.value}`];
+      return node.value.split('\n').map((line) => `    ${line}`);
     case 'table':
       return tableLines(node);
     default:

@@ -10,7 +10,7 @@ const pathsIn = ({ reviews }) => reviews.flatMap(({ copies }) => copies.flatMap(
 test.each([
   [
     'text',
-    /^Review rounds: blocked[\s\S]*review-rounds sync[\s\S]*a.feedback.json.*\n +\/rounds choose \w{16}[\s\S]*About voucher {2}a.feedback.json:\d+\n +✗ Copy A · Disagree/,
+    /^Review rounds: blocked[\s\S]*review-rounds sync[\s\S]*About voucher {2}a.feedback.json:\d+\n +✗ Copy A · Disagree[\s\S]*a.feedback.json.*\n +\/rounds choose \w{16}/,
   ],
   ['markdown', /^## Review rounds: blocked[\s\S]*\(\.\/a\.feedback\.json#L\d+\)/],
   ['json', /^\{\n {2}"version": 1,\n {2}"gate": "blocked"/],

@@ -1,13 +1,13 @@
 import { truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { runTestFor } from '../../src/test-gaps/coverage/did-run.js';
-import { readLcov } from '../../src/test-gaps/coverage/lcov.js';
-import { matchFiles, surroundingTest } from '../../src/test-gaps/coverage/paths.js';
-import { readXml } from '../../src/test-gaps/coverage/xml.js';
-import { commitAll, hasGit, writeFiles } from '../support/checkout.js';
-import { folderWith } from '../support/harness.js';
-import { cli } from '../support/process.js';
-import { gapsOf } from '../support/scans.js';
+import { runTestFor } from '../../../src/test-gaps/coverage/did-run.js';
+import { readLcov } from '../../../src/test-gaps/coverage/lcov.js';
+import { matchFiles, surroundingTest } from '../../../src/test-gaps/coverage/paths.js';
+import { readXml } from '../../../src/test-gaps/coverage/xml.js';
+import { commitAll, hasGit, writeFiles } from '../../support/checkout.js';
+import { folderWith } from '../../support/harness.js';
+import { cli } from '../../support/process.js';
+import { gapsOf } from '../../support/scans.js';
 
 /** Records are given with spaces for line breaks. */
 const lcov = (path, records) => `SF:${path}\n${records.replaceAll(' ', '\n')}\nend_of_record\n`;
@@ -246,7 +246,7 @@ describe.skipIf(!hasGit)('the command', () => {
     writeFiles(run.cwd, {
       'test/later.test.js': 'test.skip(() => wrap());',
       'src/gifts/wrap.js': 'export const wrap = () => 1;',
-      'src/kinds.ts': "export type Kind = () => void;\nexport * from './cart.js';\nexport const KINDS = ['a'];",
+      'src/kinds.ts': "export type Kind = () => void;\nexport * from '../cart.js';\nexport const KINDS = ['a'];",
       'src/ignored.js': '/* istanbul ignore file */\nexport function ignored() {}',
       'src/excluded.js': 'export function excluded() {}',
     });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readXml } from '../../src/test-gaps/coverage/xml.js';
+import { readXml } from '../../../src/test-gaps/coverage/xml.js';
 
 const FORMS = [
   (number, hits) => `<line number="${number}" hits="${hits}"/>`,
