@@ -5,6 +5,7 @@ import { runBot, startApp, startGitHub } from '../../support/harness.js';
 import { runAction } from '../../support/runner.js';
 
 const ASKING = { 'review.json': review() };
+const byTess = (file) => ({ ...file, respondent: { name: 'Tess' } });
 const INPUTS = { notify: 'request, label', reviewers: '@Tess, will', maintainers: 'maya' };
 const REQUEST = 'POST /repos/{owner}/{repo}/pulls/{pull_number}/requested_reviewers';
 
@@ -35,16 +36,19 @@ test.each([true, false])('each turn is told once, and a rerun writes nothing (Gr
   expect(await step(pull.event())).toEqual([['tess'], ['bug', 'rounds: needs answers']]);
   expect(await step(pull.review('tess', 'I will answer tomorrow.'))).toEqual([[], ['bug', 'rounds: needs answers']]);
   expect(await step(pull.push({ 'code.ts': '' }))).toEqual([[], ['bug', 'rounds: needs answers']]);
-  expect(await step(pull.push(TWO_COPIES))).toEqual([['maya'], ['bug', 'rounds: needs a choice']]);
+  expect(await step(pull.push({ ...TWO_COPIES, 'a.feedback.json': byTess(COPY_A) }))).toEqual([
+    ['maya'],
+    ['bug', 'rounds: needs a choice'],
+  ]);
   expect(await step(pull.say('maya', `/rounds choose ${pull.codes[0]}`))).toEqual([[], ['bug', 'rounds: needs work']]);
   expect(await step(pull.say('maya', '/rounds reopen'))).toEqual([['maya'], ['bug', 'rounds: needs a choice']]);
 });
 
 test('without notify nothing is asked or labelled, and the comment names the reviewers without a mention', async () => {
-  const { github, pull, run } = await opened(ASKING, { notify: '' });
+  const { github, pull, run } = await opened(ASKING, { notify: '', reviewers: 'tess, will, ada' });
   await run();
   expect(github.requests.filter(({ route }) => /labels|reviewers|\{pull_number\}$/.test(route))).toEqual([]);
-  expect(pull.report).toContain("Answers are awaited from `tess`, `will`.\\\n**The reviewers' turn.**");
+  expect(pull.report).toContain("Answers are awaited from `tess`, `ada`.\\\n**The reviewers' turn.**");
 });
 
 test('a word that notify does not know is refused', async () => {
@@ -118,7 +122,7 @@ test("a fork's read-only run adds no warning, and leaves the telling to the seco
 });
 
 test.each([
-  ['is settled', (pull) => pull.push({ 'feedback.json': feedback() })],
+  ['is settled', (pull) => pull.push({ 'feedback.json': byTess(feedback()) })],
   ['no longer touches a review', (pull) => pull.forcePush({ 'code.ts': '' })],
 ])('the label goes when the pull request %s', async (_, change) => {
   const { pull, run } = await opened(ASKING);
@@ -137,7 +141,7 @@ test('a pull request that deletes an unanswered review asks nobody', async () =>
 test('two set-ups agree on the more urgent label, and their reruns write nothing', async () => {
   const { github, pull, run } = await opened({
     'x/review.json': review('other'),
-    'y/a.feedback.json': COPY_A,
+    'y/a.feedback.json': byTess(COPY_A),
     'y/b.feedback.json': COPY_B,
   });
   const runAll = async (folders) => {
