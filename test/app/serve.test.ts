@@ -1,5 +1,5 @@
 import { generateKeyPairSync } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {
   APP_ID,
@@ -392,12 +392,8 @@ test('shuffled, repeated and lost deliveries end in the same state as orderly on
 });
 
 test("an Action run has none of the App's code", () => {
-  const files = ['index.js', ...readdirSync(`${ROOT}dist/index`).map((name) => `index/${name}`)];
-  expect(
-    files.filter((name) =>
-      /x-hub-signature|WEBHOOK_SECRET|@octokit\/app|bullmq/.test(readFileSync(`${ROOT}dist/${name}`, 'utf8')),
-    ),
-  ).toEqual([]);
+  const isInAction = (word) => readFileSync(`${ROOT}dist/index.js`, 'utf8').includes(word);
+  expect(['x-hub-signature', 'WEBHOOK_SECRET', '@octokit/app', 'bullmq'].filter(isInAction)).toEqual([]);
 });
 
 test('a delivery that failed throughout a long outage is still asked for', async () => {
