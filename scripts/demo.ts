@@ -27,6 +27,7 @@ function show(label: string, text: string): void {
     .replace(/^<!--.*\n/, '')
     .replace(/<details><summary>Questions(.*?)<\/summary>[\s\S]*?How to answer[\s\S]*?<\/details>/g, '▸ Questions$1')
     .replace(/<details><summary>(.*?)<\/summary>[\s\S]*?<\/details>/g, '▸ $1')
+    .replace(/^<\/details>\n+/gm, '')
     .replace(/\[([^\]]*)\]\([^)]*\)/g, '$1')
     .replace(/<\/?sub>|\*\*|\\$/gm, '');
   console.log(`  ${label}\n${readable.trim().replace(/^/gm, '  │ ')}\n`);
@@ -41,7 +42,7 @@ async function inTerminal(command: string, ...paths: string[]): Promise<string> 
 }
 
 function filesInCheckout(): Record<string, Buffer> {
-  const names = readdirSync(checkout).filter((name) => name.endsWith('.json'));
+  const names = readdirSync(checkout).filter((name) => /\.(json|md)$/.test(name));
   return Object.fromEntries(names.map((name) => [name, readFileSync(join(checkout, name))]));
 }
 
@@ -86,10 +87,10 @@ function writeReplies(name: string, replies: [title: string, reply: string][]): 
 }
 
 async function firstRound() {
-  announce('The author writes an outline, and makes a review of it');
-  cpSync(`${ROOT}examples/outline`, checkout, { recursive: true });
+  announce('The author has a plan, and makes a review of it');
+  cpSync(`${ROOT}examples/plan`, checkout, { recursive: true });
   show('refunds.md', readFileSync(join(checkout, 'refunds.md'), 'utf8'));
-  await inTerminal('new refunds.md --id refunds --out refunds.review.json');
+  await inTerminal('new refunds.md --out refunds.review.json');
   await inTerminal('form refunds.review.json --force --out', join(output, 'form.html'));
 
   announce('The pull request asks the questions');
@@ -107,13 +108,19 @@ async function firstRound() {
   announce('A maintainer chooses on that question, and everyone counts on the rest');
   await comment(pull, 'maya', '/rounds choose sam on 1: Support hears from the customers.');
 
-  announce('The answers and the choice are committed');
+  announce("The author's wait ends, and the answers and the choice are committed");
+  await inTerminal(`wait --pr ${REPOSITORY}#${pull.number}`);
   await commitTheFiles(pull);
   return pull;
 }
 
 async function secondRound(pull): Promise<void> {
-  announce('The author drafts round 2 from what is open, and replies to it');
+  announce('The author edits the plan, and drafts round 2 from it');
+  const plan = readFileSync(join(checkout, 'refunds.md'), 'utf8');
+  const edited = plan
+    .replace('The voucher is used up', 'The rest of the voucher is given back')
+    .replaceAll('500', '250');
+  writeFileSync(join(checkout, 'refunds.md'), edited);
   await inTerminal('next refunds --out refunds-r2.review.json');
   writeReplies('refunds-r2.review.json', [
     ['voucher', 'What is left of the voucher is now given back.'],

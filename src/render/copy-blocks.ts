@@ -206,6 +206,7 @@ export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockCon
 export function otherChoices(rows: Rows): BlockContent[] {
   const { layout, review } = rows;
   const { copies, allCount, allCode } = review;
+  if (layout.view.isForAuthor) return [];
   if (copies.length < 2 || !copies.some(({ chosen, choosable }) => choosable && (allCount || !chosen))) return [];
   const orAll = allCode && !allCount && ['With ', code(`/rounds choose all in ${review.id}`), ' all of them count.'];
   return folded(

@@ -17,6 +17,8 @@ export interface View {
   urlOf: (file: FileRef) => string | undefined;
   /** How a maintainer chooses a copy, and what its reader runs afterwards. */
   choose: { verb: string; afterwards?: string; command: (copy: CopyReport) => string };
+  /** It is for the author alone, so it leaves out how a maintainer can change a choice. */
+  isForAuthor?: boolean;
   /** Its readers can answer by comment, so it shows the questions. */
   asksQuestions?: boolean;
   /** Where a form is hosted: by review id, the link that opens a round on it, unless that does not fit. */

@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { describeLines } from '../../documents/ref.js';
 import type { SourceDocument } from '../../documents/source-document.js';
-import type { DocumentChange } from '../../draft/document/reread.js';
+import { type DocumentChange, type Reread, rereadDocuments } from '../../draft/document/reread.js';
 import { type Draft, draftNextRound } from '../../draft/draft.js';
 import { choiceFindings } from '../../gate/checks/choice-files.js';
 import { describeWait } from '../../gate/checks/fail-on.js';
@@ -119,12 +119,12 @@ const CHANGES: Record<DocumentChange['kind'], string> = {
   removed: 'Gone from the document, and asked once more as removed:',
 };
 
-function tellWhatHasChanged({ changes, unasked }: Draft): void {
+function tellWhatHasChanged({ changes, unasked }: Pick<Reread, 'changes' | 'unasked'>): void {
   for (const [kind, all] of groupBy(changes, ({ kind }) => kind)) {
     tell(CHANGES[kind]);
     for (const { id, title } of all) tell(`  - ${id}: ${shorten(title, 100)}`);
   }
-  if (unasked.length) tell('In the document, but in no round so far:');
+  if (unasked.length) tell('In the document, but in no round so far. To ask about one, add an item for it:');
   for (const { path, part } of unasked) tell(`  - ${quote(part.title)} (${path}, ${describeLines(part.lines)})`);
 }
 
@@ -178,13 +178,16 @@ export async function next(id: string, paths: string[], options: NextOptions): P
   if (round.comparison().files.length === 0)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 
-  const draft = draftNextRound(round, rounds, now, readChainDocuments(round, scope));
+  const documents = readChainDocuments(round, scope);
+  const draft = draftNextRound(round, rounds, now, documents);
   if (draft) {
     deliver(draft.review, options);
     tellWhatHasChanged(draft);
     tellWhatIsLeft(draft, round);
-  } else
+  } else {
     tell(
       `No draft: ${quote(id)} leaves nothing that a next round must carry. To ask more all the same, write a review that continues it.`,
     );
+    tellWhatHasChanged(rereadDocuments(round, [], documents));
+  }
 }

@@ -133,7 +133,8 @@ export async function wait(options: WaitOptions): Promise<void> {
   const steps = listAuthorSteps(live, turn, options);
   if (isJson) for (const line of steps) tell(line);
   else {
-    const report = terminalTextOf(live.report, terminalPullRequestView(live.pull.head), wantsColour(process.env));
+    const view = { ...terminalPullRequestView(live.pull.head), isForAuthor: true };
+    const report = terminalTextOf(live.report, view, wantsColour(process.env));
     process.stdout.write(`${report}\n${steps.map(visible).join('\n')}\n`);
   }
 }

@@ -12,6 +12,8 @@ import { quote, quoteAll } from '../../support/text.js';
 export interface Selection {
   parts: Part[];
   optionLists: OptionList[];
+  /** The sections that `--from` named. One that is itself a question stands under its own heading. */
+  named?: ReadonlySet<Part>;
 }
 
 const SAYS_NOTHING = /^(none|n a|tbd|no open questions)( (yet|so far|currently|at this time))?$/;
@@ -208,5 +210,5 @@ export function questionsUnder(headings: readonly string[], document: SourceDocu
   const parts = [...named].flatMap(under).flatMap((part) => listOf.get(part)?.options ?? part);
   const taken = new Set(parts);
   const optionLists = document.optionLists.filter(({ options }) => options.some((option) => taken.has(option)));
-  return { parts: [...taken], optionLists };
+  return { parts: [...taken], optionLists, named };
 }

@@ -30,14 +30,16 @@ export function refTo(part: Part, path: string): string {
   return formatRef({ path, lines: part.lines, hash: hashOfPart(part) });
 }
 
-function groupByHeading({ parts, optionLists }: Selection, { whole }: SourceDocument): Group[] {
+function groupByHeading({ parts, optionLists, named }: Selection, { whole }: SourceDocument): Group[] {
   const title = findTitleSection(whole);
   const listOf = new Map(optionLists.flatMap((list) => list.options.map((option) => [option, list])));
   // The place in its list, since an option's own lines may be those of a heading further down.
   const placeOf = new Map(optionLists.flatMap(({ options, listed }) => options.map((part, n) => [part, listed[n]])));
   const lineOf = (part: Part): number => (placeOf.get(part) ?? part).lines.first;
   const headingAbove = (part: Part): Part | undefined =>
-    partsAbove(part).find((above) => above.heading && above.title && (above !== title || isDoubts(above)));
+    named?.has(part)
+      ? part
+      : partsAbove(part).find((above) => above.heading && above.title && (above !== title || isDoubts(above)));
   const ordered = parts.toSorted((a, b) => lineOf(a) - lineOf(b));
   return [...groupBy(ordered, (part) => listOf.get(part) ?? headingAbove(part))].map(([key, members]) =>
     key && 'options' in key

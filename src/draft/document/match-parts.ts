@@ -37,7 +37,7 @@ function score(before: Likeness, now: Likeness, isAsked: boolean): number {
   for (const word of before.words) if (now.words.has(word)) shared++;
   const byWords = (2 * shared) / (before.words.size + now.words.size || 1);
   const byKey = before.key && now.key ? (before.key === now.key ? 0.6 : -0.4) : 0;
-  const byName = before.name === now.name ? 0.6 : 0;
+  const byName = before.name === now.name ? 0.6 * (isAsked ? 2 : 1) : 0;
   const byLabel = before.label && before.label === now.label ? 0.25 : 0;
   return byWords + byKey + byName + byLabel + (isAsked ? 0.15 : 0);
 }

@@ -1,4 +1,5 @@
 import { type Part, partsAbove } from '../../documents/parts.js';
+import { blocksText } from '../../documents/plain-text.js';
 import { parseRef } from '../../documents/ref.js';
 import { hashOfPart, type SourceDocument } from '../../documents/source-document.js';
 import type { Item, Section } from '../../protocol/schemas/review.js';
@@ -84,7 +85,7 @@ class Rereading {
     /** The titles of the items whose `ref` their author deleted before anyone saw it. */
     private readonly detached: ReadonlySet<string>,
   ) {
-    this.byRules = new Set(findQuestions(document).parts);
+    this.byRules = new Set(findQuestions(document).parts.filter(({ nodes }) => blocksText(nodes)));
     this.options = new Set(document.optionLists.flatMap(({ options }) => options));
     const matches = matchParts(
       known.map(({ withRef }) => withRef),
@@ -143,7 +144,11 @@ class Rereading {
 
   private findAdded(gone: readonly Known[]): Part[] {
     const { document, knownAs, byRules } = this;
-    const siblings = findNewSiblings(new Set(knownAs.keys()), document.parts, byRules);
+    // A section that `--from` singled out stands under its own heading, and says nothing of those beside it.
+    const oneOfSeveral = [...knownAs].flatMap(([part, { entry, withRef }]) =>
+      [withRef.title, part.title].includes(entry.section?.label ?? '') ? [] : part,
+    );
+    const siblings = findNewSiblings(new Set(oneOfSeveral), document.parts, byRules);
     const ofKnownLists = document.optionLists.flatMap(({ options }) =>
       options.some((each) => knownAs.has(each)) ? options : [],
     );

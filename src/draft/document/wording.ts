@@ -24,10 +24,13 @@ export function cutWithNotice(text: string, most: number): string {
   return cutAtWord(text, most, CUT_NOTICE);
 }
 
-/** A heading that is only a label, such as "Requirement 3", goes on with its first sentence. */
-export function fullTitle({ kind, title, body }: Part): string {
+/**
+ * A heading that is only a label, such as "Requirement 3", goes on with its first sentence. A bare number is left out,
+ * since reviewers would take it for the number to answer by.
+ */
+export function fullTitle({ kind, title, body, isTask }: Part): string {
   const isOnlyLabel = kind === 'section' && readLabel(title)?.rest === '';
-  if (title && !isOnlyLabel) return title;
+  if (title && !isOnlyLabel) return kind === 'section' || isTask ? title.replace(/^\d+[.)] (?=\S)/, '') : title;
   const sentence = firstSentence(body);
   return [title.replace(/[.:：]$/, ''), sentence].filter(Boolean).join(': ') || 'Untitled';
 }
@@ -42,7 +45,7 @@ export interface Wording {
 export function wordPart(part: Part): Wording {
   const title = fullTitle(part);
   const isTitleCut = [...title].length > LONGEST.title;
-  const body = [isTitleCut && title === part.title && title, blocksText(part.body)].filter(Boolean).join('\n\n');
+  const body = [isTitleCut && part.title.endsWith(title) && title, blocksText(part.body)].filter(Boolean).join('\n\n');
   return {
     title: cutAtWord(title, LONGEST.title),
     body: cutWithNotice(body, LONGEST.body) || undefined,

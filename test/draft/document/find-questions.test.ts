@@ -79,13 +79,9 @@ test.each([
   [
     'numbered sections, but none that informs',
     '## 1. Introduction\nx\n## 2. Design\ny\n## 3. References\nz',
-    ['2. Design'],
+    ['Design'],
   ],
-  [
-    'tasks, with 3.1 in 3',
-    '# T\n- [x] 2. A\n- [ ] 3. B\n- [-] 3.1 C\n- [ ]* 3.2 D\n- [ ] 31. E',
-    ['2. A', '3. B', '31. E'],
-  ],
+  ['tasks, with 3.1 in 3', '# T\n- [x] 2. A\n- [ ] 3. B\n- [-] 3.1 C\n- [ ]* 3.2 D\n- [ ] 31. E', ['A', 'B', 'E']],
   ['the rows of a table', '# T\n| Check | Done |\n|-|-|\n| Log in | [x] |\n| Log out | [ ] |', ['Log in', 'Log out']],
   [
     'sections, where the rest covers little',

@@ -107,6 +107,18 @@ test('a review that was made with --from stays with its headings', () => {
   expect([changesOf(draft), draft.unasked]).toEqual([['new safe'], ['Design', 'Rollout']]);
 });
 
+test('a section that --from singled out does not bring in those beside it', () => {
+  const plan = '# T\n## Design\nA queue.\n## Rollout\nSlowly.';
+  expect(after(plan, answered(reviewOf(plan, { from: ['Design'] })))).toBeUndefined();
+});
+
+test('the questions of a document that is gone are all asked as removed', () => {
+  const { review } = after('');
+  expect(review.items.map(({ title, ref }) => [title.startsWith('Removed: '), ref])).toEqual(
+    Array(6).fill([true, undefined]),
+  );
+});
+
 test('an item whose ref was deleted is left alone', () => {
   const review = reviewOf(PLAN);
   review.items[0].ref = undefined;
