@@ -9,6 +9,7 @@ import { growth } from './growth.js';
 import { largePull } from './large-pull.js';
 import { memory } from './memory.js';
 import { push } from './push.js';
+import { replies } from './replies.js';
 import { requests } from './requests.js';
 import { speed } from './speed.js';
 import { testGaps } from './test-gaps.js';
@@ -20,6 +21,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   memory,
   speed,
   growth,
+  replies,
   deliveries,
   form,
   'large-pull': largePull,

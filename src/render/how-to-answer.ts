@@ -3,7 +3,7 @@ import type { Questionnaire, QuestionReport } from '../report/schema.js';
 import { shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import { code, codeBlock, heading, item, joined, list, paragraph, strong } from './nodes.js';
+import { code, codeBlock, dotted, heading, joined, paragraph, strong } from './nodes.js';
 
 export function either(words: readonly string[]): Inline {
   const parts = words.slice(0, 20).map((word) => strong(shorten(word.trim(), 60)));
@@ -27,18 +27,14 @@ export function doubtsExplained({ verdicts }: Questionnaire): Inline {
   ];
 }
 
-function tips(questionnaire: Questionnaire, shown: readonly QuestionReport[]): Inline[] {
-  const plain = shown.find(({ options, approval }) => !options && !approval);
+/** What nobody could guess. */
+function tips({ allowAddedItems }: Questionnaire, shown: readonly QuestionReport[]): BlockContent[] {
   const choice = shown.find(({ options }) => options);
-  const negative = questionnaire.verdicts.findIndex(({ tone }) => tone === 'negative');
-  const verdict = verdictWords(questionnaire).at(negative);
   const all: Inline[] = [
-    plain && ['With a note: ', code(`${plain.number} ${shorten(verdict ?? '', 200)}: your reason`)],
-    choice && ['To pick an option: ', code(`${choice.number} a`)],
-    ['To ask back: ', code(`${shown[0]?.number ?? 1} explain: your question`)],
-    questionnaire.allowAddedItems && ['To add a point: ', code('+ A title: your words')],
-  ];
-  return all.filter(Boolean);
+    choice && ['To pick an option: ', code(`${choice.number} a: your words`)],
+    allowAddedItems && ['To add a point: ', code('+ A title: your words')],
+  ].filter(Boolean);
+  return all.length ? [paragraph(dotted(...all))] : [];
 }
 
 /** The verdicts, and the block to copy, with a line for each question that is shown. */
@@ -56,10 +52,10 @@ export function howToAnswer(
     heading(4, 'How to answer'),
     paragraph(
       'Copy this into a new comment. After each number, write ',
-      takesVerdicts ? either(verdictWords(questionnaire)) : 'your answer',
+      takesVerdicts ? [either(verdictWords(questionnaire)), ', or your own words'] : 'your answer',
       '. You can leave some for later.',
     ),
     block,
-    list(tips(questionnaire, shown).map((tip) => item(paragraph(tip)))),
+    ...tips(questionnaire, shown),
   ];
 }

@@ -31,9 +31,12 @@ export function classifyLines(lines: readonly string[], isWritersOwn?: (line: st
       isInQuote = /[^\s>]/.test(line);
       return [followsAttribution ? 'mail' : 'quoted'];
     }
-    isInQuote &&= !isBlank(line);
+    if (isBlank(line)) {
+      isInQuote = false;
+      return ['plain'];
+    }
     const mail = isIndentedFurther(line, '') ? undefined : mailAt(at);
-    if (!isBlank(line)) followsAttribution = mail?.kind === 'attribution';
+    followsAttribution = mail?.kind === 'attribution';
     if (mail) return lines.slice(at, mail.end).map(() => 'mail');
     return blockKinds(lines, at) ?? [isInQuote || /^( {4}| *\t)/.test(line) ? 'shown' : 'plain'];
   };

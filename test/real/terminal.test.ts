@@ -174,3 +174,13 @@ test("a review's text cannot steer the terminal or show a secret, and what has e
   for (const part of ['\u001b]', '\u0007', '\u009b', '\u202e', 'Approved', SECRET])
     expect(terminal.screen()).not.toContain(part);
 });
+
+test('a secret in a note is asked for again, and an interrupt then saves none of it', async () => {
+  const terminal = start();
+  await terminal.play(['1 of 7', ENTER], ['Your note', `Use ${SECRET}`, ENTER]);
+  await vi.waitFor(() => expect(terminal.screen()).toContain('looks like a GitHub token'), 20_000);
+  terminal.type(CTRL_C);
+  await terminal.play(['Save what you have?', ENTER]);
+  await terminal.ended;
+  expect(terminal.saved()).toEqual(['voucher agree | Use [masked]']);
+});

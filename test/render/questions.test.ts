@@ -35,8 +35,8 @@ test('no question is in a list that Markdown could renumber', () => {
 });
 
 test('each example line that the comment gives is accepted', () => {
-  const examples = [...commentOn({ 'review.json': ASKED }).matchAll(/^- .*: `(.*)`$/gm)].map(([, line]) => line);
-  expect(examples).toHaveLength(4);
+  const examples = [...commentOn({ 'review.json': ASKED }).matchAll(/To [a-z ]+: `(.*?)`/g)].map(([, line]) => line);
+  expect(examples).toHaveLength(2);
   for (const line of examples)
     expect(answerByLines(ASKED, line, { name: 'sam', at: '2026-12-03T09:30:00Z' })).toHaveProperty('feedback');
 });

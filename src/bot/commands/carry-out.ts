@@ -44,7 +44,7 @@ function holdsSecret(command: Command): boolean {
 /** Each command of a comment as a comment of its own. Answers that stand only above their command go below it. */
 function textsToPostAgain(command: Command): string[] {
   const [above = '', text = '', ...others] = ownTexts(command);
-  const isBare = !text.includes('\n') && /^\S*$/.test(command.argument);
+  const isBare = command.verb === 'answer' && !text.includes('\n') && /^\S*$/.test(command.argument);
   return [(isBare ? [text, above] : [above, text]).filter(Boolean).join(isBare ? '\n' : '\n\n'), ...others];
 }
 

@@ -100,7 +100,9 @@ export async function askText(
       },
     });
     prompt.on('userInput', (typed) => {
-      if (!validate(typed)) keep(typed.trim());
+      // Otherwise an interrupt would save all of a secret but its last character.
+      const text = maskSecrets(typed.trim());
+      if (!validate(text)) keep(text);
     });
     return prompt.prompt();
   }).finally(release);

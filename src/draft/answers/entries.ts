@@ -12,9 +12,11 @@ import {
 } from '../../support/markdown-lines.js';
 import { readCommandLine } from './command-line.js';
 import type { Naming, QuestionIndex } from './names.js';
-import { readNames, verdictAfter } from './names.js';
+import { readNames } from './names.js';
 import { quotedQuestion } from './quotations.js';
 import { isOnlyThanks, isSignOff } from './stock-words.js';
+import { givesVerdict } from './verdicts.js';
+import { vocabularyOf } from './vocabulary.js';
 
 export interface NoteLine {
   text: string;
@@ -212,16 +214,24 @@ class Splitter {
     return isContext ? this.leaveOut(at, end) : this.keep(at, end, 'quoted');
   }
 
-  /** A list starts at 1, below a colon or where question 1 has had its answer. A verdict ends it. */
-  private continuesList(line: string, naming: Naming | undefined): boolean {
-    const number = Number(/^\s*(\d{1,9})[.)] /.exec(line)?.[1]);
-    if (!this.open || !naming || this.awaitsWords || verdictAfter(naming, this.index) === 'whole') return false;
-    const isOpenOnFirst = namingOf(this.open.start)?.first.question.number === 1;
-    const mayStart = this.lastLine.trimEnd().endsWith(':') || (this.named.has(1) && !isOpenOnFirst);
-    const opensWithVerdict = verdictAfter(naming, this.index) !== undefined;
-    if (opensWithVerdict || (number !== this.nextInList && !(number === 1 && mayStart))) return false;
-    this.nextInList = number + 1;
-    return true;
+  /** A list starts at "1.", where that is unlikely to be question 1: below a colon, say, or once that has its answer. */
+  private mayStartList({ line, start }: Entry, next: string): boolean {
+    if (this.lastLine.trimEnd().endsWith(':')) return true;
+    if (this.named.has(1) && namingOf(start)?.first.question.number !== 1) return true;
+    return numberInList(line) === undefined && numberInList(next) === 2;
+  }
+
+  /** A verdict ends a list, but not on a question that comes before the one whose note it is. */
+  private continuesList(line: string, at: number, naming: Naming | undefined): boolean {
+    const [{ open, index }, number] = [this, numberInList(line)];
+    if (!open || !naming || number === undefined || this.awaitsWords) return false;
+    const hasVerdict = givesVerdict(vocabularyOf(index.review, naming.first), naming.rest);
+    const isInList =
+      number === this.nextInList
+        ? !hasVerdict || number <= (namingOf(open.start)?.first.question.number ?? 0)
+        : number === 1 && !hasVerdict && this.mayStartList(open, this.lines[at + 1] ?? '');
+    if (isInList) this.nextInList = number + 1;
+    return isInList;
   }
 
   private readProse(written: string, at: number): number {
@@ -230,7 +240,7 @@ class Splitter {
     const line = command ? command.rest : written;
     if (isBlank(line)) return at + 1;
     const start = this.awaitsWords && isMinusOne(line) ? undefined : startOf(line, this.index);
-    if (this.continuesList(line, namingOf(start))) return this.keep(at, at + 1, 'verbatim');
+    if (this.continuesList(line, at, namingOf(start))) return this.keep(at, at + 1, 'verbatim');
     if (start) this.begin({ line, at, start });
     else if (command) this.result.unrecorded.push(line.trim());
     else this.keep(at, at + 1, 'prose');
@@ -243,15 +253,11 @@ class Splitter {
     const filled = below.flatMap(({ text, kind }, n) => (isBlank(text) ? [] : { text: text.trim(), kind, n }));
     const end = filled.findLastIndex(({ kind }) => kind !== 'quoted') + 1;
     const last = filled.slice(Math.max(0, end - MOST_LINES_OF_SIGN_OFF), end);
-    const first = last.find((_, n) => {
+    const first = last.find(({ n: at }, n) => {
       const lines = last.slice(n);
-      return (
-        lines.every(({ kind }) => kind === 'prose') &&
-        isSignOff(
-          lines.map(({ text }) => text),
-          writer,
-        )
-      );
+      const isParagraph = at > 0 && isBlank(below[at - 1]?.text ?? '');
+      const texts = lines.map(({ text }) => text);
+      return lines.every(({ kind }) => kind === 'prose') && isSignOff(texts, writer, isParagraph);
     });
     if (!first) return;
     // The only words below a question are its answer, even if they look like a name, as "Partly Agree" does.
@@ -259,6 +265,11 @@ class Splitter {
     if (!isOnlyAnswer || isOnlyThanks(first.text))
       this.result.unrecorded.push('', ...below.splice(first.n).map(({ text }) => text));
   }
+}
+
+function numberInList(line: string): number | undefined {
+  const [, digits] = /^\s*(\d{1,9})[.)] /.exec(line) ?? [];
+  return digits === undefined ? undefined : Number(digits);
 }
 
 /** "-1" disagrees, though it could be a bullet and a number. */

@@ -17,7 +17,7 @@ const THANKS = `${anyOf(
   /(?:(?:best|kind) )?regards|best(?: wishes)?|🙏|🙂|😊/u,
 )}${TONE}${WORD_END}`;
 const HESITATION = new RegExp(
-  `^${anyOf(/hm+|maybe|not (?:sure|yet|really)|unsure|dunno|idk|depends/)}${WORD_END}`,
+  `^${anyOf(/hm+|maybe|not (?:sure|yet|really|okay|ok)|unsure|dunno|idk|depends/)}${WORD_END}`,
   'iu',
 );
 /** Three full stops hesitate, and a question mark asks. */
@@ -39,7 +39,8 @@ function after(phrase: RegExp, text: string): string {
 
 /** "Yes", or "Sounds good, thanks", with nothing else. */
 export function isStockAgreement(text: string): boolean {
-  return text.length <= LONGEST && OPENS_WITH_AGREEMENT.test(text) && after(PHRASE, text) === '';
+  const words = text.replace(/\s+/g, ' ');
+  return words.length <= LONGEST && OPENS_WITH_AGREEMENT.test(words) && after(PHRASE, words) === '';
 }
 
 export function isOnlyThanks(text: string): boolean {
@@ -64,21 +65,24 @@ export function noteAfterNo(text: string): string | undefined {
 const THANKS_FOR = /^(?:many )?(?:thanks|thank you) for(?: [\p{L}'’-]+){1,6}[.!]*$/iu;
 const NAME = /^(?:[-–—~] ?)?@?\p{Lu}[\p{L}'’-]*(?: \p{Lu}[\p{L}'’-]*){0,2}\.?$/u;
 const RESERVATION = /\b(?:but|except|not|no|only|unless|if|though|however|maybe|wait|wrong)\b/i;
+/** A phone gives any word a capital, so these would pass for names. */
+const OPINION =
+  /\b(?:(?:un|dis)\p{L}{3,}|\p{L}{3,}(?:able|ible|ive|ing|ous|ful|less|ish|[^l]ly|ally)|nope|nah|never|bad|slow|risky|later|hm+|meh|depends|too|why|tbd)\b/iu;
 
-/** A phone gives any word a capital, so "Unfair" must not pass for a name. One word is a name only with a sign of it. */
-function isName(line: string, followsThanks: boolean, writer: string): boolean {
-  const word = line.replace(/^[-–—~@ ]+|\.$/g, '').toLowerCase();
-  if (word.length > 2 && writer.toLowerCase().includes(word)) return true;
-  return NAME.test(line) && (followsThanks || /^[–—~]|^-\S|\p{L} \p{Lu}\p{Ll}/u.test(line));
+/** A paragraph of its own, thanks or a dash sets a name off. */
+function isName(line: string, isSetOff: boolean, writer: string): boolean {
+  const name = line.replace(/^[-–—~@ ]+|\.$/g, '').toLowerCase();
+  if (name.length > 2 && writer.toLowerCase().includes(name)) return true;
+  return NAME.test(line) && !OPINION.test(line) && (isSetOff || /^[–—~]/.test(line));
 }
 
 /** Whether the last lines of a comment are only thanks, a name, or both. */
-export function isSignOff(lines: readonly string[], writer: string): boolean {
-  let hasThanked = false;
+export function isSignOff(lines: readonly string[], writer: string, isParagraph: boolean): boolean {
+  let isSetOff = isParagraph;
   return lines.every((line) => {
     if (line.length > LONGEST || RESERVATION.test(line)) return false;
     const rest = THANKS_FOR.test(line) ? '' : after(THANKS_PHRASE, line);
-    hasThanked ||= rest !== line;
-    return rest === '' || isName(rest, hasThanked, writer);
+    isSetOff ||= rest !== line;
+    return rest === '' || isName(rest, isSetOff, writer);
   });
 }

@@ -21,11 +21,21 @@ function answer(input, args = [], files = {}) {
 test.each([
   ['lines alone', LINES],
   ['a whole block', BLOCK],
+  ['a block without a code', `/rounds answer ${LINES}`],
   ['a fenced block', `\`\`\`\n${BLOCK}\`\`\`\n`],
   ['what PowerShell writes', Buffer.from(`\ufeff${BLOCK.replaceAll('\n', '\r\n')}`, 'utf16le')],
 ])('reads %s from standard input', (_, input) => {
   const { status, stdout, stderr } = answer(input);
   expect([status, stderr, saidIn(JSON.parse(stdout))]).toEqual([0, '', ['voucher disagree | Zu früh.', 'pick credit']]);
+});
+
+test('says on standard error what was not recorded as it was written', () => {
+  expect(answer('Hello!\n1 agree if it is free\n2 LGTM')).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(
+      /^Question 1 has a note but no verdict.*"1 Agree:".*"LGTM".*not recorded:\n {2}Hello!\n$/s,
+    ),
+  });
 });
 
 test('writes a file that passes check', async () => {
@@ -50,8 +60,10 @@ test.skipIf(!hasShared)('writes what the published schema accepts', () => {
 
 test.each([
   ['another code', `/rounds answer 0123456789abcdef\n${LINES}`, 2, 'another version'],
-  ['no code', `/rounds answer\n${LINES}`, 2, 'is not that of this review'],
-  ['a faulty line', '1 agree\n2 \u001b[31m', 1, '"2 \\u001b[31m": Question 2 takes'],
+  ['a secret in a note', `1 no: ghp_${'aB3x'.repeat(9)}`, 1, 'looks like a GitHub token'],
+  ['"1." on every line', '1. yes\n1. no', 1, '  1. yes\n  2. no'],
+  ['more than any answers', Buffer.alloc(5 * 2 ** 20, '1 agree\n'), 2, 'more than 4 MiB'],
+  ['a faulty line', '1 agree\n2 \u001b[31m', 1, '"2 \\u001b[31m": That can be an answer'],
   ['a secret in a faulty line', `1 ghp_${'aB3x'.repeat(9)}`, 1, '"1 [masked]"'],
   ['nothing', '', 1, 'no answer'],
   ['another encoding', Buffer.from(LINES, 'latin1'), 2, 'not UTF-8'],

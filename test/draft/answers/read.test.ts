@@ -57,7 +57,9 @@ test.each([
   '**1.**\n\nAgree',
   'Hello,\n\n1 agree\n2\n3\n\nThanks for the work!',
   '1 yes\n\nCheers,\nDana',
-  '1 yes\n\nSam',
+  '1 yes\nSam',
+  '1 sounds\u00a0good',
+  '1 yes\n\nTom',
   '1 agree\n\nOn 1 May 2026, Bot <notifications@example.test> wrote:\n\n> 2. About limit',
   '1 agree\n\n__________\nFrom: Bot <notifications@example.test>\nSent: Monday\n\n2. About limit\n3 agree',
 ])('%j agrees with the first question, and says no more', (text) => {
@@ -110,7 +112,16 @@ test.each([
 });
 
 test.each([
-  ...['1 agree but why', '1. Agree...', '1 agree?', '1 agree\n\nUnfair', '1 agree\n\nNot Really', '1:\nagree\nReally.'],
+  ...[
+    '1 agree but why',
+    '1. Agree...',
+    '1 agree?',
+    '1 agree\n\nUnfair',
+    '1 agree\n\nMostly',
+    '1 agree\nDear',
+    '1 agree\n\nNot Really',
+    '1:\nagree\nReally.',
+  ],
   ...['1 yes, if it is free', '1 yes: why not', '1 ok\n1: Or not.', '1 ok\n1 explain', '1-4 agree\n1. is unfair'],
   ...['1 No problem', "1 No, that's fine", '1 not yet', '1 agree\nFor 2 weeks only', '```\n1 agree\n```\nfor now'],
   ...['1-4 agree\nexcept 3', '1 agree\n> About limit\n> About pay\nYes', '1 agree\nSent from my phone\nfor now'],
@@ -145,6 +156,7 @@ test.each([
   '> About pay\nis what I mean.',
   '```diff\n- 30\n+ 60\n2 agree\n```',
   '- one\n- two',
+  '1. No email arrives.\n2. OK',
   'The steps:\n1. Open it.\n2. Pay.',
   '  2 agree\n  + Tax\n  ```\n  --',
   'From: a customer\nTo: support\nWhere is it?',

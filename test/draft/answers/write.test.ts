@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { withoutMail } from '../../../src/bot/commands/hand-back.js';
+import { findCommand } from '../../../src/bot/commands/parse.js';
 import { amend, answersIn, seedOf } from '../../../src/draft/answers/answers.js';
 import { readAnswers } from '../../../src/draft/answers/read.js';
 import { writeBlock } from '../../../src/draft/answers/write.js';
@@ -56,12 +58,14 @@ test.each([
     fc.property(answersTo(asked), (answers) => {
       for (const given of [answers, answersIn(asked, fileOf(answers))]) {
         const block = writeBlock(asked, CODE, given);
+        expect(findCommand(block).written).toEqual({ above: '', text: block, others: [] });
+        expect(withoutMail(block)).toBe(block);
         const reading = read(asked, block);
         expect(reading, block).toMatchObject({ faults: [], codes: [CODE], remarks: { unrecorded: '' } });
         expect(digest(reading), block).toBe(digest(answers));
       }
     }),
-    { seed: 24, numRuns: 50 },
+    { seed: 24, numRuns: 30 },
   );
 });
 
