@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { deliveries } from './deliveries.js';
+import { documents } from './documents.js';
 import { flood } from './flood.js';
 import { form } from './form.js';
 import { growth } from './growth.js';
@@ -22,6 +23,7 @@ const PARTS: Record<string, () => Promise<void>> = {
   speed,
   growth,
   replies,
+  documents,
   deliveries,
   form,
   'large-pull': largePull,
