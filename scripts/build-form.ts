@@ -42,7 +42,7 @@ export async function buildForm(): Promise<{ html: string; metafile: Metafile }>
 <script type="module">${script}</script>
 </head>
 <body>
-<main class="alone">
+<main class="alone fallback">
 <h1>Review rounds</h1>
 <p>If no questions appear, open this in an up-to-date browser, with JavaScript on. A preview in a mail program cannot show them.</p>
 </main>

@@ -61,7 +61,7 @@ test('a reviewer follows the link, answers every kind of question, and both resu
   commitAll(writeFiles(cwd, files));
   const { stdout, stderr } = await cli(['sync'], { cwd, env: { LOGGED_IN_TO: new URL(github.origin).host } });
   expect(stdout, stderr).toMatch(/^Wrote /);
-  const synced = JSON.parse(readFileSync(/^Wrote (.*)/.exec(stdout)[1], 'utf8'));
+  const synced = JSON.parse(readFileSync(`${cwd}/refunds.ada.feedback.json`, 'utf8'));
 
   const digests = (file) =>
     reportOn({ ...files, 'a.feedback.json': file }).reviews[0].copies.map(({ digest }) => digest);

@@ -203,6 +203,18 @@ describe('what the browser keeps', () => {
     expect(await first.pressed()).toEqual([]);
   });
 
+  test('is not written over by a tab that slept through the changes of another', async () => {
+    const asleep = await openPhone();
+    await asleep.tab.addInitScript('addEventListener("storage", (event) => event.stopImmediatePropagation())');
+    await asleep.open(linkTo(plainReview(2)));
+    const awake = actionsIn(await asleep.context.newPage());
+    await awake.open(linkTo(plainReview(2)));
+    await awake.note(1, 'Keep this.');
+    await asleep.tab.waitForFunction('localStorage.length > 0');
+    await asleep.answer(2, 'Agree');
+    expect(await asleep.lines()).toEqual(['1: Keep this.', '2 Agree']);
+  });
+
   test('after an edit, unchanged questions keep their answers, changed ones their notes, and no word is lost', async () => {
     const { tab, answer, note, question, lines, press, text } = await opened(plainReview(3));
     for (const number of [1, 2, 3]) {

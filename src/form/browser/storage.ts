@@ -8,55 +8,68 @@ function storageKey({ pull, review }: Contents): string {
   return `review-rounds form ${ANSWERS_VERSION} ${pull?.url ?? 'file'} ${review.id}`;
 }
 
-function load(key: string): Answers | undefined {
+interface Kept {
+  answers: Answers;
+  /** What was in storage when this tab last read or wrote it. */
+  stored?: string;
+  isKept: boolean;
+}
+
+/** With what another tab has stored since, unless that would replace answers that only this tab has. */
+function load(key: string, kept: Kept): Kept {
+  if (!kept.isKept) return kept;
   try {
-    return v.parse(answersSchema, JSON.parse(localStorage.getItem(key) ?? ''));
+    const stored = localStorage.getItem(key) ?? '';
+    return stored === kept.stored
+      ? kept
+      : { answers: v.parse(answersSchema, JSON.parse(stored)), stored, isKept: true };
   } catch {
-    return undefined;
+    return kept;
   }
 }
 
-/** False where storage is switched off or full. */
-function save(key: string, answers: Answers): boolean {
+/** Storage may be switched off, or full. */
+function save(key: string, kept: Kept, answers: Answers): Kept {
   try {
-    localStorage.setItem(key, JSON.stringify(answers));
-    return true;
+    const stored = JSON.stringify(answers);
+    localStorage.setItem(key, stored);
+    return { answers, stored, isKept: true };
   } catch {
-    return false;
+    return { ...kept, answers, isKept: false };
   }
 }
 
 /** The answers, written to the browser's storage at each change, and in step with any other tab that has this form. */
 export function useKeptAnswers(contents: Contents): { answers: Answers; update: Update; isKept: boolean } {
   const key = storageKey(contents);
-  const [state, setState] = useState(() => ({ answers: load(key) ?? NO_ANSWERS, isKept: true }));
-  const latest = useRef(state.answers);
+  const [kept, setKept] = useState(() => load(key, { answers: NO_ANSWERS, isKept: true }));
+  const latest = useRef(kept);
 
   const update = useCallback<Update>(
     (change) => {
-      latest.current = change(latest.current);
-      setState({ answers: latest.current, isKept: save(key, latest.current) });
+      // A tab that a phone had put to sleep has not heard of the others' changes.
+      const before = load(key, latest.current);
+      latest.current = save(key, before, change(before.answers));
+      setKept(latest.current);
     },
     [key],
   );
 
   useEffect(() => {
-    const follow = (event: StorageEvent): void => {
-      const answers = event.key === key && load(key);
-      if (!answers) return;
-      latest.current = answers;
-      setState({ answers, isKept: true });
+    const follow = (): void => {
+      latest.current = load(key, latest.current);
+      setKept(latest.current);
     };
     addEventListener('storage', follow);
     return () => removeEventListener('storage', follow);
   }, [key]);
 
   useEffect(() => {
-    if (state.isKept) return;
+    if (kept.isKept) return;
     const askFirst = (event: Event): void => event.preventDefault();
     addEventListener('beforeunload', askFirst);
     return () => removeEventListener('beforeunload', askFirst);
-  }, [state.isKept]);
+  }, [kept.isKept]);
 
-  return { ...state, update };
+  return { answers: kept.answers, isKept: kept.isKept, update };
 }
