@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { deflateSync } from 'node:zlib';
 import { REPOSITORY, WEB } from '../fake-github/world.js';
-import { APPROVAL, item, review } from './builders.js';
+import { APPROVAL, fullReview, item, review } from './builders.js';
 import { ROOT } from './process.js';
 
 export const PULL = { url: `${WEB}/${REPOSITORY}/pull/7`, head: 'c0ffee'.padEnd(40, '0') };
@@ -47,16 +47,7 @@ export function everyKindOfQuestion(expiresAt = '2099-01-01T00:00:00Z') {
     ask: 'Are these the rules that you want?',
     brief: { question: 'Do refunds go to the card?', risks: ['Fees'], examples: [{ name: 'The old shop' }] },
     fields: [{ key: 'expect', label: 'Expected' }],
-    sections: [
-      {
-        id: 'payout',
-        label: 'How refunds are paid',
-        mode: 'choose-one',
-        recommended: { itemId: 'card', why: 'It is expected.' },
-      },
-      { id: 'doubts', label: 'Doubts', kind: 'challenge' },
-      { id: 'last', label: 'Before we start' },
-    ],
+    sections: [...fullReview().sections, { id: 'last', label: 'Before we start' }],
     diagrams: [{ id: 'path', title: 'A refund', nodes: [{ id: 'ask', kind: 'start', label: 'Asks' }] }],
   });
 }
