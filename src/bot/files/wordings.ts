@@ -49,7 +49,7 @@ function reviewsSince(
 export async function readWordings(
   { forge, now }: Bot<'readBlobs'>,
   change: Change,
-  { documents, changed, replaced }: Files,
+  { documents, changed, replaced, seen }: Files,
   past: Past,
 ): Promise<Map<string, Wording>> {
   const touched = new Set(documents.filter(({ origin }) => changed.has(origin.path)).map(({ reviewId }) => reviewId));
@@ -62,7 +62,12 @@ export async function readWordings(
   const remembered = indexBy(change.wordings, ({ answers }) => answers);
   const inCommits = reviewsSince(past, reviews);
 
-  const leads = present.filter(isFeedback).flatMap((file) => {
+  // Those that were filled in since are still held to the words that they were given to.
+  const gone = [
+    ...replaced,
+    ...[...seen, ...past.versions].flatMap((file) => ('document' in file ? file.document : [])),
+  ];
+  const leads = [...present, ...gone].filter(isFeedback).flatMap((file) => {
     const [key, review] = [identifyAnswers(file), asked.get(file.reviewId)];
     const isOnBase = answersOnBase.has(key);
     const stored = remembered.get(key)?.blob;

@@ -3,8 +3,8 @@ import { type Finding, isError } from '../../protocol/finding.js';
 import { hashQuestions, listAnswered } from '../../protocol/restate.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import type { BlockingAnswer } from '../../report/schema.js';
-import type { Questions, Round } from '../../rounds/chain.js';
-import type { Copy } from '../../rounds/copies.js';
+import type { Round } from '../../rounds/chain.js';
+import { type Copy, completes, copyOf } from '../../rounds/copies.js';
 import { canonical, sha256 } from '../../support/canonical.js';
 import { uniqueBy } from '../../support/collections.js';
 import { quoteAll } from '../../support/text.js';
@@ -15,10 +15,12 @@ import type { Scope } from '../scope.js';
 import { findingOn } from './round-files.js';
 
 /** The questions that a file answers, and whose words have changed since. */
-function findReworded(file: FeedbackDocument, { review, origin }: Questions, scope: Scope): BlockingAnswer[] {
+function findReworded(file: FeedbackDocument, { questions }: Round, scope: Scope): BlockingAnswer[] {
   const answered = scope.files.pull?.wordings.get(identifyAnswers(file))?.review;
   // Answers by comment have the wording in their receipt, and a check of their own.
-  if (!answered || scope.commentAnswers.some((each) => !each.isWithdrawn && isOwnFile(each, file))) return [];
+  const isByComment = scope.commentAnswers.some((each) => !each.isWithdrawn && isOwnFile(each, file));
+  if (!answered || !questions || isByComment) return [];
+  const { review, origin } = questions;
   const hashIn = (version: Review | 'gone' | undefined, id: string): string | undefined =>
     typeof version === 'object' ? hashQuestions(version).get(id) : undefined;
   return listAnswered(file.feedback).flatMap(({ id, title }) => {
@@ -30,16 +32,20 @@ function findReworded(file: FeedbackDocument, { review, origin }: Questions, sco
   });
 }
 
+/** The file, and the earlier versions that it only fills in. Its date shows that nobody has answered those afresh. */
+function withEarlierVersions(file: FeedbackDocument, { replaced }: Round): FeedbackDocument[] {
+  const earlier = replaced
+    .flatMap((each) => ('document' in each ? each.document : []))
+    .filter((each) => each.feedback.respondedAt === file.feedback.respondedAt && completes(copyOf(file), copyOf(each)));
+  return [file, ...earlier];
+}
+
 /** Someone who has given the same answers again, to the present words, is not held to their older file. */
-function findInCopy(
-  { files }: Copy,
-  questions: Questions,
-  scope: Scope,
-): { path: string; reworded: BlockingAnswer[] }[] {
+function findInCopy({ files }: Copy, round: Round, scope: Scope): { path: string; reworded: BlockingAnswer[] }[] {
   const all = files.map((file) => ({
     path: file.origin.path,
     name: file.feedback.respondent?.name?.toLowerCase(),
-    reworded: findReworded(file, questions, scope),
+    reworded: withEarlierVersions(file, round).flatMap((each) => findReworded(each, round, scope)),
   }));
   const upToDate = new Set(all.filter(({ reworded }) => reworded.length === 0).map(({ name }) => name));
   return all.filter(({ name }) => !upToDate.has(name));
@@ -59,7 +65,7 @@ export function checkWording(
   if (!questions || !scope.touched.has(round) || inFiles.some(isError)) return { deferrable: [], findings: [] };
   const { copies, chosen, allCount } = round.competing();
   const counting = copies.filter(({ digest }) => allCount || digest === chosen?.digest);
-  const stale = counting.flatMap((copy) => findInCopy(copy, questions, scope));
+  const stale = counting.flatMap((copy) => findInCopy(copy, round, scope));
   const deferrable = uniqueBy(
     stale.flatMap(({ reworded }) => reworded),
     ({ key }) => key,
@@ -70,6 +76,6 @@ export function checkWording(
   const keys = new Set(blocking.map(({ key }) => key));
   const paths = stale.filter(({ reworded }) => reworded.some(({ key }) => keys.has(key))).map(({ path }) => path);
   const titles = [...new Set(blocking.map(({ title }) => title))];
-  const message = `These questions have changed since they were answered in ${quoteAll(paths)}: ${quoteAll(titles)}. Restore the review, and make the change in the next round, or have them answered afresh. For a typo, a maintainer can defer them.`;
+  const message = `These questions have changed since they were answered in ${quoteAll(paths)}: ${quoteAll(titles)}. Restore the review, and make the change in the next round, or replace those answers with fresh ones. For a typo, a maintainer can defer them.`;
   return { deferrable, findings: [findingOn(questions.origin, 'answered-review-is-unchanged', 'error', message)] };
 }

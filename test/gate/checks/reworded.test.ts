@@ -51,6 +51,12 @@ test.each([
   ],
   ['nobody answered that question', { [REVIEW]: worded({ summary: 'Keep the rest.' }, { summary: 'Higher.' }) }, []],
   ["only the review's subtitle is new", { [REVIEW]: { ...FIRST, subtitle: 'For March' } }, []],
+  ['the same answers are only filled in', { [REVIEW]: SECOND, [ANSWERS]: feedback(FIRST) }, CHANGED],
+  [
+    'the reworded one is the one that is filled in',
+    { [REVIEW]: worded({ summary: 'Keep the rest.' }, { summary: 'Higher.' }), [ANSWERS]: feedback(FIRST) },
+    [],
+  ],
   ['it is answered afresh', { [REVIEW]: SECOND, [ANSWERS]: answers({ respondedAt: '2026-12-08T09:00:00Z' }) }, []],
 ])('where %s', async (_, changes, codes) => {
   const seen = await opened(ANSWERED);
