@@ -118,7 +118,7 @@ describe('three rounds', () => {
       'success',
       /round 2 · 2 of 2 answered[\s\S]*open since round 1 · asked again/,
     ],
-    [{ '3.review.json': r3 }, 'success', /round 3 · 1 question[\s\S]*open since round 1[\s\S]*changed/],
+    [{ '3.review.json': r3 }, 'success', /round 3 · 1 question[\s\S]*changed[\s\S]*open since round 1/],
     [
       { '3.feedback.json': feedback(r3) },
       'success',

@@ -19,7 +19,7 @@ const copyBy = (respondent, n) =>
 test('the likeliest command comes first, then conflicts and other gaps, and the codes last', () => {
   const comment = commentOn(exampleFiles('two-reviewers'));
   expect(comment.split('<details><summary>Questions')[0].match(/^(\/rounds choose|#### .*|<details>.*)/gm)).toEqual([
-    '/rounds choose',
+    ...Array(3).fill('/rounds choose'),
     '#### Conflicts (3)',
     '#### Other gaps (4)',
     '<details><summary>Other differences (5)</summary>',

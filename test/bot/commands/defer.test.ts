@@ -24,7 +24,7 @@ test('a deferral lets the answers through, and they stay gaps, shown with who an
   expect(report.reviews[0].deferred).toMatchObject([
     { by: 'maya', reason: 'It ships today.', answers: [{ id: 'voucher', failOn: 'negative' }] },
   ]);
-  expect(pull.report).toMatch(/`maya` \[deferred\].*About voucher.*\n.*It ships today/);
+  expect(pull.report).toMatch(/1\. About voucher[\s\S]*`maya` \[deferred\].*question 1.*\n.*It ships today/);
   expect(pull.replies[0].body).toMatch(/^<!-- review-rounds reply v3 /);
 });
 

@@ -114,7 +114,7 @@ describe('what cannot run exits 2 with its cause', () => {
     [['check', '--chosen', '.'], /not a valid feedback file/],
     [['check', '--nope'], /unknown option/],
     [['check', '--pr', 'twelve'], /owner\/repo#12/],
-    [['check', '--pr', 'acme/shop#1'], /GITHUB_TOKEN or GH_TOKEN/],
+    [['check', '--pr', 'acme/shop#1'], /GH_TOKEN or GITHUB_TOKEN/],
     [['check', '--pr', 'https://git.corp.invalid/acme/shop/pull/1'], /Set GITHUB_API_URL/],
     [['chek'], /Did you mean check/],
     [[], /Usage/],
