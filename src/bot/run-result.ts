@@ -1,13 +1,17 @@
-import { ForgeFailure, isTemporary, StaleHeadFailure } from '../forge/failure.js';
+import { ForgeFailure, failedWith, isTemporary, StaleHeadFailure } from '../forge/failure.js';
 import type { Pull, Status } from '../forge/forge.js';
 import type { FormRound } from '../form/pack.js';
 import { errorReport } from '../gate/assess.js';
-import type { AttachedPicture } from '../gate/pictures.js';
+import { type AttachedPicture, picturesOf } from '../gate/pictures.js';
 import type { Report } from '../report/schema.js';
 import { explain, Refusal } from '../support/refusal.js';
+import { figure } from '../support/text.js';
 import type { Bot } from './bot.js';
+import type { Replies } from './commands/reply-to-commands.js';
 import { foldConversation } from './conversation/fold.js';
 import { writeComment } from './publish/comment.js';
+import type { CommitOutcome } from './publish/commit.js';
+import type { Assessed, Published } from './publish/publish.js';
 import { planStatus, writeStatus } from './publish/status.js';
 import type { TaskOf } from './task.js';
 
@@ -34,6 +38,47 @@ export interface RunResult {
   turnChanged?: boolean;
   /** How many receipts the pull request has. */
   receipts?: number;
+}
+
+const STATE_IS_DAMAGED =
+  "The comment's hidden state was edited and cannot be read, so copies that were overwritten earlier in this pull request are forgotten.";
+
+/** What each of a run's writes came to. */
+interface Writes {
+  replies: Replies;
+  commit: CommitOutcome;
+  published: Published;
+  labelFailures: ForgeFailure[];
+}
+
+export function checkedResult(
+  { pull, conversation, files, report }: Assessed,
+  { replies, commit, published, labelFailures }: Writes,
+): RunResult {
+  const readOnly = published.status === 'read-only';
+  const failures = [replies.failure, ...published.failures, ...labelFailures]
+    .filter((failure) => failure !== undefined)
+    .filter((failure) => !(readOnly && failedWith(failure, 403, 404)));
+  const warnings = [...new Set(failures.map(({ message }) => message))];
+  if (commit.warning) warnings.push(commit.warning);
+  if (replies.waiting.size > 0)
+    warnings.push(
+      `Too many commands for one run: ${figure(replies.waiting.size)} wait for later ones. Comment "/rounds check" to go on, or lock the conversation against a flood.`,
+    );
+  if (conversation.stateIsDamaged) warnings.push(STATE_IS_DAMAGED);
+  return {
+    number: pull.number,
+    head: pull.head,
+    report,
+    pictures: picturesOf(report, files),
+    form: published.form,
+    commentUrl: published.comment?.url,
+    heldBy: published.heldBy,
+    readOnly,
+    warnings,
+    worthRetrying: commit.worthRetrying || failures.some(isTemporary),
+    receipts: conversation.receipts.length,
+  };
 }
 
 /** Whatever went wrong, the status becomes `error`, never `success`. */

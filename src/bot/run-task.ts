@@ -55,7 +55,10 @@ async function* recheck(setUp: SetUp, task: RecheckTask): AsyncIterable<RunResul
 
 async function* checkEach(setUp: SetUp, pulls: readonly TaskOf<'pull'>[]): AsyncIterable<RunResult> {
   for (const pull of pulls) {
-    const result = await checkUnderSettings(setUp, { ...pull, kind: 'pull' }, (bot) => checkPull(bot, pull));
+    // It is read beside the settings. If it fails, `checkPull` reports that.
+    const firstRead = setUp.unconfigured.forge.readPull(pull.number, pull);
+    firstRead.catch(() => undefined);
+    const result = await checkUnderSettings(setUp, { ...pull, kind: 'pull' }, (bot) => checkPull(bot, pull, firstRead));
     if (result) yield result;
   }
 }

@@ -5,10 +5,12 @@ import type { Tree } from './tree.js';
 export interface Forge {
   /** Nothing is judged by `expected`. It lets the changed paths be fetched early, and a new head be waited for. */
   readPull: (number: number, expected?: ExpectedPull) => Promise<Pull>;
-  /** The branch whose rules hold it: the base of its stack if the host says that it is in one, and else its own base. */
-  readRulingBranch: (pull: Pull) => Promise<string>;
-  /** The pull requests that its base branch leads through, whether or not the host calls them a stack. */
-  readStack: (pull: Pull) => Promise<Stack>;
+  /** The branch whose rules apply to it: its own base, or that of its stack if GitHub says that it is in one. */
+  readBranchWithRules: (pull: Pull) => Promise<string>;
+  /** The pull request from its base branch, then the one from that one's base, and so on. They need not be a stack. */
+  readPullsBelow: (pull: Pull) => Promise<PullsBelow>;
+  /** For where `lineComments` is missing. Each review costs a request, so only the latest are read. */
+  readLineComments: (pull: Pull) => Promise<PullReview[]>;
   /** The head commit alone, by another route than `readPull`: an error status needs it when that has failed. */
   readHead: (number: number) => Promise<string>;
   /** `head` is `owner:branch`. */
@@ -104,6 +106,8 @@ export interface Comment {
 export interface PullReview extends Pick<Comment, 'id' | 'body' | 'url' | 'author' | 'account' | 'byBot' | 'byMember'> {
   edited: boolean | 'unknown';
   submittedAt: number;
+  /** It may have comments on lines, which have not been read. */
+  hasUnreadLines?: boolean;
 }
 
 export interface PullSummary {
@@ -145,7 +149,7 @@ export interface ExpectedPull extends Partial<PullSummary> {
   previousHead?: string;
 }
 
-export interface Stack {
+export interface PullsBelow {
   /** The branch that the lowest pull request merges into. Where the bases form a circle, the pull request's own base. */
   base: string;
   /** The open pull requests below, nearest first. */
@@ -181,8 +185,8 @@ export interface Pull extends PullSummary {
   /** Oldest first. */
   comments: Comment[];
   reviews: PullReview[];
-  /** What those reviews say on lines of the diff. Without GraphQL, only the latest are read. */
-  lineComments: PullReview[];
+  /** What those reviews say on lines of the diff. Missing where that has not been read. */
+  lineComments?: PullReview[];
   /** The account whose comments are ours. */
   botLogin: string;
 }

@@ -25,6 +25,17 @@ test('one answer by comment parses each file once, and folds the conversation on
   expect([reads.length, callsOf('foldConversation', calls)]).toEqual([3, 3]);
 });
 
+test('an answer is assessed before it, as planned, and with its receipt, and a run without commands once', async () => {
+  const { github, pull, answerCode } = await opened();
+  const costOf = async (event) => {
+    const calls = await callsIn(() => runBot(github, event));
+    return ['assess', 'findScope'].map((name) => callsOf(name, calls));
+  };
+  // One more scope is that of the files alone, which says whose receipts to read.
+  expect(await costOf(pull.say('tess', `/rounds answer ${answerCode}\n1-3 agree`))).toEqual([3, 4]);
+  expect(await costOf(pull.say('will', 'Thanks, Tess.'))).toEqual([1, 2]);
+});
+
 test('commands that leave no receipt share one report', async () => {
   const { github, pull } = await opened();
   for (let n = 0; n < 100; n++) pull.say('sam', '/rounds help');

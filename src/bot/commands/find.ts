@@ -1,5 +1,6 @@
 import type { Comment, PullReview } from '../../forge/forge.js';
 import type { PostedCommand } from '../conversation/conversation.js';
+import { hintId } from '../conversation/markers.js';
 import { findCommand } from './parse.js';
 
 /** A comment, or the text of a pull request review. */
@@ -45,5 +46,7 @@ export function findCommands(comments: readonly Comment[], reviews: readonly Pul
 export function findCommandsOnLines(lineComments: readonly PullReview[]): PostedCommand[] {
   return lineComments
     .filter(({ byBot }) => !byBot)
-    .flatMap((each) => commandIn(toPost(each, { id: `line-${each.id}`, postedAt: each.submittedAt, isOnLine: true })));
+    .flatMap((each) =>
+      commandIn(toPost(each, { id: hintId(`line-${each.id}`), postedAt: each.submittedAt, isOnLine: true })),
+    );
 }

@@ -5,27 +5,40 @@ import type { Files } from '../../gate/files.js';
 import { markdownOfBlocks } from '../../render/markdown.js';
 import type { Report } from '../../report/schema.js';
 import type { Role } from '../../settings/roles.js';
+import { indexBy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
 import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
 import type { Reading } from '../conversation/fold.js';
 import { replyMarker } from '../conversation/markers.js';
+import { isInvolved } from '../files/read-files.js';
 import { planStatus, writeStatus } from '../publish/status.js';
 import { addReply, type CommandFacts, carryOut, type Reply, refuse } from './carry-out.js';
+import { findCommandsOnLines } from './find.js';
+import { planHints } from './hints.js';
 import { hasRight, type Roles, rightOf, turnsOnRole } from './permission.js';
 import { MOST_PLAIN_REPLIES, ReplyLimits } from './reply-limits.js';
 import { readRoles } from './roles.js';
 import { rowOf, whoMayGive } from './table.js';
 
+/** The commands that are left for a later run, by id. One that would be recorded has an entry that says so. */
+export type Waiting = ReadonlyMap<string, UnrecordedCommand | undefined>;
+
 export interface Replies {
   /** The conversation as the replies that were posted leave it. */
   conversation: PullConversation;
-  /** Those that could not be posted, and why. */
-  unposted: Reply[];
+  /** Why the others could not be posted. */
   failure?: ForgeFailure;
-  /** The commands that were too many for this run. */
-  waiting: PostedCommand[];
-  /** Of both kinds, those that would have been recorded. */
-  unrecorded: UnrecordedCommand[];
+  waiting: Waiting;
+}
+
+/** Comments on lines may cost requests, which are not spent on a pull request that has nothing to do with us. */
+async function readCommandsOnLines(
+  { forge }: Bot<'readLineComments'>,
+  { pull, conversation }: Reading,
+  files: Files,
+): Promise<PostedCommand[]> {
+  const isOurs = isInvolved(files) || conversation.report !== undefined;
+  return findCommandsOnLines(pull.lineComments ?? (isOurs ? await forge.readLineComments(pull) : []));
 }
 
 /** A hint is not worth failing a run for, so a role that could not be looked up counts as none. */
@@ -71,7 +84,7 @@ async function postReplies(
   { forge, settings }: Bot<'createComment'>,
   before: PullConversation,
   replies: readonly Reply[],
-): Promise<Omit<Replies, 'waiting' | 'unrecorded'>> {
+): Promise<Omit<Replies, 'waiting'> & { unposted: Reply[] }> {
   let conversation = before;
   for (const [n, reply] of replies.entries()) {
     const { to, blocks, receipt } = reply;
@@ -84,57 +97,75 @@ async function postReplies(
   return { conversation, unposted: [] };
 }
 
-export async function replyToCommands(
+function describeUnrecorded({ id, command, author = '' }: PostedCommand, failure?: string): UnrecordedCommand {
+  return { id, verb: command.verb, by: author, failure };
+}
+
+/** Replies to as many as one run may. Those that would be recorded, and get no receipt, become `unrecorded`. */
+async function replyToEach(
   bot: Bot<'listCollaborators' | 'readRole' | 'writeStatus' | 'createComment'>,
   { pull, conversation }: Reading,
   files: Files,
   commands: readonly PostedCommand[],
-  hints: readonly Reply[] = [],
-): Promise<Replies> {
-  if (commands.length === 0 && hints.length === 0) return { conversation, unposted: [], waiting: [], unrecorded: [] };
+  hints: readonly Reply[],
+): Promise<Omit<Replies, 'waiting'> & { left: PostedCommand[]; unrecorded: UnrecordedCommand[] }> {
+  if (commands.length === 0 && hints.length === 0) return { conversation, left: [], unrecorded: [] };
   // The last are looked up first, so hints take no look-up from a command.
   const { roles, unread, listed } = await readRoles(bot, pull, [...hints.map(({ to }) => to), ...commands]);
   const facts = { bot, pull, files, roles };
-  const ready = commands.filter(({ author = '', isOnLine }) => isOnLine || !unread.has(author));
+  const ready = commands.filter(({ author = '' }) => !unread.has(author));
   const { replies, handled, report, conversation: planned } = planReplies(ready, hints, conversation, facts);
   // Nobody is told that their answers are recorded while a merge could still lose them.
   if (report.gate === 'blocked' && replies.some(({ receipt }) => receipt?.kind === 'answer'))
     await writeStatus(bot, pull.head, planStatus(report, conversation.report?.url));
-  const posted = await postReplies(bot, conversation, replies);
+  const { unposted, ...posted } = await postReplies(bot, conversation, replies);
 
   // A stranger must not keep the status red by waiting. Until it is looked up, the host's list is believed on a role.
-  const waiting = commands.filter((each) => !handled.has(each));
+  const left = commands.filter((each) => !handled.has(each));
   const known: Roles = new Map<string, Role | ForgeFailure>([
     ...[...listed].map((login) => [login, 'admin'] as const),
     ...roles,
   ]);
   const isKnown = ({ author = '' }: PostedCommand): boolean => !unread.has(author) || listed.has(author);
-  const owed = waiting.filter(
+  const owed = left.filter(
     (each) => isKnown(each) && carryOut(each, planned, report, { ...facts, roles: known })?.reply.receipt,
   );
-  const describe = ({ id, command, author = '' }: PostedCommand, failure?: string): UnrecordedCommand => ({
-    id,
-    verb: command.verb,
-    by: author,
-    failure,
-  });
-  const unposted = posted.unposted.flatMap(({ to, receipt }) => (receipt ? describe(to, posted.failure?.reason) : []));
-  return { ...posted, waiting, unrecorded: [...unposted, ...owed.map((each) => describe(each))] };
+  const unrecorded = [
+    ...unposted.flatMap(({ to, receipt }) => (receipt ? describeUnrecorded(to, posted.failure?.reason) : [])),
+    ...owed.map((each) => describeUnrecorded(each)),
+  ];
+  return { ...posted, left, unrecorded };
 }
 
 /**
- * The conversation with the commands that have no receipt yet, which block. A choice needs its receipt in order to count,
- * but taking one back counts at once.
+ * Replies to the commands that have no reply yet, and to `others` that came another way than by comment. `waiting` is
+ * what the run's earlier attempts have left, and is missing in its first.
  */
-export function addUnrecorded(
-  conversation: PullConversation,
-  unposted: readonly Reply[],
-  unrecorded: readonly UnrecordedCommand[],
-): PullConversation {
-  const reopens = unposted.filter(({ receipt }) => receipt?.kind === 'reopen');
+export async function replyToCommands(
+  bot: Bot<'listCollaborators' | 'readRole' | 'readLineComments' | 'writeStatus' | 'createComment'>,
+  reading: Reading,
+  files: Files,
+  others: readonly PostedCommand[] = [],
+  waiting?: Waiting,
+): Promise<Replies> {
+  const { pull, conversation: before } = reading;
+  // Only once, so that a flood does not get its share of replies in each attempt.
+  const hints = waiting ? [] : planHints(pull, before, files);
+  const onLines = waiting ? [] : await readCommandsOnLines(bot, reading, files);
+  const commands = [...before.pending, ...others, ...onLines].filter(
+    ({ id }) => !before.replied.has(id) && !waiting?.has(id),
+  );
+  const { conversation, failure, left, unrecorded } = await replyToEach(bot, reading, files, commands, hints);
+
+  const owedEarlier = [...(waiting?.values() ?? [])].flatMap((each) =>
+    each && !before.replied.has(each.id) ? each : [],
+  );
+  const all = [...unrecorded, ...owedEarlier];
+  const owed = indexBy(unrecorded, ({ id }) => id);
   return {
-    ...reopens.reduce((before, reply) => addReply(before, reply), conversation),
-    unrecorded: unrecorded.filter(({ id }) => !conversation.replied.has(id)),
+    conversation: all.length ? { ...conversation, unrecorded: all } : conversation,
+    failure,
+    waiting: new Map([...(waiting ?? []), ...left.map(({ id }) => [id, owed.get(id)] as const)]),
   };
 }
 

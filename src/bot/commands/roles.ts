@@ -41,10 +41,9 @@ export async function readRoles(
   commands: readonly PostedCommand[],
 ): Promise<{ roles: Roles; unread: ReadonlySet<string>; listed: ReadonlySet<string> }> {
   const needs = commands.flatMap((posted) => {
-    const [{ author, byBot, edited, isOnLine }, right] = [posted, rightOf(whoMayGive(posted), bot.settings, pull)];
-    return right && author && !byBot && !edited && !isOnLine && turnsOnRole(right, author)
-      ? [{ author, role: right.role }]
-      : [];
+    const { author, byBot, edited } = posted;
+    const right = rightOf(whoMayGive(posted), bot.settings, pull);
+    return right && author && !byBot && !edited && turnsOnRole(right, author) ? [{ author, role: right.role }] : [];
   });
   const newestFirst = [...new Set(needs.map(({ author }) => author).reverse())];
   const members = new Set(commands.filter(({ byMember }) => byMember).map(({ author }) => author));

@@ -35,7 +35,9 @@ export function rowOf({ verb }: Pick<Command, 'verb'>): CommandRow | undefined {
   return COMMANDS.find((row) => row.verb === verb);
 }
 
-export function whoMayGive({ command, author = '' }: PostedCommand): Who {
+export function whoMayGive({ command, author = '', isOnLine }: PostedCommand): Who {
+  // It is only told where to go.
+  if (isOnLine) return 'anyone';
   const who = rowOf(command)?.who ?? 'anyone';
   return typeof who === 'function' ? who(command.argument, author) : who;
 }

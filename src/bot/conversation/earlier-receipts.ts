@@ -22,7 +22,7 @@ interface Leads {
   paths: string[];
   /** Choice files name these. */
   pulls: number[];
-  /** Those below in a stack may hold one, whatever the base branch's files say. */
+  /** The pull requests below may hold one, whatever the base branch's files say. */
   hasDifferingCopies: boolean;
 }
 
@@ -64,8 +64,8 @@ function findLeads(files: Files, change: Change): Leads {
   };
 }
 
-async function readPullsBelow({ forge }: Bot<'readPull'>, change: Change, leads: Leads): Promise<Pull[]> {
-  const { below } = leads.hasDifferingCopies || leads.pulls.length ? await change.readStack() : { below: [] };
+async function readEachBelow({ forge }: Bot<'readPull'>, change: Change, leads: Leads): Promise<Pull[]> {
+  const { below } = leads.hasDifferingCopies || leads.pulls.length ? await change.readPullsBelow() : { below: [] };
   return Promise.all(below.slice(0, MOST_LINKED_PULLS).map(({ number }) => forge.readPull(number)));
 }
 
@@ -75,7 +75,7 @@ function withLaterPulls({ receipts, replied }: PullConversation): PostedReceipt[
 }
 
 /**
- * The receipts of the pull requests below in the stack, of the merged ones that the leads point to, of those that they
+ * The receipts of the pull requests below this one, of the merged ones that the leads point to, of those that they
  * relied on in turn, and of those that have changed their choices since.
  */
 async function readEarlierReceipts(
@@ -86,7 +86,7 @@ async function readEarlierReceipts(
   const leads = findLeads(files, change);
   const { forge, settings } = bot;
   let found = (
-    await Promise.all([forge.readLastMergedPulls(change.tip, leads.paths), readPullsBelow(bot, change, leads)])
+    await Promise.all([forge.readLastMergedPulls(change.tip, leads.paths), readEachBelow(bot, change, leads)])
   ).flat();
   const known = new Set([...change.pulls, ...found.map(({ number }) => number)]);
   const most = known.size + MOST_LINKED_PULLS;

@@ -3,7 +3,7 @@ import { seenKeyOf } from '../../rounds/copies.js';
 import type { Settings } from '../../settings/settings.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
-import { findCommands, findCommandsOnLines } from '../commands/find.js';
+import { findCommands } from '../commands/find.js';
 import { whoMayGive } from '../commands/table.js';
 import type { PostedCommand, PullConversation } from './conversation.js';
 import { hintId, keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
@@ -115,12 +115,7 @@ function withOrder(replies: MarkedReply[], stored: State, commands: PostedComman
 
 /** Reads all of a pull request's comments, once. Everything else works on the result. */
 export function foldConversation(
-  {
-    number,
-    comments,
-    reviews = [],
-    lineComments = [],
-  }: Pick<Pull, 'number' | 'comments'> & Partial<Pick<Pull, 'reviews' | 'lineComments'>>,
+  { number, comments, reviews = [] }: Pick<Pull, 'number' | 'comments'> & Partial<Pick<Pull, 'reviews'>>,
   settings: Settings,
 ): PullConversation {
   const marked = comments.flatMap((comment): Marked[] => {
@@ -143,7 +138,7 @@ export function foldConversation(
   );
   const standing = own.filter((each) => each.kind === 'reply').filter((reply) => !repeated.has(reply));
 
-  const commands = [...findCommands(comments, reviews), ...findCommandsOnLines(lineComments)];
+  const commands = findCommands(comments, reviews);
   const stored = mergeStates(reports);
   const replies = withOrder(standing, stored, commands);
   const state = { ...stored, answered: rememberReplies(stored, replies, commands) };

@@ -1,4 +1,4 @@
-import type { ChangedPaths, Forge, OwnCommits, Pull, Stack } from '../../forge/forge.js';
+import type { ChangedPaths, Forge, OwnCommits, Pull, PullsBelow } from '../../forge/forge.js';
 import type { SeenCopy } from '../../rounds/copies.js';
 import { lazy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
@@ -15,7 +15,7 @@ export interface Change extends ChangedPaths {
   author?: string;
   mergeBase: () => Promise<string>;
   listPathsChangedOnBase: () => Promise<readonly string[]>;
-  readStack: () => Promise<Stack>;
+  readPullsBelow: () => Promise<PullsBelow>;
   readOwnCommits: (folders: ReadonlyMap<string, number>) => Promise<OwnCommits>;
   listOthersFromBranch: () => Promise<OtherPull[]>;
   /** The pull requests that it is made of. Their receipts are its own. */
@@ -67,7 +67,7 @@ export async function readChange(
     | 'listChangedPaths'
     | 'listPathsChangedOnBase'
     | 'readMergeBase'
-    | 'readStack'
+    | 'readPullsBelow'
     | 'readOwnCommits'
     | 'listOthersFromBranch'
   >,
@@ -82,7 +82,7 @@ export async function readChange(
     checkedByOthers: conversation.otherSetUps.paths,
     listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
-    readStack: lazy(() => forge.readStack(pull)),
+    readPullsBelow: lazy(() => forge.readPullsBelow(pull)),
     readOwnCommits: (folders) => forge.readOwnCommits(pull, folders),
     listOthersFromBranch: lazy(() => listOthersFromBranches(forge, [pull])),
   };
@@ -100,7 +100,7 @@ export function mergedChange(
     checkedByOthers: new Set(),
     listPathsChangedOnBase: async () => [],
     mergeBase: async () => mergeBase,
-    readStack: async () => ({ base, below: [] }),
+    readPullsBelow: async () => ({ base, below: [] }),
     // The runs of its pull requests have read their commits, and remember what matters.
     readOwnCommits: async () => ({ commits: [], isCut: false }),
     listOthersFromBranch: async () => [],

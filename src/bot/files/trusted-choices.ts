@@ -22,7 +22,7 @@ function newDigestsOf(review: string, { documents, changed, replaced }: Files): 
 
 /**
  * The base branch's choice files, which passed this check when they were merged. That does not hold for one that only a
- * pull request lower in the stack brings, or for one that was merged ahead of its copies, when there was nothing to check.
+ * pull request below this one brings, or for one that was merged ahead of its copies, when there was nothing to check.
  */
 export async function readTrustedChoices(
   { forge, now }: Bot<'readTip' | 'readTree'>,
@@ -35,9 +35,9 @@ export async function readTrustedChoices(
       parseDateTime(choice.at) <= now + CLOCK_TOLERANCE_MS &&
       !newDigestsOf(choice.review, files).some((digest) => choice.seen.includes(digest)),
   );
-  const stack = choices.length ? await change.readStack() : undefined;
-  if (!stack?.below.length) return choices.map(({ choice }) => choice);
-  const tree = await forge.readTree(await forge.readTip(stack.base));
+  const lower = choices.length ? await change.readPullsBelow() : undefined;
+  if (!lower?.below.length) return choices.map(({ choice }) => choice);
+  const tree = await forge.readTree(await forge.readTip(lower.base));
   return choices.filter(({ origin }) => tree.get(origin.path)?.blob === origin.blob).map(({ choice }) => choice);
 }
 

@@ -1,7 +1,6 @@
 import { type FileChange, filesToCommit } from '../../draft/files-to-commit.js';
 import { ForgeFailure, failedWith, isTemporary } from '../../forge/failure.js';
 import type { HeadBranch, NewCommit } from '../../forge/forge.js';
-import { scopeOf } from '../../gate/scope.js';
 import { mayCount } from '../../settings/candidates.js';
 import { sha256 } from '../../support/canonical.js';
 import { quote } from '../../support/text.js';
@@ -80,10 +79,9 @@ function planCommit(
  */
 export async function commitToPull(
   bot: Bot<'writeStatus' | 'readHeadBranch' | 'commitFiles'>,
-  { pull, conversation, files, report, status }: Assessed,
+  { pull, conversation, scope, report, status }: Assessed,
 ): Promise<CommitOutcome> {
-  // Under bad settings, a new head could not be judged.
-  const due = bot.settings('commit') && !bot.settingsFaultAt ? filesToCommit(scopeOf(files, conversation)) : [];
+  const due = bot.settings('commit') ? filesToCommit(scope) : [];
   if (due.length === 0) return {};
   // No run comes back to the head that a commit leaves behind, so a green status that no longer holds goes first.
   if (status?.state === 'success' && report.gate !== 'pass')

@@ -1,5 +1,5 @@
 import type { Files } from '../../gate/files.js';
-import { scopeOf } from '../../gate/scope.js';
+import type { Scope } from '../../gate/scope.js';
 import { type Turn, turnOfReport } from '../../gate/turn.js';
 import { type Document, readableAnswersOf } from '../../protocol/document.js';
 import type { Report } from '../../report/schema.js';
@@ -21,7 +21,7 @@ const MOST_ASKING = 50;
 const MOST_WORDINGS = 500;
 
 /** Every copy that this pull request has held. Those that are gone come first, since only this list knows of them. */
-function seenAfter(files: Files, conversation: PullConversation): SeenCopy[] {
+function seenAfter(files: Files, scope: Scope, conversation: PullConversation): SeenCopy[] {
   const describe = (document: Document): SeenCopy[] => {
     const { path, blob, commit } = document.origin;
     const answers = readableAnswersOf(document);
@@ -32,7 +32,7 @@ function seenAfter(files: Files, conversation: PullConversation): SeenCopy[] {
   const held = files.documents.filter(({ origin }) => files.changed.has(origin.path)).flatMap(describe);
   // A force push would take the commits in which no run saw them.
   const inCommits = new Set(files.pull?.earlierAnswers);
-  const unseen = scopeOf(files, conversation).files.seen.flatMap((file) =>
+  const unseen = scope.files.seen.flatMap((file) =>
     'document' in file && inCommits.has(file.document) ? describe(file.document) : [],
   );
   const before = uniqueBy([...conversation.state.seen, ...unseen], seenKeyOf);
@@ -77,6 +77,7 @@ function listAsking(conversation: PullConversation, { reviews }: Report): State[
 
 export interface StateFacts {
   files: Files;
+  scope: Scope;
   report: Report;
   head: string;
   /** What the merge queue has just found. */
@@ -88,7 +89,7 @@ export interface StateFacts {
 /** What the comment is to remember. */
 export function nextState(
   conversation: PullConversation,
-  { files, report, head, queue: news, requested, turn }: StateFacts,
+  { files, scope, report, head, queue: news, requested, turn }: StateFacts,
 ): State {
   const { state: before, earlier, pending } = conversation;
   const queue = news === undefined ? before.queue : news && { head, ...news };
@@ -104,7 +105,7 @@ export function nextState(
     queue?.head !== head ||
     report.reviews.some(({ id, copies }) => copies.length > 1 && queue.reviews.includes(id) && !decided.has(id));
   return {
-    seen: seenAfter(files, conversation),
+    seen: seenAfter(files, scope, conversation),
     wordings: wordingsAfter(files, before.wordings),
     answered: before.answered,
     inherits: inherits.length ? inherits : undefined,

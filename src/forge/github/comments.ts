@@ -8,7 +8,6 @@ import type { HostComment } from './posts.js';
 import {
   COMMENT_FIELDS,
   CommentPage,
-  type HostReview,
   REVIEW_FIELDS,
   RestComment,
   RestLineComment,
@@ -41,34 +40,20 @@ export async function readComments(client: Client, number: number, first?: Comme
   return nodes ?? allPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
 }
 
-/** Each costs a request, so without GraphQL only so many are read. */
 const MOST_REVIEWS_WITH_LINES = 5;
 
 /** Nothing is decided by these, so those that cannot be read are left out. */
-async function readLineComments(
-  { octokit, where }: Client,
-  number: number,
-  reviews: readonly HostReview[],
-): Promise<PullReview[]> {
-  const unread = reviews.filter(({ onLines }) => onLines === 'unread').slice(-MOST_REVIEWS_WITH_LINES);
-  const lists = await Promise.all(
-    unread.map(({ id }) => {
-      const request = octokit.rest.pulls.listCommentsForReview({
-        ...where,
-        pull_number: number,
-        review_id: id,
-        per_page: 100,
-      });
-      return unlessFailed(rest('read the comments on lines', v.array(RestLineComment), request));
-    }),
-  );
-  return [
-    ...reviews.flatMap(({ onLines }) => (onLines === 'unread' ? [] : onLines)),
-    ...lists.flatMap((list) => list ?? []),
-  ];
+export async function readLineComments({ octokit, where }: Client, { number, reviews }: Pull): Promise<PullReview[]> {
+  const unread = reviews.filter(({ hasUnreadLines }) => hasUnreadLines).slice(-MOST_REVIEWS_WITH_LINES);
+  const lists = unread.map(async ({ id }) => {
+    const parameters = { ...where, pull_number: number, review_id: id, per_page: 100 };
+    const request = octokit.rest.pulls.listCommentsForReview(parameters);
+    return (await unlessFailed(rest('read the comments on lines', v.array(RestLineComment), request))) ?? [];
+  });
+  return (await Promise.all(lists)).flat();
 }
 
-/** The submitted reviews, and their comments on lines. `first` is as for comments. */
+/** The submitted reviews. GraphQL brings their comments on lines along. `first` is as for comments. */
 export async function readReviews(
   client: Client,
   number: number,
@@ -78,13 +63,15 @@ export async function readReviews(
   const what = `read the reviews of pull request ${number}`;
   const list = `reviews(first: 100, after: $after) { ${REVIEW_FIELDS} }`;
   const nodes = await allNodes(what, first, (after) => readPage(client, what, ReviewPage, list, { number, after }));
-  const pages = octokit.paginate.iterator(octokit.rest.pulls.listReviews, {
-    ...where,
-    pull_number: number,
-    per_page: 100,
-  });
-  const reviews = (nodes ?? (await allPages(what, RestReview, pages))).filter((review) => review !== undefined);
-  return { reviews, lineComments: await readLineComments(client, number, reviews) };
+  const reviews = nodes?.filter((review) => review !== undefined);
+  if (reviews) return { reviews, lineComments: reviews.flatMap(({ onLines }) => onLines) };
+  const parameters = { ...where, pull_number: number, per_page: 100 };
+  const listed = await allPages(
+    what,
+    RestReview,
+    octokit.paginate.iterator(octokit.rest.pulls.listReviews, parameters),
+  );
+  return { reviews: listed.filter((review) => review !== undefined) };
 }
 
 const CREATE_ATTEMPTS = 3;

@@ -5,15 +5,22 @@ import { blobReader } from './blobs.js';
 import { commitFiles, createCommit, listBranchesUnder, readTip } from './branches.js';
 import { changedPathsReader, compare } from './changed-paths.js';
 import { type Client, type Host, watchQuota } from './client.js';
-import { createComment, deleteComment, readComments, unhideComment, updateComment } from './comments.js';
+import {
+  createComment,
+  deleteComment,
+  readComments,
+  readLineComments,
+  unhideComment,
+  updateComment,
+} from './comments.js';
 import { peekAtFiles, readSmallFile } from './files-by-path.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readOwnCommits } from './own-commits.js';
 import type { HostComment } from './posts.js';
 import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
-import { listOpenPulls, listOthersFromBranch, listPullsFrom, readStack } from './pull-lists.js';
+import { listOpenPulls, listOthersFromBranch, listPullsFrom, readPullsBelow } from './pull-lists.js';
 import { outlineOpenPulls } from './pull-outlines.js';
-import { awaitHead, readHeadBranch, readPull, readRestPull, readRulingBranch } from './pulls.js';
+import { awaitHead, readBranchWithRules, readHeadBranch, readPull, readRestPull } from './pulls.js';
 import { listCollaborators, readRole } from './roles.js';
 import { readEnforcement } from './rules.js';
 import { listGreenStatuses, readStatus, writeStatus } from './statuses.js';
@@ -32,8 +39,9 @@ export function githubForge(client: Client, account: Account): Forge {
       const pull = await files.alongside(readPull(client, number), expected);
       return account.markPull(await awaitHead(client, pull, expectations.get(number) ?? {}));
     },
-    readRulingBranch: (pull) => readRulingBranch(client, pull),
-    readStack: (pull) => readStack(client, pull),
+    readBranchWithRules: (pull) => readBranchWithRules(client, pull),
+    readPullsBelow: (pull) => readPullsBelow(client, pull),
+    readLineComments: (pull) => readLineComments(client, pull),
     readHead: async (number) => (await readRestPull(client, number)).head.sha,
     listOpenPulls: (filter) => listOpenPulls(client, filter),
     outlineOpenPulls: (filter) => outlineOpenPulls(client, filter, quota),

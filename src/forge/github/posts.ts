@@ -54,8 +54,8 @@ export const CommentNode = v.pipe(
   ),
 );
 
-/** A submitted review. REST only says whether it may have comments on lines. */
-export type HostReview = PullReview & { onLines: PullReview[] | 'unread' };
+/** A submitted review, with its comments on lines. */
+type HostReview = PullReview & { onLines: PullReview[] };
 
 /** Undefined for one that is not submitted yet. */
 const ReviewNode = v.pipe(
@@ -122,11 +122,11 @@ export const RestReview = v.pipe(
     comments_count: v.nullish(v.number()),
   }),
   v.transform(
-    ({ state, submitted_at: submittedAt, updated_at, comments_count: count, ...post }): HostReview | undefined => {
+    ({ state, submitted_at: submittedAt, updated_at, comments_count: count, ...post }): PullReview | undefined => {
       if (state === 'PENDING' || !submittedAt) return undefined;
       // A reply on a line makes a review without text.
-      const onLines = (count ?? (state === 'COMMENTED' && !post.body)) ? 'unread' : [];
-      return { ...fromRest(post), edited: updated_at === submittedAt ? false : 'unknown', submittedAt, onLines };
+      const hasUnreadLines = Boolean(count ?? (state === 'COMMENTED' && !post.body));
+      return { ...fromRest(post), edited: updated_at === submittedAt ? false : 'unknown', submittedAt, hasUnreadLines };
     },
   ),
 );

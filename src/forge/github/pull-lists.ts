@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { sameLogin } from '../../support/text.js';
-import type { Forge, Pull, PullOutline, PullSummary, Stack } from '../forge.js';
+import type { Forge, Pull, PullOutline, PullSummary, PullsBelow } from '../forge.js';
 import { Oid } from '../ids.js';
 import type { Client } from './client.js';
 import { allPages, parsePages } from './lists.js';
@@ -121,7 +121,7 @@ async function listPullsFromBranch(client: Client, branch: string): Promise<Pull
 }
 
 /** Follows the bases down. Where a branch has several open pull requests, it follows the oldest. */
-export async function readStack(client: Client, pull: Pull): Promise<Stack> {
+export async function readPullsBelow(client: Client, pull: Pull): Promise<PullsBelow> {
   const below: PullSummary[] = [];
   let { base } = pull;
   while (base !== pull.defaultBranch) {

@@ -114,7 +114,7 @@ const StackReply = v.object({
 });
 
 /** A server without stacks refuses the field, which is why it has a query of its own. */
-export async function readRulingBranch(client: Client, { number, base, defaultBranch }: Pull): Promise<string> {
+export async function readBranchWithRules(client: Client, { number, base, defaultBranch }: Pull): Promise<string> {
   if (base === defaultBranch) return base;
   const reply = await unlessFailed(graphql(client, 'read the stack', StackReply, STACK, { number }));
   if (reply) return reply.repository.pullRequest.stack?.baseRefName ?? base;

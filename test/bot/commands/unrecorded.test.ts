@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { refuse } from '../../fake-github/rest.js';
 import { asked } from '../../support/asked.js';
-import { codesOf } from '../../support/harness.js';
+import { codesOf, runBot, startGitHub } from '../../support/harness.js';
 
 const refuseComments = (reply) => (github) => {
   github.intercept = ({ method, route }) => (method === 'POST' && route.endsWith('/comments') ? reply : undefined);
@@ -64,4 +64,15 @@ test.each([true, false])('a command on a line of the diff gets one reply, with G
   await run();
   expect([(await run()).reviews[0].copies, pull.replies.length]).toEqual([[], 1]);
   for (const part of [review.onLines[0].url, 'Post it as a comment', block]) expect(reply()).toContain(part);
+});
+
+test('without GraphQL, replies on lines cost an unrelated pull request no request', async () => {
+  const costWith = async (replies) => {
+    const github = Object.assign(await startGitHub(), { hasGraphql: false });
+    const pull = github.openPull({ 'src/shop.ts': 'code' });
+    for (let n = 0; n < replies; n++) pull.replyOnLine('will', 'Why?');
+    await runBot(github, pull.event());
+    return [github.requests.length, pull.status.state];
+  };
+  expect(await costWith(6)).toEqual(await costWith(0));
 });

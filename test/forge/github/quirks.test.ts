@@ -192,7 +192,7 @@ describe.each(BOTH_APIS)('%j', (api) => {
       const forge = forgeOn(github);
       const pull = await forge.readPull(number);
       github.forgetRequests();
-      const { base, below } = await forge.readStack(pull);
+      const { base, below } = await forge.readPullsBelow(pull);
       return [base, below.map(({ number }) => number), github.requests.length];
     };
     return { github, first, second, top, run, stackOf };
