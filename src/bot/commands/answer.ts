@@ -1,48 +1,43 @@
-import type { BlockContent, ListItem } from 'mdast';
+import type { BlockContent } from 'mdast';
 import { answerByReading } from '../../draft/answers/answer-by-lines.js';
-import type { Answers, LineFault } from '../../draft/answers/answers.js';
+import { type Answers, saysNothing } from '../../draft/answers/answers.js';
 import { readCommandLine } from '../../draft/answers/command-line.js';
-import { type Reading, readAnswers } from '../../draft/answers/read.js';
+import { looksLikeAnswers, type Reading, readAnswers } from '../../draft/answers/read.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
 import { LIMITS } from '../../protocol/limits.js';
 import { hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
 import type { Feedback } from '../../protocol/schemas/feedback.js';
 import { titlesOf } from '../../render/next-step.js';
-import { code, item, joined, list, paragraph } from '../../render/nodes.js';
+import { code, paragraph } from '../../render/nodes.js';
 import { readBackBlocks } from '../../render/read-back.js';
 import { comparedAnswersOf, digestOf } from '../../rounds/digest.js';
-import { groupBy } from '../../support/collections.js';
 import { fileText } from '../../support/json.js';
 import { isIndentedFurther, splitLines } from '../../support/markdown-lines.js';
-import { figure, shorten } from '../../support/text.js';
+import { shorten } from '../../support/text.js';
 import { type Receipt, replyMarker } from '../conversation/markers.js';
 import { type Answerable, findByCode, findWithoutCode } from './answerable.js';
 import type { CommandContext, CommandResult, CommandRow, Refused } from './command.js';
-import { withoutMail } from './hand-back.js';
+import { listFaults, withoutMail } from './hand-back.js';
 
 type AnswerReceipt = Extract<Receipt, { kind: 'answer' }>;
 
 /** A receipt's share of a comment. The rest is for reading the answers back. */
 const LONGEST_RECEIPT = 45_000;
-const MOST_FAULTS = 50;
 
-/** Lines that need the same correction share a row. */
-function faultRows(faults: readonly LineFault[]): ListItem[] {
-  const alike = groupBy(faults, ({ message }) => message);
-  return [...alike].map(([message, same]) => {
-    const lines = same.flatMap(({ text }) => (text === undefined ? [] : code(shorten(text, 120))));
-    return item(paragraph(joined(lines), lines.length > 0 && ' ', shorten(message, 500)));
-  });
-}
-
-function faultyLines({ faults, renumbered }: Pick<Reading, 'faults' | 'renumbered'>): Refused {
-  const rows = faultRows(faults.slice(0, MOST_FAULTS));
-  const more = faults.length > MOST_FAULTS ? [item(paragraph(`And ${figure(faults.length - MOST_FAULTS)} more.`))] : [];
+function refuseFaults({ faults, renumbered }: Pick<Reading, 'faults' | 'renumbered'>): Refused {
   return {
     refusal: 'Nothing was recorded. Put this right, and post the whole block again as a new comment:',
-    hints: [list([...rows, ...more])],
+    hints: [listFaults(faults)],
     toPost: renumbered === undefined ? undefined : [{ text: withoutMail(renumbered) }],
+  };
+}
+
+function refuseAnswersAbove(above: string, text: string): Refused {
+  const [commandLine, ...below] = splitLines(withoutMail(text));
+  return {
+    refusal: 'Nothing was recorded, since answers count only below the command. Post this as a new comment:',
+    toPost: [{ text: [commandLine, above, ...below].join('\n') }],
   };
 }
 
@@ -116,8 +111,11 @@ function record({ review, code }: Answerable, text: string, context: CommandCont
   const reading = readAnswers(review, text, Date.parse(at), by);
   if (reading.codes.some((other) => other !== code))
     return { refusal: 'It has blocks with different codes. Post each in a comment of its own.' };
+  const above = posted.command.written?.above ?? '';
+  if (reading.faults.length === 0 && saysNothing(reading, true) && looksLikeAnswers(review, above))
+    return refuseAnswersAbove(above, text);
   const answered = answerByReading(review, reading, { name: by, at, earlier });
-  if ('faults' in answered) return faultyLines(answered);
+  if ('faults' in answered) return refuseFaults(answered);
 
   const { feedback } = answered;
   const changed = passedOver(before, answered.answers);
@@ -134,7 +132,7 @@ function record({ review, code }: Answerable, text: string, context: CommandCont
     asked: listAnswered(feedback).flatMap(({ id }) => hashes.get(id) ?? []),
     ...(changed.length > 0 && { changed, hasChanged: true }),
   };
-  const unrecorded = [posted.command.written?.above, answered.remarks.unrecorded].filter(Boolean).join('\n\n');
+  const unrecorded = [above, answered.remarks.unrecorded].filter(Boolean).join('\n\n');
   const remarks = { ...answered.remarks, unrecorded };
   return (
     refuseTooLong(receipt, feedback) ??

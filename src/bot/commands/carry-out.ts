@@ -41,18 +41,18 @@ function holdsSecret(command: Command): boolean {
   return ownTexts(command).some((text) => secretKindsIn(text).length > 0);
 }
 
-/** Each command of a comment as a comment of its own. Answers that stand only above their command go below it. */
+/** Each command of a comment as a comment of its own. */
 function textsToPostAgain(command: Command): string[] {
   const [above = '', text = '', ...others] = ownTexts(command);
-  const isBare = command.verb === 'answer' && !text.includes('\n') && /^\S*$/.test(command.argument);
-  return [(isBare ? [text, above] : [above, text]).filter(Boolean).join(isBare ? '\n' : '\n\n'), ...others];
+  return [[above, text].filter(Boolean).join('\n\n'), ...others];
 }
 
 function explainUnknownVerb({ url, command }: PostedCommand, { settings }: CommandContext): CommandResult {
   const help = helpBlocks(settings, [link(url, 'That'), ' is not a command. The commands are:']);
   const [verb, [, text]] = [nearestVerb(command.verb), ownTexts(command)];
   if (!verb || !text) return { blocks: help };
-  const meant = { text: text.replace(/^\s*\S+\s+\S+/, `/rounds ${verb}`) };
+  // In "/rounds answer1 agree", the number is not part of the verb.
+  const meant = { text: text.replace(/^\s*\S+\s+[^\s\d]*(\d?)/, (_, digit) => `/rounds ${verb} ${digit}`.trim()) };
   return { blocks: handBack([...help, paragraph('If you meant this, post it:')], [meant], [text]) };
 }
 

@@ -1,15 +1,18 @@
 // Replies to comments that record nothing, although their writers may think so. Each has what to post instead.
+import type { BlockContent } from 'mdast';
 import { saysNothing } from '../../draft/answers/answers.js';
 import { readCommandLine } from '../../draft/answers/command-line.js';
-import { looksLikeAnswers, readAnswers } from '../../draft/answers/read.js';
+import { looksLikeAnswers, type Reading, readAnswers } from '../../draft/answers/read.js';
 import { COMMENT_PREFIX, type Pull } from '../../forge/forge.js';
 import { isSamePerson } from '../../gate/conversation.js';
 import type { Files } from '../../gate/files.js';
 import { type Scope, scopeOf } from '../../gate/scope.js';
+import type { Review } from '../../protocol/schemas/review.js';
 import { code, link, paragraph } from '../../render/nodes.js';
 import { sha256 } from '../../support/canonical.js';
 import { lazy } from '../../support/collections.js';
 import { splitLines } from '../../support/markdown-lines.js';
+import { maskSecrets } from '../../support/secrets.js';
 import { sameLogin } from '../../support/text.js';
 import { type PullConversation, wasShownBefore } from '../conversation/conversation.js';
 import { hintId } from '../conversation/markers.js';
@@ -17,7 +20,7 @@ import { type Answerable, listAnswerable } from './answerable.js';
 import type { Reply } from './carry-out.js';
 import { splitCode } from './command.js';
 import { listPosts, type Post } from './find.js';
-import { handBack, type ToPost, withoutMail } from './hand-back.js';
+import { handBack, listFaults, type ToPost, withoutMail } from './hand-back.js';
 import { findNearMiss, flatten, type NearMiss } from './near-misses.js';
 import { findCommand, parseCommand } from './parse.js';
 
@@ -43,22 +46,47 @@ interface Facts {
   answerable: () => Answerable[];
 }
 
-function hint(id: string, post: Post, cause: keyof typeof CAUSES, toPost: readonly [ToPost, ...ToPost[]]): Hint {
-  const { body, ...posted } = post;
-  const remedy =
-    toPost.length > 1
-      ? ' Post the block for the review that you mean:'
-      : ' If you mean this, post it as a new comment:';
-  const lead = paragraph(link(post.url, 'This comment'), ' from ', code(post.author ?? ''), CAUSES[cause], remedy);
-  // An edit changes nothing about who may be told.
-  const to = { ...posted, id, edited: false, command: parseCommand(toPost[0].text.trimStart()) };
-  return { to, blocks: handBack([lead], toPost, [withoutMail(body)]) };
+/** The review that a block of answers would count for. */
+function findReview(text: string, { answerable }: Facts): Review | undefined {
+  const given = readCommandLine(text.split('\n', 1)[0] ?? '');
+  const [only, other] = given ? answerable().filter(({ code }) => code === (given.code ?? code)) : [];
+  return other ? undefined : only?.review;
 }
 
-function hintAtEdit(post: Post, answerCode: string): Hint {
+/** What would keep a block of answers from being accepted, so that its writer need not post it to find out. */
+function tryOut(text: string, post: Post, facts: Facts): Pick<Reading, 'faults' | 'renumbered'> {
+  const review = findReview(text, facts);
+  return review ? readAnswers(review, maskSecrets(text), post.postedAt ?? 0) : { faults: [] };
+}
+
+function hint(
+  id: string,
+  post: Post,
+  cause: keyof typeof CAUSES,
+  toPost: readonly [ToPost, ...ToPost[]],
+  facts: Facts,
+): Hint {
+  const { body, ...posted } = post;
+  const [first, other] = toPost;
+  const lead = [link(post.url, 'This comment'), ' from ', code(post.author ?? ''), CAUSES[cause]];
+  // An edit changes nothing about who may be told.
+  const to = { ...posted, id, edited: false, command: parseCommand(first.text.trimStart()) };
+  const replyWith = (reply: BlockContent[], texts: readonly ToPost[]): Hint => ({
+    to,
+    blocks: handBack(reply, texts, [withoutMail(body)]),
+  });
+  if (other) return replyWith([paragraph(lead, ' Post the block for the review that you mean:')], toPost);
+  const { faults, renumbered = first.text } = tryOut(first.text, post, facts);
+  const reply = faults.length
+    ? [paragraph(lead, ' Put this right, and post the block as a new comment:'), listFaults(faults)]
+    : [paragraph(lead, ' If you mean this, post it as a new comment:')];
+  return replyWith(reply, [{ ...first, text: renumbered }]);
+}
+
+function hintAtEdit(post: Post, answerCode: string, facts: Facts): Hint {
   const { verb, written } = findCommand(post.body) ?? {};
   const text = verb === 'answer' && written ? written.text : `/rounds answer ${answerCode}\n${post.body}`;
-  return hint(hintId(`edit-${post.id}`), post, 'edited', [{ text: withoutMail(text) }]);
+  return hint(hintId(`edit-${post.id}`), post, 'edited', [{ text: withoutMail(text) }], facts);
 }
 
 /** Whether it has a code that is on offer, and for answers, any of them. Otherwise it only explains the command. */
@@ -75,7 +103,8 @@ function isMeant({ kind, text }: NearMiss, { conversation, answerable }: Facts):
 }
 
 /** Once for each person and round, and not for those who have answered it or who ask. */
-function hintAtAnswers(post: Post, { pull, conversation, scope, answerable }: Facts): Hint | undefined {
+function hintAtAnswers(post: Post, facts: Facts): Hint | undefined {
+  const { pull, conversation, scope, answerable } = facts;
   if (sameLogin(post.author, pull.author)) return undefined;
   const person = { account: post.account, logins: [post.author?.toLowerCase() ?? ''] };
   const idFor = (rounds: readonly Answerable[]): string =>
@@ -95,12 +124,12 @@ function hintAtAnswers(post: Post, { pull, conversation, scope, answerable }: Fa
       text: `/rounds answer ${code}\n${text}`,
       title: answerable().length > 1 ? review.title : undefined,
     }));
-  return first && hint(id, post, 'no-command', [first, ...others]);
+  return first && hint(id, post, 'no-command', [first, ...others], facts);
 }
 
 function hintAtTalk(post: Post, earlier: readonly string[], facts: Facts): Hint | undefined {
   const nearMiss = findNearMiss(post.body, earlier);
-  if (nearMiss && isMeant(nearMiss, facts)) return hint(hintId(post.id), post, nearMiss.kind, [nearMiss]);
+  if (nearMiss && isMeant(nearMiss, facts)) return hint(hintId(post.id), post, nearMiss.kind, [nearMiss], facts);
   return facts.conversation.state.codes?.length ? hintAtAnswers(post, facts) : undefined;
 }
 
@@ -121,7 +150,7 @@ export function planHints(pull: Pull, conversation: PullConversation, files: Fil
     const answerCode = post.edited === true && accepted.get(post.id);
     const isPersons = !post.byBot && post.author && !post.body.startsWith(COMMENT_PREFIX);
     const command = findCommand(post.body);
-    if (answerCode) add(hintAtEdit(post, answerCode));
+    if (answerCode) add(hintAtEdit(post, answerCode, facts));
     else if (command) dropHintsAt(command.verb, post, due);
     else if (isPersons && n >= posts.length - MOST_POSTS) add(hintAtTalk(post, quotable.slice(-MOST_POSTS), facts));
     if (post.body.includes('/rounds answer')) quotable.push(flatten(splitLines(post.body)));

@@ -17,7 +17,7 @@ export interface NearMiss {
 const MISSPELT =
   /^(?<mention>(?:@[\w[\]-]{1,50}[,:]? +){0,3})(?<slash>[/\\] ?)?(?<name>[a-z-]{4,14})[:,.]? +(?<verb>[a-z]+)[.,:;!]?(?<rest> .*)?$/is;
 const WITH_CODE = /^ +[0-9a-f]{16}\b/i;
-const ANSWER_WITH_CODE = /\/rounds answer [0-9a-f]{16}\b/i;
+const ANSWER_WITH_CODE = /(?<command>\/rounds answer [0-9a-f]{16})\b[*_`]*(?<rest>.*)/i;
 
 /** The command that an unknown verb was meant for. */
 export function nearestVerb(word: string): string | undefined {
@@ -54,26 +54,30 @@ function linesBelowQuoted(lines: readonly string[], at: number, earlier: readonl
 }
 
 /** The command in a line that gives none, from its `/rounds` on. In a sentence or a quotation, only answers can be meant. */
-function misplacedIn(line: string, kind: LineKind | undefined): string | undefined {
+function misplacedIn(line: string, kind: LineKind | undefined, isLast: boolean): string | undefined {
   if (kind === 'mail') return undefined;
   const own = kind === 'quoted' ? undefined : commandTextOf(line);
   if (own) return rowOf(parseCommand(own)) && own;
-  const [command] = ANSWER_WITH_CODE.exec(line) ?? [];
-  const isWhole = command !== undefined && readCommandLine(unquote(line)) !== undefined;
-  return isWhole ? commandTextOf(unquote(line)) : command;
+  const { command, rest } = ANSWER_WITH_CODE.exec(line)?.groups ?? {};
+  if (command === undefined) return undefined;
+  if (readCommandLine(unquote(line))) return commandTextOf(unquote(line));
+  // With answers below it, the first may stand on its line. Without, it is a sentence about the command.
+  return isLast ? command : `${command}${rest}`;
 }
 
 /** For a comment that gives no command. `earlier` has the comments that it may quote, flattened. */
 export function findNearMiss(body: string, earlier: readonly string[]): NearMiss | undefined {
-  const lines = splitLines(body);
+  const lines = splitLines(body.trimEnd());
   const kinds = classifyLines(lines);
   const from = (kind: NearMiss['kind'], commands: (string | undefined)[]): NearMiss | undefined => {
     const at = commands.findIndex(Boolean);
     if (at < 0) return undefined;
     const below =
       kinds[at] === 'quoted' ? linesBelowQuoted(lines, at, earlier) : linesBelow(lines, kinds, at, lines.length);
-    return { kind, text: withoutMail([commands[at], ...below].join('\n')) };
+    const isBelowAnswers = kind === 'misspelt' && below.length === 0 && readCommandLine(commands[at] ?? '');
+    return { kind, text: withoutMail([commands[at], ...(isBelowAnswers ? lines.slice(0, at) : below)].join('\n')) };
   };
+  const misplaced = lines.map((line, at) => misplacedIn(line, kinds[at], at === lines.length - 1));
   return (
     from(
       'misspelt',
@@ -81,11 +85,8 @@ export function findNearMiss(body: string, earlier: readonly string[]): NearMiss
     ) ??
     from(
       'misplaced',
-      lines.map((line, at) => (kinds[at] === 'quoted' ? undefined : misplacedIn(line, kinds[at]))),
+      misplaced.map((command, at) => (kinds[at] === 'quoted' ? undefined : command)),
     ) ??
-    from(
-      'misplaced',
-      lines.map((line, at) => misplacedIn(line, kinds[at])),
-    )
+    from('misplaced', misplaced)
   );
 }

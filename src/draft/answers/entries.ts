@@ -253,14 +253,13 @@ class Splitter {
     const filled = below.flatMap(({ text, kind }, n) => (isBlank(text) ? [] : { text: text.trim(), kind, n }));
     const end = filled.findLastIndex(({ kind }) => kind !== 'quoted') + 1;
     const last = filled.slice(Math.max(0, end - MOST_LINES_OF_SIGN_OFF), end);
-    const first = last.find(({ n: at }, n) => {
+    const first = last.find((_, n) => {
       const lines = last.slice(n);
-      const isParagraph = at > 0 && isBlank(below[at - 1]?.text ?? '');
       const texts = lines.map(({ text }) => text);
-      return lines.every(({ kind }) => kind === 'prose') && isSignOff(texts, writer, isParagraph);
+      return lines.every(({ kind }) => kind === 'prose') && isSignOff(texts, writer);
     });
     if (!first) return;
-    // The only words below a question are its answer, even if they look like a name, as "Partly Agree" does.
+    // The only words below a question are its answer, even if they look like a name, as "– Agree" does.
     const isOnlyAnswer = first === filled[0] && isWordless(namingOf(this.open?.start)?.rest ?? '+');
     if (!isOnlyAnswer || isOnlyThanks(first.text))
       this.result.unrecorded.push('', ...below.splice(first.n).map(({ text }) => text));

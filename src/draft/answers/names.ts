@@ -5,7 +5,7 @@ import type { Review } from '../../protocol/schemas/review.js';
 import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { isNearMiss } from '../../support/spelling.js';
 import { quote } from '../../support/text.js';
-import { verdictAtStart, whatWouldDo } from './verdicts.js';
+import { givesVerdict, verdictAtStart, whatWouldDo } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
 import { misspeltTerm, openingsOf, standsAlone, unite, vocabularyOf } from './vocabulary.js';
 
@@ -194,6 +194,20 @@ export function readNames(line: string, index: QuestionIndex): Named | undefined
     readAfterLead(line.slice(lead?.[0].length), lead?.groups?.word?.toLowerCase(), index);
   if (named || !hasMistypedName(line, index)) return named;
   return { fault: `Start with a question's number or exact id, as in "1" or "3-5, 7".` };
+}
+
+const MENTION =
+  /(?<word>\b(?:except|but|not|on|for|with|about|re|question) |\bq)?(?<![\d.,:])(?<number>\d{1,9})(?![\p{L}\p{N}%]|[.,:]\d)/giu;
+
+/** The questions that a sentence speaks of, as "no on 4" and "Edit: 4 disagree" do, and "for 4 days" does not. */
+export function questionsMentioned(line: string, { questions, review }: QuestionIndex): Question[] {
+  return [...line.matchAll(MENTION)].flatMap(({ index: at, 0: mention, groups }) => {
+    const question = questions[Number(groups?.number) - 1];
+    if (!question) return [];
+    const rest = line.slice(at + mention.length, at + mention.length + 100).trim();
+    const isMeant = groups?.word ? !COUNTED.test(rest) : givesVerdict(vocabularyOf(review, { question }), rest);
+    return isMeant ? question : [];
+  });
 }
 
 export function targetsOf({ names }: Naming, { questions }: QuestionIndex): Target[] {

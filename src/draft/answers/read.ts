@@ -9,7 +9,7 @@ import { faultInText, isLateApproval, joinedNotes, overLimit, secretFault } from
 import type { Entry } from './entries.js';
 import { isWordless, splitIntoEntries } from './entries.js';
 import type { Naming, QuestionIndex } from './names.js';
-import { indexOf, namesSeveral, readNames, targetsOf, verdictAfter } from './names.js';
+import { indexOf, namesSeveral, questionsMentioned, readNames, targetsOf, verdictAfter } from './names.js';
 import type { Words } from './verdicts.js';
 import { clearSpelling, givesVerdict, readWords } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
@@ -188,11 +188,35 @@ function readEntry(entry: Entry, draft: Draft): LineFault | undefined {
   return ambiguityIn(entry, start.naming, draft.index) ?? faultOnLine(readAnswer(entry, start.naming, draft));
 }
 
+/**
+ * An afterthought, such as "actually no on 4", stands below another answer. It is a note on the question that it
+ * mentions as well, if that would otherwise be settled. A choice has no place for one.
+ */
+function recordAfterthought(question: Question, note: string, draft: Draft): string | undefined {
+  const [only, other] = draft.statements.get(question) ?? [];
+  if (other || !only?.words.mayYield) return undefined;
+  if (only.act.kind !== 'verdict')
+    return `This may take back your pick on question ${question.number}. If it does not, start the line with two spaces.`;
+  const words: Words = { meaning: { kind: 'note' }, note, form: 'free', written: note };
+  return record(question, { ...only, act: { kind: 'note', item: only.act.item }, note, words }, draft);
+}
+
+function readAfterthoughts({ below }: Entry, draft: Draft): LineFault | undefined {
+  for (const { text } of below.filter(({ kind }) => kind === 'prose'))
+    for (const question of questionsMentioned(text, draft.index)) {
+      const message = recordAfterthought(question, text, draft);
+      if (message) return { text, message };
+    }
+  return undefined;
+}
+
 /** A verdict that settles gives way to other words on its question, as it does to those on its own line. */
-function givesWay({ act, words }: Statement, all: readonly Statement[]): boolean {
+function givesWay({ act, words, isOfSeveral }: Statement, all: readonly Statement[]): boolean {
   if (!words.mayYield || act.kind !== 'verdict') return false;
   const isReservation = (other: Statement): boolean =>
-    other.words.form === 'free' || (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
+    other.words.form === 'free' ||
+    (isOfSeveral && other.act.kind === 'note') ||
+    (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
   return all.some((other) => isOnSameItem(other.act, act) && isReservation(other));
 }
 
@@ -253,7 +277,7 @@ export function readAnswers(review: Review, text: string, now: number, writer = 
         'Every line has the number 1, which Markdown shows as 1, 2, 3. Check that each has the number of its question.',
     });
   for (const entry of renumbered ? [] : entries) {
-    const fault = readEntry(entry, draft);
+    const fault = readEntry(entry, draft) ?? readAfterthoughts(entry, draft);
     if (fault && faults.push(fault) === MOST_FAULTS) break;
   }
   const { said, ...remarks } = conclude(draft);

@@ -65,24 +65,23 @@ export function noteAfterNo(text: string): string | undefined {
 const THANKS_FOR = /^(?:many )?(?:thanks|thank you) for(?: [\p{L}'’-]+){1,6}[.!]*$/iu;
 const NAME = /^(?:[-–—~] ?)?@?\p{Lu}[\p{L}'’-]*(?: \p{Lu}[\p{L}'’-]*){0,2}\.?$/u;
 const RESERVATION = /\b(?:but|except|not|no|only|unless|if|though|however|maybe|wait|wrong)\b/i;
-/** A phone gives any word a capital, so these would pass for names. */
-const OPINION =
-  /\b(?:(?:un|dis)\p{L}{3,}|\p{L}{3,}(?:able|ible|ive|ing|ous|ful|less|ish|[^l]ly|ally)|nope|nah|never|bad|slow|risky|later|hm+|meh|depends|too|why|tbd)\b/iu;
 
-/** A paragraph of its own, thanks or a dash sets a name off. */
-function isName(line: string, isSetOff: boolean, writer: string): boolean {
+/** A phone gives any word a capital, so "Overkill" looks like a name. One counts after thanks or a dash, or if it is the writer's. */
+function isName(line: string, followsThanks: boolean, writer: string): boolean {
   const name = line.replace(/^[-–—~@ ]+|\.$/g, '').toLowerCase();
-  if (name.length > 2 && writer.toLowerCase().includes(name)) return true;
-  return NAME.test(line) && !OPINION.test(line) && (isSetOff || /^[–—~]/.test(line));
+  const isWriters = (word: string): boolean => word.length > 2 && writer.toLowerCase().includes(word);
+  return (
+    isWriters(name) || (NAME.test(line) && (followsThanks || /^[–—~]/.test(line) || name.split(' ').some(isWriters)))
+  );
 }
 
 /** Whether the last lines of a comment are only thanks, a name, or both. */
-export function isSignOff(lines: readonly string[], writer: string, isParagraph: boolean): boolean {
-  let isSetOff = isParagraph;
+export function isSignOff(lines: readonly string[], writer: string): boolean {
+  let followsThanks = false;
   return lines.every((line) => {
     if (line.length > LONGEST || RESERVATION.test(line)) return false;
     const rest = THANKS_FOR.test(line) ? '' : after(THANKS_PHRASE, line);
-    isSetOff ||= rest !== line;
-    return rest === '' || isName(rest, isSetOff, writer);
+    followsThanks ||= rest !== line;
+    return rest === '' || isName(rest, followsThanks, writer);
   });
 }

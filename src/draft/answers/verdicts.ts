@@ -15,7 +15,7 @@ export interface Words {
   /** All the words, as they were written. */
   written: string;
   /** It would settle the question, and has no colon after it that says so in spite of any other words. */
-  mayYield?: Term;
+  mayYield?: boolean;
   /** The verdict that these words opened with, which was not recorded since more followed. */
   proposed?: Term;
   dropsNote?: boolean;
@@ -32,11 +32,12 @@ function withoutSeparator(vocabulary: Vocabulary, rest: string): string {
   return line !== rest && openingsOf(vocabulary, rest).some(standsAlone) ? rest : line;
 }
 
-/** People say "I disagree" as well. */
+/** People say "I approve" and "I'm not sure" as well. */
 function openingsIn(vocabulary: Vocabulary, line: string): Opening[] {
   const openings = openingsOf(vocabulary, line);
-  if (openings.length || !/^i /i.test(line)) return openings;
-  return openingsOf(vocabulary, line.slice(2)).filter(({ term }) => term.meaning.kind === 'verdict' && !term.settles);
+  const [subject] = /^i(?:['’]?m| am)? /i.exec(line) ?? [];
+  if (openings.length || !subject) return openings;
+  return openingsOf(vocabulary, line.slice(subject.length)).filter(({ term }) => term.meaning.kind === 'verdict');
 }
 
 /** `whole`: a term or a set phrase with nothing after it but a note that is set off. `start`: more follows either. */
@@ -96,7 +97,7 @@ function readTerm(opening: Opening, { below, whole: written }: Text): Words | un
     const note = more.slice(1).trim();
     return { meaning, note, form: 'exact', written, dropsNote: note === '' };
   }
-  const mayYield = term.settles ? term : undefined;
+  const mayYield = term.settles;
   if (more === '') return { meaning, note: '', form: 'exact', written, mayYield };
   if (!term.settles) return { meaning, note: rest ? more.replace(PUNCTUATION, '') : more, form: 'exact', written };
   return isOnlyThanks(more) ? { meaning, note: '', form: 'stock', written, mayYield } : undefined;
@@ -105,7 +106,7 @@ function readTerm(opening: Opening, { below, whole: written }: Text): Words | un
 function readStock({ stock }: Vocabulary, { whole: written }: Text): Words | undefined {
   if (!stock) return undefined;
   const { agree, disagree } = stock;
-  if (isStockAgreement(written)) return { meaning: agree.meaning, note: '', form: 'stock', written, mayYield: agree };
+  if (isStockAgreement(written)) return { meaning: agree.meaning, note: '', form: 'stock', written, mayYield: true };
   const note = noteAfterNo(written);
   return note === undefined ? undefined : { meaning: disagree.meaning, note, form: 'stock', written };
 }

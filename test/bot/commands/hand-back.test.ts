@@ -80,6 +80,14 @@ test('a refused answer comes back whole, renumbered if need be, and without what
   ]);
 });
 
+test('answers above their command come back below it, without the marks that a phone added', async () => {
+  const { pull, run, reply, toSync } = await asked();
+  await run(pull.say('tess', '1 agree\n2 no, ask \u202aAnn\u202c\n\n/rounds answer\nThanks'));
+  expect(reply()).toContain('only below the command');
+  await run(pull.say('tess', blocksIn(reply())[0]));
+  expect(await recorded(toSync)).toEqual([['voucher agree', 'limit disagree | ask Ann']]);
+});
+
 test('a secret in a note or a reason is refused, and the text comes back without it', async () => {
   const files = { 'review.json': review(), ...TWO_COPIES };
   const { pull, run, code, toSync } = await asked({ files });

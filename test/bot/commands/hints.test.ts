@@ -28,6 +28,8 @@ test('a command that almost counts gets one reply with the comment that would', 
     `Here you go: ${command}\n1 agree`,
     `> \`\`\`\n> ${command}\n> 1 agree\n> \`\`\`\n> Checked at abc`.replace('1 agree', '1 Agree'),
     `/round answer ${code}\n1 agree`,
+    `1 agree\n/round answer ${code}`,
+    `**${command}**\n1 agree`,
     `/rounds: answer ${code}\n1 agree`,
     `@bot ${command}\n1 agree`,
     `/rounds anwser ${code}\n1 agree`,
@@ -38,6 +40,21 @@ test('a command that almost counts gets one reply with the comment that would', 
   expect(pull.replies.map(({ body }) => blocksIn(body).join().toLowerCase())).toEqual(
     bodies.map(() => `${command}\n1 agree`),
   );
+});
+
+test('a hint keeps the answer on the line of its command, and names the lines that would be refused', async () => {
+  const { pull, run, code, reply } = await asked();
+  const command = `/rounds answer ${code}`;
+  await run(pull.say('tess', '1 agree\n2 too slow'));
+  expect(reply()).toMatch(/Put this right.*`2 too slow` That can be an answer/s);
+  await run(pull.say('tess', `Here: ${command} 1 disagree\n2 agree`));
+  await run(pull.say('tess', '/round answer\n1. yes\n1. no'));
+  await run(pull.say('tess', '/rounds answer1 agree'));
+  expect(pull.replies.slice(1).flatMap(({ body }) => blocksIn(body))).toEqual([
+    `${command} 1 disagree\n2 agree`,
+    '/rounds answer\n1. yes\n2. no',
+    '/rounds answer 1 agree',
+  ]);
 });
 
 test('a choice that almost counts gets a reply only for someone who may choose, and only with a current code', async () => {
@@ -65,6 +82,7 @@ test('ordinary talk gets no reply, and costs no more requests than a run without
     ['tess', `${quoted(pull.report)}\n\nI will look tomorrow.`],
     ['tess', `${quoted(`/rounds answer ${code}\n1 agree`)}\n\nWhy?`],
     ['tess', `Do I have to write /rounds answer ${code} first?`],
+    ['tess', `Just post /rounds answer ${code} 1 agree and you are done`],
     ['tess', `Copy this:\n\`\`\`\n/rounds answer ${code}\n1\n2\n\`\`\``],
     ['other[bot]', '1. Yes\n/round answer'],
     [pull.author, '1. Yes\n2. No'],

@@ -59,7 +59,9 @@ test.each([
   '1 yes\n\nCheers,\nDana',
   '1 yes\nSam',
   '1 sounds\u00a0good',
-  '1 yes\n\nTom',
+  '1 yes\n\n– Tom',
+  '1 yes\n\nSam Lee',
+  '1 I agree',
   '1 agree\n\nOn 1 May 2026, Bot <notifications@example.test> wrote:\n\n> 2. About limit',
   '1 agree\n\n__________\nFrom: Bot <notifications@example.test>\nSent: Monday\n\n2. About limit\n3 agree',
 ])('%j agrees with the first question, and says no more', (text) => {
@@ -85,6 +87,8 @@ test.each([
   ['2 explain: Why?\n2 agree\n3 example', ['limit agree', 'limit explain | Why?', 'invoice example']],
   ['7 approve', ['purge approve']],
   ['7 Declined', ['purge decline']],
+  ['1 I’m not sure\n7 I approve', ['voucher unsure', 'purge approve']],
+  ['1-2 agree\n2: unfair', ['voucher agree', 'limit unset | agree\nunfair']],
   ['+ Gift cards: Missing.\nAll of them.', ['+ Gift cards | Missing.\nAll of them.']],
   ['+ See https://x.example at 9:30', ['+ See https://x.example at 9:30']],
   ['+ Voucher: Another kind.', ['+ Voucher | Another kind.']],
@@ -119,6 +123,8 @@ test.each([
     '1 agree\n\nUnfair',
     '1 agree\n\nMostly',
     '1 agree\nDear',
+    '1 agree\n\nOverkill',
+    '1 agree\n\nNeeds Work',
     '1 agree\n\nNot Really',
     '1:\nagree\nReally.',
   ],
@@ -129,6 +135,21 @@ test.each([
 ])('%j is a note, and settles nothing', (text) => {
   const [first] = answer(text).feedback.responses.filter(({ verdict, note }) => verdict !== 'unset' || note);
   expect(first).toMatchObject({ verdict: 'unset', note: expect.any(String) });
+});
+
+test.each([
+  ['except 1', 'unset'],
+  ['actually no on 1, sorry', 'unset'],
+  ['Edit: 1 disagree', 'unset'],
+  ['same for Q1', 'unset'],
+  ['wait for 1.5 days', 'agree'],
+  ['it failed on 1 May', 'agree'],
+  ['make it 1', 'agree'],
+  ['  except 1', 'agree'],
+])('with the afterthought %j below another answer, an agreement is %s', (line, verdict) => {
+  const [first, second] = answer(`1 agree\n2 disagree: Slow.\n\n${line}`).feedback.responses;
+  expect([first.verdict, first.note?.includes(line) ?? false]).toEqual([verdict, verdict === 'unset']);
+  expect(second.note).toContain(line);
 });
 
 test('set phrases are notes where the verdicts are not Agree and Disagree', () => {
@@ -179,6 +200,7 @@ test.each([
   ['1-4 yes\n3 no', 'differently'],
   ['5. A bit slow', 'from a to b'],
   ['5 b, if it is cheap', 'after a colon'],
+  ['5 a\n6 agree\nactually b for 5', 'take back your pick'],
   ['5/c explain', 'no option "c"'],
   ['0 agree', 'no question 0'],
   ['3-8 agree', 'They go from 1 to 7'],
