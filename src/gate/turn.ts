@@ -24,7 +24,7 @@ interface RoundFacts extends Pick<ReviewReport, 'state' | 'newest' | 'blocking' 
 }
 
 /** Some have answered, and others have not. A choice or a `sync` now would only have to be repeated. */
-function waitsForMore({ waitingFor, copies }: Pick<ReviewReport, 'waitingFor' | 'copies'>): boolean {
+export function waitsForMore({ waitingFor, copies }: Pick<ReviewReport, 'waitingFor' | 'copies'>): boolean {
   return waitingFor !== undefined && copies.length > 0;
 }
 

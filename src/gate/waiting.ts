@@ -5,7 +5,7 @@ import { chatFileStem } from '../protocol/reading/ownership.js';
 import type { BlockingAnswer, Place, ReviewReport, ReviewWithoutTurn } from '../report/schema.js';
 import { feedbackFilesOf, hasAnswers, type Round } from '../rounds/chain.js';
 import { nameKey } from '../rounds/copies.js';
-import { memoiseWeakly, uniqueBy } from '../support/collections.js';
+import { groupBy, memoiseWeakly } from '../support/collections.js';
 import { normalise } from '../support/text.js';
 import { answersNamedBy } from './checks/fail-on.js';
 import { undeferred } from './deferrals.js';
@@ -34,42 +34,48 @@ function isNamedFor({ origin, reviewId }: FeedbackDocument, login: string): bool
   return name.startsWith(stem) && /^(\.\d+)?\.feedback\.json$/.test(name.slice(stem.length));
 }
 
-/** The one person that a file counts for: one of `logins` where it can tell, else its name, which may be empty. */
+function nameIn({ feedback }: FeedbackDocument): string {
+  return normalise(feedback.respondent?.name);
+}
+
+/** The one person that a file counts for, in lower case: a login where it can tell, else its name, which may be empty. */
 function personBehind(file: FeedbackDocument, logins: readonly string[], scope: Scope): string {
-  const name = normalise(file.feedback.respondent?.name);
+  const name = nameKey(nameIn(file));
   return (
-    receiptHolders(scope).get(file) ??
-    logins.find((login) => login === nameKey(name)) ??
+    receiptHolders(scope).get(file)?.toLowerCase() ??
+    logins.find((login) => login === name) ??
     logins.find((login) => isNamedFor(file, login)) ??
     name
   );
 }
 
+type People = Pick<ReviewReport, 'answeredBy' | 'waitingFor' | 'peopleMissing' | 'filesByOthers'>;
+
 /** Who has answered a round, and whom it still waits for. A checkout waits for nobody: today's reviewers are not last year's. */
-function findPeople(
-  round: Round,
-  scope: Scope,
-  { reviewers = [], quorum }: WaitSettings,
-): Pick<ReviewReport, 'answeredBy' | 'waitingFor' | 'peopleMissing'> {
+function findPeople(round: Round, scope: Scope, { reviewers = [], quorum }: WaitSettings): People {
   const { pull } = scope.files;
   const author = pull?.author?.toLowerCase();
   const logins = [...reviewers, ...(author ? [author] : [])];
   const files = feedbackFilesOf(round).filter((file) => !isEmpty(file));
-  const people = uniqueBy(
-    files.map((file) => personBehind(file, logins, scope)),
-    nameKey,
-  );
+  const people = groupBy(files, (file) => personBehind(file, logins, scope));
+  // The name in the file comes first, since that is the one that `/rounds choose` takes.
+  const names = Array.from(people, ([person, [file]]) => nameIn(file) || person).filter(Boolean);
   const isAsked = reviewers.length > 0 || quorum !== undefined;
-  const answeredBy = isAsked || people.length > 1 ? people.filter(Boolean) : undefined;
+  const answeredBy = isAsked || people.size > 1 ? names : undefined;
   if (!isAsked || !pull || round.later.length > 0 || round.documents.length === 0) return { answeredBy };
 
-  const answered = people.map(nameKey).filter((person) => person !== author);
+  const answered = [...people.keys()].filter((person) => person !== author);
   const asked = [...new Set(reviewers)].filter((login) => login !== author);
   const waitingFor = asked.filter((login) => !answered.includes(login));
   const missing = reviewers.length
     ? Math.min(quorum ?? asked.length, asked.length) - (asked.length - waitingFor.length)
     : (quorum ?? 1) - answered.length;
-  return missing > 0 ? { answeredBy, waitingFor, peopleMissing: missing } : { answeredBy };
+  if (missing <= 0) return { answeredBy };
+  const byOthers = [...people]
+    .flatMap(([person, own]) => (reviewers.length === 0 || logins.includes(person) ? [] : own))
+    .filter((file) => !receiptHolders(scope).has(file));
+  const filesByOthers = byOthers.length ? byOthers.map(({ origin }) => origin.path) : undefined;
+  return { answeredBy, waitingFor, peopleMissing: missing, filesByOthers };
 }
 
 /**

@@ -145,7 +145,9 @@ export class Rows {
 
   /** Questions of which nothing was said share one line. */
   notAnswered<T extends Subject>(gaps: T[], remark: (gap: T) => Inline): Paragraph {
-    const { shown, left } = this.layout.first(gaps, this.layout.detail.majorRows);
+    const numberOf = (gap: T): number => Number.parseInt(this.position(gap).number ?? '', 10) || Number.MAX_VALUE;
+    const inOrder = gaps.toSorted((a, b) => numberOf(a) - numberOf(b));
+    const { shown, left } = this.layout.first(inOrder, this.layout.detail.majorRows);
     const titles = shown.map((gap, n) => [
       separator(n ? ' · ' : ' '),
       this.numbered(gap),
@@ -179,7 +181,8 @@ export class Rows {
     const fate = carried ? FATES[carried.fate] : source === 'response' && this.carried.size > 0 && 'new';
     return [
       openSince(since),
-      !(since && carried?.fate === 'still-open') && fate,
+      // That it was left unanswered before is told by `since`, and is no longer true once it is settled.
+      carried?.fate !== 'still-open' && fate,
       pictures && `attached: ${pictures.join(', ')}`,
       documentLink(this.layout, ref) ?? refLink(this.layout, ref),
     ];

@@ -78,7 +78,7 @@ function pointOfOverruled(pick: Overruled): Point {
   return { ...pick, source: 'choice', id: pick.sectionId, sides: [side] };
 }
 
-function sortPoints(review: ReviewReport): Comparison {
+function sortPoints({ review, position }: Rows): Comparison {
   const { differences, overruled, copies, allCode } = review;
   const byKey = groupBy(differences, (difference) => keyOf(difference.about, difference));
   const requests = requestsByItem(review);
@@ -95,8 +95,16 @@ function sortPoints(review: ReviewReport): Comparison {
 
   const overruledIds = new Set(overruled.map(({ sectionId }) => sectionId));
   const withGap = new Set(gaps.filter((gap) => !isBare(gap)).map((gap) => keyOf(gap.source, gap)));
+  const questionOf = (difference: DifferenceReport): string => position(pointOfDifference(difference)).question;
+  const inConflict = new Set(differences.filter(({ conflict }) => conflict).map(questionOf));
+  // The reason for a pick is a note on its option.
+  const explainsConflict = (difference: DifferenceReport): boolean =>
+    difference.about === 'response' &&
+    inConflict.has(questionOf(difference)) &&
+    difference.sides.some(({ note }) => note);
   const matters = (difference: DifferenceReport): boolean =>
     difference.conflict ||
+    explainsConflict(difference) ||
     withGap.has(keyOf(difference.about, difference)) ||
     (difference.about === 'choice' && overruledIds.has(difference.id));
   const unfolded = new Set(differences.filter(matters));
@@ -158,7 +166,9 @@ function pointRow(rows: Rows, point: Point): Row {
   const { source, since } = point;
   // That a copy lacks an item of the review is news. That it lacks another's remark is not.
   const given = point.sides.filter(({ absent }) => !absent || source === 'response' || source === 'choice');
-  const spoken = given.filter(({ kind, note }) => kind !== 'unset' || note || source !== 'response');
+  const isSilent = ({ kind = 'unset', note }: SideReport): boolean =>
+    source === 'response' && kind === 'unset' && !note;
+  const spoken = given.filter((side) => !isSilent(side));
   const sides = rows.review.allCode && spoken.length ? spoken : given;
   return {
     subject: point,
@@ -171,7 +181,7 @@ function pointRow(rows: Rows, point: Point): Row {
 export function comparisonBlocks(rows: Rows): BlockContent[] {
   const { layout, names } = rows;
   const { folds, majorRows, minorRows } = layout.detail;
-  const points = sortPoints(rows.review);
+  const points = sortPoints(rows);
   const toRow = (point: Point): Row => pointRow(rows, point);
   const choices = rows.questionChoices();
   const [conflictRows, gapRows] = [points.conflicts.map(toRow), points.gaps.map(toRow)];

@@ -87,7 +87,7 @@ function explainLapse({ lapsed }: ReviewReport): Inline {
   const choice: Inline = [link(lapsed.url, 'The choice'), ' by ', who];
   const reasons: Record<typeof lapsed.why, Inline> = {
     'new-answers': [choice, ' has lapsed: different answers have arrived since.'],
-    'chosen-copy-gone': [choice, ' has lapsed: the chosen copy is no longer here.'],
+    'chosen-copy-gone': [choice, ' has lapsed: a copy that it chose is no longer here.'],
     reopened: [who, ' ', link(lapsed.url, 'took back'), ' the earlier choice.'],
     edited: [link(lapsed.url, 'The latest receipt'), ' was edited or deleted, so no earlier choice counts.'],
   };

@@ -32,7 +32,7 @@ function uniqueName(copy: CopyReport, copies: readonly CopyReport[]): string | u
         [other].get(name.toLowerCase())
         ?.some((each) => each !== copy),
     );
-    const passesForOurs = /^(both|all \d+)$|\bcopy [a-z]+\b/i.test(name);
+    const passesForOurs = /^(both|@?all( \d+)?)$|\bcopy [a-z]+\b/i.test(name);
     if (name && !passesForOurs && !isShared) return name;
   }
   return undefined;

@@ -1,8 +1,10 @@
 import { remedyFor } from '../gate/checks/comment-answers.js';
+import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import { isError } from '../protocol/finding.js';
-import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
+import type { Report, ReviewReport } from '../report/schema.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
+import { listInWords } from './copy-names.js';
 import { countQuestions, findQuestion } from './subjects.js';
 import { testGapsOf } from './test-gaps.js';
 
@@ -72,25 +74,26 @@ const BLOCKING_NAMES: ReadonlyMap<string, [one: string, many?: string]> = new Ma
   ['overruled', ['overruled recommendation']],
   ['dropped', ['dropped answer']],
   ['dissent', ['dissenting answer']],
+  ['conflict', ['conflict']],
   ['awaiting', ['round that awaits answers', 'rounds that await answers']],
 ]);
 
-/** The answers that `fail-on` blocks on, by kind. */
-function blockingAnswers({ reviews }: Report): string {
-  // The options of a skipped pick are one question.
-  const answers = reviews.flatMap((review) =>
-    uniqueBy(
-      review.blocking ?? [],
-      (answer) => (answer.failOn === 'unset' && findQuestion(review, answer)?.question) || answer,
-    ),
-  );
-  const byKind = groupBy(answers, ({ failOn }) => failOn);
-  const counts = [...byKind].map(([kind, { length }]) => plural(length, ...(BLOCKING_NAMES.get(kind) ?? ['answer'])));
-  const last = counts.pop() ?? '';
-  return counts.length ? `${counts.join(', ')} and ${last}` : last;
+/** The kind of each answer that `fail-on` blocks on. The options of a skipped pick are one question. */
+function listBlockingKinds(review: ReviewReport): string[] {
+  return uniqueBy(
+    review.blocking ?? [],
+    (answer) => (answer.failOn === 'unset' && findQuestion(review, answer)?.question) || answer,
+  ).map(({ failOn }) => (failOn === 'dissent' && review.allCount ? 'conflict' : failOn));
 }
 
-function whatBlocks(errors: ReportFinding[], report: Report): string {
+function countKinds(kinds: readonly string[]): string {
+  const byKind = [...groupBy(kinds, (kind) => kind)];
+  return listInWords(byKind.map(([kind, { length }]) => plural(length, ...(BLOCKING_NAMES.get(kind) ?? ['answer']))));
+}
+
+/** What must happen before the change can merge, apart from what `fail-on` asks for. */
+function listConditions(report: Report): string[] {
+  const errors = report.findings.filter(isError);
   const count = (code: string): number => errors.filter((finding) => finding.code === code).length;
   const [undecided, missing, failOn] = [count('copies-agree'), count('chosen-copy-is-present'), count('fail-on')];
   const untested = count('test-gap-threshold');
@@ -99,7 +102,7 @@ function whatBlocks(errors: ReportFinding[], report: Report): string {
   const [unposted, waiting] = [count('receipts-are-posted'), count('no-command-waits')];
   const faults =
     errors.length - unposted - waiting - undecided - missing - failOn - untested - changed - remedies.length;
-  const conditions = [
+  return [
     unposted > 0 && 'a receipt that could not be posted is tried again',
     waiting > 0 && 'the commands that wait for a later run get their receipts',
     faults > 0 && `${plural(faults, 'error')} ${faults === 1 ? 'is' : 'are'} fixed`,
@@ -110,16 +113,26 @@ function whatBlocks(errors: ReportFinding[], report: Report): string {
     remedies.includes('amend') && 'a secret is taken out of the answers',
     remedies.includes('sync') && 'the answers are committed',
     untested > 0 && 'test gaps are closed',
-  ].filter(Boolean);
-  const answers = blockingAnswers(report);
-  if (conditions.length === 0) return `blocked by ${answers}`;
-  return `blocked until ${conditions.join(' and ')}${answers && `, and by ${answers}`}`;
+  ].filter((condition) => condition !== false);
+}
+
+function whatBlocks(report: Report): string {
+  const conditions = listConditions(report);
+  const kinds = report.reviews.flatMap(listBlockingKinds);
+  // While it is the reviewers' turn, a choice or a `sync` would have to be repeated, so the wait is named first.
+  const waitsFirst =
+    report.reviews.some(waitsForMore) &&
+    turnOfReport(report) === 'reviewer' &&
+    (conditions.length > 0 || kinds.includes('awaiting'));
+  const until = [waitsFirst && 'more reviewers answer', conditions.join(' and ')].filter(Boolean).join(', and then ');
+  const answers = countKinds(kinds.filter((kind) => !waitsFirst || kind !== 'awaiting'));
+  return until ? `blocked until ${until}${answers && `, and by ${answers}`}` : `blocked by ${answers}`;
 }
 
 /** Whether the change can merge, and what is open. It holds no text from any file. */
 export function headlineOf(report: Report): string {
   if (report.gate === 'error') return 'could not be checked';
-  if (report.gate === 'blocked') return whatBlocks(report.findings.filter(isError), report);
+  if (report.gate === 'blocked') return whatBlocks(report);
   const open = whatIsOpen(report);
   if (report.reviews.length === 0 && open.length === 0)
     return report.findings.length

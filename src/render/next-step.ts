@@ -1,5 +1,6 @@
 import type { BlockContent, Paragraph } from 'mdast';
-import { turnOfReport } from '../gate/turn.js';
+import { listDeferrable } from '../gate/deferrals.js';
+import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import type { BlockingAnswer, Report, ReviewReport } from '../report/schema.js';
 import { figure, plural, quoteAll, shorten } from '../support/text.js';
 import { listInWords } from './copy-names.js';
@@ -38,9 +39,16 @@ function whoIsAwaited({ waitingFor, peopleMissing = 0, copies }: ReviewReport): 
   return [`Answers are awaited from ${people}`, waitingFor.length > 0 && [' among ', listLogins(waitingFor)], '.'];
 }
 
+/** A reviewer's file may have their full name, which is not their login. */
+function howFilesCount({ id, filesByOthers: [path] = [] }: ReviewReport): Inline {
+  return (
+    path && ['If ', code(shorten(path, 300)), ' is by one of them, rename it ', code(`${id}.LOGIN.feedback.json`), '.']
+  );
+}
+
 /** Who has answered a round, and who is awaited. */
 export function attendance(review: ReviewReport): Inline {
-  const sentences = [whoAnswered(review), whoIsAwaited(review)].filter(Boolean);
+  const sentences = [whoAnswered(review), whoIsAwaited(review), howFilesCount(review)].filter(Boolean);
   return sentences.length > 0 && joined(sentences, ' ');
 }
 
@@ -88,33 +96,32 @@ export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnsw
 }
 
 function onlyTheWaitCanBeDeferred({ reviews }: Report): boolean {
-  return reviews.every(
-    ({ blocking = [], deferrable = [] }) =>
-      blocking.length === 0 && deferrable.every(({ failOn }) => failOn === 'awaiting'),
+  return reviews.every((review) =>
+    listDeferrable([review]).every(({ failOn }) => failOn === 'awaiting' && waitsForMore(review)),
   );
 }
 
-/** Someone may be away. This is not the next thing to do, so it comes last. */
-export function stopWaitingBlocks(report: Report): BlockContent[] {
-  const { deferCode } = report;
-  if (!deferCode || !onlyTheWaitCanBeDeferred(report)) return [];
+function deferBlocks(purpose: string, { deferCode }: Report): BlockContent[] {
+  if (!deferCode) return [];
   return [
-    paragraph('To stop waiting, a maintainer comments, with a reason after the code:'),
+    paragraph(`${purpose}, a maintainer comments, with a reason after the code:`),
     command(`/rounds defer ${deferCode}`),
   ];
 }
 
+/** Someone may be away. This is not the next thing to do, so it comes last. */
+export function stopWaitingBlocks(report: Report): BlockContent[] {
+  return onlyTheWaitCanBeDeferred(report) ? deferBlocks('To stop waiting', report) : [];
+}
+
 /** Which answers `fail-on` blocks on, and what to do. Their rows follow with their rounds. */
 export function failOnBlocks(report: Report): BlockContent[] {
-  const { reviews, deferCode } = report;
+  // The opening lines say who is awaited.
+  if (onlyTheWaitCanBeDeferred(report)) return [];
+  const { reviews } = report;
   const answers = reviews.flatMap(({ blocking = [] }) => blocking);
-  const deferring =
-    deferCode && !onlyTheWaitCanBeDeferred(report)
-      ? [
-          paragraph('To merge with these still open, a maintainer comments, with a reason after the code:'),
-          command(`/rounds defer ${deferCode}`),
-        ]
-      : [];
+  const andWait = reviews.some(waitsForMore) ? ' and stop waiting' : '';
+  const deferring = deferBlocks(`To merge with these still open${andWait}`, report);
   if (answers.length === 0) return deferring;
   const names = quoteAll([...new Set(answers.map(({ failOn }) => failOn))]);
   const isAwaited = answers.every(({ failOn }) => failOn === 'awaiting');

@@ -80,14 +80,18 @@ function dissentBlocks(rows: Rows, groups: Group[]): BlockContent[] {
   );
 }
 
-/** The settled answers, each saying who dissents from it. */
+/** The settled answers, each saying who dissents from it. A pick comes before the notes on its options. */
 function settledRows(rows: Rows): Row[] {
   const { settled, dissent } = rows.review;
   const byAnswer = groupBy(dissent, ({ source, id }) => `${source} ${id}`);
-  return settled.map((entry: Entry) => {
-    const letters = new Set(byAnswer.get(`${entry.source} ${entry.id}`)?.map(({ copy }) => copy));
-    return rows.answer(entry, letters.size > 0 && `, with dissent from ${rows.names.list([...letters])}`);
-  });
+  const [groups] = rows.arrange(
+    settled.map((entry: Entry) => {
+      const letters = new Set(byAnswer.get(`${entry.source} ${entry.id}`)?.map(({ copy }) => copy));
+      return rows.answer(entry, letters.size > 0 && `, with dissent from ${rows.names.list([...letters])}`);
+    }),
+  );
+  const isPick = ({ subject }: Row): number => Number(subject.source === 'choice');
+  return groups.flatMap((group) => group.toSorted((a, b) => isPick(b) - isPick(a)));
 }
 
 /** The answers that count, gap-first. Outside the folds, each question is in the first list that has something on it. */

@@ -312,6 +312,7 @@ const review = object({
     about('While it waits for people: the logins in "reviewers" that have not answered.', list(text())),
   ),
   peopleMissing: optional(about('With waitingFor: how many more people must answer.', ordinal)),
+  filesByOthers: optional(about('With waitingFor: the files that name nobody in "reviewers".', list(text()))),
   choice: optional(
     about('The choice that stands.', object({ ...receipt, at: optional(text()), reason: optional(text()) })),
   ),

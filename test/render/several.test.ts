@@ -5,7 +5,7 @@ import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
 import { pageOf } from '../../src/render/page/page.js';
 import { terminalTextOf } from '../../src/render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
-import { feedback, fullReview, review } from '../support/builders.js';
+import { feedback, fullReview, nextRound, review } from '../support/builders.js';
 import { answersTo } from '../support/generators.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
@@ -78,12 +78,12 @@ describe('a conflict', () => {
   });
 });
 
-test('the commands that the comment offers are accepted as they stand, with a name filled in', async () => {
+test('the commands that the comment offers are accepted as they stand, with a name and a reason filled in', async () => {
   const github = await startGitHub();
   const ben = answersBy('Ben', { voucher: 'agree', limit: 'partly' });
   const pull = github.openPull({ ...CONFLICT, 'ben.feedback.json': ben });
   await runBot(github, pull.event());
-  const [first, second] = commandsIn(pull.report).map((line) => line.replace('NAME', 'ada'));
+  const [first, second] = commandsIn(pull.report).map((line) => line.replace('NAME', 'ada').replace('your', 'a'));
   await runBot(github, pull.say('maya', first));
   expect(unfolded(withoutLinks(pull.report))).toMatch(
     /1 conflict left.*Conflicts \(1\).*2\. About limit.*Chosen by a maintainer \(1\).*1\. About voucher.*chose the answer of \*\*Ada/s,
@@ -184,4 +184,90 @@ test('after any choice, a question leads one row outside the folds, and every no
     seed: 23,
     numRuns: 60,
   });
+});
+
+describe('while a reviewer is missing', () => {
+  const opened = async (files, inputs = {}) => {
+    const github = await startGitHub();
+    const pull = github.openPull(files);
+    const run = (event) => runBot(github, event, { reviewers: 'ada, ben, cy', ...inputs });
+    await run(pull.event());
+    return { pull, run };
+  };
+  const { 'ben.feedback.json': _, ...onlyAda } = CONFLICT;
+
+  test.each([
+    [CONFLICT, 'none', 'Blocked until more reviewers answer, and then a maintainer chooses a copy'],
+    [onlyAda, 'awaiting', 'Blocked until more reviewers answer'],
+    [onlyAda, 'awaiting, negative', 'Blocked until more reviewers answer, and by 1 negative answer'],
+    [onlyAda, 'negative', 'Blocked by 1 negative answer'],
+  ])('the status names the wait first, where it comes first (%#)', async (files, failOn, description) => {
+    const { pull } = await opened(files, { 'fail-on': failOn });
+    expect(pull.status.description).toBe(description);
+    expect(pull.report).toMatch(/stop waiting, a maintainer comments.*\n\n```\n\/rounds defer/);
+  });
+
+  test('a file with a full name is told how to count, and its giver is shown by the name that chooses it', async () => {
+    const file = answersBy('Cy Okafor', { limit: 'agree' });
+    const { pull, run } = await opened({ ...CONFLICT, 'c.feedback.json': file });
+    expect(pull.report).toContain(
+      'awaited from `cy`. If `c.feedback.json` is by one of them, rename it `refunds.LOGIN.feedback.json`.',
+    );
+    await run(pull.push({ 'c.feedback.json': null, 'refunds.cy.feedback.json': file }));
+    expect(pull.report.split('\n\n')[1]).toBe('Answered by Ada, Ben and Cy Okafor.');
+    await run(pull.say('maya', '/rounds choose cy okafor'));
+    expect(pull.status.state).toBe('success');
+  });
+});
+
+test('a conflict on an added item is left to "all", and the words "your reason" are no reason', async () => {
+  const copy = (name, verdict) =>
+    answersBy(name, { '*': 'agree', limit: verdict }, review(), {
+      addedItems: [{ id: 'added-1', title: 'Lockers', verdict, note: null }],
+    });
+  const github = await startGitHub();
+  const files = { 'a.feedback.json': copy('Ada', 'agree'), 'b.feedback.json': copy('Ben', 'disagree') };
+  const pull = github.openPull({ 'r.review.json': review(), ...files });
+  const choose = async (words) => {
+    await runBot(github, pull.say('maya', `/rounds choose ${words}`), { 'fail-on': 'dissent' });
+    return pull.replies.at(-1).body;
+  };
+  await runBot(github, pull.event());
+  expect(await choose('ada on 2: your reason')).toContain('needs a reason');
+  expect(await choose('ada on 2: It is hers.')).toMatch(/Lockers.*cannot be chosen on, so post `\/rounds choose all`/);
+  expect(commandsIn(pull.report)[0]).toBe('/rounds choose all');
+  await choose('all');
+  expect(pull.status.description).toBe('Blocked by 1 conflict');
+});
+
+describe('the reason for a pick', () => {
+  const picking = (name, option) =>
+    answersBy(name, { [option]: ['unset', `${name} says why.`] }, fullReview(), { picks: { payout: option } });
+  const files = { 'review.json': fullReview(), 'a.feedback.json': picking('Ada', 'card') };
+
+  test('is in sight where the picks conflict', () => {
+    const comment = unfolded(commentOn({ ...files, 'b.feedback.json': picking('Ben', 'credit') }));
+    expect(comment).toMatch(/Conflicts \(1\).*Ada says why.*Ben says why.*Other gaps/s);
+    expect(comment).not.toContain('not picked');
+  });
+
+  test('stands below the pick once that is settled', () => {
+    expect(commentOn(files)).toMatch(/Settled \(1\).*\n- ✅ \*\*6\. How refunds are paid.*\n {2}- ✅ \*\*6a\. /s);
+  });
+});
+
+test('a question that was left unanswered is not "still open" once it is settled', () => {
+  const second = nextRound(review(), ['limit']);
+  const comment = commentOn({
+    'a.feedback.json': feedback(review(), { limit: 'unset', '*': 'agree' }),
+    'r2.review.json': second,
+    'b.feedback.json': feedback(second),
+  });
+  expect(comment).toContain('✅ **1. About limit** · Agree\n');
+});
+
+test('a copy called "all" is not shown as a name to choose by', () => {
+  expect(commentOn({ ...CONFLICT, 'ben.feedback.json': answersBy('All', { limit: 'partly' }) })).toContain(
+    '**All (copy B)**',
+  );
 });

@@ -62,7 +62,7 @@ function findQuestions(word: string, round: Round): AskedQuestion[] {
 
 function nameQuestion({ number, title }: { number?: number; title: string }): Inline {
   const shown = strong(shorten(title.trim(), 80));
-  return number === undefined ? shown : [`${number} (`, shown, ')'];
+  return number === undefined ? shown : [`question ${number} (`, shown, ')'];
 }
 
 function nameQuestions(questions: readonly (ConflictReport | QuestionChoiceReport)[]): Inline {
@@ -106,7 +106,9 @@ function readChoices({ line, review, copy }: Target, round: Round, by: string): 
   const [silent] = questions.flatMap((question) => refuseSilent(question, copy, review) ?? []);
   if (silent) return silent;
   const reason = reasonIn(line.reason);
-  if (reason) return questions.map(({ id, isSection }) => ({ id, isSection, chosen: copy.digest, by, reason }));
+  // The commands that we offer end in these words, which would go into the record as they are.
+  if (reason && !/^your reason$/im.test(reason))
+    return questions.map(({ id, isSection }) => ({ id, isSection, chosen: copy.digest, by, reason }));
   const listed = questions.map(({ number, id }) => number ?? id).join(', ');
   return {
     refusal:
@@ -149,18 +151,20 @@ function describeDecision(
         rows.length > 0 && ', apart from these questions',
         '.',
       );
+  const canChooseOnAll = left.every(({ id }) => findQuestions(id, round).length > 0);
   const consequence = isPartial
     ? [
-        'The pull request stays blocked. Choose on them too, or post ',
+        'The pull request stays blocked. ',
+        canChooseOnAll ? 'Choose there too, or post ' : 'An added item cannot be chosen on, so post ',
         code('/rounds choose all'),
-        ' to have them asked again.',
+        ' to leave the rest to the next round.',
       ]
-    : 'The next round must ask them again.';
+    : 'That is asked again next round.';
   return blocks(
     lead,
     layout.quoted(reason),
     rows.length > 0 && list(rows),
-    left.length > 0 && paragraph('Conflicts that are left: ', nameQuestions(left), '. ', consequence),
+    left.length > 0 && paragraph('Still in conflict: ', nameQuestions(left), '. ', consequence),
   );
 }
 

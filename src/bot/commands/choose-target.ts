@@ -35,8 +35,8 @@ export function offerKey({ copies }: ReviewReport): string {
 }
 
 /** The rest of the line, so that only its first word has to be put right. */
-function restOf({ questions, reason }: ChooseLine): string {
-  return questions ? ` on ${shorten(questions.join(', '), 200)}: ${reason ? '<your reason>' : '<reason>'}` : '';
+function restOf({ questions }: ChooseLine): string {
+  return questions ? ` on ${shorten(questions.join(', '), 200)}: your reason` : '';
 }
 
 function codeHints(layout: Layout, line: ChooseLine, copies: readonly CopyReport[]): BlockContent[] {

@@ -77,7 +77,7 @@ describe('choices by question', () => {
     const { github, pull, say, first } = await shown();
     const half = await say('/rounds choose priya shah on 1: Finance owns this.');
     expect([half.gate, idsOf(half.conflicts)]).toEqual(['blocked', ['limit']]);
-    expect(half.reply).toMatch(/Conflicts that are left: 2/);
+    expect(half.reply).toMatch(/Still in conflict: question 2/);
     expect(await filesToSync(github, pull)).toEqual({});
 
     const whole = await say(`/rounds choose ${first.copies[1].code} on limit: Support knows.`, 'ada');
