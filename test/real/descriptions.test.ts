@@ -21,6 +21,7 @@ async function tour(hasGraphql) {
   const pull = github.openPull({ ...TWO_COPIES, 'review.json': review() }, { owner: 'outsider' });
   for (let n = 0; n < 101; n++) pull.say('will', 'Talk.');
   for (let n = 0; n < 101; n++) pull.review('will', 'Fine.');
+  pull.replyOnLine('will', 'A thought.');
   await run(pull.workflowRun());
   pull.reports[0].hidden = true;
   const late = pull.event();
