@@ -1,12 +1,14 @@
-// Makes docs/form.png: the built form for examples/two-copies on a phone, while answering and on its last screen.
+// Makes docs/form.png: the built form for examples/plan on a phone, while answering and on its last screen.
+import { execFileSync } from 'node:child_process';
 import { formLink } from '../src/form/pack.js';
-import { exampleFiles } from '../test/support/examples.js';
 import { hostForm } from '../test/support/form.js';
 import { launchChromium } from './browser.js';
 
-const PHONE = { viewport: { width: 360, height: 640 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
+const PHONE = { viewport: { width: 360, height: 720 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
 
-const review = JSON.parse(String(exampleFiles('two-copies')['refunds.review.json']));
+const review = JSON.parse(
+  execFileSync('node', ['dist/cli.js', 'new', 'examples/plan/refunds.md'], { encoding: 'utf8' }),
+);
 const pull = { url: 'https://github.com/acme/shop/pull/7', head: 'c0ffee' };
 const [browser, host] = await Promise.all([launchChromium(), hostForm()]);
 try {
@@ -20,10 +22,12 @@ try {
   await answer(1, 2);
   await question(1).getByRole('textbox').fill('Customers lose the rest.');
   await question(1).getByRole('textbox').blur();
+  await tab.evaluate('scrollTo(0, 0)');
   await photograph();
+  await answer(2, 0);
   await answer(3, 0);
   await answer(4, 0);
-  await question(3).evaluate((card) => card.scrollIntoView());
+  await question(2).evaluate((card) => card.scrollIntoView());
   await photograph();
   await tab.getByRole('button', { name: 'Finish' }).tap();
   await photograph();

@@ -33,13 +33,13 @@ test('a reviewer follows the link, answers every kind of question, and both resu
   await answer(2, 'Agree');
   await note(2, NOTES.marks);
   await note(3, NOTES.likeAVerdict);
-  await press('Ask back, question 3');
+  await press('Ask the author, question 3');
   await press('Explain this');
   await press('Give an example');
   await tab.getByLabel('What is unclear?').fill('Which invoice?\n4 of them differ.');
   await reload();
   await answer(4, 'Agree');
-  await press('Take back, question 4');
+  await press('Clear, question 4');
   await answer(5, /About credit/);
   await note(5, 'It is cheaper.', 'question 5, option b');
   await note(5, 'Too slow.', 'question 5, option a');

@@ -54,12 +54,44 @@ describe('answering', () => {
     for (const number of [1, 2, 3]) await answer(number, 'Agree');
     await answer(2, 'Agree');
     await note(3, 'Only on the PDF.');
-    await press('Take back, question 3');
+    await press('Clear, question 3');
     await press('Add a note, question 4');
     expect(await lines()).toEqual(['1 Agree', '2 unset', '3: Only on the PDF.']);
     await note(3, '');
     await answer(3, 'Agree');
     expect((await lines()).at(-1)).toBe('3 Agree:');
+  });
+
+  test('says how to be rid of a point that was copied, and then renamed or removed', async () => {
+    const { tab, press, copy, text, reload } = await opened();
+    const lastScreen = async () => {
+      await press('Finish');
+      const shown = await text();
+      await press('Back');
+      return shown;
+    };
+    await press('Add a point of your own');
+    await tab.getByLabel('In a few words').fill('Gift cards');
+    await press('Finish');
+    await copy();
+    await press('Back');
+    await tab.getByLabel('More about it').fill('Nobody mentions them.');
+    expect(await lastScreen()).not.toContain('/rounds withdraw');
+    await tab.getByLabel('In a few words').fill('Vouchers');
+    expect(await lastScreen()).toMatch(/“Gift cards”.*\/rounds withdraw/);
+    tab.once('dialog', (dialog) => dialog.accept());
+    await press('Remove your point 1');
+    await reload();
+    expect(await lastScreen()).toMatch(/“Gift cards”.*\/rounds withdraw/);
+  });
+
+  test('shows a table in a body as a table', async () => {
+    const body = '| Amount | Who |\n| :-- | --- |\n| Over 500 | <b>Sam</b> \\| Noor |\n| | Nobody |';
+    const { tab } = await opened(review('refunds', [item('limit', { body })]));
+    expect([await tab.locator('th').allInnerTexts(), await tab.locator('td').allInnerTexts()]).toEqual([
+      ['Amount', 'Who'],
+      ['Over 500', '<b>Sam</b> | Noor', '', 'Nobody'],
+    ]);
   });
 
   test('reads the answers back gaps first, and leads from each to its question', async () => {
@@ -109,9 +141,9 @@ describe('answering', () => {
     await use('Add a note, question 1');
     await tab.keyboard.type('Yes, gladly.');
     await use('Disagree');
-    await use('Take back, question 2');
+    await use('Clear, question 2');
     await use('Partly agree');
-    await use('Ask back, question 3');
+    await use('Ask the author, question 3');
     await tab.keyboard.press('Enter');
     await use('About credit');
     await use('Decline');
@@ -309,7 +341,7 @@ async function onEachScreen({ tab, open, question, press, note }, text, look) {
   ])
     await question(number).locator('[aria-pressed]').nth(nth).tap();
   await note(2, text);
-  await press('Ask back, question 3');
+  await press('Ask the author, question 3');
   await press('Explain this');
   await press('Add a point of your own');
   await tab.getByLabel('In a few words').fill(text);

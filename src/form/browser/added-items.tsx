@@ -16,11 +16,7 @@ export function AddedItems({ added, update }: { added: AddedItem[]; update: Upda
     focusSoon(`${ADDED_ID}-${key}`);
   };
   const remove = ({ key, title, body }: AddedItem): void => {
-    if (
-      `${title}${body}`.trim() &&
-      !confirm('Remove this point? If you have posted it already, it stays in those answers.')
-    )
-      return;
+    if (`${title}${body}`.trim() && !confirm('Remove this point?')) return;
     set((all) => all.filter((each) => each.key !== key));
     focusSoon(ADDED_ID);
   };

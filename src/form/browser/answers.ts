@@ -32,6 +32,8 @@ export const answersSchema = v.object({
   /** An item is here once it has been answered, even if all was taken back since. */
   items: v.array(itemAnswer),
   added: v.array(addedItem),
+  /** The titles of the added items that were ever copied, and so may have been posted. */
+  copiedTitles: v.optional(v.array(v.string()), []),
   name: text,
 });
 
@@ -42,7 +44,7 @@ export type Words = Pick<ItemAnswer, 'note' | 'requests' | 'requestNote'>;
 export type Decision = Pick<ItemAnswer, 'verdict' | 'isPicked'>;
 export type Update = (change: (answers: Answers) => Answers) => void;
 
-export const NO_ANSWERS: Answers = { version: ANSWERS_VERSION, items: [], added: [], name: '' };
+export const NO_ANSWERS: Answers = { version: ANSWERS_VERSION, items: [], added: [], copiedTitles: [], name: '' };
 export const NO_WORDS: Words = { note: '', requests: [], requestNote: '' };
 
 function withItem(answers: Answers, question: FormQuestion, item: FormItem, change: Partial<ItemAnswer>): Answers {

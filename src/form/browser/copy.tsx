@@ -14,7 +14,11 @@ function selectBlock(): void {
 }
 
 /** The pull request opens only once the text is on the clipboard. Otherwise the text is selected, to be copied by hand. */
-export function useCopying(block: string, pull: Pull | undefined): { copying: Copying; copy: () => Promise<void> } {
+export function useCopying(
+  block: string,
+  pull: Pull | undefined,
+  onCopy: () => void,
+): { copying: Copying; copy: () => Promise<void> } {
   const [last, setLast] = useState<{ block: string; copying: Copying }>();
   const copy = async (): Promise<void> => {
     try {
@@ -23,6 +27,7 @@ export function useCopying(block: string, pull: Pull | undefined): { copying: Co
       selectBlock();
       return setLast({ block, copying: 'refused' });
     }
+    onCopy();
     if (pull) open(pull.url, '_blank', 'noreferrer');
     setLast({ block, copying: 'copied' });
   };
@@ -39,7 +44,7 @@ export function CopyStatus({ copying, pull }: { copying: Copying; pull?: Pull })
   );
   return (
     <p role="status" class="status">
-      {copying === 'not-yet' && <>Then paste into a new comment on {place}.</>}
+      {copying === 'not-yet' && <>Copy, then paste into a new comment on {place}.</>}
       {copying === 'copied' && (
         <>
           <strong>Copied.</strong> Now paste into a new comment on {place}, and post it.
@@ -55,15 +60,15 @@ export function CopyStatus({ copying, pull }: { copying: Copying; pull?: Pull })
   );
 }
 
-export function Block({
-  title,
-  block,
-  children,
-}: {
+interface BlockProps {
   title: string;
   block: string;
+  /** The text was copied by hand. */
+  onCopy: () => void;
   children?: ComponentChildren;
-}): VNode {
+}
+
+export function Block({ title, block, onCopy, children }: BlockProps): VNode {
   return (
     <>
       <h2>{title}</h2>
@@ -76,6 +81,7 @@ export function Block({
           readOnly
           rows={Math.min(block.split('\n').length + 1, 14)}
           value={block}
+          onCopy={onCopy}
         />
         {children}
       </div>

@@ -3,7 +3,7 @@ import { splitBody } from '../../documents/body.js';
 import { linkToRef } from '../../documents/ref.js';
 import { parseDateTime } from '../../support/date-time.js';
 import { type Contents, type EarlierAnswer, type Examples, type FormItem, PULL_REQUEST_URL } from '../contents.js';
-import { Code, Fact, Prose, shown, Text, TextFact } from './text.js';
+import { Code, Fact, Prose, shown, TableOrCode, Text, TextFact } from './text.js';
 
 interface ItemProps {
   contents: Contents;
@@ -71,7 +71,9 @@ export function Details({ contents, item, isOption = false }: ItemProps & { isOp
   const facts = factsOf({ contents, item });
   const length = facts.reduce((sum, [, text]) => sum + text.length, body.length);
   const details = [
-    splitBody(body).map(({ text, isPreformatted }) => (isPreformatted ? <Code>{text}</Code> : <Prose>{text}</Prose>)),
+    splitBody(body).map(({ text, isPreformatted }) =>
+      isPreformatted ? <TableOrCode>{text}</TableOrCode> : <Prose>{text}</Prose>,
+    ),
     facts.map(([label, text]) => <TextFact label={label}>{text}</TextFact>),
   ];
   return (

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
+import type { Answers as ToSend } from '../../draft/answers/answers.js';
 import type { Contents } from '../contents.js';
 import { ADDED_ID } from './added-items.js';
 import { type AnsweredQuestion, type Answers, leftOver, type Update } from './answers.js';
 import { Block, CopyStatus, useCopying } from './copy.js';
 import { DOWNLOAD_FORM_ID, Download } from './download.js';
 import { questionId } from './focus.js';
-import { LeftOver, ReadBack } from './read-back.js';
-import { answersToSend, blockOf, faultsIn } from './results.js';
+import { LeftOver, LeftStanding, ReadBack } from './read-back.js';
+import { answersToSend, blockOf, faultsIn, titlesLeftStanding } from './results.js';
 
 export const FINISH_ID = 'finish';
 
@@ -30,9 +31,15 @@ interface Way {
 }
 
 /** By comment where the pull request is known and a comment can hold the answers, and otherwise by file. */
-function useWay({ contents, answers, update }: Props, block: string): Way {
+function useWay({ contents, answers, update }: Props, toSend: ToSend): Way {
   const { pull, hasMaskedEcho } = contents;
-  const { copying, copy } = useCopying(block, pull);
+  const block = blockOf(contents, toSend);
+  const onCopy = (): void =>
+    update((kept) => ({
+      ...kept,
+      copiedTitles: [...titlesLeftStanding(kept.copiedTitles, toSend), ...toSend.added.map(({ title }) => title)],
+    }));
+  const { copying, copy } = useCopying(block, pull, onCopy);
   const isTooLong = block.length > LONGEST_COMMENT;
   const status = <CopyStatus copying={copying} pull={pull} />;
   const download = { contents, block, name: answers.name, update };
@@ -44,7 +51,7 @@ function useWay({ contents, answers, update }: Props, block: string): Way {
       sections: (
         <>
           {tooLong}
-          <Block title="The comment" block={block} />
+          <Block title="The comment" block={block} onCopy={onCopy} />
           {hasMaskedEcho ? (
             <p class="hint">
               There is no file to download. Something that looks like a secret is masked in these questions, so a file
@@ -68,7 +75,7 @@ function useWay({ contents, answers, update }: Props, block: string): Way {
       <>
         <Download title="The file" {...download} />
         {tooLong || (
-          <Block title="Or as a comment" block={block}>
+          <Block title="Or as a comment" block={block} onCopy={onCopy}>
             <button type="button" onClick={copy}>
               Copy the comment
             </button>
@@ -92,7 +99,7 @@ export function Finish(props: Props): VNode {
   const faults = faultsIn(toSend);
   const isEmpty = toSend.said.size + toSend.added.length === 0;
   const canSend = !isEmpty && faults.length === 0;
-  const way = useWay(props, blockOf(contents, toSend));
+  const way = useWay(props, toSend);
   return (
     <>
       <main class="finish">
@@ -103,6 +110,7 @@ export function Finish(props: Props): VNode {
           <strong>Skipping is not agreeing:</strong> what you have not answered stays open. Tap a question to change it.
         </p>
         <LeftOver words={leftOver(answers, review)} />
+        <LeftStanding titles={titlesLeftStanding(answers.copiedTitles, toSend)} />
         {isEmpty && <p class="notice">You have answered nothing yet, so there is nothing to send.</p>}
         {faults.map(({ number, message }) => (
           <p class="notice">

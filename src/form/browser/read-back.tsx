@@ -140,3 +140,15 @@ export function LeftOver({ words }: { words: readonly Added[] }): VNode | null {
     </div>
   );
 }
+
+/** No line of a comment removes an added item, so the reviewer is told what does. */
+export function LeftStanding({ titles }: { titles: readonly string[] }): VNode | null {
+  if (titles.length === 0) return null;
+  return (
+    <p class="notice">
+      If you have already posted {titles.map((title) => `“${shown(title)}”`).join(' or ')}, it still stands. To remove
+      it, first post a comment with only <code>/rounds withdraw</code>, which takes back all your answers. Then post
+      these.
+    </p>
+  );
+}

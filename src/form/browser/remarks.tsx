@@ -98,11 +98,11 @@ export function Remarks({ about, words, invitesNote, onChange, onTakeBack }: Pro
             focusSoon(noteId);
           })}
         {!showsRequests &&
-          action('Ask back', () => {
+          action('Ask the author', () => {
             setAskOpened(true);
             focusSoon(requestsId);
           })}
-        {onTakeBack && action('Take back', onTakeBack, 'quiet last')}
+        {onTakeBack && action('Clear', onTakeBack, 'quiet last')}
       </div>
     </>
   );

@@ -1,5 +1,5 @@
 import type { Added, Said, Answers as ToSend } from '../../draft/answers/answers.js';
-import { faultInText, seedOf } from '../../draft/answers/answers.js';
+import { amend, faultInText, seedOf } from '../../draft/answers/answers.js';
 import { readAnswers } from '../../draft/answers/read.js';
 import { writeBlock } from '../../draft/answers/write.js';
 import { itemsOf } from '../../protocol/questions.js';
@@ -39,6 +39,12 @@ function addedToSend({ title, body }: AddedItem): Added[] {
 export function answersToSend(all: readonly AnsweredQuestion[], added: readonly AddedItem[]): ToSend {
   const said = all.map((each) => [each.question.question, saidOn(each)] as const);
   return { said: new Map(said.filter(([, { length }]) => length > 0)), added: added.flatMap(addedToSend) };
+}
+
+/** The added items that were copied earlier, and that would still stand after these answers are posted. */
+export function titlesLeftStanding(copiedTitles: readonly string[], toSend: ToSend): string[] {
+  const { added } = amend({ said: new Map(), added: copiedTitles.map((title) => ({ title })) }, toSend);
+  return added.filter((each) => !toSend.added.includes(each)).map(({ title }) => title);
 }
 
 /** What the bot would refuse. A fault without a number is in an added item. */

@@ -45,6 +45,39 @@ export function Code({ children }: { children: string }): VNode {
   return <pre tabIndex={0}>{shown(children)}</pre>;
 }
 
+const RULE_UNDER_HEAD = /^ *(?:\| *:?-+:? *)+\| *$/;
+
+function cellsIn(row: string): string[] {
+  const cells = row
+    .trim()
+    .replace(/^\||\|$/g, '')
+    .split(/(?<!\\)\|/);
+  return cells.map((cell) => cell.trim().replaceAll('\\|', '|'));
+}
+
+/** A table in Markdown's form is drawn as one, with text in its cells. Anything else keeps its layout. */
+export function TableOrCode({ children }: { children: string }): VNode {
+  const [head = '', rule = '', ...rows] = shown(children).split('\n');
+  if (!RULE_UNDER_HEAD.test(rule)) return <Code>{children}</Code>;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways too
+    <table tabIndex={0}>
+      <thead>
+        <tr>{cellsIn(head).map((cell) => (cell ? <th>{cell}</th> : <td />))}</tr>
+      </thead>
+      <tbody>
+        {rows.map((row) => (
+          <tr>
+            {cellsIn(row).map((cell) => (
+              <td>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 export function Fact({ label, children }: { label: string; children: ComponentChildren }): VNode {
   return (
     <div class="fact">
