@@ -4,7 +4,7 @@ import { checkoutFiles } from './gate/files.js';
 import type { SourceFile } from './protocol/document.js';
 import { readTogether } from './protocol/read.js';
 import type { Report } from './report/schema.js';
-import { CHOOSE_WHEN, type ChooseWhen } from './rounds/competing-copies.js';
+import { CHOOSE_WHEN } from './rounds/competing-copies.js';
 import { type FailOn, oneOf, parseFailOn, parseThreshold, type Threshold } from './settings/parsers.js';
 import { withSecretsMasked } from './support/secrets.js';
 
@@ -18,7 +18,7 @@ export type {
   ReportFinding,
   ReviewReport,
 } from './report/schema.js';
-export type { ChooseWhen, FailOn, Threshold };
+export type { FailOn, Threshold };
 
 export interface InputFile {
   path: string;
@@ -30,7 +30,7 @@ export interface AssessOptions {
   /** The paths of the chosen copies, where copies differ, or `all`. */
   chosen?: readonly string[];
   /** With `conflict`, copies by different people all count as long as they have no conflict. */
-  chooseWhen?: ChooseWhen;
+  chooseWhen?: 'different' | 'conflict';
   failOn?: readonly FailOn[];
   /** Test gaps of this severity and above block. */
   testGapThreshold?: Threshold;

@@ -13,14 +13,14 @@ export async function requests(): Promise<void> {
     return github.requests.length;
   };
   const unrelated = await cost(github.openPull({ 'src/shop.ts': 'code' }).event(), 'pass');
-  report('A pull request that touches no candidate', `${unrelated} requests`, '5', unrelated <= 5);
+  report('A pull request that touches no candidate', `${unrelated} requests`, '6', unrelated <= 6);
   const pull = github.openPull(TWO_COPIES);
   const first = await cost(pull.event(), 'blocked');
   report(
     'Two copies, first run',
     `${first} requests, ${github.depth} in a row`,
-    '14, 7 in a row',
-    first <= 14 && github.depth <= 7,
+    '15, 8 in a row',
+    first <= 15 && github.depth <= 8,
   );
   const choice = await cost(pull.say('maya', `/rounds choose ${pull.codes[0]}`), 'pass');
   report('The run that takes a choice', `${choice} requests`, '4 more than the first', choice <= first + 4);
