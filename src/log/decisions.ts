@@ -1,11 +1,13 @@
 import { questionsOf } from '../protocol/questions.js';
+import type { Item } from '../protocol/schemas/review.js';
 import { askedQuestions } from '../report/choices.js';
 import { answersToCarry } from '../rounds/answers-to-carry.js';
+import { ownBody } from '../rounds/carrying.js';
 import type { Round } from '../rounds/chain.js';
 import { type CountedAnswer, isGiven } from '../rounds/combine.js';
 import { namesIn } from '../rounds/copies.js';
 import { type CopyAnswer, keyOfQuestion, questionAbout, questionInRow, questionKey } from '../rounds/table.js';
-import { groupBy } from '../support/collections.js';
+import { groupBy, indexBy } from '../support/collections.js';
 import { byText } from '../support/text.js';
 
 /** A maintainer's choice on one question, whether or not that settled it. */
@@ -25,6 +27,8 @@ export interface LoggedDecision {
   /** For a pick, the section's. */
   id: string;
   title: string;
+  /** The summary and body of the item, or of the picked option: the words that were agreed to. */
+  text?: string;
   /** The verdict, or the title of the picked option. */
   label: string;
   /** The question is a doubt, so settled means that it is no problem. */
@@ -66,6 +70,10 @@ function choicesByQuestion(round: Round): Map<string, LoggedDecision['choice']> 
   return new Map(differing.map((question) => [questionKey(question), whole]));
 }
 
+function textOf(item: Item | undefined): string | undefined {
+  return (item && `${item.summary ?? ''}\n\n${ownBody(item)}`.trim()) || undefined;
+}
+
 function settledIn(round: Round): Map<string, LoggedDecision> {
   const askedAgain = new Set(
     answersToCarry(round).flatMap(({ subject: { type, id } }) =>
@@ -75,6 +83,7 @@ function settledIn(round: Round): Map<string, LoggedDecision> {
   const choices = choicesByQuestion(round);
   const isSettled = ({ kind, pick, standing }: CountedAnswer): boolean =>
     (kind === 'pick' || (kind === 'response' && !pick)) && (standing === 'settled' || standing === 'approval');
+  const items = indexBy(round.questions?.review.items, ({ id }): string | undefined => id);
   const settled = new Map<string, LoggedDecision>();
   for (const answer of round.comparison().answers.filter(isSettled)) {
     const key = questionKey(questionAbout(answer));
@@ -85,6 +94,7 @@ function settledIn(round: Round): Map<string, LoggedDecision> {
     settled.set(key, {
       id,
       title,
+      text: textOf(items.get(answer.kind === 'pick' ? answer.verdict : id)),
       label: wordsOf(answer),
       isDoubt,
       round: round.number,

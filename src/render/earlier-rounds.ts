@@ -6,7 +6,7 @@ import { answerIcon, explainVerdict, openSince, Rows, verdictText } from './answ
 import { chosenBy, fileLink, hasCountingAnswers, otherChoices } from './copy-blocks.js';
 import type { Layout } from './layout.js';
 import { code, dotted, folded, type Inline, item, link, list, paragraph, strong, table } from './nodes.js';
-import { awaitsAnswers, quoteDetails } from './question-blocks.js';
+import { awaitsAnswers, quoteDetails, shortDetail } from './question-blocks.js';
 import { countAnswered, countQuestions } from './subjects.js';
 
 /** The letter is added only where the name does not tell the copies apart. */
@@ -60,7 +60,12 @@ export function saidBeforeBlocks(rows: Rows): BlockContent[] {
       list([...earlierAnswerRows(rows, carried, allCounted), ...(reply ? [item(paragraph('Reply:'), reply)] : [])]),
     );
   };
-  const hasDetails = layout.view.asksQuestions && review.carried.some(({ id }) => byId.get(id)?.details);
+  const hasDetails =
+    layout.view.asksQuestions &&
+    review.carried.some(({ id }) => {
+      const wording = byId.get(id);
+      return wording?.details && !shortDetail(layout, wording);
+    });
   return folded(
     hasDetails ? 'Details, and what was said before' : 'What was said before',
     layout.rows(review.carried, layout.detail.majorRows, row),

@@ -8,6 +8,7 @@ import { ALL } from '../rounds/competing-copies.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
 import { findingRow } from './answer-rows.js';
+import { quotedBodies } from './document-blocks.js';
 import { pageHistoryBlocks } from './earlier-rounds.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import { code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
@@ -96,14 +97,21 @@ function questionChoiceRow(layout: Layout, choice: LoggedQuestionChoice, copies:
   );
 }
 
-function decisionRow(layout: Layout, { title, label, isDoubt, round, by, choice }: LoggedDecision): ListItem {
+function decisionRow(
+  layout: Layout,
+  { title, text = '', label, isDoubt, round, by, choice }: LoggedDecision,
+): ListItem {
   const line = dotted(
     strong(titleText(title)),
     [label, isDoubt && ': no problem', by.length > 0 && ` (${by.join(', ')})`],
     `round ${round}`,
   );
   const chosen = choice && item(paragraph('Chosen by ', strong(choice.by)), layout.quoted(choice.reason));
-  return item(paragraph(line), chosen && list([chosen, ...overruledRows(layout, choice.overruled)]));
+  return item(
+    paragraph(line),
+    quotedBodies(layout, layout.detail.bodyLength, [text]),
+    chosen && list([chosen, ...overruledRows(layout, choice.overruled)]),
+  );
 }
 
 /** `told` has the choices by question that the list of decisions tells. */
@@ -193,6 +201,8 @@ export function logBlocks(log: Log, view: View): BlockContent[] {
     heading(2, `Review log: ${plural(rounds, 'round')} in ${plural(chains.length, 'chain')}`),
     ...chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),
     ...rest,
-    paragraph(strong('Recommendations:'), ` ${figure(followed)} followed, ${figure(overruled)} overruled.`),
+    ...(followed + overruled > 0
+      ? [paragraph(strong('Recommendations:'), ` ${figure(followed)} followed, ${figure(overruled)} overruled.`)]
+      : []),
   ];
 }

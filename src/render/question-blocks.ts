@@ -32,6 +32,7 @@ import {
 } from './nodes.js';
 
 const LONGEST_INTRO = 4000;
+const LONGEST_UNFOLDED = 240;
 
 /** The items that take up something from an earlier round, by id. Empty once the round has answers. */
 type Earlier = ReadonlyMap<string, CarriedEntry>;
@@ -48,9 +49,20 @@ function questionsShown(review: ReviewReport, { majorRows, folds }: Detail): num
   return folds ? count : 0;
 }
 
+/** A title such as "Parking" asks nothing by itself, so one short line of details stands in for a missing summary. */
+export function shortDetail(
+  { view, detail }: Layout,
+  { summary, details = [], approval }: Wording,
+): string | undefined {
+  if (!view.asksQuestions || summary?.trim() || approval?.preview || details.length !== 1) return undefined;
+  const [text = ''] = details;
+  return text.length <= Math.min(LONGEST_UNFOLDED, detail.bodyLength) && !/[\r\n]/.test(text) ? text.trim() : undefined;
+}
+
 /** The number is inside the bold text, where Markdown cannot take it for a list and renumber it. */
 function titleLine(layout: Layout, mark: string, wording: Wording, earlier: Earlier, tag?: Inline): Inline {
-  const { id, title, summary, ref } = wording;
+  const { id, title, ref } = wording;
+  const summary = shortDetail(layout, wording) ?? wording.summary;
   const reply = earlier.get(id)?.reply?.trim();
   return [
     dotted(strong(`${mark} ${shorten(title.trim(), 600)}`.trim()), tag, documentLink(layout, ref)),
@@ -81,9 +93,10 @@ function approvalTerms(layout: Layout, { approval }: Wording): BlockContent | un
 }
 
 /** Only those who can answer here need the details. */
-export function quoteDetails(layout: Layout, { details = [], approval }: Wording): BlockContent | undefined {
+export function quoteDetails(layout: Layout, wording: Wording): BlockContent | undefined {
+  const { details = [], approval } = wording;
   const texts = approval?.preview ? [...details, `Preview:\n${approval.preview}`] : details;
-  if (!layout.view.asksQuestions) return undefined;
+  if (!layout.view.asksQuestions || shortDetail(layout, wording)) return undefined;
   if (layout.detail.bodyLength > 0) return quotedBodies(layout, layout.detail.bodyLength, texts);
   layout.isCut ||= texts.length > 0;
   return undefined;

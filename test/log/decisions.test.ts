@@ -36,7 +36,14 @@ test('each settled question is decided, with who said so and what a choice overr
   const overruled = [{ by: ['Sam'], label: 'Disagree', note: 'Too low.' }];
   const choice = { by: 'maya', reason: 'Finance owns this.', overruled };
   expect(decisionsIn(CHOSEN)).toEqual([
-    { id: 'voucher', title: 'About voucher', label: 'Agree', round: 1, by: ['Priya', 'Sam'] },
+    {
+      id: 'voucher',
+      title: 'About voucher',
+      text: 'The rest stays on the voucher.',
+      label: 'Agree',
+      round: 1,
+      by: ['Priya', 'Sam'],
+    },
     { id: 'limit', title: 'About limit', label: 'Agree', round: 1, by: ['Priya'], choice },
     { id: 'payout', title: 'How refunds are paid', label: 'About credit', round: 1, by: ['Priya'] },
     { id: 'fraud', title: 'About fraud', label: 'Disagree', isDoubt: true, round: 1, by: ['Priya'] },
@@ -51,6 +58,15 @@ test('each settled question is decided, with who said so and what a choice overr
   ])
     expect(text).toContain(words);
   expect(text.match(/Too low/g)).toHaveLength(1);
+});
+
+test('a decision has the words that were agreed to, and a pick those of its option', () => {
+  const words = { voucher: { summary: 'It stays.', body: 'For a year.' }, credit: { body: 'Within a day.' } };
+  const asked = { ...FULL, items: FULL.items.map((each) => ({ ...each, ...words[each.id] })) };
+  const answers = answersBy('Sam', { voucher: 'agree' }, asked, { picks: { payout: 'credit' } });
+  const files = { 'r.review.json': asked, 's.feedback.json': answers };
+  expect(decisionsIn(files).map(({ text }) => text)).toEqual(['It stays.\n\nFor a year.', 'Within a day.']);
+  expect(markdownOn(files)).toMatch(/About voucher.*\n {2}> It stays\./);
 });
 
 test('a choice that leaves its question open keeps what it overruled too', () => {
