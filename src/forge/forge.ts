@@ -72,7 +72,8 @@ export interface Forge {
   readStatus: (commit: string, context: string) => Promise<StoredStatus | undefined>;
   /** Those whose present state is `success`, whoever set them. */
   listGreenStatuses: (commit: string) => Promise<{ context: string; description: string }[]>;
-  writeStatus: (commit: string, context: string, status: Status) => Promise<void>;
+  /** Gives the new status's id. */
+  writeStatus: (commit: string, context: string, status: Status) => Promise<number>;
 
   /** A pull request's web page, below the repository's. It costs no request. */
   pullPath: (number: number) => string;
@@ -265,5 +266,7 @@ export interface Status {
 }
 
 export interface StoredStatus extends Omit<Status, 'state'> {
+  /** Each write to a commit gets a new one. */
+  id: number;
   state: string;
 }

@@ -12,7 +12,7 @@ import { groupBy, indexBy } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
 import { bothSidesFindings } from './checks/both-sides.js';
 import { choiceFindings } from './checks/choice-files.js';
-import { changedAnswersTo, commentAnswerFindings, uncommittedAnswersOf } from './checks/comment-answers.js';
+import { changedAnswersTo, checkCommentAnswers, uncommittedAnswersOf } from './checks/comment-answers.js';
 import { copyFindings, mayRestoreIn } from './checks/copies.js';
 import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
@@ -113,13 +113,14 @@ export function assess(files: Files, conversation: Conversation, settings: GateS
   const scope = scopeOf(files, conversation);
   const rounds = assessRounds(scope, settings);
   const testGaps = assessTestGaps(files, testGapThreshold);
+  const { findings: inComments, awaitingAnswers } = checkCommentAnswers(scope);
   const findings: ReportFinding[] = [
     ...unrecordedCommandFindings(scope),
     ...bothSidesFindings(files),
     ...findingsWithoutReview(scope.files),
     ...rounds.flatMap((round) => round.findings),
     ...choiceFindings(scope, failOn),
-    ...commentAnswerFindings(scope),
+    ...inComments,
     ...unreadCommitFindings(files),
     ...testGaps.findings,
   ];
@@ -129,7 +130,7 @@ export function assess(files: Files, conversation: Conversation, settings: GateS
   const reviews = rounds.map(
     ({ review, isRemoved }): ReviewReport => ({
       ...review,
-      turn: turnOf({ ...review, isRemoved, uncommitted }, findingsByReview.get(review.id) ?? []),
+      turn: turnOf({ ...review, isRemoved, uncommitted, awaitingAnswers }, findingsByReview.get(review.id) ?? []),
     }),
   );
   return {

@@ -21,6 +21,8 @@ interface RoundFacts extends Pick<ReviewReport, 'state' | 'newest' | 'blocking' 
   /** The change deletes all of its files. */
   isRemoved?: boolean;
   uncommitted?: Report['uncommitted'];
+  /** The errors that end once a reviewer answers the questions that have changed. */
+  awaitingAnswers: ReadonlySet<ReportFinding>;
 }
 
 /** Some have answered, and others have not. A choice or a `sync` now would only have to be repeated. */
@@ -30,9 +32,10 @@ export function waitsForMore({ waitingFor, copies }: Pick<ReviewReport, 'waiting
 
 /** Who must act next on a round, given that round's findings. What it leaves open passes to the round that continues it. */
 export function turnOf(round: RoundFacts, findings: readonly ReportFinding[]): Turn {
-  const { state, newest, blocking = [], isRemoved, uncommitted } = round;
-  if (state === 'invalid' || findings.some(comesBeforeChoice)) return 'author';
-  if (waitsForMore(round)) return 'reviewer';
+  const { state, newest, blocking = [], isRemoved, uncommitted, awaitingAnswers } = round;
+  const faults = findings.filter(comesBeforeChoice);
+  if (state === 'invalid' || faults.some((fault) => !awaitingAnswers.has(fault))) return 'author';
+  if (faults.length > 0 || waitsForMore(round)) return 'reviewer';
   if (state === 'undecided') return 'maintainer';
   const remedies = findings.map((finding) => remedyFor(finding, uncommitted));
   if (remedies.includes('sync')) return 'author';
@@ -49,9 +52,9 @@ export function mostUrgent(turns: readonly Turn[]): Turn {
 
 /** Who must act next on the whole change. A fault comes first, and then a choice that blocks, ahead of any open answers. */
 export function turnOfReport({ findings, reviews, uncommitted }: Report): Turn {
-  if (findings.some(comesBeforeChoice)) return 'author';
-  const waiting = new Set<string | undefined>(reviews.filter(waitsForMore).map(({ id }) => id));
+  const waiting = new Set<string | undefined>(reviews.filter(({ turn }) => turn === 'reviewer').map(({ id }) => id));
   const due = findings.filter(({ review }) => !waiting.has(review));
+  if (due.some(comesBeforeChoice)) return 'author';
   if (due.some(({ code }) => code === 'copies-agree')) return 'maintainer';
   if (due.some((finding) => remedyFor(finding, uncommitted) === 'sync')) return 'author';
   return mostUrgent(reviews.map(({ turn }) => turn));

@@ -73,6 +73,24 @@ describe('a pull request that keeps changing', () => {
     expect([result, pull.status.description]).toEqual([undefined, 'By another run']);
   });
 
+  test('ends quietly if another run has written the same words again', async () => {
+    const { result, pull } = await overtaken(({ statuses }) =>
+      statuses.push({ ...statuses.at(-1), id: statuses.at(-1).id + 1 }),
+    );
+    expect([result, pull.status.state]).toEqual([undefined, 'success']);
+  });
+
+  test('ends in an error if its own green lies over the status of another run', async () => {
+    const { github, pull } = await opened();
+    github.intercept = ({ method, route }) => {
+      if (route.endsWith('/status')) writeStatus(github, pull);
+      if (method !== 'POST' || !route.includes('/statuses/')) return;
+      pull.say('sam', '/rounds help');
+      if (pull.replies.length === 5) github.intercept = undefined;
+    };
+    expect([(await runBot(github, pull.event())).report.gate, pull.status.state]).toEqual(['error', 'error']);
+  });
+
   test.each([
     ['is from before this run', () => {}],
     ['is that of an earlier head', (github, pull) => writeStatus(github, pull) && pull.push({ 'a.txt': 'A' })],

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { turnOfReport } from '../../src/gate/turn.js';
 import { asked } from '../support/asked.js';
 import { edited, item, review, VERDICT_SET } from '../support/builders.js';
 import { codesOf } from '../support/harness.js';
@@ -86,6 +87,24 @@ test('a changed question blocks until it is answered or cleared, whatever else i
   expect(codesOf(await sync())).toEqual(['answered-review-is-unchanged']);
   await answerAnew('1 unset');
   expect(codesOf(await sync())).toEqual([]);
+});
+
+test("a changed question is the reviewer's turn, even beside another's copy, and a removed one is the author's", async () => {
+  const { pull, edit, answer } = await answered();
+  await answer('4 agree', 'will');
+  expect(turnOfReport(await edit(reworded(1)))).toBe('reviewer');
+  expect(pull.report).toMatch(/The reviewers?'s? turn/);
+  expect(turnOfReport(await edit((file) => file.items.shift()))).toBe('author');
+});
+
+test('a file that was renewed for an edited review needs its receipt, and says so once that is deleted', async () => {
+  const { github, pull, run, edit, sync } = await answered({ isCommitted: true });
+  await edit(reworded(3));
+  await sync();
+  github.deleteComment(pull.replies.at(-1));
+  await run();
+  expect([pull.status.state, pull.report]).toEqual(['failure', expect.stringContaining('was edited or deleted')]);
+  expect((await run(pull.say('tess', '/rounds withdraw'))).gate).toBe('pass');
 });
 
 test('deleting the receipt does not clear a changed question', async () => {

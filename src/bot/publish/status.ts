@@ -11,7 +11,7 @@ export function saysTheSame(a: string, b: string): boolean {
   return gist(a) === gist(b);
 }
 
-export function isSameStatus(a: StoredStatus, b: StoredStatus): boolean {
+export function isSameStatus(a: StoredStatus, b: Status): boolean {
   return a.state === b.state && a.description === b.description && saysTheSame(a.url ?? '', b.url ?? '');
 }
 
@@ -39,25 +39,34 @@ export async function writeStatus(
   return (await unlessStatus(written, 403, 404)) ?? 'read-only';
 }
 
-/** The same bot, keeping track of the status that it found at first and of those that it writes. */
+/**
+ * The same bot, which notices when another run writes a status: that is any but the one that it found at first and its
+ * own. Overlapping runs often write the same words, so it goes by ids.
+ */
 export function watchStatuses(given: Bot): { bot: Bot; isWrittenByAnother: (head: string) => Promise<boolean> } {
   const { forge, settings } = given;
-  const known = new Map<string, StoredStatus | undefined>();
+  const known = new Set<string>();
+  const writtenByOthers = new Set<string>();
   const watched: Forge = {
     ...forge,
     async readStatus(commit, context) {
       const status = await forge.readStatus(commit, context);
-      if (known.size === 0) known.set(commit, status);
+      const key = `${commit} ${status?.id}`;
+      if (known.size === 0) known.add(key);
+      if (status && !known.has(key)) writtenByOthers.add(commit);
       return status;
     },
     async writeStatus(commit, context, status) {
-      await forge.writeStatus(commit, context, status);
-      known.set(commit, status);
+      const id = await forge.writeStatus(commit, context, status);
+      known.add(`${commit} ${id}`);
+      return id;
     },
   };
   const isWrittenByAnother = async (head: string): Promise<boolean> => {
-    const [present, before] = [await forge.readStatus(head, settings('status-context')), known.get(head)];
-    return present !== undefined && !(before && isSameStatus(present, before));
+    const present = await watched.readStatus(head, settings('status-context'));
+    // A green that this run wrote over the other's is known to be out of date.
+    const isOwnGreen = present?.state === 'success' && known.has(`${head} ${present.id}`);
+    return writtenByOthers.has(head) && !isOwnGreen;
   };
   return { bot: { ...given, forge: watched }, isWrittenByAnother };
 }

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { uniqueBy } from '../../support/collections.js';
 import type { Status, StoredStatus } from '../forge.js';
-import { type Client, rest, write } from './client.js';
+import { type Client, rest } from './client.js';
 import { allPages } from './lists.js';
 
 const Stored = v.object({
@@ -25,7 +25,14 @@ export async function readStatus(client: Client, ref: string, context: string): 
   const Combined = v.object({ statuses: v.nullish(v.array(Stored), []) });
   const request = client.octokit.rest.repos.getCombinedStatusForRef({ ...client.where, ref, per_page: 100 });
   const latest = findLatest((await rest('read the status', Combined, request)).statuses, context);
-  return latest && { state: latest.state, description: latest.description, url: latest.target_url || undefined };
+  return (
+    latest && {
+      id: latest.id,
+      state: latest.state,
+      description: latest.description,
+      url: latest.target_url || undefined,
+    }
+  );
 }
 
 function listStatuses({ octokit, where }: Client, ref: string): Promise<Stored[]> {
@@ -46,8 +53,13 @@ export async function readStatusCreator(client: Client, commit: string, context:
   return findLatest(await listStatuses(client, commit), context)?.creator?.login;
 }
 
-export function writeStatus({ octokit, where }: Client, sha: string, context: string, status: Status): Promise<void> {
+export async function writeStatus(
+  { octokit, where }: Client,
+  sha: string,
+  context: string,
+  status: Status,
+): Promise<number> {
   const { state, description, url: target_url } = status;
   const request = octokit.rest.repos.createCommitStatus({ ...where, sha, context, state, description, target_url });
-  return write('set the status', request);
+  return (await rest('set the status', v.object({ id: v.number() }), request)).id;
 }

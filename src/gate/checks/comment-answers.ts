@@ -14,7 +14,10 @@ import { findingOn } from './round-files.js';
 const MOST_NAMED = 20;
 const SYNC = 'Run "review-rounds sync", then commit and push.';
 
-type Fault = Pick<Finding, 'code' | 'message'>;
+interface Fault extends Pick<Finding, 'code' | 'message'> {
+  /** It ends once that person answers the questions as they are now. */
+  awaitsAnswer?: boolean;
+}
 
 /** The commands that take these answers back. They name the review where that person has answered several. */
 function howToWithdraw(answers: CommentAnswers, { commentAnswers }: Scope): string {
@@ -52,16 +55,19 @@ function findChange(answers: CommentAnswers, scope: Scope): Fault | undefined {
   if (changed.length === 0)
     return {
       code,
-      message: `The review has changed since ${login} answered it. Restore it, and make the change in the next round. Otherwise ${login} must answer afresh, or ${withdraw}`,
+      awaitsAnswer: true,
+      message: `The receipt for the answers of ${login} was edited or deleted, and the review has changed since they answered it, so nothing shows which of them still hold. ${login} must answer afresh, or ${withdraw}`,
     };
   const { names, anyRemoved } = nameChanged(changed, scope.all.find(({ id }) => id === review)?.questions?.review);
+  const awaitsAnswer = canBeAnswered && !anyRemoved;
   const remedies = [
-    canBeAnswered && !anyRemoved && `${login} must answer those again, or clear each with "unset".`,
+    awaitsAnswer && `${login} must answer those again, or clear each with "unset".`,
     state === 'review-changed' && 'The author can restore the review, and make the change in the next round.',
     `A maintainer can defer them, which leaves them unanswered. To take back all their answers, ${login} can ${withdraw}`,
   ];
   return {
     code,
+    awaitsAnswer,
     message: `These questions have changed since ${login} answered them: ${names}. Their other answers stay. ${remedies.filter(Boolean).join(' ')}`,
   };
 }
@@ -90,14 +96,22 @@ function findUncommitted(answers: CommentAnswers, scope: Scope): Fault | undefin
   };
 }
 
-/** No answer that was accepted is lost to a merge, or lands on questions other than those it was given to. */
-export function commentAnswerFindings(scope: Scope): ReportFinding[] {
-  return scope.commentAnswers.flatMap((answers) => {
+/**
+ * No answer that was accepted is lost to a merge, or lands on questions other than those it was given to. Those of the
+ * findings that are in `awaitingAnswers` are for a reviewer to end, by answering again.
+ */
+export function checkCommentAnswers(scope: Scope): { findings: ReportFinding[]; awaitingAnswers: Set<ReportFinding> } {
+  const awaitingAnswers = new Set<ReportFinding>();
+  const findings = scope.commentAnswers.flatMap((answers) => {
     const origin = { path: answers.outdated[0]?.origin.path ?? answers.path, commit: scope.files.pull?.head };
-    return [findChange(answers, scope), findUncommitted(answers, scope)]
-      .filter((fault) => fault !== undefined)
-      .map(({ code, message }) => ({ ...findingOn(origin, code, 'error', message), review: answers.review }));
+    const faults = [findChange(answers, scope), findUncommitted(answers, scope)].filter((fault) => fault !== undefined);
+    return faults.map(({ code, message, awaitsAnswer }) => {
+      const finding = { ...findingOn(origin, code, 'error', message), review: answers.review };
+      if (awaitsAnswer) awaitingAnswers.add(finding);
+      return finding;
+    });
   });
+  return { findings, awaitingAnswers };
 }
 
 /** A round's answers by comment whose questions have changed since. A maintainer may defer them whatever `fail-on` says. */
