@@ -45,7 +45,9 @@ export function howToAnswer(
   count: number,
 ): BlockContent[] {
   const shown = questionnaire.questions.slice(0, count);
-  const block = codeBlock([`/rounds answer ${answerCode}`, ...shown.map(({ number }) => number)].join('\n'));
+  // After a bare number, a reviewer's own words could be a sentence, as in "2 bookings failed", and would be refused.
+  const lines = shown.map(({ number }) => `${number}: `);
+  const block = codeBlock([`/rounds answer ${answerCode}`, ...lines].join('\n'));
   if (layout.detail.terse) return [block];
   const takesVerdicts = questionnaire.questions.some(({ options, approval }) => !options && !approval);
   return [

@@ -132,7 +132,7 @@ test("a late answer is refused with the new round's block", async () => {
   const { pull, run, first } = await opened(by('Priya'));
   const { answerCode } = await run(pull.push({ '2.review.json': nextRound(review(), ['limit']) }));
   await run(pull.say('sam', `/rounds answer ${first.answerCode}\n2 disagree: Too low.`));
-  expect(pull.replies[0].body).toMatch(new RegExp(`/rounds answer ${answerCode}\\n1\\n.*Too low`, 's'));
+  expect(pull.replies[0].body).toMatch(new RegExp(`/rounds answer ${answerCode}\\n1\\b.*Too low`, 's'));
 });
 
 test('a quorum that can never be met is a bad setting, which a pull request can mend', () => {

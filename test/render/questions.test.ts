@@ -63,7 +63,7 @@ test('once a round has answers, its questions are folded', () => {
 describe('a review too long for one comment', () => {
   test('gives up the details before any question', () => {
     const comment = commentOn({ 'review.json': review('r', many(100, { body: 'word '.repeat(700) })) });
-    expect(comment).toMatch(/100\. About i99.*details are shortened.*job summary or in \[review.json\].*\n100\n```/s);
+    expect(comment).toMatch(/100\. About i99.*details are shortened.*job summary or in \[review.json\].*\n100: \n```/s);
     expect(comment.length).toBeLessThanOrEqual(COMMENT_LIMIT.size);
   });
 
@@ -72,7 +72,7 @@ describe('a review too long for one comment', () => {
     const comment = commentOn({ 'review.json': asked, ...(isAnswered && { 'feedback.json': feedback(asked) }) });
     const shown = comment.match(/^\*\*\d+\. /gm)?.length ?? 0;
     expect(comment).toContain(`Questions ${shown + 1} to 3000 do not fit here`);
-    expect(/^\/rounds answer \w{16}\n([\d\n]*)```/m.exec(comment)[1].split('\n')).toHaveLength(shown + 1);
+    expect(/^\/rounds answer \w{16}\n([\d: \n]*)```/m.exec(comment)[1].split('\n')).toHaveLength(shown + 1);
     expect([comment.length <= COMMENT_LIMIT.size, shown > 100]).toEqual([true, !isAnswered]);
   });
 });

@@ -27,6 +27,13 @@ test('a receipt first asks for the missing verdicts, and its block adds them to 
   ]);
 });
 
+test('the block to copy takes a verdict, any words or nothing after each number', async () => {
+  const { pull, run, toSync } = await asked();
+  const [command, first, second, third] = blocksIn(pull.report)[0].split('\n');
+  await run(pull.say('tess', [command, `${first}30 days is short`, `${second}agree`, third].join('\n')));
+  expect(await recorded(toSync)).toEqual([['voucher unset | 30 days is short', 'limit agree']]);
+});
+
 test('no code is needed for the one review whose questions were shown', async () => {
   const { pull, run, toSync } = await asked();
   await run(pull.say('tess', '/rounds answer 1 yes\n2 no'));
