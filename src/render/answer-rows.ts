@@ -119,7 +119,7 @@ export class Rows {
     const row = first.build(this.title(first.subject));
     const { key } = this.position(first.subject);
     const below = this.layout.rows(others, Math.max(3, this.layout.detail.majorRows), ({ subject, build }) =>
-      build(this.position(subject).key !== key && this.title(subject)),
+      build(this.position(subject).key !== key && strong(this.numbered(subject))),
     );
     const last = row.children.at(-1);
     if (last?.type === 'list') last.children.push(...below.children);

@@ -86,13 +86,23 @@ export function titlesOf(answers: readonly { title: string }[], most: number): I
 }
 
 /** By number where all are questions of that round, whose rows have the titles. */
-export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
+function nameQuestions(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
   const numbers = answers.map(({ failOn, ...answer }) =>
-    failOn === 'dropped' || failOn === 'awaiting' ? undefined : findQuestion(review, answer)?.number,
+    failOn === 'dropped' ? undefined : findQuestion(review, answer)?.number,
   );
   if (numbers.includes(undefined)) return titlesOf(answers, 5);
   const sorted = [...new Set(numbers.map((number) => Number.parseInt(number ?? '', 10)))].sort((a, b) => a - b);
   return strong(sorted.length > 1 ? 'questions ' : 'question ', shorten(listInWords(sorted.map(String)), 200));
+}
+
+/** What blocks a round, or was deferred in it. */
+export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
+  const given = answers.filter(({ failOn }) => failOn !== 'awaiting');
+  const parts = [
+    given.length > 0 && nameQuestions(review, given),
+    given.length < answers.length && 'the wait for answers',
+  ];
+  return joined(parts.filter(Boolean), ', and ');
 }
 
 function onlyTheWaitCanBeDeferred({ reviews }: Report): boolean {

@@ -207,6 +207,13 @@ describe('while a reviewer is missing', () => {
     expect(pull.report).toMatch(/stop waiting, a maintainer comments.*\n\n```\n\/rounds defer/);
   });
 
+  test('the wait is named beside the questions that block, and that were deferred', async () => {
+    const { pull, run } = await opened(onlyAda, { 'fail-on': 'awaiting, negative' });
+    expect(pull.report).toContain('Blocked by **question 1**, and the wait for answers.');
+    await run(pull.say('maya', `${commandsIn(pull.report)[0]} Both are away.`));
+    expect(withoutLinks(pull.report)).toContain('`maya` deferred **question 1**, and the wait for answers');
+  });
+
   test('a file with a full name is told how to count, and its giver is shown by the name that chooses it', async () => {
     const file = answersBy('Cy Okafor', { limit: 'agree' });
     const { pull, run } = await opened({ ...CONFLICT, 'c.feedback.json': file });

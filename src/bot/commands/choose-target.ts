@@ -23,6 +23,9 @@ export interface Target {
 export type NoTarget = Exclude<CommandResult, { blocks: unknown }>;
 
 const MOST_HINTS = 20;
+const NOT_CHOOSABLE: NoTarget = {
+  refusal: 'That copy cannot be chosen now. The report says why, and what can be done.',
+};
 
 export function reviewsOnOffer({ reviews }: Report): ReviewReport[] {
   return reviews.filter(({ copies }) => copies.length > 1);
@@ -79,7 +82,7 @@ function findByCode(
   const copy = review?.copies.find((each) => each.code === line.who);
   if (review && copy?.choosable !== false) return { line, review, copy };
   if (conversation.otherSetUps.codes.has(line.who)) return 'for-another-set-up';
-  if (review) return { refusal: 'That copy cannot be chosen now. The report says why, and what can be done.' };
+  if (review) return NOT_CHOOSABLE;
   const cause =
     ' is not on offer: it is mistyped, or the copies have changed since. Read the report again, and use a code from it.';
   return { refusal: ['The code ', code(line.who), cause] };
@@ -121,8 +124,7 @@ function findByName(line: ChooseLine, review: ReviewReport, layout: Layout): Tar
   const meant = [...new Set([...called, ...pointedAt])];
   const [copy] = called;
   if (copy?.choosable && meant.length === 1) return { line, review, copy };
-  if (copy && meant.length === 1)
-    return { refusal: 'That copy cannot be chosen now. The report says why, and what can be done.' };
+  if (copy && meant.length === 1) return NOT_CHOOSABLE;
   const name = code(shorten(line.who, 80));
   if (meant.length > 0) {
     const why = copy

@@ -1,4 +1,5 @@
 import { keysToDefer, listDeferrable } from '../../gate/deferrals.js';
+import { waitsForMore } from '../../gate/turn.js';
 import { titlesOf } from '../../render/next-step.js';
 import { blocks, code, command, paragraph } from '../../render/nodes.js';
 import {
@@ -35,7 +36,7 @@ function decide(
   const answers = keysToDefer(reviews);
   const keys = new Set(answers);
   const deferred = listDeferrable(reviews).filter(({ key }) => keys.has(key));
-  const waits = new Set(reviews.flatMap(({ id, waitingFor, copies }) => (waitingFor && copies.length > 0 ? id : [])));
+  const waits = new Set(reviews.filter(waitsForMore).map(({ id }) => id));
   const ended = deferred.filter(({ failOn, id }) => failOn === 'awaiting' && waits.has(id));
   const others = deferred.filter((each) => !ended.includes(each));
   return {
