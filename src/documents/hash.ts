@@ -1,6 +1,7 @@
 import type { Nodes } from 'mdast';
 import { sha256 } from '../support/canonical.js';
 import { memoiseWeakly } from '../support/collections.js';
+import { normaliseCode } from './code.js';
 
 // A `ref` stores this hash, so what goes into it is a stored format. It is the words, and nothing that a formatter
 // changes: not the marks of emphasis, lists and headings, the ends of lines or the width of a column.
@@ -14,8 +15,7 @@ const wordsOf = memoiseWeakly((node: Nodes): string => {
     case 'break':
       return ' ';
     case 'code':
-      // Indentation has meaning in code, so it must outlast the joining of white space.
-      return node.value.replace(/^[ \t]+(?=\S)/gm, (indentation) => '·'.repeat(indentation.length));
+      return normaliseCode(node);
     case 'delete':
       return `~~${joinChildren(node, '')}~~`;
     case 'link':

@@ -1,4 +1,4 @@
-// What a heading, or the opening of a list entry, says about its part. Shapes hold in any language; names are English.
+// What a heading, or the opening of a list entry, says about its part. Shapes hold in any language.
 
 const ORNAMENT = /^[^\p{L}\p{N}]+/u;
 const NUMBER = String.raw`\d+(?:\.\d+)*[a-z]?`;
@@ -84,7 +84,7 @@ const ROLES = {
     'status|date|authors?|deciders|stakeholders|metadata|(?:background|context)(?: (?:and )?(?:background|context|problem statement))?',
     'introduction|problem statement|decision drivers|(?:table of )?contents|toc|glossary|terminology|definitions',
     'references?|links|see also|related(?: \\w+)?|(?:more|further|additional) (?:information|reading)|sources|footnotes',
-    '(?:revision|change|version|document) (?:history|log)|changelog|acknowledge?ments|copyright',
+    '(?:revision|change|version|document|implementation) (?:history|log)|changelog|acknowledge?ments|copyright',
   ),
   /** Is judged as a whole: what it numbers are reasons, or other sections' parts. */
   explains: anyOf('(?:motivation|rationale|why|drawbacks|dependencies)(?: .*)?'),
@@ -94,8 +94,38 @@ export type Role = keyof typeof ROLES;
 
 const ROLE_NAMES = Object.keys(ROLES).filter((name): name is Role => name in ROLES);
 
-/** By the whole heading, without its number or a closing remark in brackets. */
+/** The usual headings in German, French, Spanish, Portuguese, Italian, Russian, Chinese, Japanese and Korean. */
+const TRANSLATED: Partial<Record<Role, RegExp>> = {
+  options: anyOf(
+    '(?:betrachtete )?optionen|options (?:envisagées|considérées)|(?:opciones|opções)(?: consideradas)?',
+    'opzioni(?: considerate)?|(?:рассмотренные )?варианты|(?:候选|可选)方案|(?:検討した)?選択肢|(?:고려한 )?선택지',
+  ),
+  decision: anyOf(
+    '(?:ergebnis der )?entscheidung|(?:résultat de la )?décision|(?:resultado de la )?decisión|(?:resultado da )?decisão',
+    'decisione|решение|决策|决定|決定(?:事項)?|결정',
+  ),
+  'open questions': anyOf(
+    'offene (?:fragen|punkte)|questions ouvertes|preguntas abiertas|(?:questões|perguntas) em aberto|domande aperte',
+    'открытые вопросы|(?:待定|待解决|开放)问题|未解決の(?:問題|課題)|未決事項|미해결 (?:질문|문제)',
+  ),
+  informs: anyOf(
+    'statut|estado|stato|статус|状态|ステータス|상태',
+    'kontext(?: und problemstellung)?|hintergrund|contexte(?: et (?:énoncé du )?problème)?|contexto|contesto|контекст',
+    '背景|上下文|コンテキスト|배경|맥락|entscheidungsfaktoren',
+    'referenzen|verweise|références|liens|referencias|enlaces|referências|riferimenti|ссылки|参考(?:资料|資料|文献)?|참고 자료',
+  ),
+};
+
+/** The whole heading, without its number or a closing remark in brackets. */
+function nameOf(title: string): string {
+  return comparable(title.replace(/\([^()]*\)$/, '')).replace(/^(?:\d+ )+/, '');
+}
+
 export function readRole(title: string): Role | undefined {
-  const name = comparable(title.replace(/\([^()]*\)$/, '')).replace(/^(?:\d+ )+/, '');
-  return ROLE_NAMES.find((role) => ROLES[role].test(name));
+  const name = nameOf(title);
+  return ROLE_NAMES.find((role) => ROLES[role].test(name) || TRANSLATED[role]?.test(name));
+}
+
+export function isTranslated(title: string): boolean {
+  return Object.values(TRANSLATED).some((names) => names.test(nameOf(title)));
 }

@@ -30,6 +30,21 @@ const parser = unified()
   .use(remarkGfm, { singleTilde: false })
   .use(remarkFrontmatter, ['yaml', 'toml']);
 
+const INLINE_SYNTAX = [
+  ...['attention', 'strikethrough', 'codeText', 'htmlText', 'labelStartLink', 'labelStartImage', 'labelEnd'],
+  ...['gfmFootnoteCall', 'gfmPotentialFootnoteCall', 'emailAutolink', 'wwwAutolink', 'protocolAutolink'],
+];
+
+/** Finds the blocks, and leaves the marks in them as text. */
+const blockParser = parser().data('micromarkExtensions', [{ disable: { null: INLINE_SYNTAX } }]);
+
+/** The parser holds each mark of a paragraph against the others, so its time grows with their square. */
+export const MOST_MARKS = 1000;
+
+function hasTooManyMarks(text: string): boolean {
+  return (text.match(/[*_~[\]`<]/g)?.length ?? 0) > MOST_MARKS;
+}
+
 export function linesOf({ position }: Nodes): Lines {
   return { first: position?.start.line ?? 1, last: position?.end.line ?? 1 };
 }
@@ -38,6 +53,18 @@ function normaliseSource(text: string): string {
   const lines = text.replace(/\r\n?/g, '\n').normalize('NFC');
   // Text copied from a web page has no-break spaces in its indentation and after its marks, where Markdown needs plain ones.
   return lines.replace(/^[\d.#*+ \u00a0-]+/gm, (marks) => marks.replaceAll('\u00a0', ' '));
+}
+
+/** The line of the first paragraph, heading or cell that has too many marks. */
+export function findCrowdedLine(text: string): number | undefined {
+  const source = normaliseSource(text);
+  if (!source.split(/\n[ \t]*\n/).some(hasTooManyMarks)) return undefined;
+  let line: number | undefined;
+  visit(blockParser.parse(source), ['paragraph', 'heading', 'tableCell'], (node) => {
+    if (hasTooManyMarks(source.slice(node.position?.start.offset, node.position?.end.offset)))
+      line ??= linesOf(node).first;
+  });
+  return line;
 }
 
 /** Puts what `replace` returns in the place of each node, innermost first. */

@@ -1,6 +1,6 @@
 import type { Nodes } from 'mdast';
 import { groupBy } from '../support/collections.js';
-import { comparable, readLabel, readSectionMark } from './headings.js';
+import { comparable, isTranslated, readLabel, readSectionMark } from './headings.js';
 import { linesOf } from './markdown.js';
 import { childrenOfKind, ownBlocks, type Part, partsAbove, partsBelow } from './parts.js';
 import { blocksText, sentencesIn } from './plain-text.js';
@@ -22,9 +22,14 @@ export interface OptionList {
 }
 
 const RECOMMENDED_MARK = / ?\(recommended ?(?::(.*))?\)$/i;
-const CHOSEN_MARK =
-  /(?: ?[([][^\p{L}()[\]]{0,4}| [^\p{L}\p{N}()[\]]{1,6})(?:chosen|selected|preferred|recommended|accepted)[^\p{L}\p{N}]{0,4}$/iu;
-const DECIDING_LEAD = /^\W*(?:(?:chosen|selected|recommended) (?:option|alternative|solution|approach)|decision) ?:/i;
+const CHOSEN = '(?:chosen|selected|preferred|recommended|accepted)';
+/** As in "(Selected) Redis", "Redis [chosen]" and "Redis - preferred". */
+const CHOSEN_MARK = new RegExp(
+  String.raw`^[([]${CHOSEN}[)\]] |(?: ?[([][^\p{L}()[\]]{0,4}| [^\p{L}\p{N}()[\]]{1,6})${CHOSEN}[^\p{L}\p{N}]{0,4}$`,
+  'iu',
+);
+export const DECIDING_LEAD =
+  /^\W*(?:(?:chosen|selected|recommended) (?:option|alternative|solution|approach)|decision) ?:/i;
 const DECIDES =
   /\b(?:chose|chosen|choose|select(?:ed)?|decided?|recommend(?:ed)?|adopt|pick(?:ed)?|go(?:ing)? with|will use)\b/;
 const REASON = /\b(?:because|since|over|instead of|rather than|not|unlike|with a fallback)\b/;
@@ -94,7 +99,10 @@ function findDecidingText(nearby: readonly Part[]): DecidingText {
   }
   const decision = nearby.find(({ role }) => role === 'decision');
   const own = decision ? ownBlocks(decision) : [];
-  return { blocks: own.length ? own : (decision?.body ?? []), isExplicit: false };
+  const blocks = own.length ? own : (decision?.body ?? []);
+  // A denial is known only in English. In other languages, only a line such as "Gewählte Option: …" is safe to read.
+  const isReadable = !isTranslated(decision?.title ?? '') || /^[^:：]{1,30}[:：]./.test(sentencesIn(blocks)[0] ?? '');
+  return { blocks: isReadable ? blocks : [], isExplicit: false };
 }
 
 /** A wrong recommendation is worse than none, so a sentence counts only if it names one option and denies nothing. */

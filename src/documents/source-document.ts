@@ -5,7 +5,7 @@ import { decode } from '../support/decode.js';
 import { MIB } from '../support/sizes.js';
 import { figure } from '../support/text.js';
 import { hashWords } from './hash.js';
-import { type Markdown, parseMarkdown } from './markdown.js';
+import { findCrowdedLine, type Markdown, MOST_MARKS, parseMarkdown } from './markdown.js';
 import { findOptionLists, type OptionList } from './options.js';
 import { type Part, partsBelow, splitIntoParts } from './parts.js';
 
@@ -42,10 +42,10 @@ export const MOST_BYTES = MIB;
 /** What lies at a document's path. A link or a folder counts as absent. */
 export type SourceContent = Uint8Array | 'absent' | 'too-large';
 
+const TOO_MANY_MARKS = `A paragraph has over ${figure(MOST_MARKS)} marks such as * and [. Split it, or fence it as code.`;
 const TOO_DEEP = 'Lists, quotes or marks are nested too deeply to be read. Flatten them.';
-const OPENS_PART = /^[ \t>]{0,200}(?:[-*+]\s|\d+[.)]\s|[#|])/gm;
-const NESTED_TOO_DEEP =
-  /^(?:[ \t]{0,8}(?:>|[-*+][ \t]|\d+[.)][ \t])){100}|^[ \t]{200,}(?:[-*+]|\d+[.)])[ \t]|\*{1000}|_{1000}|\[{1000}/m;
+const OPENS_PART = /^[ \t>]{0,200}(?:[-*+]\s|\d+[.)]\s|[#|]|[=-]+ *\r?$)/gm;
+const NESTED_TOO_DEEP = /^(?:[ \t]{0,8}(?:>|[-*+][ \t]|\d+[.)][ \t])){100}|^[ \t]{200,}(?:[-*+]|\d+[.)])[ \t]/m;
 
 /** An absent document has no parts. The parser is slow on more parts than a review can have, so those are counted first. */
 export function readSourceDocument(content: SourceContent): SourceDocument | UnreadableDocument {
@@ -62,7 +62,8 @@ export function readSourceDocument(content: SourceContent): SourceDocument | Unr
   const tooDeep = text.search(NESTED_TOO_DEEP);
   if (tooDeep >= 0) return { fault: TOO_DEEP, line: positionFinder(text)(tooDeep).line };
   try {
-    return parseSourceDocument(text);
+    const line = findCrowdedLine(text);
+    return line ? { fault: TOO_MANY_MARKS, line } : parseSourceDocument(text);
   } catch (thrown) {
     // The parser's own walks are recursive.
     if (thrown instanceof RangeError) return { fault: TOO_DEEP };

@@ -1,4 +1,3 @@
-import type { SourceDocument } from '../documents/source-document.js';
 import { hasExpired } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { answersToCarry } from '../rounds/answers-to-carry.js';
@@ -12,7 +11,7 @@ import { memoise } from '../support/collections.js';
 import { valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
-import { type Reread, rereadDocuments } from './document/reread.js';
+import { type ChainDocument, type Reread, rereadDocuments } from './document/reread.js';
 import { reviewEchoedBy } from './echoed-review.js';
 import type { Drafted } from './items.js';
 import { draftItems, freeId } from './items.js';
@@ -95,7 +94,7 @@ export function draftNextRound(
   round: Round,
   all: readonly Round[],
   now: number,
-  documents: ReadonlyMap<string, SourceDocument> = new Map(),
+  documents: ReadonlyMap<string, ChainDocument> = new Map(),
 ): Draft | undefined {
   const history = traceHistories([round, ...roundsBefore(round)].reverse()).get(round);
   const toCarry = [...answersToCarry(round), ...(history?.dropped ?? [])];

@@ -265,7 +265,7 @@ export const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e|cypress|\w*Tests?
 /** Helpers and fakes for tests, by their folder or their file's name. */
 export const TEST_SUPPORT = [
   /(^|\/)(testing|fakes|data-test|setup-?tests|test[-_]?(utils?|helpers?|support|setup|kit|data|doubles))(\/|\.\w+$)/i,
-  /[-_]test(ing)?\/src\/|(^|\/)(Fake|Mock|Stub)[A-Z][^/]*$|\.(fake|mock|stub)s?\.\w+$|Test(Utils?|Helpers?|Support)\//,
+  /[-_]test(ing)?\/src\/|(^|\/)([Ff]ake|[Mm]ock|[Ss]tub)[A-Z_-][^/]*$|\.(fake|mock|stub)s?\.\w+$|Test(Utils?|Helpers?|Support)\//,
 ];
 
 /** In a declaration, up to its body: a fake, or a module of a dependency-injection framework. */

@@ -82,3 +82,24 @@ test('a body is split at its code and tables, even where it was cut inside them'
     { text: '  cut…', isPreformatted: true },
   ]);
 });
+
+const hashOfCode = (language, code) => hashesOf(`## A\n\`\`\`${language}\n${code}\n\`\`\``);
+
+test.each([
+  ['ts', "if(a){send( {'id':'x'}, n=>n+1 )}", 'if (a) {\n  send(\n    { id: "x" },\n    (n) => n + 1,\n  );\n}'],
+  ['json', '{"a":[1,2]}', '{\n  "a": [1, 2]\n}'],
+  ['yaml', "a:\n- b: 'x'\n  c: {d: 1}\ne:\n    f: 1", 'a:\n  - b: "x"\n    c: { d: 1 }\ne:\n  f: 1'],
+  ['python', 'if a:\n\tb()\nc()', 'if a:\n    b()\nc()'],
+])('reformatted %s has the same hash', (language, before, after) => {
+  expect(hashOfCode(language, after)).toEqual(hashOfCode(language, before));
+});
+
+test.each([
+  ['ts', '(a + b) * c', 'a + b * c'],
+  ['json', '{"a": 1}', '{"a": "1"}'],
+  ['yaml', 'a:\n  b: 1\nc: 2', 'a:\n  b: 1\n  c: 2'],
+  ['python', 'if a:\n  b()\nc()', 'if a:\n  b()\n  c()'],
+  ['sh', 'rm -r /tmp/x', 'rm -r /tmp /x'],
+])('%s that means something else has another hash', (language, before, after) => {
+  expect(hashOfCode(language, after)).not.toEqual(hashOfCode(language, before));
+});

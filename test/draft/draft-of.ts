@@ -18,7 +18,7 @@ export function draftOf(files, { id = 'refunds', chosen = [], sources = {} } = {
     round,
     rounds,
     NOW.getTime(),
-    new Map(Object.entries(sources).map(([path, text]) => [path, parseSourceDocument(text)])),
+    new Map(Object.entries(sources).map(([path, text]) => [path, { today: parseSourceDocument(text) }])),
   );
   return draft && JSON.parse(JSON.stringify({ ...draft, unasked: draft.unasked.map(({ part }) => part.title) }));
 }

@@ -176,6 +176,8 @@ test.each([
   ['src/main/Clocks.kt', 'class FakeClock : Clock {\n  override fun now() = 1\n}'],
   ['src/main/MockData.kt', 'fun cows() = 1'],
   ['src/barn.mock.ts', 'export const barn = 1'],
+  ['src/fakeBarn.js', 'export const barn = 1'],
+  ['farm/fake_barn.py', 'def barn():\n    return 1'],
   ['src/testHelpers.ts', 'export const barn = 1'],
   ['src/test_utils/barn.js', 'export const barn = 1'],
   ['core/testing/src/main/Rules.kt', 'class Rule'],

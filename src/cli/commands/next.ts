@@ -1,7 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { describeLines } from '../../documents/ref.js';
-import type { SourceDocument } from '../../documents/source-document.js';
-import { type DocumentChange, type Reread, rereadDocuments } from '../../draft/document/reread.js';
+import { type ChainDocument, type DocumentChange, type Reread, rereadDocuments } from '../../draft/document/reread.js';
 import { type Draft, draftNextRound } from '../../draft/draft.js';
 import { choiceFindings } from '../../gate/checks/choice-files.js';
 import { describeWait } from '../../gate/checks/fail-on.js';
@@ -12,14 +11,14 @@ import type { Document } from '../../protocol/document.js';
 import { isError } from '../../protocol/finding.js';
 import { LIMITS } from '../../protocol/limits.js';
 import type { ReportFinding } from '../../report/schema.js';
-import { type Round, roundsBefore, roundsOf } from '../../rounds/chain.js';
+import { feedbackFilesOf, type Round, roundsBefore, roundsOf } from '../../rounds/chain.js';
 import { isUndecided } from '../../rounds/competing-copies.js';
 import { groupBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { plural, quote, quoteAll, shellWord, shorten } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
 import { chooseInCheckout, type FileOptions, readDocuments } from '../disk/files.js';
-import { readReferredDocument, requireDocument } from '../disk/source-documents.js';
+import { readDocumentAsAsked, readReferredDocument, requireDocument } from '../disk/source-documents.js';
 import { findRepositoryRoot } from '../disk/walk.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
@@ -94,7 +93,7 @@ function withoutOverwritten(
 }
 
 /** The documents that the chain was made from. The author edits them in the checkout, so that comes before a pull request's. */
-function readChainDocuments(round: Round, { files }: Scope): Map<string, SourceDocument> {
+function readChainDocuments(round: Round, { files }: Scope): Map<string, ChainDocument> {
   const chain = [round, ...roundsBefore(round)].flatMap(({ documents }) => documents);
   const contents = [...referredPaths(chain)].flatMap(([review, paths]) => {
     const root = findRepositoryRoot(files.pull ? resolve('.') : dirname(resolve(review)));
@@ -103,11 +102,15 @@ function readChainDocuments(round: Round, { files }: Scope): Map<string, SourceD
       return [path, files.pull && (!here || here === 'absent') ? files.sources?.get(review)?.get(path) : here] as const;
     });
   });
-  const documents = new Map<string, SourceDocument>();
+  const documents = new Map<string, ChainDocument>();
+  const onDisk = ({ origin }: Pick<Document, 'origin'>): string =>
+    resolve((files.pull && findRepositoryRoot(resolve('.'))) || '.', origin.path);
+  const readEarlier = (path: string): ChainDocument['earlier'] =>
+    round.questions && readDocumentAsAsked(path, onDisk(round.questions), feedbackFilesOf(round).map(onDisk));
   for (const [path, content] of new Map(contents)) {
     if (content === 'absent')
       tell(`${path} is not there, so its questions are asked as removed. If it has only moved, put it back.`);
-    if (content) documents.set(path, requireDocument(path, content));
+    if (content) documents.set(path, { today: requireDocument(path, content), earlier: readEarlier(path) });
     else tell(`${path} was not reread, since this is no checkout of its repository.`);
   }
   return documents;

@@ -42,6 +42,22 @@ export function readReferredDocument(root: string, path: string): SourceContent 
   return onDisk(place, (at) => lstatSync(at).isFile()) ? readNamedDocument(place) : 'absent';
 }
 
+/**
+ * A document as it was in the last commit to change a review. If answers came in that commit too, as after a squash,
+ * the document may already have been edited to meet them, so nothing is known.
+ */
+export function readDocumentAsAsked(
+  path: string,
+  review: string,
+  answers: readonly string[],
+): SourceDocument | undefined {
+  const folder = dirname(review);
+  const commit = askGit(folder, 'log', '-1', '--format=%H', '--', review);
+  if (!commit || askGit(folder, 'ls-tree', commit, '--', ...answers)) return undefined;
+  const document = readSourceDocument(Buffer.from(askGit(folder, 'cat-file', 'blob', `${commit}:${path}`)));
+  return 'fault' in document ? undefined : document;
+}
+
 /** The documents that these reviews were made from. Outside a repository a `ref` has no root, and leads nowhere. */
 export function readSourcesInCheckout(documents: readonly Document[]): NonNullable<Files['sources']> {
   const readerIn = memoise((root: string) => memoise((path: string) => readReferredDocument(root, path)));

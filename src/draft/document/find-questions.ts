@@ -127,6 +127,7 @@ class QuestionFinder {
 
     const isAboutOptions = optionLists.some(({ section }) => section.role && this.top.includes(section));
     const coversLittle = !isAboutOptions && sizeOf([...this.found]) * 2 < sizeOf([whole]);
+    if (coversLittle) this.dropMinorParts(labelled);
     this.addSections(this.top.filter(({ role }) => coversLittle || role === 'decision'));
     if (this.found.size === 0 && this.top.length === 0) this.add(this.withoutSections());
 
@@ -160,6 +161,15 @@ class QuestionFinder {
     if (!isMost) return;
     this.found.clear();
     this.add(candidates);
+  }
+
+  /** Two user stories do not stand for the proposal around them. Without them, it is asked as a whole. */
+  private dropMinorParts(labelled: readonly Part[]): void {
+    const [top, isLabelled] = [new Set(this.top), new Set(labelled)];
+    for (const [section, parts] of groupBy([...this.found], (part) => partsAbove(part).find((each) => top.has(each)))) {
+      const isMinor = section && parts.every((part) => isLabelled.has(part)) && sizeOf(parts) * 2 < sizeOf([section]);
+      if (isMinor) for (const part of parts) this.found.delete(part);
+    }
   }
 
   private addSections(sections: readonly Part[]): void {

@@ -1,5 +1,10 @@
 import { readSectionMark } from '../../documents/headings.js';
-import { type OptionList, readRecommendedMark, withoutRecommendedMark } from '../../documents/options.js';
+import {
+  DECIDING_LEAD,
+  type OptionList,
+  readRecommendedMark,
+  withoutRecommendedMark,
+} from '../../documents/options.js';
 import { childrenOfKind, ownBlocks, type Part, partsBelow } from '../../documents/parts.js';
 import { inlineText, oneLine } from '../../documents/plain-text.js';
 import type { SourceDocument } from '../../documents/source-document.js';
@@ -30,10 +35,18 @@ function readChoice(section: Part, listed: Part[]): OptionList | undefined {
   return { section, listed, options, recommended: option && { option, why: reasons[position] ?? '' }, lines: [] };
 }
 
+/** It has options, and a paragraph such as "Chosen option: …" that settles on one. Its sections may still all end in lists. */
+function isDecisionRecord({ parts, optionLists }: SourceDocument): boolean {
+  return (
+    optionLists.some(({ section, recommended }) => recommended && !readSectionMark(section.title).mark) &&
+    parts.some(({ kind, title }) => kind === 'paragraph' && DECIDING_LEAD.test(title))
+  );
+}
+
 /** A plain outline is written for the review alone: a `#` title, `##` sections, and a list entry for each question. */
-export function readOutline({ whole }: SourceDocument): Selection | undefined {
-  const [top, ...others] = whole.children;
-  if (top?.heading?.depth !== 1 || others.length) return undefined;
+export function readOutline(document: SourceDocument): Selection | undefined {
+  const [top, ...others] = document.whole.children;
+  if (top?.heading?.depth !== 1 || others.length || isDecisionRecord(document)) return undefined;
   const sections = childrenOfKind(top, 'section');
   const isFlatList = (section: Part): boolean =>
     section.heading?.depth === 2 && section.children.at(-1)?.kind === 'entry';

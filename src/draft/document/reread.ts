@@ -29,6 +29,12 @@ export interface Reread {
   unasked: { path: string; part: Part }[];
 }
 
+export interface ChainDocument {
+  today: SourceDocument;
+  /** As it was when the last round was asked, if that is known. */
+  earlier?: SourceDocument;
+}
+
 /** A question of the chain that was made from a document. */
 interface Known {
   entry: Drafted;
@@ -84,6 +90,7 @@ class Rereading {
     private readonly takenIds: Set<string>,
     /** The titles of the items whose `ref` their author deleted before anyone saw it. */
     private readonly detached: ReadonlySet<string>,
+    private readonly earlier: SourceDocument | undefined,
   ) {
     this.byRules = new Set(findQuestions(document).parts.filter(({ nodes }) => blocksText(nodes)));
     this.options = new Set(document.optionLists.flatMap(({ options }) => options));
@@ -160,9 +167,13 @@ class Rereading {
     );
     const holders = new Set([...knownAs.keys()].flatMap(partsAbove));
     return [...siblings, ...ofKnownLists, ...successors].filter(
-      (part) =>
-        !knownAs.has(part) && !holders.has(part) && (this.isOption(part) || !this.detached.has(wordPart(part).title)),
+      (part) => !knownAs.has(part) && !holders.has(part) && (this.isOption(part) || !this.wasPassedOver(part)),
     );
+  }
+
+  /** Its author deleted its `ref`, or its whole item: it stood in the document before, and was not asked. */
+  private wasPassedOver(part: Part): boolean {
+    return this.detached.has(wordPart(part).title) || Boolean(this.earlier?.partsWithHash(hashOfPart(part)).length);
   }
 
   private changeOf(part: Part): DocumentChange['kind'] | undefined {
@@ -217,15 +228,15 @@ class Rereading {
 export function rereadDocuments(
   round: Round,
   carried: readonly Drafted[],
-  documents: ReadonlyMap<string, SourceDocument>,
+  documents: ReadonlyMap<string, ChainDocument>,
 ): Reread {
   const takenIds = new Set([...idsIn(round), ...carried.map(({ item }) => item.id)]);
   const isDetached = ({ id, ref }: Item): boolean => ref === undefined && !/^(added-|raised)/.test(id);
   const detached = new Set(wordingsUpTo(round).flatMap(({ item }) => (isDetached(item) ? item.title : [])));
   const rereads = [...groupBy(documents.size ? findKnown(round, carried) : [], ({ path }) => path)].flatMap(
     ([path, known]) => {
-      const document = documents.get(path);
-      return document ? new Rereading(known, document, takenIds, detached).reread() : [];
+      const { today, earlier } = documents.get(path) ?? {};
+      return today ? new Rereading(known, today, takenIds, detached, earlier).reread() : [];
     },
   );
   const drafted = rereads.flatMap((each) => each.drafted);

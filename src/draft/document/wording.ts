@@ -1,6 +1,6 @@
 import { readLabel } from '../../documents/headings.js';
 import type { Part } from '../../documents/parts.js';
-import { blocksText, firstSentence } from '../../documents/plain-text.js';
+import { blocksText, firstSentence, sentencesIn } from '../../documents/plain-text.js';
 import { maskSecrets } from '../../support/secrets.js';
 
 /** The protocol's limits, in characters. */
@@ -30,8 +30,9 @@ export function cutWithNotice(text: string, most: number): string {
  */
 export function fullTitle({ kind, title, body, isTask }: Part): string {
   const isOnlyLabel = kind === 'section' && readLabel(title)?.rest === '';
-  if (title && !isOnlyLabel) return kind === 'section' || isTask ? title.replace(/^\d+[.)] (?=\S)/, '') : title;
-  const sentence = firstSentence(body);
+  if (title && !isOnlyLabel)
+    return kind === 'section' || isTask ? title.replace(/^\d+(?:[.)] (?=\S)| [–—-] (?=\p{L}))/u, '') : title;
+  const sentence = title && sentencesIn(body).length === 0 ? '' : firstSentence(body);
   return [title.replace(/[.:：]$/, ''), sentence].filter(Boolean).join(': ') || 'Untitled';
 }
 

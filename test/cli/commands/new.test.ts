@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { commitAll, hasGit } from '../../support/checkout.js';
+import { feedback } from '../../support/builders.js';
+import { commitAll, hasGit, writeFiles } from '../../support/checkout.js';
 import { PLAN, PLAN_PATH, reviewOf } from '../../support/documents.js';
 import { folderWith } from '../../support/harness.js';
 import { cli } from '../../support/process.js';
@@ -50,6 +51,7 @@ test.each([
   ['no text', '\n', 1, 'o.md:1 error: The document has no text'],
   ['too many bytes', 'a'.repeat(2 ** 20 + 1), 2, 'limit of 1 MiB'],
   ['more items than check allows', `# T\n${'- a\n'.repeat(20_001)}`, 2, 'over the limit of 20,000'],
+  ['endless marks', `# T\n\n${'*a_\n|'.repeat(600)}`, 2, 'line 3: A paragraph has over 1,000 marks'],
   ['endless nesting', `${'> '.repeat(5000)}a`, 2, 'line 1: Lists, quotes or marks are nested too deeply'],
 ])('a document with %s is refused, and nothing is written', async (_, text, code, message) => {
   const cwd = folderWith({ 'o.md': text });
@@ -58,4 +60,25 @@ test.each([
     stderr: expect.stringContaining(message),
   });
   expect(existsSync(join(cwd, 'r.json'))).toBe(false);
+});
+
+test.skipIf(!hasGit).each([
+  ['stays out of the next round', true, ['rule-4-cash']],
+  ['comes back where git cannot tell it from a new part', false, ['rule-3-emails', 'rule-4-cash']],
+])('an item that the author deleted %s', async (_, isCommittedFirst, ids) => {
+  const review = reviewOf(PLAN);
+  review.items = review.items.filter(({ id }) => id !== 'rule-3-emails');
+  const cwd = folderWith({ [PLAN_PATH]: PLAN, 'docs/refunds.review.json': review });
+  if (isCommittedFirst) commitAll(cwd);
+  writeFiles(cwd, {
+    [PLAN_PATH]: `${PLAN}\n## Rule 4: Cash\n\nNever.\n`,
+    'docs/a.feedback.json': feedback(review, { '*': 'agree' }, { picks: { payout: 'to-the-card' } }),
+  });
+  const { stdout } = await cli(['next', 'refunds'], { cwd: commitAll(cwd) });
+  expect(JSON.parse(stdout).items.map(({ id }) => id)).toEqual(ids);
+});
+
+test('fenced code and long lists may have any number of marks', async () => {
+  const cwd = folderWith({ 'o.md': `## A\n\`\`\`\n${'[a_b]\n'.repeat(400)}\`\`\`\n## B\n${'* **a**\n'.repeat(300)}` });
+  expect((await cli(['new', 'o.md'], { cwd })).code).toBe(0);
 });

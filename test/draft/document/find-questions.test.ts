@@ -45,6 +45,24 @@ describe('options', () => {
     ]);
   });
 
+  test('a mark may stand before the chosen option', () => {
+    const markdown = '## Options\n1. MySQL\n2. (SELECTED) Postgres\n## Effects\n### Option 2: Postgres\nOpen.';
+    expect([titlesOf(markdown).length, recommendedIn(markdown)]).toEqual([2, 'selected-postgres']);
+  });
+
+  test('a decision record whose sections all end in lists is no outline', () => {
+    const markdown = '# T\n## Options\n- Red\n- Blue\n## Decision\nChosen option: Blue, because\n- it is calm';
+    expect([titlesOf(markdown), recommendedIn(markdown)]).toEqual([['Red', 'Blue'], 'blue']);
+  });
+
+  test.each([
+    ['Gewählte Option: "Redis", weil wir es betreiben.', ['Redis', 'Kafka'], 'redis'],
+    ['Redis nehmen wir nicht.', ['Redis', 'Kafka', 'Entscheidung'], undefined],
+  ])('headings are known in other languages, where %j asks %j and recommends %s', (decision, titles, id) => {
+    const markdown = `# T\n## Kontext\nWarum.\n## Betrachtete Optionen\n- Redis\n- Kafka\n## Entscheidung\n${decision}`;
+    expect([titlesOf(markdown), recommendedIn(markdown)]).toEqual([titles, id]);
+  });
+
   test('subheadings are options, and may say which was chosen', () => {
     const markdown = '## 2. Options\n### Option A – Queue\nx\n### Option B – Stream (chosen)\ny\n### Comparison\nz';
     expect([titlesOf(markdown).length, recommendedIn(markdown)]).toEqual([2, 'option-b-stream-chosen']);
@@ -163,4 +181,14 @@ test.each([
   ['# T\n- [[fill in: what]]', 2, 'marker'],
 ])('%j is refused at line %i: %s', (markdown, line, words) => {
   expect(madeFrom(markdown).problems).toEqual([{ line, severity: 'error', message: expect.stringContaining(words) }]);
+});
+
+test('labelled parts that are little of their section do not stand for it', () => {
+  const stories = '### Stories\n#### Story 1\nOne.\n#### Story 2\nTwo.';
+  expect(titlesOf(`# T\n## Summary\n${LONG}\n## Proposal\n${LONG}\n${stories}`)).toEqual(['Summary', 'Proposal']);
+});
+
+test('a title takes neither code nor a bare number', () => {
+  expect(titlesOf('## Model 1\n```\na\n```\n## Model 2\nIt is flat.')).toEqual(['Model 1', 'Model 2: It is flat.']);
+  expect(titlesOf('## 1 - Speed\na\n## 2 - Cost\nb')).toEqual(['Speed', 'Cost']);
 });
