@@ -6,6 +6,7 @@ import { isFault, type Turn } from '../gate/turn.js';
 import { isOverruled } from '../protocol/answers.js';
 import type { ChoiceDocument } from '../protocol/document.js';
 import type { CopyReport, HistoryRound, ReportFinding, ReviewReport } from '../report/schema.js';
+import { countAnswered } from '../report/subjects.js';
 import type { Round } from '../rounds/chain.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import { type LoggedChoice, loggedChoices } from './choices.js';
@@ -24,6 +25,8 @@ export interface LoggedCopy extends Pick<CopyReport, 'digest' | 'paths' | 'respo
 
 export interface LoggedRound
   extends Pick<ReviewReport, 'id' | 'title' | 'round' | 'continues' | 'newest' | 'state' | 'total' | 'answered'> {
+  /** `total` and `answered` count items. Here a choose-one section counts once, as in the comment. */
+  questions: { answered: number; total: number };
   copies: LoggedCopy[];
   choices: LoggedChoice[];
   questionChoices?: LoggedQuestionChoice[];
@@ -67,6 +70,7 @@ function countRecommendations(round: Round): Recommendations {
 
 function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound {
   const { id, title, continues, newest, state, total, answered } = review;
+  const [questionsAnswered, questionCount] = countAnswered(review);
   const questionChoices = [...listQuestionChoices(round).values()];
   return {
     id,
@@ -77,6 +81,7 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
     state,
     total,
     answered,
+    questions: { answered: questionsAnswered, total: questionCount },
     copies: review.copies.map(({ digest, paths, respondent, people, respondedAt, chosen }) => ({
       digest,
       paths,

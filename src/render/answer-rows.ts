@@ -11,13 +11,13 @@ import type {
   ReviewReport,
   SideReport,
 } from '../report/schema.js';
+import { type Position, positionsIn, type Subject } from '../report/subjects.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import { figure, shorten } from '../support/text.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
 import { documentLink } from './document-blocks.js';
 import type { Layout } from './layout.js';
 import { BREAK, code, dotted, type Inline, icon, item, link, paragraph, separator, strong } from './nodes.js';
-import { type Position, positionsIn, type Subject } from './subjects.js';
 
 export const ICONS: Record<Entry['kind'], Inline> = {
   negative: icon('❌', '✗', 'red'),

@@ -1,12 +1,12 @@
 import type { BlockContent } from 'mdast';
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import type { DifferenceReport, Gap, Overruled, ReviewReport, SideReport } from '../report/schema.js';
+import type { Subject } from '../report/subjects.js';
 import { worstFirst } from '../rounds/combine.js';
 import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { figure, normalise, sameText } from '../support/text.js';
 import { openSince, type Row, type Rows } from './answer-rows.js';
 import { blocks, dotted, folded, heading, item, paragraph } from './nodes.js';
-import type { Subject } from './subjects.js';
 
 /** An item, a section or a mark, with what each copy says of it. */
 interface Point extends Subject {

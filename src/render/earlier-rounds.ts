@@ -1,5 +1,6 @@
 import type { BlockContent, ListItem } from 'mdast';
 import type { CarriedEntry, EarlierAnswer, Entry, HistoryRound, ReviewReport, Wording } from '../report/schema.js';
+import { countAnswered, countQuestions } from '../report/subjects.js';
 import { indexBy } from '../support/collections.js';
 import { figure, plural, sameText, shorten } from '../support/text.js';
 import { answerIcon, explainVerdict, openSince, Rows, verdictText } from './answer-rows.js';
@@ -7,7 +8,6 @@ import { chosenBy, fileLink, hasCountingAnswers, otherChoices } from './copy-blo
 import type { Layout } from './layout.js';
 import { code, dotted, folded, type Inline, item, link, list, paragraph, strong, table } from './nodes.js';
 import { awaitsAnswers, quoteDetails, shortDetail } from './question-blocks.js';
-import { countAnswered, countQuestions } from './subjects.js';
 
 /** The letter is added only where the name does not tell the copies apart. */
 function speakerName({ copy, respondent, round }: EarlierAnswer, all: readonly EarlierAnswer[]): string {

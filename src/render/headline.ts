@@ -2,10 +2,10 @@ import { remedyFor } from '../gate/checks/comment-answers.js';
 import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import { isError } from '../protocol/finding.js';
 import type { Report, ReviewReport } from '../report/schema.js';
+import { countQuestions, findQuestion } from '../report/subjects.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
 import { listInWords } from './copy-names.js';
-import { countQuestions, findQuestion } from './subjects.js';
 import { testGapsOf } from './test-gaps.js';
 
 function sum<T>(values: readonly T[], count: (value: T) => number): number {

@@ -116,14 +116,15 @@ function decisionRow(
 
 /** `told` has the choices by question that the list of decisions tells. */
 function roundRow(layout: Layout, round: LoggedRound, told: ReadonlySet<string>): ListItem {
-  const { id, state, newest, total, answered, copies, choices, questionChoices = [], recommendations } = round;
+  const { id, state, newest, copies, choices, questionChoices = [], recommendations } = round;
+  const { answered, total } = round.questions;
   const untold = questionChoices.filter((choice) => !told.has(`${round.round} ${choice.id}`));
   const line = dotted(
     strong(`Round ${round.round}`),
     code(id),
     copies.some(({ counts }) => counts)
       ? `${figure(answered)} of ${figure(total)} answered`
-      : total > 0 && plural(total, 'item'),
+      : total > 0 && plural(total, 'question'),
     recommendations.overruled > 0 && plural(recommendations.overruled, 'overruled recommendation'),
     !newest && (state === 'open' || state === 'awaiting') ? 'continued' : STATES[state],
   );

@@ -2,10 +2,10 @@ import type { BlockContent, Paragraph } from 'mdast';
 import { listDeferrable } from '../gate/deferrals.js';
 import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import type { BlockingAnswer, Report, ReviewReport } from '../report/schema.js';
+import { findQuestion } from '../report/subjects.js';
 import { figure, plural, quoteAll, shorten } from '../support/text.js';
 import { listInWords } from './copy-names.js';
 import { alert, BREAK, code, command, type Inline, joined, paragraph, strong } from './nodes.js';
-import { findQuestion } from './subjects.js';
 
 const MOST_NAMES = 5;
 

@@ -1,6 +1,7 @@
 import type { BlockContent } from 'mdast';
 import { isGap } from '../protocol/answers.js';
 import type { DissentEntry, Entry, ReviewReport } from '../report/schema.js';
+import { countAnswered } from '../report/subjects.js';
 import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
 import { type Group, openSince, type Row, Rows } from './answer-rows.js';
@@ -18,7 +19,6 @@ import { markBlocks } from './mark-blocks.js';
 import { attendance, nameAnswers } from './next-step.js';
 import { blocks, code, dotted, folded, heading, type Inline, item, link, paragraph } from './nodes.js';
 import { awaitsAnswers, briefBlocks, formLinkLine, questionBlocks, waitsForReviewer } from './question-blocks.js';
-import { countAnswered } from './subjects.js';
 
 function roundHeading(review: ReviewReport): BlockContent {
   const { title, round, state, copies } = review;

@@ -69,6 +69,10 @@ test('a decision has the words that were agreed to, and a pick those of its opti
   expect(markdownOn(files)).toMatch(/About voucher.*\n {2}> It stays\./);
 });
 
+test('a round is counted in questions, as in the comment', () => {
+  expect(markdownOn(CHOSEN)).toContain(`of ${FULL.items.length - 1} answered`);
+});
+
 test('a choice that leaves its question open keeps what it overruled too', () => {
   const files = withAllChosen(FIRST, [['limit', 's.feedback.json']]);
   expect(decisionsIn(files).map(({ id }) => id)).not.toContain('limit');

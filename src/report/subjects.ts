@@ -1,6 +1,6 @@
-import type { DifferenceReport, Entry, Place, ReviewReport } from '../report/schema.js';
 import { memoiseWeakly } from '../support/collections.js';
 import { normalise } from '../support/text.js';
+import type { DifferenceReport, Entry, Place, ReviewReport } from './schema.js';
 
 /** What a row is about: an item, a choose-one section, or something of a reviewer's own. */
 export interface Subject extends Place, Pick<Entry, 'id' | 'title' | 'section' | 'choice'> {
