@@ -4,7 +4,8 @@ import { assess, gateSettings } from '../gate/assess.js';
 import { scopeOf } from '../gate/scope.js';
 import { type Turn, turnOfReport } from '../gate/turn.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
-import { refuseLateCommands, replyToCommands, type Waiting } from './commands/reply-to-commands.js';
+import type { Waiting } from './commands/plan-replies.js';
+import { refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
 import { addReceipts, type PostedCommand } from './conversation/conversation.js';
 import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation, type Reading } from './conversation/fold.js';
@@ -31,7 +32,7 @@ type Attempt = { result: RunResult | undefined } | Moved | { newHead: string };
 
 /** What a run remembers from one attempt to the next. */
 interface Progress {
-  waiting?: Waiting;
+  waiting?: readonly Waiting[];
   /** Whom its writes to the comment have passed the turn to. */
   passedTo: Set<Turn | undefined>;
 }
@@ -54,7 +55,7 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, progress: Progr
 
   // Assess. In a flood there is always a new command, and each has a run of its own, so none starts this one over.
   const report = assess(files, conversation, gateSettings(bot.settings));
-  const restsOn = { base: isInvolved(files), commands: waiting.size === 0 };
+  const restsOn = { base: isInvolved(files), commands: waiting.length === 0 };
 
   // Publish, if that still holds. No file is committed on the strength of a receipt that could not be posted.
   const before = await lookBeforeWriting(bot, { pull, conversation }, report, restsOn);

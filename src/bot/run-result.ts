@@ -61,9 +61,9 @@ export function checkedResult(
     .filter((failure) => !(readOnly && failedWith(failure, 403, 404)));
   const warnings = [...new Set(failures.map(({ message }) => message))];
   if (commit.warning) warnings.push(commit.warning);
-  if (replies.waiting.size > 0)
+  if (replies.waiting.length > 0)
     warnings.push(
-      `Too many commands for one run: ${figure(replies.waiting.size)} wait for later ones. Comment "/rounds check" to go on, or lock the conversation against a flood.`,
+      `Too many commands for one run: ${figure(replies.waiting.length)} wait for later ones. Comment "/rounds check" to go on, or lock the conversation against a flood.`,
     );
   if (conversation.stateIsDamaged) warnings.push(STATE_IS_DAMAGED);
   return {

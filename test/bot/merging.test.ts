@@ -90,7 +90,11 @@ describe('a file that both sides have changed', () => {
   });
 
   test.each([
-    ['is only behind', { 'feedback.json': noting(['limit']) }, { 'review.json': worded('Theirs'), 'x.txt': 'x' }],
+    [
+      'is only behind',
+      { 'feedback.json': noting(['limit']) },
+      { 'review.json': { ...review(), intro: 'Theirs' }, 'x.txt': 'x' },
+    ],
     ['makes the same change', { 'feedback.json': noting(['limit']) }, { 'feedback.json': noting(['limit']) }],
     ["shares only someone else's file", { 'reviews/de.json': { a: 2 } }, { 'reviews/de.json': { a: 3 } }],
   ])('a branch that %s passes', async (_, inPull, onBase) => {

@@ -31,15 +31,20 @@ async function worthLookingUp(
   return { wanted: [...listed.slice(0, MOST_LOOK_UPS.listed), ...[...others].slice(0, MOST_LOOK_UPS.others)], listed };
 }
 
-/**
- * The roles of those whose commands may turn on one. Anybody can comment, so the look-ups are bounded: the commands of
- * the people in `unread` wait for a later run. The host lists those in `listed` as having a role that is needed.
- */
+export interface KnownRoles {
+  roles: Roles;
+  /** Those who were not looked up. Their commands wait for a later run. */
+  unread: ReadonlySet<string>;
+  /** Those whom the host lists as having a role that is needed. */
+  listed: ReadonlySet<string>;
+}
+
+/** The roles of those whose commands may turn on one. Anybody can comment, so the look-ups are bounded. */
 export async function readRoles(
   bot: Bot<'listCollaborators' | 'readRole'>,
   pull: Pull,
   commands: readonly PostedCommand[],
-): Promise<{ roles: Roles; unread: ReadonlySet<string>; listed: ReadonlySet<string> }> {
+): Promise<KnownRoles> {
   const needs = commands.flatMap((posted) => {
     const { author, byBot, edited } = posted;
     const right = rightOf(whoMayGive(posted), bot.settings, pull);

@@ -131,5 +131,5 @@ test.each(['schedule', 'workflow_dispatch'])('%s makes up for a missed push, on 
   for (const { base } of pulls) github.pushTo(base, { 'a.feedback.json': COPY_A });
   expect(pulls.map(({ status }) => status.state)).toEqual(['success', 'success']);
   await runBot(github, { name, payload: {} });
-  expect([...pulls, unrelated].map(({ status }) => status?.state)).toEqual(['failure', 'failure', undefined]);
+  expect([...pulls, unrelated].map(({ status }) => status?.state)).toEqual(['failure', 'failure', 'success']);
 });
