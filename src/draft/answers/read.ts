@@ -211,12 +211,10 @@ function readAfterthoughts({ below }: Entry, draft: Draft): LineFault | undefine
 }
 
 /** A verdict that settles gives way to other words on its question, as it does to those on its own line. */
-function givesWay({ act, words, isOfSeveral }: Statement, all: readonly Statement[]): boolean {
+function givesWay({ act, words }: Statement, all: readonly Statement[]): boolean {
   if (!words.mayYield || act.kind !== 'verdict') return false;
   const isReservation = (other: Statement): boolean =>
-    other.words.form === 'free' ||
-    (isOfSeveral && other.act.kind === 'note') ||
-    (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
+    other.words.form === 'free' || (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
   return all.some((other) => isOnSameItem(other.act, act) && isReservation(other));
 }
 

@@ -88,7 +88,7 @@ test.each([
   ['7 approve', ['purge approve']],
   ['7 Declined', ['purge decline']],
   ['1 I’m not sure\n7 I approve', ['voucher unsure', 'purge approve']],
-  ['1-2 agree\n2: unfair', ['voucher agree', 'limit unset | agree\nunfair']],
+  ['1-2 agree\n2: Well put.', ['voucher agree', 'limit agree | Well put.']],
   ['+ Gift cards: Missing.\nAll of them.', ['+ Gift cards | Missing.\nAll of them.']],
   ['+ See https://x.example at 9:30', ['+ See https://x.example at 9:30']],
   ['+ Voucher: Another kind.', ['+ Voucher | Another kind.']],
