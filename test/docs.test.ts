@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readAnswers } from '../src/draft/answers/read.js';
 import { FINDING_CODES } from '../src/protocol/finding.js';
+import { folderWith } from './support/harness.js';
 import { cli, ROOT, runProgram } from './support/process.js';
 
 const read = (path) => readFileSync(join(ROOT, path), 'utf8');
@@ -43,6 +45,18 @@ test.each([...read('README.md').matchAll(/^node dist\/cli\.js ([^#\n]+)/gm)].map
     expect((await cli(command.split(' '))).code).toBe(0);
   },
 );
+
+test("the README's plan gives the questions that its reviewer answers", async () => {
+  const [, plan, command] = /<<'END'\n(.*?)END\nreview-rounds ([^\n]*)/s.exec(read('README.md'));
+  const [, input] = /^\/rounds answer \w+\n([^`]*)/m.exec(read('README.md'));
+  const cwd = folderWith({ 'refunds.md': plan });
+  await cli(command.split(' '), { cwd });
+  const { said, faults } = readAnswers(JSON.parse(readFileSync(join(cwd, 'refunds.review.json'), 'utf8')), input, 0);
+  expect([faults, [...said.values()].map(([{ act }]) => `${act.item.title}: ${act.verdict}`)]).toEqual([
+    [],
+    ['Vouchers: disagree', 'Large refunds: agree'],
+  ]);
+});
 
 test("the App's manifest says where the manifest flow returns to", () => {
   const { url, redirect_url } = JSON.parse(read('docs/app-manifest.json'));
