@@ -76,12 +76,25 @@ function rewrite(parent: Parents, replace: (node: RootContent) => RootContent[])
 
 function removeTaskBoxes(tree: Root): void {
   visit(tree, (node) => {
-    if (node.type === 'text') node.value = node.value.replace(TASK_BOX, '');
+    if (node.type === 'text' && node.value.search(TASK_BOX) >= 0) {
+      node.data = { withBoxes: node.value };
+      node.value = node.value.replace(TASK_BOX, '');
+    }
     const block = node.type === 'listItem' ? node.children[0] : undefined;
     const opening = block?.type === 'paragraph' ? block.children[0] : undefined;
     if (node.type === 'listItem' && opening?.type === 'text' && opening.value.search(TASK_BOX) === 0)
       node.checked ??= false;
   });
+}
+
+/** A copy in which what looked like a task box, as in "Press [x] to close", is text again. */
+export function restoreBoxes<T extends Nodes>(original: T): T {
+  const copy = structuredClone(original);
+  const tree: Nodes = copy;
+  visit(tree, 'text', (node) => {
+    node.value = node.data?.withBoxes ?? node.value;
+  });
+  return copy;
 }
 
 /** Returns the definitions that nothing uses. */
@@ -126,6 +139,8 @@ declare module 'mdast' {
   interface Data {
     /** What to show in place of the node's own text. */
     asTyped?: string;
+    /** The text before its task boxes were removed. */
+    withBoxes?: string;
   }
   interface RootContentMap {
     toml: Literal & { type: 'toml' };

@@ -5,6 +5,8 @@ import type { Tree } from './tree.js';
 export interface Forge {
   /** Nothing is judged by `expected`. It lets the changed paths be fetched early, and a new head be waited for. */
   readPull: (number: number, expected?: ExpectedPull) => Promise<Pull>;
+  /** For a poll: one request on GitHub, however long the conversation is. */
+  glanceAtPull: (number: number) => Promise<PullGlance>;
   /** The branch whose rules apply to it: its own base, or that of its stack if GitHub says that it is in one. */
   readBranchWithRules: (pull: Pull) => Promise<string>;
   /** The pull request from its base branch, then the one from that one's base, and so on. They need not be a stack. */
@@ -83,6 +85,12 @@ export interface Forge {
 
 /** Every comment that the bot writes starts with this. */
 export const COMMENT_PREFIX = '<!-- review-rounds ';
+
+export interface PullGlance extends Pick<Pull, 'open' | 'head'> {
+  tip?: string;
+  /** At least the first and the last hundred. One may be there twice. */
+  comments: Pick<Comment, 'body'>[];
+}
 
 export interface Comment {
   id: number;

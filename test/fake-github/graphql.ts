@@ -50,7 +50,7 @@ const schema = buildSchema(`
     stack: PullRequestStack,
     number: Int!, state: String!, merged: Boolean!, isInMergeQueue: Boolean!, changedFiles: Int!, repository: Repository!
     headRefOid: GitObjectID!, baseRefOid: GitObjectID!, baseRefName: String!, baseRef: Ref, headRef: Ref, isCrossRepository: Boolean!
-    comments(first: Int!, after: String): Comments!
+    comments(first: Int, last: Int, after: String): Comments!
     reviews(first: Int!, after: String): Reviews
   }
   type Comments { pageInfo: PageInfo!, nodes: [IssueComment] }
@@ -107,10 +107,10 @@ function createCommit(
 }
 
 function rootOf(world, viewer) {
-  const comments = (pull, { first, after }) => {
-    if (first > 100) throw new Error('Requesting more than 100 records exceeds the `first` limit.');
+  const comments = (pull, { first, last = 0, after }) => {
+    if ((first ?? last) > 100) throw new Error('Requesting more than 100 records exceeds the `first` limit.');
     const rest = pull.comments.filter(({ id }) => id > Number(after ?? 0));
-    const nodes = rest.slice(0, first).map((comment) => ({
+    const nodes = rest.slice(-last, first).map((comment) => ({
       id: `IC_${comment.id}`,
       isMinimized: comment.hidden,
       fullDatabaseId: String(comment.id),

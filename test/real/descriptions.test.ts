@@ -5,7 +5,7 @@ import { taskOf } from '../../src/bot/events.js';
 import { deliver, webhookOf } from '../fake-github/app.js';
 import { ROUTES } from '../fake-github/rest.js';
 import { COPY_A, COPY_B, COPY_C, nextRound, review, TWO_COPIES } from '../support/builders.js';
-import { folderWith, startApp, startGitHub, until } from '../support/harness.js';
+import { folderWith, forgeOn, startApp, startGitHub, until } from '../support/harness.js';
 import { cli, ROOT } from '../support/process.js';
 import { runAction } from '../support/runner.js';
 import { departuresOf } from './descriptions.js';
@@ -33,6 +33,7 @@ async function tour(hasGraphql) {
   for (let n = 0; n < 11; n++) pull.say(`stranger-${n}`, '/rounds reopen');
   await run(pull.say('maya', `/rounds choose ${pull.codes[0]}`));
   await cli(['check', '--pr', 'acme/shop#1'], { env: { GITHUB_TOKEN: 'maya-token', GITHUB_API_URL: github.apiUrl } });
+  await forgeOn(github).glanceAtPull(pull.number);
   const next = github.openPull({
     '2.review.json': nextRound(review(), ['voucher']),
     'c.feedback.json': Buffer.from(`\ufeff${JSON.stringify(COPY_A)}`, 'utf16le'),

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { foldConversation } from '../../bot/conversation/fold.js';
 import { ForgeFailure } from '../../forge/failure.js';
-import { COMMENT_PREFIX, type Pull } from '../../forge/forge.js';
+import { COMMENT_PREFIX, type PullGlance } from '../../forge/forge.js';
 import { errorReport } from '../../gate/assess.js';
 import { describeWait } from '../../gate/checks/fail-on.js';
 import { type Turn, turnOfReport } from '../../gate/turn.js';
@@ -53,14 +53,13 @@ function findTurn({ pull, report, settings }: LivePull): NextToAct {
   return lastRun.head === pull.head ? lastRun.turn : 'bot';
 }
 
-/** All that can pass the turn. People's comments count once the bot has replied to them. */
-function fingerprint({ open, head, tip, comments }: Pull): string {
-  return JSON.stringify([
-    open,
-    head,
-    tip,
-    comments.flatMap(({ body }) => (body.startsWith(COMMENT_PREFIX) ? body : [])),
-  ]);
+/** Looks at all that can pass the turn. People's comments count once the bot has replied, or has changed its report. */
+function hasChanged({ pull, settings }: LivePull, now: PullGlance): boolean {
+  if (now.open !== pull.open || now.head !== pull.head || now.tip !== pull.tip) return true;
+  const known = new Set(pull.comments.map(({ body }) => body));
+  const bodies = now.comments.map(({ body }) => body).filter((body) => body.startsWith(COMMENT_PREFIX));
+  const { report } = foldConversation(pull, settings);
+  return bodies.some((body) => !known.has(body)) || (report !== undefined && !bodies.includes(report.body));
 }
 
 /** A report by an unknown account passes once that account has set the status of a new commit. */
@@ -83,7 +82,7 @@ function pullWatcher(options: WaitOptions): () => Promise<LivePull> {
   let live: LivePull | undefined;
   return async () => {
     address ??= await findPull(options.pr ?? true);
-    if (!live || fingerprint(await live.forge.readPull(address.number)) !== fingerprint(live.pull))
+    if (!live || hasChanged(live, await live.forge.glanceAtPull(address.number)))
       live = await readLivePull(options, address);
     const { open, merged, number } = live.pull;
     if (!open)

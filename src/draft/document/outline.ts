@@ -1,4 +1,5 @@
 import { readSectionMark } from '../../documents/headings.js';
+import { restoreBoxes } from '../../documents/markdown.js';
 import {
   DECIDING_LEAD,
   type OptionList,
@@ -16,12 +17,14 @@ function isTextThenLists(section: Part): boolean {
   return /^(paragraph,)*(list,)*$/.test(types.map((type) => `${type},`).join(''));
 }
 
-/** An outline's titles keep the addresses of their links, since no `ref` leads to them. */
+/** An outline's titles keep the addresses of their links, since no `ref` leads to them. It has no tasks, so `[x]` is text. */
 function withFullTitle(part: Part): Part {
   const [node] = part.nodes;
   const opening = node?.type === 'listItem' ? node.children[0] : node;
   const hasText = opening?.type === 'paragraph' || opening?.type === 'heading';
-  return hasText ? { ...part, title: oneLine(inlineText(opening.children)), key: undefined } : part;
+  if (!hasText) return part;
+  const title = oneLine(inlineText(restoreBoxes(opening).children));
+  return { ...part, title, body: part.body.map(restoreBoxes), key: undefined };
 }
 
 function readChoice(section: Part, listed: Part[]): OptionList | undefined {

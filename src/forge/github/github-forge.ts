@@ -14,6 +14,7 @@ import {
   updateComment,
 } from './comments.js';
 import { peekAtFiles, readSmallFile } from './files-by-path.js';
+import { glanceAtPull } from './glance.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readOwnCommits } from './own-commits.js';
 import type { HostComment } from './posts.js';
@@ -39,6 +40,7 @@ export function githubForge(client: Client, account: Account): Forge {
       const pull = await files.alongside(readPull(client, number), expected);
       return account.markPull(await awaitHead(client, pull, expectations.get(number) ?? {}));
     },
+    glanceAtPull: (number) => glanceAtPull(client, number),
     readBranchWithRules: (pull) => readBranchWithRules(client, pull),
     readPullsBelow: (pull) => readPullsBelow(client, pull),
     readLineComments: (pull) => readLineComments(client, pull),

@@ -51,6 +51,19 @@ test('returns with the gaps and the commands once everyone has answered, through
   );
 });
 
+test('a poll that finds nothing new is one request, however many comments there are', async () => {
+  const { github, pull, wait, answer, whileWaiting } = await askedPull({ reviewers: 'sam' });
+  for (let n = 0; n < 250; n++) pull.say('noor', `Remark ${n}`);
+  const waiting = wait();
+  await whileWaiting();
+  await whileWaiting();
+  github.forgetRequests();
+  await whileWaiting();
+  expect(github.requests.filter(({ body }) => !body?.query?.includes('comments(last: 100)'))).toEqual([]);
+  await answer('sam', '1 disagree: Too harsh.');
+  expect((await waiting).code).toBe(0);
+});
+
 test('exits 3 when the time is up, and says whom it waits for', async () => {
   const { github, wait } = await askedPull();
   github.openPull({ '.github/review-rounds.yml': 'reviewers: [sam, noor]' }).merge();

@@ -101,3 +101,9 @@ test.each([
     { line, severity: 'warning', message: expect.stringContaining('no effect') },
   ]);
 });
+
+test('in an outline, what looks like a task box within a sentence is text', () => {
+  expect(reviewOf('# T\n- Press [x] to close\n\n  Or [ ] this').items).toEqual([
+    { id: 'press-x-to-close', title: 'Press [x] to close', body: 'Or [ ] this' },
+  ]);
+});
