@@ -4,9 +4,9 @@ import { expect, test, vi } from 'vitest';
 import { assess } from '../src/gate/assess.js';
 import { EMPTY_CONVERSATION } from '../src/gate/conversation.js';
 import { picturesOf } from '../src/gate/pictures.js';
-import { logOf } from '../src/log/log.js';
+import { buildLog } from '../src/log/log.js';
 import { copyNamesOf } from '../src/render/copy-names.js';
-import { pageOf } from '../src/render/page/page.js';
+import { renderPage } from '../src/render/page/page.js';
 import { FOLDER_VIEW } from '../src/render/views.js';
 import { wordKeysOfReview } from '../src/rounds/left-open.js';
 import { feedback, review } from './support/builders.js';
@@ -21,7 +21,7 @@ test.each(GROWING.filter(({ name }) => !name.includes('notes')))(
   'four times the $name take at most five times the calls',
   async ({ prepare }) => {
     const [small, large] = [prepare(25), prepare(100)];
-    const [few, many] = [await callsIn(() => logOf(small())), await callsIn(() => logOf(large()))];
+    const [few, many] = [await callsIn(() => buildLog(small())), await callsIn(() => buildLog(large()))];
     for (const part of [/src.rounds/, /src.gate/, /src.protocol/])
       expect(inFolders(many, part), part.source).toBeLessThanOrEqual(5 * inFolders(few, part));
     expect(inFolders(few, /src.rounds/)).toBeGreaterThan(100);
@@ -34,7 +34,7 @@ test('four times the pictures take at most five times the calls to place them on
     const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
     let page = '';
     const calls = await callsIn(() => {
-      page = pageOf(report, FOLDER_VIEW, picturesOf(report, files));
+      page = renderPage(report, FOLDER_VIEW, picturesOf(report, files));
     });
     expect(page.match(/<img /g)).toHaveLength(count);
     return inFolders(calls, /pictures|figures/);

@@ -2,14 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { assess } from '../src/gate/assess.js';
 import { EMPTY_CONVERSATION } from '../src/gate/conversation.js';
 import { checkoutFiles } from '../src/gate/files.js';
-import { logOf } from '../src/log/log.js';
+import { buildLog } from '../src/log/log.js';
 import { readDocument } from '../src/protocol/read.js';
-import { annotationsOf } from '../src/render/annotations.js';
+import { buildAnnotations } from '../src/render/annotations.js';
 import { statusDescriptionOf } from '../src/render/headline.js';
 import { logBlocks } from '../src/render/log.js';
-import { COMMENT_LIMIT, markdownOf, markdownOfBlocks } from '../src/render/markdown.js';
-import { pageOf } from '../src/render/page/page.js';
-import { terminalTextOf } from '../src/render/terminal.js';
+import { COMMENT_LIMIT, renderBlocks, renderMarkdown } from '../src/render/markdown.js';
+import { renderPage } from '../src/render/page/page.js';
+import { renderTerminalText } from '../src/render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../src/render/views.js';
 import { maskSecrets } from '../src/support/secrets.js';
 import { shorten } from '../src/support/text.js';
@@ -38,12 +38,12 @@ function allOutputOn(files) {
   const checkout = checkoutFiles(documents);
   const report = assess(checkout, EMPTY_CONVERSATION, { failOn: ['negative'] });
   return [
-    markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT),
-    terminalTextOf(report, TERMINAL_VIEW, false),
-    pageOf(report, FOLDER_VIEW, []),
+    renderMarkdown(report, FOLDER_VIEW, COMMENT_LIMIT),
+    renderTerminalText(report, TERMINAL_VIEW, false),
+    renderPage(report, FOLDER_VIEW, []),
     statusDescriptionOf(report),
-    markdownOfBlocks(logBlocks(logOf(checkout), FOLDER_VIEW)),
-    JSON.stringify([annotationsOf(report), reportOn(files)]),
+    renderBlocks(logBlocks(buildLog(checkout), FOLDER_VIEW)),
+    JSON.stringify([buildAnnotations(report), reportOn(files)]),
   ].join('\n');
 }
 

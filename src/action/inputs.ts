@@ -1,5 +1,5 @@
 import { getInput } from '@actions/core';
-import { taskOf } from '../bot/events.js';
+import { taskForEvent } from '../bot/events.js';
 import { createSetUp, type SetUp } from '../bot/set-up.js';
 import type { Task } from '../bot/task.js';
 import { readRetryPolicy } from '../forge/github/transport.js';
@@ -31,7 +31,7 @@ export async function readInputs(env: NodeJS.ProcessEnv): Promise<{ setUp: SetUp
   const { context, getOctokit } = await import('@actions/github').catch((thrown: unknown) => {
     throw new Refusal(`The runner's event cannot be read: ${messageOf(thrown)}. Check GITHUB_EVENT_PATH.`);
   });
-  const task = taskOf(context.eventName ?? '', context.payload, number);
+  const task = taskForEvent(context.eventName ?? '', context.payload, number);
 
   const where = context.repo;
   // The context's own default for this is github.com's, whatever the API's host.

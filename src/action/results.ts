@@ -5,9 +5,9 @@ import { error, notice, setOutput, summary, warning } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
 import { formFile, readEmptyForm } from '../form/pack.js';
 import { turnOfReport } from '../gate/turn.js';
-import { annotationsOf } from '../render/annotations.js';
+import { buildAnnotations } from '../render/annotations.js';
 import { totalsOf } from '../render/headline.js';
-import { pageOf } from '../render/page/page.js';
+import { renderPage } from '../render/page/page.js';
 import { pullRequestView } from '../render/views.js';
 import type { Report } from '../report/schema.js';
 import { maskedJson } from '../support/secrets.js';
@@ -18,7 +18,7 @@ const MOST_ROWS_ON_PAGE = 300;
 
 export function annotate(report: Report): void {
   // GitHub shows ten of each level for a step. One is kept free for the run's own last word.
-  for (const { level, title, message, path, line, column } of annotationsOf(report, 9)) {
+  for (const { level, title, message, path, line, column } of buildAnnotations(report, 9)) {
     ({ error, warning, notice })[level](message, { title, file: path, startLine: line, startColumn: column });
   }
 }
@@ -33,7 +33,7 @@ function saveToFile(name: string, ...parts: string[]): string {
 export function writePage({ report, head = 'HEAD', pictures = [] }: RunResult, repositoryUrl: string): void {
   if (report.reviews.length === 0 && report.findings.length === 0) return;
   const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
-  const page = pageOf(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
+  const page = renderPage(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
   setOutput('page', saveToFile('review-rounds.html', page));
 }
 

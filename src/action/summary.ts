@@ -1,5 +1,5 @@
 import type { RunResult } from '../bot/run-result.js';
-import { markdownOf, markdownOfBlocks, SUMMARY_LIMIT } from '../render/markdown.js';
+import { renderBlocks, renderMarkdown, SUMMARY_LIMIT } from '../render/markdown.js';
 import { heading, link } from '../render/nodes.js';
 import { pullRequestView } from '../render/views.js';
 import type { Report } from '../report/schema.js';
@@ -43,19 +43,19 @@ export class Summary {
     const others = this.others.map(({ markdown }) => markdown);
     if (more > 0) others.push(`The job's log has ${plural(more, 'more result')}.\n`);
     const rest = others.map((markdown) => `\n${markdown}`).join('');
-    return this.markdownOf(this.worst, SUMMARY_LIMIT.size - Buffer.byteLength(rest)) + rest;
+    return this.renderMarkdown(this.worst, SUMMARY_LIMIT.size - Buffer.byteLength(rest)) + rest;
   }
 
   private addOther(result: RunResult, position: number): void {
     if (position >= MOST_SHOWN - 1) return;
-    this.others.splice(position, 0, { rank: rankOf(result), markdown: this.markdownOf(result, SHARE) });
+    this.others.splice(position, 0, { rank: rankOf(result), markdown: this.renderMarkdown(result, SHARE) });
     this.others.splice(MOST_SHOWN - 1);
   }
 
-  private markdownOf({ number, head, report }: RunResult, size: number): string {
+  private renderMarkdown({ number, head, report }: RunResult, size: number): string {
     const title =
       this.count > 1 && number
-        ? `${markdownOfBlocks([heading(1, link(`${this.repositoryUrl}/pull/${number}`, `Pull request ${number}`))])}\n`
+        ? `${renderBlocks([heading(1, link(`${this.repositoryUrl}/pull/${number}`, `Pull request ${number}`))])}\n`
         : '';
     const view = {
       ...pullRequestView(this.repositoryUrl, head ?? 'HEAD'),
@@ -65,6 +65,6 @@ export class Summary {
           ? 'the file that the output "report" names'
           : 'what "review-rounds check --pr" prints',
     };
-    return title + markdownOf(report, view, { ...SUMMARY_LIMIT, size: size - Buffer.byteLength(title) - 1 });
+    return title + renderMarkdown(report, view, { ...SUMMARY_LIMIT, size: size - Buffer.byteLength(title) - 1 });
   }
 }

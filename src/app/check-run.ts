@@ -2,10 +2,10 @@ import type { PostedCommand } from '../bot/conversation/conversation.js';
 import type { RunResult } from '../bot/run-result.js';
 import type { Task } from '../bot/task.js';
 import type { CheckRun } from '../forge/github/app.js';
-import { annotationsOf } from '../render/annotations.js';
+import { buildAnnotations } from '../render/annotations.js';
 import { copyNamesOf } from '../render/copy-names.js';
 import { statusDescriptionOf } from '../render/headline.js';
-import { markdownOf, SUMMARY_LIMIT } from '../render/markdown.js';
+import { renderMarkdown, SUMMARY_LIMIT } from '../render/markdown.js';
 import { pullRequestView } from '../render/views.js';
 import type { Report } from '../report/schema.js';
 import { sha256 } from '../support/canonical.js';
@@ -57,14 +57,14 @@ export function taskOfCheckRun(externalId: string, head: string): Task {
   return ref && base ? { kind: 'group', head, ref, base } : { kind: 'head', head };
 }
 
-export function checkRunOf(
+export function buildCheckRun(
   { report, number, commentUrl, heldBy, receipts = 0 }: RunResult,
   head: string,
   task: Task,
   context: string,
   repositoryUrl: string,
 ): CheckRun {
-  const annotations = annotationsOf(report)
+  const annotations = buildAnnotations(report)
     .slice(0, MOST.annotations)
     .map(({ level, title, message, path, line }) => ({
       path,
@@ -74,7 +74,7 @@ export function checkRunOf(
       title,
       message,
     }));
-  const summary = markdownOf(report, pullRequestView(repositoryUrl, head), {
+  const summary = renderMarkdown(report, pullRequestView(repositoryUrl, head), {
     ...SUMMARY_LIMIT,
     size: MOST.summaryBytes,
   });

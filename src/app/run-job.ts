@@ -6,7 +6,7 @@ import type { RecheckTask } from '../bot/recheck/find.js';
 import { findAllRechecks, findRechecks, isRecheck } from '../bot/recheck/find.js';
 import { countAffordable, leaveUnchecked } from '../bot/recheck/within-quota.js';
 import type { RunResult } from '../bot/run-result.js';
-import { pullsOf } from '../bot/run-task.js';
+import { findPulls } from '../bot/run-task.js';
 import {
   type ChangeTask,
   checkUnderSettings,
@@ -21,7 +21,7 @@ import { isTemporary } from '../forge/failure.js';
 import type { AppForge, GitHubApp } from '../forge/github/app.js';
 import type { GivenSettings } from '../settings/settings.js';
 import { explain } from '../support/refusal.js';
-import { checkRunOf, commandOf } from './check-run.js';
+import { buildCheckRun, commandOf } from './check-run.js';
 import { Job } from './job.js';
 
 /** What a worker hands back. It is small, whatever the size of the report. */
@@ -90,7 +90,7 @@ export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Pro
 
 async function writeCheckRun(forge: AppForge, job: Job, context: string, result: RunResult): Promise<void> {
   if (!result.head) return;
-  const checkRun = checkRunOf(result, result.head, job.task, context, job.repositoryUrl);
+  const checkRun = buildCheckRun(result, result.head, job.task, context, job.repositoryUrl);
   if (job.rerun || (await forge.readCheckRunId(result.head, checkRun.name)) !== checkRun.external_id)
     await forge.createCheckRun(checkRun);
 }
@@ -119,7 +119,7 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext, for
   try {
     const { forge, setUp } = await connect(app, job, { formUrl });
     if (isRecheck(task)) return await fanOutRechecks(await configureBot(setUp), job, task);
-    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(setUp.unconfigured, task));
+    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await findPulls(setUp.unconfigured, task));
     let context = setUp.unconfigured.settings('status-context');
     const result = await checkUnderSettings(setUp, task, (bot) => {
       context = bot.settings('status-context');
@@ -153,7 +153,7 @@ export async function endStoppedJob(
     const { forge, setUp } = await connect(app, job, { context });
     const bot = setUp.unconfigured;
     if (isRecheck(task)) return fanOut(job, await forge.listOpenPulls({}));
-    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await pullsOf(bot, task));
+    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await findPulls(bot, task));
     const result = await failedTaskResult(bot, task, cause);
     if (!context) await withdrawGreenStatuses(bot, result);
     await writeCheckRun(forge, job, bot.settings('status-context'), result);

@@ -2,8 +2,8 @@ import { createServer, type IncomingMessage, type OutgoingHttpHeaders, type Serv
 import { Webhooks } from '@octokit/webhooks';
 import type { Logger } from 'pino';
 import { readEmptyForm } from '../form/pack.js';
+import { MIB } from '../protocol/limits.js';
 import { explain, Refusal } from '../support/refusal.js';
-import { MIB } from '../support/sizes.js';
 import type { AppConfig } from './config.js';
 import type { Job } from './job.js';
 import type { Queue } from './queue.js';

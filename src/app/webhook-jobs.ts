@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { readMarker } from '../bot/conversation/markers.js';
-import { CHANGE_EVENTS, taskOf } from '../bot/events.js';
+import { CHANGE_EVENTS, taskForEvent } from '../bot/events.js';
 import { Oid } from '../forge/ids.js';
 import { serverUrlBeside } from '../forge/open.js';
 import { taskOfCheckRun } from './check-run.js';
@@ -91,7 +91,7 @@ function jobForRepository({ id, name, payload }: Delivered, appId: number): Job 
     v.is(Commented, payload) &&
     readMarker(payload.comment.body);
   if (!CHANGE_EVENTS.includes(name) || isOurOwnWriting) return undefined;
-  const task = taskOf(name, payload);
+  const task = taskForEvent(name, payload);
   return task.kind === 'nothing' ? undefined : { ...where, task };
 }
 

@@ -1,6 +1,6 @@
 import type { Forge } from '../forge/forge.js';
 import { type PathTests, pathTestsFor } from '../settings/candidates.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../settings/default-globs.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from '../settings/globs.js';
 import type { Settings } from '../settings/settings.js';
 import { Refusal } from '../support/refusal.js';
 

@@ -104,7 +104,7 @@ export const CHANGE_EVENTS = [...EVENTS.keys()];
 const RECHECK_EVENTS = ['schedule', 'workflow_dispatch'];
 
 /** `number` is the pull request that a workflow names outright, which outranks the event's. */
-export function taskOf(event: string, payload: unknown, number?: number): Task {
+export function taskForEvent(event: string, payload: unknown, number?: number): Task {
   const shape = EVENTS.get(event);
   if (!shape && !RECHECK_EVENTS.includes(event)) {
     throw new Refusal(

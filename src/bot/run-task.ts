@@ -25,7 +25,7 @@ async function pullsAtHead(
 }
 
 /** The pull requests that a task is about. */
-export async function pullsOf(
+export async function findPulls(
   bot: Bot<'listOpenPulls' | 'readPull'>,
   task: Exclude<Task, RecheckTask | { kind: 'group' }>,
 ): Promise<TaskOf<'pull'>[]> {
@@ -69,5 +69,5 @@ export async function* runTask(setUp: SetUp, task: Task): AsyncIterable<RunResul
     const result = await checkUnderSettings(setUp, task, (bot) => checkGroup(bot, task));
     if (result) yield result;
   } else if (isRecheck(task)) yield* recheck(setUp, task);
-  else yield* checkEach(setUp, await pullsOf(setUp.unconfigured, task));
+  else yield* checkEach(setUp, await findPulls(setUp.unconfigured, task));
 }

@@ -1,6 +1,6 @@
 import { isTemporary, orFailure } from '../forge/failure.js';
 import { isPassDescription } from '../render/headline.js';
-import { DEFAULT_INCLUDE } from '../settings/default-globs.js';
+import { DEFAULT_INCLUDE } from '../settings/globs.js';
 import { type GivenSettings, settingsFrom } from '../settings/settings.js';
 import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../settings/settings-file.js';
 import { lazy } from '../support/collections.js';

@@ -1,8 +1,7 @@
-import { LIMITS } from '../protocol/limits.js';
+import { LIMITS, MIB } from '../protocol/limits.js';
 import { positionFinder } from '../protocol/reading/positions.js';
 import { groupBy, lazy, memoiseWeakly } from '../support/collections.js';
 import { decode } from '../support/decode.js';
-import { MIB } from '../support/sizes.js';
 import { figure } from '../support/text.js';
 import { hashWords } from './hash.js';
 import { findCrowdedLine, type Markdown, MOST_MARKS, parseMarkdown } from './markdown.js';

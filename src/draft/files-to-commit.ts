@@ -7,7 +7,7 @@ import type { Document } from '../protocol/document.js';
 import { isChoiceRole } from '../protocol/document.js';
 import type { Round } from '../rounds/chain.js';
 import { feedbackFilesOf } from '../rounds/chain.js';
-import { storyOf } from '../rounds/choice-file.js';
+import { choiceFileKey } from '../rounds/choice-file.js';
 import { groupBy } from '../support/collections.js';
 import { fileText } from '../support/json.js';
 
@@ -27,7 +27,8 @@ function choiceChanges(round: Round, files: readonly Document[], scope: Scope): 
   const wanted = choiceFileFor(round);
   if (!wanted) return files.filter((file) => file.kind !== 'choice' || faultOfChoiceFile(file, scope)).map(removal);
 
-  const isCurrent = (file: Document): boolean => file.kind === 'choice' && storyOf(file.choice) === storyOf(wanted);
+  const isCurrent = (file: Document): boolean =>
+    file.kind === 'choice' && choiceFileKey(file.choice) === choiceFileKey(wanted);
   const outdated = files.filter((file) => !isCurrent(file));
   if (files.some(isCurrent)) return outdated.map(removal);
   const beside = (round.competing().chosen?.files[0] ?? feedbackFilesOf(round)[0])?.origin.path ?? '';

@@ -1,4 +1,4 @@
-import type { Role } from '../settings/roles.js';
+import type { Role } from '../settings/parsers.js';
 import type { Tree } from './tree.js';
 
 /** Everything that the bot needs from a host, for one repository and one run. A failure is a `ForgeFailure`. */

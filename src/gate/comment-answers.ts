@@ -5,11 +5,11 @@ import { chatFileStem } from '../protocol/reading/ownership.js';
 import { fitProblems } from '../protocol/rules/fit.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Questions, Round } from '../rounds/chain.js';
-import { feedbackFilesOf, roundsOf } from '../rounds/chain.js';
+import { feedbackFilesOf, groupIntoRounds } from '../rounds/chain.js';
 import type { ReplacedFile } from '../rounds/copies.js';
 import { copyOf } from '../rounds/copies.js';
 import { indexBy, memoiseWeakly } from '../support/collections.js';
-import { blobIdOf } from '../support/git-blob.js';
+import { gitBlobId } from '../support/git-blob.js';
 import { sameLogin } from '../support/text.js';
 import { type CarriedOver, carryOver, isOwnFile } from './carry-over.js';
 import type { Conversation, GivenAnswers } from './conversation.js';
@@ -37,7 +37,7 @@ const parsedIn = memoiseWeakly((_: PullFiles) => new Map<string, Document | unde
 /** Parses a receipt's file once, however many conversations it is part of. */
 function parseAnswers(file: string, path: string, pull: PullFiles): FeedbackDocument | undefined {
   const content = Buffer.from(file);
-  const [parsed, blob] = [parsedIn(pull), blobIdOf(content, pull.head.length)];
+  const [parsed, blob] = [parsedIn(pull), gitBlobId(content, pull.head.length)];
   const document = parsed.get(blob + path) ?? readDocument({ path, content, blob, commit: pull.head }, pull.readAt);
   parsed.set(blob + path, document);
   return document?.kind === 'feedback' ? document : undefined;
@@ -122,7 +122,7 @@ function holdAgainstFiles(
 
   // A file is named after the login in it, so one from before a change of login is not written over.
   const present = committed ?? outdated.find(({ feedback }) => sameLogin(feedback.respondent?.name, given.by));
-  const ownBlob = blobIdOf(Buffer.from(file ?? ''), pull.head.length);
+  const ownBlob = gitBlobId(Buffer.from(file ?? ''), pull.head.length);
   const path =
     present?.origin.path ??
     freePathBeside(files, questions?.origin.path ?? '', fileStem(given, conversation), 'feedback.json', ownBlob);
@@ -143,7 +143,7 @@ export function addCommentAnswers(
 ): { files: Files; commentAnswers: CommentAnswers[] } {
   const { pull } = files;
   if (!pull || conversation.answers.length === 0) return { files, commentAnswers: [] };
-  const rounds = indexBy(roundsOf(files.documents, [], new Map()), ({ id }) => id);
+  const rounds = indexBy(groupIntoRounds(files.documents, [], new Map()), ({ id }) => id);
   const commentAnswers = conversation.answers.map((each) =>
     holdAgainstFiles(each, rounds.get(each.review), files, pull, conversation),
   );

@@ -1,7 +1,7 @@
 import type { Document } from '../protocol/document.js';
 import type { NamedQuestion } from '../protocol/restate.js';
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
-import { roundsOf } from '../rounds/chain.js';
+import { groupIntoRounds } from '../rounds/chain.js';
 import { choiceOf } from '../rounds/choice-file.js';
 import { ALL, type Choice, type ChooseWhen, type Decision, obstacleToAll } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
@@ -103,7 +103,7 @@ export const EMPTY_CONVERSATION: Conversation = {
 /** As `/rounds choose all` would, it keeps the choices by question. An earlier round keeps its choice file. */
 function chooseAll(documents: readonly Document[], choices: Map<string, Choice>): void {
   const files = indexBy(choiceDocumentsIn(documents), ({ reviewId }) => reviewId);
-  for (const { id, later, competing } of roundsOf(documents, [], new Map())) {
+  for (const { id, later, competing } of groupIntoRounds(documents, [], new Map())) {
     const [file, seen] = [files.get(id)?.choice, competing().copies.map(({ digest }) => digest)];
     if (seen.length < 2 || choices.has(id) || (file && later.length > 0)) continue;
     if (obstacleToAll(competing()) === 'other-questions')

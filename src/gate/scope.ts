@@ -1,6 +1,6 @@
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
-import { type Round, roundsBefore, roundsOf } from '../rounds/chain.js';
-import { byTime, choiceOf, storyOf } from '../rounds/choice-file.js';
+import { groupIntoRounds, type Round, roundsBefore } from '../rounds/chain.js';
+import { byTime, choiceFileKey, choiceOf } from '../rounds/choice-file.js';
 import { type Decision, losersOf } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
 import { groupBy, memoiseWeakly } from '../support/collections.js';
@@ -44,7 +44,7 @@ function rulingDecisions({ documents, pull }: Files, { decisions }: Conversation
     const [given, latest] = [decisions.get(review), latestOf(files)];
     const counts = pull
       ? !given || (latest && !overrules(given, latest))
-      : !given && new Set(files.map(storyOf)).size === 1;
+      : !given && new Set(files.map(choiceFileKey)).size === 1;
     if (latest && counts) latestByReview.set(review, choiceOf(latest));
   }
   return latestByReview;
@@ -63,7 +63,7 @@ function addEarlierAnswers(files: Files, { settledElsewhere }: Conversation): Fi
 function findScope(committed: Files, conversation: Conversation): Scope {
   const { files, commentAnswers } = addCommentAnswers(addEarlierAnswers(committed, conversation), conversation);
   const replaced = replacedFilesOf(files);
-  const all = roundsOf(files.documents, replaced, rulingDecisions(files, conversation), conversation.chooseWhen);
+  const all = groupIntoRounds(files.documents, replaced, rulingDecisions(files, conversation), conversation.chooseWhen);
   const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));
   const ids = new Set([...changed, ...files.replaced, ...replaced, ...files.seen].map(({ reviewId }) => reviewId));
   const touched = new Set(all.filter(({ id }) => ids.has(id)));

@@ -1,6 +1,6 @@
 import type { ChoiceDocument } from '../protocol/document.js';
 import type { CopyReport } from '../report/schema.js';
-import { byTime, choiceOf, storyOf } from '../rounds/choice-file.js';
+import { byTime, choiceFileKey, choiceOf } from '../rounds/choice-file.js';
 import { ALL } from '../rounds/competing-copies.js';
 import { uniqueBy } from '../support/collections.js';
 
@@ -30,7 +30,7 @@ function whyLapsed({ choice }: ChoiceDocument, digests: readonly string[]): Logg
 /** The choices in one review's choice files, oldest first. The report has none once a single copy is left, but the log does. */
 export function loggedChoices(files: readonly ChoiceDocument[], copies: readonly CopyReport[]): LoggedChoice[] {
   const digests = copies.map(({ digest }) => digest);
-  const distinct = uniqueBy(files, ({ choice }) => storyOf(choice));
+  const distinct = uniqueBy(files, ({ choice }) => choiceFileKey(choice));
   distinct.sort((a, b) => byTime(choiceOf(a.choice), choiceOf(b.choice)));
   return distinct.map((file) => {
     const { review, by, at, reason, receipt, chosen, seen } = file.choice;

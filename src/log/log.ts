@@ -11,7 +11,7 @@ import type { Round } from '../rounds/chain.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import { type LoggedChoice, loggedChoices } from './choices.js';
 import { type LoggedDecision, type LoggedQuestionChoice, listDecisions, listQuestionChoices } from './decisions.js';
-import { type StillOpen, stillOpenIn } from './open.js';
+import { listStillOpen, type StillOpen } from './open.js';
 
 export interface Recommendations {
   followed: number;
@@ -111,12 +111,12 @@ function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
     rounds: rounds.map(loggedRound),
     history: inPages.length ? inPages.sort((a, b) => a.round - b.round) : undefined,
     decisions: listDecisions(rounds.map(({ round, review }) => ({ round, isFaulty: review.state === 'invalid' }))),
-    open: rounds.flatMap(({ round, review }) => (review.newest ? stillOpenIn(round, review) : [])),
+    open: rounds.flatMap(({ round, review }) => (review.newest ? listStillOpen(round, review) : [])),
   };
 }
 
 /** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
-export function logOf(files: Files, conversation = EMPTY_CONVERSATION): Log {
+export function buildLog(files: Files, conversation = EMPTY_CONVERSATION): Log {
   const report = assess(files, conversation, { failOn: [] });
   const reviews = indexBy(report.reviews, ({ id }) => id);
   const choiceFiles = groupBy(choiceDocumentsIn(files.documents), ({ reviewId }) => reviewId);

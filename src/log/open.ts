@@ -97,7 +97,7 @@ function answeredAt(round: Round | undefined, path: string): string | undefined 
 }
 
 /** What a newest round leaves open, gaps first. */
-export function stillOpenIn(round: Round, review: ReviewReport): StillOpen[] {
+export function listStillOpen(round: Round, review: ReviewReport): StillOpen[] {
   const earlier = memoise((number: number) => roundBefore(round, number));
   const names = new Map(review.copies.map(({ letter, respondent, paths }) => [letter, respondent ?? paths.join(', ')]));
   const copies = indexBy(review.copies, ({ letter }) => letter);

@@ -1,7 +1,8 @@
 import { groupBy } from '../support/collections.js';
 import { Refusal } from '../support/refusal.js';
-import { MIB } from '../support/sizes.js';
 import { figure } from '../support/text.js';
+
+export const MIB = 1024 * 1024;
 
 export const LIMITS = {
   jsonBytes: 16 * MIB,

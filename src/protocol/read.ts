@@ -1,10 +1,9 @@
 import { dirname } from 'node:path';
 import { type Decoded, decode, type Unreadable } from '../support/decode.js';
 import { valueAt } from '../support/json.js';
-import { MIB } from '../support/sizes.js';
 import type { Document, FaultyDocument, Origin, SourceFile } from './document.js';
 import { FILE_START, type Finding } from './finding.js';
-import { isPagePath, sizeLimitOf } from './limits.js';
+import { isPagePath, MIB, sizeLimitOf } from './limits.js';
 import { CHOICE_PROTOCOL, checkChoice, faultyChoice, hasChoiceName, isChoice } from './reading/check-choice.js';
 import { checkPage, isInHistory } from './reading/check-page.js';
 import { checkValue, detectRole, identify, salvageText } from './reading/check-value.js';

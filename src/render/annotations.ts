@@ -22,7 +22,7 @@ export function logLine(text: string): string {
 }
 
 /** Findings first, then the gaps and overruled recommendations of each newest round. */
-export function annotationsOf(report: Report, mostOfEachLevel = Infinity): Annotation[] {
+export function buildAnnotations(report: Report, mostOfEachLevel = Infinity): Annotation[] {
   const { findings, reviews } = report;
   const newest = reviews.filter((review) => review.newest);
   const notice = (title: string, message: string, { path, line }: Place): Annotation => ({
@@ -70,7 +70,7 @@ export function annotationsOf(report: Report, mostOfEachLevel = Infinity): Annot
   }));
 }
 
-export function workflowCommandOf({ level, title, message, path, line, column }: Annotation): string {
+export function formatWorkflowCommand({ level, title, message, path, line, column }: Annotation): string {
   const data = (text: string): string => text.replaceAll('%', '%25');
   const property = (text: string): string => data(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
   return `::${level} title=${property(title)},file=${property(path)},line=${line}${column ? `,col=${column}` : ''}::${data(message)}`;

@@ -19,7 +19,7 @@ const writer = unified()
   .use(remarkGfm, { tablePipeAlign: false })
   .use(remarkStringify, { bullet: '-', resourceLink: true });
 
-export function markdownOfBlocks(children: BlockContent[]): string {
+export function renderBlocks(children: BlockContent[]): string {
   return writer.stringify({ type: 'root', children });
 }
 
@@ -41,7 +41,7 @@ const CUTS_FOR_A_LINK: Partial<Detail>[] = [{}, { bodyLength: 300 }, { bodyLengt
 
 function ifItFits(blocks: BlockContent[], { size, measure }: Limit): string | undefined {
   // Writing is the slow part, and is no use where the bare words are too long.
-  const text = plainText(blocks).length <= size && markdownOfBlocks(blocks);
+  const text = plainText(blocks).length <= size && renderBlocks(blocks);
   return text && measure(text) <= size ? text : undefined;
 }
 
@@ -61,7 +61,7 @@ function withFormLinks(report: Report, view: View, limit: Limit): string | undef
 }
 
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
-export function markdownOf(report: Report, fullView: View, limit: Limit): string {
+export function renderMarkdown(report: Report, fullView: View, limit: Limit): string {
   const linked = withFormLinks(report, fullView, limit);
   if (linked) return linked;
   const view = { ...fullView, formLinks: fullView.formLinks && new Map() };
@@ -72,5 +72,5 @@ export function markdownOf(report: Report, fullView: View, limit: Limit): string
     // Once every cut is made, whole chains go, half of them at a time.
     detail = { ...detail, ...(CUTS[step] ?? { chains: Math.floor(detail.chains / 2) }) };
   }
-  return markdownOfBlocks(reportBlocks(report, view, detail));
+  return renderBlocks(reportBlocks(report, view, detail));
 }

@@ -12,7 +12,7 @@ import { quoteAll, shorten } from '../support/text.js';
 import { explainVerdict, ICONS, SPEECH } from './answer-rows.js';
 import { either } from './how-to-answer.js';
 import { EVERYTHING, Layout } from './layout.js';
-import { markdownOfBlocks } from './markdown.js';
+import { renderBlocks } from './markdown.js';
 import type { Inline } from './nodes.js';
 import { blocks, code, codeBlock, item, joined, paragraph, strong } from './nodes.js';
 import { TERMINAL_VIEW } from './views.js';
@@ -175,7 +175,7 @@ export function readBackBlocks(readBack: ReadBack): BlockContent[] {
   for (const { noteLength, rows } of SIZES) {
     const layout = new Layout(view, { ...EVERYTHING, noteLength });
     const all = [...lead, answerList(answers, numberOf, layout, rows), ...accountForWords(remarks, layout), closing];
-    if (markdownOfBlocks(all).length <= ROOM) return all;
+    if (renderBlocks(all).length <= ROOM) return all;
   }
   return blocks(
     lead,

@@ -98,7 +98,7 @@ export function terminalTextOfBlocks(nodes: Nodes[], colour: boolean, tint?: Tin
 }
 
 /** The report for a terminal, in the comment's order. */
-export function terminalTextOf(report: Report, view: View, colour: boolean): string {
+export function renderTerminalText(report: Report, view: View, colour: boolean): string {
   const blocks = reportBlocks(report, view, { ...EVERYTHING, diagrams: false });
   return terminalTextOfBlocks(blocks, colour, report.gate === 'pass' ? 'green' : 'red');
 }

@@ -81,7 +81,7 @@ function firstNumberOf(start: Round): number {
 }
 
 /** Groups files into rounds and links them through `continues`. Every round comes after the one that it continues. */
-export function roundsOf(
+export function groupIntoRounds(
   documents: readonly Document[],
   replaced: readonly ReplacedFile[],
   decisions: ReadonlyMap<string, Decision>,

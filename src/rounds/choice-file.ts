@@ -34,12 +34,12 @@ export function choiceFileOf(review: string, choice: Choice): ChoiceFile | undef
 }
 
 /** Equal for choices that make the same answers count. */
-export function effectOf({ chosen, questions = [], isPartial = false }: Choice): string {
+export function choiceKey({ chosen, questions = [], isPartial = false }: Choice): string {
   return JSON.stringify([chosen, isPartial, questions.map((each) => `${questionKey(each)} ${each.chosen}`).sort()]);
 }
 
 /** Equal for files that tell the same story, however they are formatted. */
-export function storyOf(file: ChoiceFile): string {
+export function choiceFileKey(file: ChoiceFile): string {
   const { questions = [] } = choiceOf(file);
   const told = ({ chosen, by, reason }: ChoiceFile | QuestionChoice): string[] => [
     chosen,

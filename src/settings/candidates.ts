@@ -16,7 +16,7 @@ export interface PathTests {
   mayBeNearby: PathTest;
 }
 
-export function pathTestsOf(included: PathTest, excluded: PathTest): PathTests {
+export function combinePathTests(included: PathTest, excluded: PathTest): PathTests {
   return {
     isCandidate: memoise((path: string) => (included(path) || hasChoiceName(path)) && !excluded(path)),
     mayBeNearby: (path) => (isPagePath(path) || isMarkdownExport(path) || hasChatFileName(path)) && !excluded(path),
@@ -24,7 +24,7 @@ export function pathTestsOf(included: PathTest, excluded: PathTest): PathTests {
 }
 
 export function pathTestsFor({ include, exclude }: Globs): PathTests {
-  return pathTestsOf(matcher(include), matcher(exclude));
+  return combinePathTests(matcher(include), matcher(exclude));
 }
 
 export function asJsonPath(path: string): string {

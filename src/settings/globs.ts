@@ -2,7 +2,13 @@ import picomatch from 'picomatch/posix.js';
 import { canMatchInLinearTime, linearTest } from '../support/linear-regexp.js';
 import { Refusal } from '../support/refusal.js';
 import { figure, quote } from '../support/text.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from './default-globs.js';
+
+export const DEFAULT_INCLUDE = [
+  '**/*{feedback,review}*.{json,html}',
+  '**/{feedback,reviews}/**/*.json',
+  '**/*test-gap*.json',
+];
+export const DEFAULT_EXCLUDE = ['**/node_modules/**', '**/letmeshowyousomething/**'];
 
 export interface Globs {
   include: readonly string[];

@@ -35,3 +35,7 @@ export type Threshold = (typeof THRESHOLDS)[number];
 export function parseThreshold(setting: string, value = ''): Threshold | undefined {
   return ['', 'none'].includes(value.trim().toLowerCase()) ? undefined : oneOf(setting, value, THRESHOLDS);
 }
+
+/** Lowest first. */
+export const ROLES = ['none', 'read', 'triage', 'write', 'maintain', 'admin'] as const;
+export type Role = (typeof ROLES)[number];

@@ -2,11 +2,9 @@ import { LIMITS } from '../protocol/limits.js';
 import { CHOOSE_WHEN, type ChooseWhen } from '../rounds/competing-copies.js';
 import { Refusal } from '../support/refusal.js';
 import { hasInvisible, plural, quote } from '../support/text.js';
-import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE } from './default-globs.js';
-import { parseExclude, parseInclude } from './globs.js';
-import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, THRESHOLDS } from './parsers.js';
-import type { Role } from './roles.js';
-import { ROLES } from './roles.js';
+import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from './globs.js';
+import type { Role } from './parsers.js';
+import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, ROLES, THRESHOLDS } from './parsers.js';
 
 export interface Setting<T> {
   description: string;

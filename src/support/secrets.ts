@@ -59,7 +59,7 @@ export function maskSecrets(text: string): string {
 }
 
 /** Names the kinds of secret in a text, such as "a GitHub token". */
-export function secretKindsIn(text: string): string[] {
+export function findSecretKinds(text: string): string[] {
   return KINDS.filter((kind) => maskKind(text, kind) !== text).map(({ name }) => name);
 }
 

@@ -1,5 +1,5 @@
+import { MIB } from '../protocol/limits.js';
 import { groupBy, memoise } from '../support/collections.js';
-import { MIB } from '../support/sizes.js';
 import { byText } from '../support/text.js';
 import { NOT_OURS, STACKS, type Stack, TEST_FOLDER, TEST_SUPPORT } from './stacks.js';
 

@@ -4,7 +4,7 @@ import { groupBy, lazy, memoise } from '../support/collections.js';
 import { decode } from '../support/decode.js';
 import { namingRule } from './naming-rule.js';
 import { findStack, type Plan, type Source } from './plan.js';
-import { type PublicSymbol, symbolsOf } from './symbols.js';
+import { findSymbols, type PublicSymbol } from './symbols.js';
 
 /** The planned files by path. One that is missing was not there, or is too large to read. */
 export type Contents = ReadonlyMap<string, Uint8Array | undefined>;
@@ -27,7 +27,7 @@ type SymbolReader = (path: string) => PublicSymbol[] | undefined;
 function symbolReader(read: (path: string) => string | undefined): SymbolReader {
   return memoise((path: string) => {
     const [text, stack] = [read(path), findStack(path)];
-    return text === undefined || !stack ? undefined : symbolsOf(text, stack);
+    return text === undefined || !stack ? undefined : findSymbols(text, stack);
   });
 }
 

@@ -116,7 +116,7 @@ export function opening(code: string, { head, end }: Statement): string {
  * The statements directly in a range of masked code. With braces, one starts on a line or after a semicolon outside all
  * brackets. With indentation, it starts on a line that is indented no deeper than the first.
  */
-export function statementsIn(code: string, range: Range, blocks: Syntax['blocks']): Statement[] {
+export function splitStatements(code: string, range: Range, blocks: Syntax['blocks']): Statement[] {
   return new StatementReader(code, range, blocks).read().map((statement) => ({
     ...statement,
     body: statement.body && { start: statement.body.start, end: Math.min(statement.body.end, statement.end) },

@@ -5,7 +5,7 @@ import { listedExports, pythonAll } from './export-lists.js';
 import { type Masked, mask } from './lexer.js';
 import type { Stack, SymbolRule } from './stacks.js';
 import { COMPILED, FAKE_OR_WIRING, GENERATED, JS_CLASS, JS_METHOD, LOCAL_DECLARATION } from './stacks.js';
-import { opening, type Statement, statementsIn } from './statements.js';
+import { opening, type Statement, splitStatements } from './statements.js';
 
 export interface PublicSymbol {
   /** With its type, for a member: `Cart.total`. */
@@ -49,7 +49,7 @@ function findDeclared(
     const [rule, declared] = matchRule(code, statement, rules);
     if (!rule || !declared) return [];
     const { kind, needsCoverage } = rule;
-    const inside = rule.members && statement.body ? statementsIn(code, statement.body, stack.syntax.blocks) : [];
+    const inside = rule.members && statement.body ? splitStatements(code, statement.body, stack.syntax.blocks) : [];
     const symbol = owner ? `${owner}.${declared}` : declared;
     const members = findDeclared(code, inside, rule.members ?? [], stack, rule.isNameless ? owner : symbol);
     const name = (kind === 'public_init' && owner?.split('.').at(-1)) || declared;
@@ -81,7 +81,7 @@ function findListed(masked: Masked, statements: Statement[]): Declared[] {
 function withMethods(code: string, exported: Declared[], stack: Stack): Declared[] {
   const methods = uniqueBy(exported, ({ statement }) => statement).flatMap(({ symbol, statement }) => {
     const body = JS_CLASS.test(opening(code, statement)) && statement.body;
-    return body ? findDeclared(code, statementsIn(code, body, 'braces'), [JS_METHOD], stack, symbol) : [];
+    return body ? findDeclared(code, splitStatements(code, body, 'braces'), [JS_METHOD], stack, symbol) : [];
   });
   return [...exported, ...methods];
 }
@@ -119,10 +119,10 @@ function isMachineMade(text: string, { code }: Masked): boolean {
 }
 
 /** The public symbols of a source file, or undefined if it is generated or minified. Overloads are one symbol. */
-export function symbolsOf(text: string, stack: Stack): PublicSymbol[] | undefined {
+export function findSymbols(text: string, stack: Stack): PublicSymbol[] | undefined {
   const masked = mask(text, stack.syntax);
   if (isMachineMade(text, masked)) return undefined;
-  const statements = statementsIn(masked.code, { start: 0, end: text.length }, stack.syntax.blocks);
+  const statements = splitStatements(masked.code, { start: 0, end: text.length }, stack.syntax.blocks);
   const all = stack.name === 'python' ? pythonAll(masked, statements) : undefined;
   const own = findDeclared(masked.code, statements, stack.symbols, stack);
   const declared =

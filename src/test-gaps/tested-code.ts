@@ -3,7 +3,7 @@ import { listImports, moduleNameOf } from './imports.js';
 import { type Masked, mask } from './lexer.js';
 import type { Source } from './plan.js';
 import { IDENTIFIER, MODULE_EXPORTS, type Stack } from './stacks.js';
-import { opening, type Statement, statementsIn } from './statements.js';
+import { opening, type Statement, splitStatements } from './statements.js';
 import { collectWords, type PublicSymbol } from './symbols.js';
 
 /** A declaration, public or not, and the words in it. */
@@ -37,7 +37,7 @@ function splitIntoUnits(masked: Masked, stack: Stack, statement: Statement, owne
   const body = isType ? statement.body : undefined;
   const standsAlone = (member: Statement): boolean =>
     [FUNCTION, TYPE].some((kind) => kind.test(opening(masked.code, member)));
-  const members = groupBy(body ? statementsIn(masked.code, body, stack.syntax.blocks) : [], standsAlone);
+  const members = groupBy(body ? splitStatements(masked.code, body, stack.syntax.blocks) : [], standsAlone);
   const own = [{ start: statement.start, end: body?.start ?? statement.end }, ...(members.get(false) ?? [])];
   const text = own.map(({ start, end }) => masked.uncommented.slice(start, end)).join('\n');
   const inner = members.get(true)?.flatMap((member) => splitIntoUnits(masked, stack, member, [...owners, name])) ?? [];
@@ -47,7 +47,7 @@ function splitIntoUnits(masked: Masked, stack: Stack, statement: Statement, owne
 /** The words in a source's tested code: the declarations that a test names, and all that those lead to in the same file. */
 function wordsInTestedCode({ stack, tests }: Source, text: string, isNamed: (name: string) => boolean): Set<string> {
   const masked = mask(text, stack.syntax);
-  const statements = statementsIn(masked.code, { start: 0, end: text.length }, stack.syntax.blocks);
+  const statements = splitStatements(masked.code, { start: 0, end: text.length }, stack.syntax.blocks);
   const units = statements.flatMap((statement) => splitIntoUnits(masked, stack, statement));
   const byName = groupBy(units, ({ name }) => name);
   const reached = new Set(

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkRunOf } from '../../src/app/check-run.js';
+import { buildCheckRun } from '../../src/app/check-run.js';
 import { COPY_A, COPY_B, COPY_C } from '../support/builders.js';
 import { reportOn } from '../support/harness.js';
 
@@ -10,6 +10,12 @@ test("the buttons are all copies and the first two, named within GitHub's 20 cha
     'c.feedback.json': COPY_C,
   });
   const task = { kind: 'pull', number: 1 };
-  const { actions } = checkRunOf({ report, number: 1 }, 'c0ffee', task, 'review-rounds', 'https://github.example/a/b');
+  const { actions } = buildCheckRun(
+    { report, number: 1 },
+    'c0ffee',
+    task,
+    'review-rounds',
+    'https://github.example/a/b',
+  );
   expect(actions.map(({ label }) => label)).toEqual(['Let all copies count', 'Choose Sam', 'Choose Alexandra Pa…']);
 });

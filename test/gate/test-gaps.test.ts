@@ -3,7 +3,7 @@ import { assess } from '../../src/gate/assess.js';
 import { EMPTY_CONVERSATION } from '../../src/gate/conversation.js';
 import { checkoutFiles } from '../../src/gate/files.js';
 import { countGaps } from '../../src/protocol/test-gaps.js';
-import { terminalTextOf } from '../../src/render/terminal.js';
+import { renderTerminalText } from '../../src/render/terminal.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
 
 const gaps = [
@@ -32,5 +32,7 @@ test('scanned test gaps block at or above the threshold', () => {
 
 test('a report that went through JSON still shows its test gaps', () => {
   const report = JSON.parse(JSON.stringify(assessed(SCAN, 'important')));
-  expect(terminalTextOf(report, FOLDER_VIEW, false)).toMatch(/test gaps are closed[\s\S]*Test gaps \(1\)[\s\S]*tax/);
+  expect(renderTerminalText(report, FOLDER_VIEW, false)).toMatch(
+    /test gaps are closed[\s\S]*Test gaps \(1\)[\s\S]*tax/,
+  );
 });

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { checkoutFiles } from '../../src/gate/files.js';
-import { logOf } from '../../src/log/log.js';
+import { buildLog } from '../../src/log/log.js';
 import { readDocument } from '../../src/protocol/read.js';
 import { logBlocks } from '../../src/render/log.js';
-import { markdownOfBlocks } from '../../src/render/markdown.js';
+import { renderBlocks } from '../../src/render/markdown.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
 import { bytesOf } from '../fake-github/git.js';
 import { feedback, fullReview, item, nextRound, review } from '../support/builders.js';
@@ -12,10 +12,10 @@ import { answersBy, withAllChosen } from '../support/several.js';
 
 function logOn(files) {
   const read = ([path, content]) => readDocument({ path, content: bytesOf(content) }, NOW.getTime());
-  return logOf(checkoutFiles(Object.entries(files).map(read)));
+  return buildLog(checkoutFiles(Object.entries(files).map(read)));
 }
 const decisionsIn = (files) => JSON.parse(JSON.stringify(logOn(files).chains[0].decisions));
-const markdownOn = (files) => markdownOfBlocks(logBlocks(logOn(files), FOLDER_VIEW));
+const markdownOn = (files) => renderBlocks(logBlocks(logOn(files), FOLDER_VIEW));
 
 const FULL = fullReview();
 const FIRST = {

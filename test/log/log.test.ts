@@ -2,16 +2,16 @@ import { describe, expect, test } from 'vitest';
 import { readDocuments } from '../../src/cli/disk/files.js';
 import { checkoutFiles } from '../../src/gate/files.js';
 import { turnOf } from '../../src/gate/turn.js';
-import { logOf } from '../../src/log/log.js';
+import { buildLog } from '../../src/log/log.js';
 import { logBlocks } from '../../src/render/log.js';
-import { markdownOfBlocks } from '../../src/render/markdown.js';
+import { renderBlocks } from '../../src/render/markdown.js';
 import { terminalTextOfBlocks } from '../../src/render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
 import { COPY_A, COPY_B, COPY_C, feedback, fullReview, nextRound, review } from '../support/builders.js';
 import { folderWith, reportOn } from '../support/harness.js';
 
 const logOn = (files) =>
-  logOf(checkoutFiles(readDocuments([folderWith(files)], {}, Date.parse('2026-12-10T00:00:00Z'))));
+  buildLog(checkoutFiles(readDocuments([folderWith(files)], {}, Date.parse('2026-12-10T00:00:00Z'))));
 const textOn = (files) => terminalTextOfBlocks(logBlocks(logOn(files), TERMINAL_VIEW), false);
 const digestOf = (copy) => reportOn({ 'feedback.json': copy }).reviews[0].copies[0].digest;
 
@@ -147,7 +147,7 @@ test("people's text stays text", () => {
     'b.feedback.json': { ...COPY_B, respondent: { name: text } },
     'refunds.choice.json': { ...CHOICE, reason: text },
   };
-  const markdown = markdownOfBlocks(logBlocks(logOn(files), FOLDER_VIEW));
+  const markdown = renderBlocks(logBlocks(logOn(files), FOLDER_VIEW));
   expect(markdown.match(/`<b>@all<\/b>`/g)).toHaveLength(5);
   expect(markdown).not.toMatch(/^[ >]*# Title/m);
   expect(markdown + textOn(files)).not.toContain('\u001b');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { buildClientSchema, getVariableValues, parse, validate } from 'graphql';
 import { expect, test } from 'vitest';
-import { taskOf } from '../../src/bot/events.js';
+import { taskForEvent } from '../../src/bot/events.js';
 import { deliver, webhookOf } from '../fake-github/app.js';
 import { ROUTES } from '../fake-github/rest.js';
 import { COPY_A, COPY_B, COPY_C, nextRound, review, TWO_COPIES } from '../support/builders.js';
@@ -121,6 +121,6 @@ test("GitHub's own example payloads are understood", () => {
   const events = JSON.parse(packaged('@octokit/webhooks-examples/api.github.com/index.json')).filter(({ name }) =>
     ['pull_request', 'pull_request_review', 'issue_comment', 'push', 'merge_group', 'workflow_run'].includes(name),
   );
-  const kinds = events.flatMap(({ name, examples }) => examples.map((payload) => taskOf(name, payload).kind));
+  const kinds = events.flatMap(({ name, examples }) => examples.map((payload) => taskForEvent(name, payload).kind));
   expect([...new Set(kinds)].sort()).toEqual(['base-moved', 'group', 'head', 'nothing', 'pull']);
 });

@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { feedback, review } from '../support/builders.js';
 import { hostileText } from '../support/generators.js';
 import { reportOn } from '../support/harness.js';
@@ -57,7 +57,7 @@ function written({ boxes, arrows }) {
     { ...mark, id: 'comment-2', edge: { from: edges[0].from, to: edges[0].to } },
   ];
   const report = reportOn({ 'review.json': asked, 'feedback.json': feedback(asked, { a: 'agree' }, { comments }) });
-  return /^```mermaid\n([^`]*)\n```$/m.exec(markdownOf(report, VIEW, COMMENT_LIMIT))[1];
+  return /^```mermaid\n([^`]*)\n```$/m.exec(renderMarkdown(report, VIEW, COMMENT_LIMIT))[1];
 }
 
 /** Mermaid wraps long labels, so spaces are not compared. */

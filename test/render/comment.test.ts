@@ -3,7 +3,7 @@ import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { describe, expect, test } from 'vitest';
 import { errorReport } from '../../src/gate/assess.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import {
   COPY_A,
   edited,
@@ -20,7 +20,8 @@ import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { reportsWith, VIEW } from '../support/hostile.js';
 import { ROOT } from '../support/process.js';
 
-const commentOn = (files, size = COMMENT_LIMIT.size) => markdownOf(reportOn(files), VIEW, { ...COMMENT_LIMIT, size });
+const commentOn = (files, size = COMMENT_LIMIT.size) =>
+  renderMarkdown(reportOn(files), VIEW, { ...COMMENT_LIMIT, size });
 const many = (count, make) => Array.from({ length: count }, (_, n) => make(n));
 
 test.each([
@@ -160,7 +161,7 @@ test.each([
     'b.feedback.json': feedback(review(), { '*': 'agree' }, { respondent: { name: 'Noor' } }),
     ...later,
   };
-  await expect(markdownOf(reportOn(files, { chosen: ['b.feedback.json'] }), VIEW, COMMENT_LIMIT)).toMatchFileSnapshot(
-    `golden/${name}.md`,
-  );
+  await expect(
+    renderMarkdown(reportOn(files, { chosen: ['b.feedback.json'] }), VIEW, COMMENT_LIMIT),
+  ).toMatchFileSnapshot(`golden/${name}.md`);
 });

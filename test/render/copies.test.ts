@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { COPY_A, COPY_B, edited, feedback, fullReview, review } from '../support/builders.js';
 import { exampleFiles } from '../support/examples.js';
 import { answersTo } from '../support/generators.js';
@@ -8,7 +8,7 @@ import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
 
 const withoutLinks = (markdown) => markdown.replace(/\[([^\]]*)\]\(https[^)]*\)/g, '$1');
-const commentOn = (files, options) => withoutLinks(markdownOf(reportOn(files, options), VIEW, COMMENT_LIMIT));
+const commentOn = (files, options) => withoutLinks(renderMarkdown(reportOn(files, options), VIEW, COMMENT_LIMIT));
 const unfolded = (comment) => comment.replace(/<details>[\s\S]*?<\/details>/g, '');
 const filesOf = (copies) => Object.fromEntries(copies.map((copy, n) => [`${n}.feedback.json`, copy]));
 const namesIn = (comment) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { feedback, item, review } from '../support/builders.js';
 import { reportOn } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
@@ -7,7 +7,7 @@ import { VIEW } from '../support/hostile.js';
 const linkOfLength = (length) => 'https://forms.example/#1.'.padEnd(length, 'A');
 
 const commentWith = (files, links) =>
-  markdownOf(reportOn(files), { ...VIEW, formLinks: links && new Map(Object.entries(links)) }, COMMENT_LIMIT);
+  renderMarkdown(reportOn(files), { ...VIEW, formLinks: links && new Map(Object.entries(links)) }, COMMENT_LIMIT);
 
 const withBodies = (id) =>
   review(

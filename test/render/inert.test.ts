@@ -3,8 +3,8 @@ import remarkGfm from 'remark-gfm';
 import remarkParse from 'remark-parse';
 import { unified } from 'unified';
 import { expect, test } from 'vitest';
-import { annotationsOf, workflowCommandOf } from '../../src/render/annotations.js';
-import { terminalTextOf } from '../../src/render/terminal.js';
+import { buildAnnotations, formatWorkflowCommand } from '../../src/render/annotations.js';
+import { renderTerminalText } from '../../src/render/terminal.js';
 import { TERMINAL_VIEW } from '../../src/render/views.js';
 import { hostileText } from '../support/generators.js';
 import { ACTIVE, asShown, commentsWith, reportsWith } from '../support/hostile.js';
@@ -35,8 +35,8 @@ test('hostile text in every field changes no structure, triggers nothing, and re
 test('hostile text steers no terminal and commands no runner', () => {
   const staysText = (text) => {
     for (const report of reportsWith(text)) {
-      expect(terminalTextOf(report, TERMINAL_VIEW, false)).not.toMatch(/[^\P{Cc}\n]|\u202e|^\s*::|##\[/mu);
-      for (const line of annotationsOf(report).map(workflowCommandOf))
+      expect(renderTerminalText(report, TERMINAL_VIEW, false)).not.toMatch(/[^\P{Cc}\n]|\u202e|^\s*::|##\[/mu);
+      for (const line of buildAnnotations(report).map(formatWorkflowCommand))
         expect(line).toMatch(/^::\w+ title=[\w -]+,file=[^:,]+,line=\d+(,col=\d+)?::(?!.*##\[)\P{Cc}+$/u);
     }
   };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { pageOf } from '../../src/render/page/page.js';
+import { renderPage } from '../../src/render/page/page.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
 import {
   COPY_A,
@@ -82,14 +82,14 @@ test("an earlier round's picture is at the end", () => {
 test('pictures beyond the limit are counted', () => {
   const on = { kind: 'response', id: 'voucher', title: 'About voucher' };
   const large = { review: 'refunds', copy: 'A', on, type: 'image/png', base64: 'A'.repeat(65 * 1024 * 1024) };
-  const html = pageOf(reportOn({ 'a.feedback.json': COPY_A }), FOLDER_VIEW, [{ ...large, base64: FIRST }, large]);
+  const html = renderPage(reportOn({ 'a.feedback.json': COPY_A }), FOLDER_VIEW, [{ ...large, base64: FIRST }, large]);
   expect(picturesIn(html)).toEqual([FIRST]);
   expect(html).toContain('1 picture left out to fit');
 });
 
 test('an address that is not a web page or a file here makes no link', () => {
   const view = { ...FOLDER_VIEW, urlOf: () => 'javascript:alert(1)' };
-  expect(pageOf(reportOn({ 'a.feedback.json': COPY_A }), view, [])).toMatch(/<strong>About voucher<\/strong>/);
+  expect(renderPage(reportOn({ 'a.feedback.json': COPY_A }), view, [])).toMatch(/<strong>About voucher<\/strong>/);
 });
 
 test('printed in a workflow, the page gives the runner no command', () => {

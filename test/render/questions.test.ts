@@ -3,13 +3,13 @@ import { unified } from 'unified';
 import { describe, expect, test } from 'vitest';
 import { answerByLines } from '../../src/draft/answers/answer-by-lines.js';
 import { turnOfReport } from '../../src/gate/turn.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { draftOf } from '../draft/draft-of.js';
 import { edited, feedback, fullReview, item, nextRound, review } from '../support/builders.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
 
-const commentOn = (files) => markdownOf(reportOn(files), { ...VIEW, whole: 'the job summary' }, COMMENT_LIMIT);
+const commentOn = (files) => renderMarkdown(reportOn(files), { ...VIEW, whole: 'the job summary' }, COMMENT_LIMIT);
 const many = (count, more) => Array.from({ length: count }, (_, n) => item(`i${n}`, more));
 const nodesIn = (node) => [node, ...(node.children ?? []).flatMap(nodesIn)];
 
@@ -150,7 +150,7 @@ test("a drafted round's questions tell each reviewer's note and pick once", () =
   };
   const chosen = ['a.feedback.json'];
   const report = reportOn({ ...files, '2.review.json': draftOf(files, { chosen }).review }, { chosen });
-  const comment = markdownOf(report, VIEW, COMMENT_LIMIT);
+  const comment = renderMarkdown(report, VIEW, COMMENT_LIMIT);
   expect(comment.match(/\w+ (says why|likes it)/g)).toEqual([
     'Sam says why',
     'Noor says why',

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { headlineOf } from '../../src/render/headline.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
-import { pageOf } from '../../src/render/page/page.js';
-import { terminalTextOf } from '../../src/render/terminal.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
+import { renderPage } from '../../src/render/page/page.js';
+import { renderTerminalText } from '../../src/render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
 import { feedback, fullReview, nextRound, review } from '../support/builders.js';
 import { answersTo } from '../support/generators.js';
@@ -12,15 +12,15 @@ import { VIEW } from '../support/hostile.js';
 import { answersBy, SPLIT, TWELVE, withAllChosen } from '../support/several.js';
 
 const withoutLinks = (markdown) => markdown.replace(/\[([^\]]*)\]\(https[^)]*\)/g, '$1');
-const commentOn = (files, options) => withoutLinks(markdownOf(reportOn(files, options), VIEW, COMMENT_LIMIT));
+const commentOn = (files, options) => withoutLinks(renderMarkdown(reportOn(files, options), VIEW, COMMENT_LIMIT));
 const unfolded = (comment) => comment.replace(/<details>[\s\S]*?<\/details>/g, '');
 const commandsIn = (comment) => unfolded(comment).match(/^\/rounds .*/gm);
 const everyOutput = (files) => {
   const report = reportOn(files);
   return [
     commentOn(files),
-    terminalTextOf(report, TERMINAL_VIEW, false),
-    pageOf(report, FOLDER_VIEW, []).replaceAll('&#x27;', "'"),
+    renderTerminalText(report, TERMINAL_VIEW, false),
+    renderPage(report, FOLDER_VIEW, []).replaceAll('&#x27;', "'"),
   ];
 };
 

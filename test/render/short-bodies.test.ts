@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { feedback, item, nextRound, review } from '../support/builders.js';
 import { reportOn } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
 
-const commentOn = (files) => markdownOf(reportOn(files), VIEW, COMMENT_LIMIT);
+const commentOn = (files) => renderMarkdown(reportOn(files), VIEW, COMMENT_LIMIT);
 const unfolded = (comment) => comment.replace(/<details>[\s\S]*?<\/details>/g, '');
 
 test('a body of one short line is read without a tap, once, and as text', () => {

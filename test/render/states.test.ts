@@ -1,21 +1,21 @@
 import { describe, expect, test } from 'vitest';
 import { headlineOf } from '../../src/render/headline.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
-import { terminalTextOf } from '../../src/render/terminal.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
+import { renderTerminalText } from '../../src/render/terminal.js';
 import { TERMINAL_VIEW } from '../../src/render/views.js';
 import { edited, feedback, fullFeedback, fullReview, item, nextRound, review } from '../support/builders.js';
 import { reportOn } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
 
 const withoutLinks = (markdown) => markdown.replace(/\[([^\]]*)\]\(https[^)]*\)/g, '$1');
-const commentOn = (files, settings) => withoutLinks(markdownOf(reportOn(files, settings), VIEW, COMMENT_LIMIT));
+const commentOn = (files, settings) => withoutLinks(renderMarkdown(reportOn(files, settings), VIEW, COMMENT_LIMIT));
 
 test('unanswered items share a row, unless they have a note', () => {
   const files = { 'feedback.json': feedback(review('r', ['a', 'b', 'c']), { b: ['unset', 'Ask Legal.'] }) };
   expect(commentOn(files)).toContain(
     '#### Gaps (3)\n\n- ⬜ **About b** · not answered\n  > Ask Legal.\n- ⬜ Not answered: About a · About c\n',
   );
-  expect(terminalTextOf(reportOn(files), TERMINAL_VIEW, false)).toMatch(
+  expect(renderTerminalText(reportOn(files), TERMINAL_VIEW, false)).toMatch(
     /Not answered:\n +About a +feedback.json:\d+\n +About c +feedback.json:\d+\n/,
   );
 });
@@ -90,7 +90,7 @@ describe('a marked diagram', () => {
     for (const text of [
       commentOn({ ...files, 'review.json': large }),
       commentOn({ 'feedback.json': answers }),
-      terminalTextOf(reportOn(files), TERMINAL_VIEW, false),
+      renderTerminalText(reportOn(files), TERMINAL_VIEW, false),
     ]) {
       expect([text.includes('flowchart'), text.includes('Always?')]).toEqual([false, true]);
     }
@@ -98,8 +98,8 @@ describe('a marked diagram', () => {
 
   test('is the first thing to go when the comment must shrink', () => {
     const report = reportOn(files);
-    const size = markdownOf(report, VIEW, COMMENT_LIMIT).length - 1;
-    const shorter = markdownOf(report, VIEW, { ...COMMENT_LIMIT, size });
+    const size = renderMarkdown(report, VIEW, COMMENT_LIMIT).length - 1;
+    const shorter = renderMarkdown(report, VIEW, { ...COMMENT_LIMIT, size });
     expect(shorter).toContain('Always?');
     expect(shorter).not.toMatch(/flowchart|left out/);
   });

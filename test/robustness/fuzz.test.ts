@@ -7,7 +7,7 @@ import { foldConversation } from '../../src/bot/conversation/fold.js';
 import { keyOf, readMarker, replyMarker, reportMarker } from '../../src/bot/conversation/markers.js';
 import { locatorFor } from '../../src/protocol/reading/positions.js';
 import { inertLines } from '../../src/render/inert.js';
-import { terminalTextOf } from '../../src/render/terminal.js';
+import { renderTerminalText } from '../../src/render/terminal.js';
 import { TERMINAL_VIEW } from '../../src/render/views.js';
 import { settingsFrom } from '../../src/settings/settings.js';
 import { decode } from '../../src/support/decode.js';
@@ -46,7 +46,7 @@ function endsInAReport(files) {
   const report = reportOn(files);
   for (const { line, column, message } of report.findings)
     expect([line >= 1, column >= 1, message]).toEqual([true, true, expect.stringMatching(/^\P{Cc}+\.$/u)]);
-  expect(terminalTextOf(report, TERMINAL_VIEW, false)).toMatch(/^Review rounds: /);
+  expect(renderTerminalText(report, TERMINAL_VIEW, false)).toMatch(/^Review rounds: /);
   return report;
 }
 

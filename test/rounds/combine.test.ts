@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
 import { draftOf } from '../draft/draft-of.js';
 import { edited, fullFeedback, fullReview, item, nextRound, review } from '../support/builders.js';
@@ -73,7 +73,7 @@ describe('when all copies count', () => {
     expect(round.gaps.map(({ kind, choice }) => [kind, choice.sectionId])).toEqual(Array(2).fill(['unset', 'payout']));
     expect(round.overruled).toMatchObject([{ picked: 'About credit', copies: ['B'] }]);
     expect(round.conflicts).toMatchObject([{ id: 'payout', number: 6 }]);
-    expect(markdownOf(reportOn(files), FOLDER_VIEW, COMMENT_LIMIT)).toMatch(
+    expect(renderMarkdown(reportOn(files), FOLDER_VIEW, COMMENT_LIMIT)).toMatch(
       /conflict.*\n.*Priya.*picked.*card.*\n.*Sam.*picked.*credit/,
     );
     const [card, credit] = drafted(files);

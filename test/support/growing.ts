@@ -4,11 +4,11 @@ import { assess } from '../../src/gate/assess.js';
 import { EMPTY_CONVERSATION } from '../../src/gate/conversation.js';
 import { checkoutFiles } from '../../src/gate/files.js';
 import { picturesOf } from '../../src/gate/pictures.js';
-import { logOf } from '../../src/log/log.js';
+import { buildLog } from '../../src/log/log.js';
 import { readDocument } from '../../src/protocol/read.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
-import { pageOf } from '../../src/render/page/page.js';
-import { terminalTextOf } from '../../src/render/terminal.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
+import { renderPage } from '../../src/render/page/page.js';
+import { renderTerminalText } from '../../src/render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
 import { bytesOf } from '../fake-github/git.js';
 import { feedback, item, review } from './builders.js';
@@ -149,9 +149,9 @@ export function everyOutputOf(files) {
   const report = assess(files, EMPTY_CONVERSATION, { failOn: [] });
   return {
     report,
-    comment: markdownOf(report, FOLDER_VIEW, COMMENT_LIMIT),
-    terminal: terminalTextOf(report, TERMINAL_VIEW, false),
-    page: pageOf(report, FOLDER_VIEW, picturesOf(report, files)),
-    log: logOf(files),
+    comment: renderMarkdown(report, FOLDER_VIEW, COMMENT_LIMIT),
+    terminal: renderTerminalText(report, TERMINAL_VIEW, false),
+    page: renderPage(report, FOLDER_VIEW, picturesOf(report, files)),
+    log: buildLog(files),
   };
 }

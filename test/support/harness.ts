@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
 import { createBot } from '../../src/bot/bot.js';
-import { taskOf } from '../../src/bot/events.js';
+import { taskForEvent } from '../../src/bot/events.js';
 import { inspectPull } from '../../src/bot/inspect-pull.js';
 import { runTask } from '../../src/bot/run-task.js';
 import { createSetUp } from '../../src/bot/set-up.js';
@@ -52,7 +52,7 @@ export async function runBot(
   };
   const setUp = createSetUp(options, (setting) => inputs[setting] || undefined);
   const results = [];
-  for await (const result of runTask(setUp, taskOf(name, payload))) results.push(result);
+  for await (const result of runTask(setUp, taskForEvent(name, payload))) results.push(result);
   return results[0];
 }
 

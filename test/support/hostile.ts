@@ -1,5 +1,5 @@
 import { assess } from '../../src/library.js';
-import { COMMENT_LIMIT, markdownOf } from '../../src/render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { pullRequestView } from '../../src/render/views.js';
 import { APPROVAL, edited, feedback, fullReview, item, nextRound, PNG, VERDICT_SET } from './builders.js';
 
@@ -64,7 +64,7 @@ export const reportsWith = (text) =>
     ),
   );
 
-export const commentsWith = (text) => reportsWith(text).map((report) => markdownOf(report, VIEW, COMMENT_LIMIT));
+export const commentsWith = (text) => reportsWith(text).map((report) => renderMarkdown(report, VIEW, COMMENT_LIMIT));
 
 /** What a reader should see of a text: the same characters, with those that do not show spelt out. */
 export const asShown = (text) =>

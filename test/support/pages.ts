@@ -3,7 +3,7 @@ import { chooseByPath } from '../../src/gate/conversation.js';
 import { checkoutFiles } from '../../src/gate/files.js';
 import { picturesOf } from '../../src/gate/pictures.js';
 import { readDocument } from '../../src/protocol/read.js';
-import { pageOf } from '../../src/render/page/page.js';
+import { renderPage } from '../../src/render/page/page.js';
 import { FOLDER_VIEW } from '../../src/render/views.js';
 
 /** The page for files given by path. */
@@ -14,7 +14,7 @@ export function pageOn(files, chosen = []) {
   );
   const checkout = checkoutFiles(documents);
   const report = assess(checkout, chooseByPath(documents, chosen), { failOn: [] });
-  return pageOf(report, FOLDER_VIEW, picturesOf(report, checkout));
+  return renderPage(report, FOLDER_VIEW, picturesOf(report, checkout));
 }
 
 export const picture = (n, on, onTitle, data, type = 'image/png') => ({

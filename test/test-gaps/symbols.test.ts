@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { STACKS } from '../../src/test-gaps/stacks.js';
-import { symbolsOf } from '../../src/test-gaps/symbols.js';
+import { findSymbols } from '../../src/test-gaps/symbols.js';
 
 const stackNamed = (name) => STACKS.find((stack) => stack.name === name);
-const found = (name, text) => symbolsOf(text, stackNamed(name))?.map(({ kind, symbol }) => `${kind} ${symbol}`);
+const found = (name, text) => findSymbols(text, stackNamed(name))?.map(({ kind, symbol }) => `${kind} ${symbol}`);
 
 // Every name that must not be found has "no" in it.
 const SAMPLES = {
@@ -243,14 +243,14 @@ test.each(STACKS.map(({ name }) => name))('no text crashes or hangs the %s rules
     'module.exports={',
   ];
   for (const piece of pieces)
-    expect(() => symbolsOf(piece.repeat(200_000 / piece.length), stackNamed(name))).not.toThrow();
+    expect(() => findSymbols(piece.repeat(200_000 / piece.length), stackNamed(name))).not.toThrow();
   const sample = SAMPLES[name];
   const damaged = fc
     .tuple(fc.nat(sample.length), fc.nat(30), fc.constantFrom(...pieces))
     .map(([at, cut, piece]) => sample.slice(0, at) + piece + sample.slice(at + cut));
   fc.assert(
     fc.property(damaged, (text) =>
-      (symbolsOf(text, stackNamed(name)) ?? []).every(
+      (findSymbols(text, stackNamed(name)) ?? []).every(
         ({ line, name: word }) => text.includes(word) && line <= text.split('\n').length,
       ),
     ),

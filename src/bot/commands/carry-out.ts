@@ -7,7 +7,7 @@ import { code, link, paragraph } from '../../render/nodes.js';
 import { pullRequestView, withLinksToReceipts } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
 import { formatDateTime } from '../../support/date-time.js';
-import { secretKindsIn } from '../../support/secrets.js';
+import { findSecretKinds } from '../../support/secrets.js';
 import type { PlanContext } from '../bot.js';
 import { addReceipts, type Command, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
 import type { Receipt } from '../conversation/markers.js';
@@ -15,7 +15,7 @@ import { latestReceipts, reviewsOf } from '../conversation/receipts.js';
 import type { CommandContext, CommandResult, Refused } from './command.js';
 import { handBack, withoutMail } from './hand-back.js';
 import { nearestVerb } from './near-misses.js';
-import { hasRight, lackOfRight, type Roles, rightOf, whoMayChoose } from './permission.js';
+import { hasRight, lackOfRight, type Roles, requiredRight, whoMayChoose } from './permission.js';
 import { helpBlocks, rowOf, whoMayGive } from './table.js';
 
 /** What stays the same from one command to the next. */
@@ -38,7 +38,7 @@ function ownTexts({ written }: Command): string[] {
 }
 
 function holdsSecret(command: Command): boolean {
-  return ownTexts(command).some((text) => secretKindsIn(text).length > 0);
+  return ownTexts(command).some((text) => findSecretKinds(text).length > 0);
 }
 
 /** Each command of a comment as a comment of its own. */
@@ -111,7 +111,7 @@ function decide(posted: PostedCommand, context: CommandContext, { pull, roles }:
   if (objection) return { refusal: objection };
   if (!appliesHere) return result;
   const who = whoMayGive(posted);
-  if (!hasRight(rightOf(who, settings, pull), roles, by))
+  if (!hasRight(requiredRight(who, settings, pull), roles, by))
     return { refusal: lackOfRight(command.verb, who, settings, pull) };
   if (result.receipt && isOvertaken(posted, result.receipt, conversation))
     return { refusal: 'A later command has decided this since. Post it again if you still mean it.' };

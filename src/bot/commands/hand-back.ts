@@ -1,12 +1,12 @@
 // What a reply gives back to be posted again, so that nobody has to type it twice.
 import type { BlockContent, List } from 'mdast';
 import type { LineFault } from '../../draft/answers/answers.js';
-import { COMMENT_LIMIT, markdownOfBlocks } from '../../render/markdown.js';
+import { COMMENT_LIMIT, renderBlocks } from '../../render/markdown.js';
 import { blocks, code, codeBlock, item, joined, list, paragraph, strong } from '../../render/nodes.js';
 import { groupBy } from '../../support/collections.js';
 import { splitLines } from '../../support/markdown-lines.js';
 import { withoutMailText } from '../../support/own-lines.js';
-import { secretKindsIn } from '../../support/secrets.js';
+import { findSecretKinds } from '../../support/secrets.js';
 import { figure, shorten } from '../../support/text.js';
 
 /** The text of one comment. */
@@ -42,7 +42,7 @@ export function listFaults(faults: readonly LineFault[]): List {
 }
 
 function warnOfSecret(texts: readonly string[]): BlockContent[] {
-  const [kind] = texts.flatMap(secretKindsIn);
+  const [kind] = texts.flatMap(findSecretKinds);
   if (!kind) return [];
   const advice =
     'Revoke it now, and delete that comment: others can read it, and editing would leave it in the history.';
@@ -65,7 +65,7 @@ export function handBack(
 ): BlockContent[] {
   const lead = [...reply, ...warnOfSecret(comment)];
   const whole = [...lead, ...toPost.flatMap(toBlock)];
-  if (toPost.length <= MOST_HANDED_BACK && markdownOfBlocks(whole).length <= ROOM) return whole;
+  if (toPost.length <= MOST_HANDED_BACK && renderBlocks(whole).length <= ROOM) return whole;
   const firstLines = toPost
     .slice(0, MOST_HANDED_BACK)
     .map(({ text, title }) => ({ title, text: /^\s*(?:\S+ ){0,2}\S{0,20}/.exec(text.slice(0, 100))?.[0] ?? '' }));

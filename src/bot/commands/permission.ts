@@ -1,6 +1,6 @@
 import { ForgeFailure, failedWith } from '../../forge/failure.js';
 import type { Pull } from '../../forge/forge.js';
-import { ROLES, type Role } from '../../settings/roles.js';
+import { ROLES, type Role } from '../../settings/parsers.js';
 import type { Settings } from '../../settings/settings.js';
 import type { Who } from './command.js';
 
@@ -16,7 +16,7 @@ type Repository = Pick<Pull, 'inPersonalRepository' | 'inPrivateRepository'>;
 export type Roles = ReadonlyMap<string, Role | ForgeFailure>;
 
 /** Undefined where no right is needed. */
-export function rightOf(who: Who, settings: Settings, { inPrivateRepository }: Repository): Right | undefined {
+export function requiredRight(who: Who, settings: Settings, { inPrivateRepository }: Repository): Right | undefined {
   if (who === 'choosers') return { logins: settings('maintainers'), role: settings('choose-role') };
   if (who !== 'reviewers') return undefined;
   const logins = settings('reviewers');
@@ -51,7 +51,7 @@ export function whoMayChoose(settings: Settings, inPersonalRepository = false): 
 export function lackOfRight(verb: string, who: Who, settings: Settings, repository: Repository): string {
   if (who === 'choosers')
     return `To ${verb} takes ${whoMayChoose(settings, repository.inPersonalRepository)}. Ask one of them.`;
-  const role = rightOf(who, settings, repository)?.role;
+  const role = requiredRight(who, settings, repository)?.role;
   const orRole = role === 'none' ? '' : `, or have the ${role} role or above`;
   return `To ${verb} you must be listed under the setting "reviewers"${orRole}. Ask a maintainer to add you.`;
 }

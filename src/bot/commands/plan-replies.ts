@@ -1,10 +1,10 @@
 import { ForgeFailure, failedWith } from '../../forge/failure.js';
 import { assess, gateSettings } from '../../gate/assess.js';
 import type { Report } from '../../report/schema.js';
-import type { Role } from '../../settings/roles.js';
+import type { Role } from '../../settings/parsers.js';
 import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
 import { type CommandFacts, carryOut, type Reply } from './carry-out.js';
-import { hasRight, rightOf, turnsOnRole } from './permission.js';
+import { hasRight, requiredRight, turnsOnRole } from './permission.js';
 import { ReplyLimits } from './reply-limits.js';
 import type { KnownRoles } from './roles.js';
 import { whoMayGive } from './table.js';
@@ -25,7 +25,7 @@ export interface PlannedReplies {
 /** A hint is not worth failing a run for, so a role that could not be looked up counts as none. */
 function mayGive(posted: PostedCommand, { bot, pull, roles }: CommandFacts): boolean {
   const { author = '' } = posted;
-  const right = rightOf(whoMayGive(posted), bot.settings, pull);
+  const right = requiredRight(whoMayGive(posted), bot.settings, pull);
   const role = roles.get(author);
   const isUnknown =
     turnsOnRole(right, author) && role instanceof ForgeFailure && !(failedWith(role, 403) && right?.role === 'read');

@@ -1,4 +1,4 @@
-import { ROLES } from '../../settings/roles.js';
+import { ROLES } from '../../settings/parsers.js';
 import type { Settings } from '../../settings/settings.js';
 import { uniqueBy } from '../../support/collections.js';
 import type { PostedCommand } from '../conversation/conversation.js';

@@ -1,7 +1,7 @@
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { UnrecordedCommand } from '../../gate/conversation.js';
 import type { Files } from '../../gate/files.js';
-import { markdownOfBlocks } from '../../render/markdown.js';
+import { renderBlocks } from '../../render/markdown.js';
 import type { Bot } from '../bot.js';
 import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
 import type { Reading } from '../conversation/fold.js';
@@ -57,7 +57,7 @@ async function postReplies(
   let conversation = before;
   for (const [n, reply] of replies.entries()) {
     const { to, blocks, receipt } = reply;
-    const body = `${replyMarker(settings('status-context'), to.id, receipt)}\n${markdownOfBlocks(blocks)}`;
+    const body = `${replyMarker(settings('status-context'), to.id, receipt)}\n${renderBlocks(blocks)}`;
     const created = await orFailure(forge.createComment(conversation.number, body));
     if (created instanceof ForgeFailure) {
       const owed = replies.slice(n).flatMap((unposted) => (unposted.receipt ? unposted.to : []));

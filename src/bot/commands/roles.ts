@@ -1,9 +1,9 @@
 import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Pull } from '../../forge/forge.js';
-import type { Role } from '../../settings/roles.js';
+import type { Role } from '../../settings/parsers.js';
 import type { Bot } from '../bot.js';
 import type { PostedCommand } from '../conversation/conversation.js';
-import { type Roles, rightOf, turnsOnRole } from './permission.js';
+import { type Roles, requiredRight, turnsOnRole } from './permission.js';
 import { whoMayGive } from './table.js';
 
 /** How many roles one run looks up: of people that the list of collaborators names, and of anybody else. */
@@ -47,7 +47,7 @@ export async function readRoles(
 ): Promise<KnownRoles> {
   const needs = commands.flatMap((posted) => {
     const { author, byBot, edited } = posted;
-    const right = rightOf(whoMayGive(posted), bot.settings, pull);
+    const right = requiredRight(whoMayGive(posted), bot.settings, pull);
     return right && author && !byBot && !edited && turnsOnRole(right, author) ? [{ author, role: right.role }] : [];
   });
   const newestFirst = [...new Set(needs.map(({ author }) => author).reverse())];

@@ -4,10 +4,10 @@ import { EMPTY_CONVERSATION } from '../../gate/conversation.js';
 import { choiceDocumentsIn, type Files } from '../../gate/files.js';
 import { scopeOf } from '../../gate/scope.js';
 import type { Origin } from '../../protocol/document.js';
-import { markdownOfBlocks } from '../../render/markdown.js';
+import { renderBlocks } from '../../render/markdown.js';
 import { link, paragraph } from '../../render/nodes.js';
 import { feedbackFilesOf, type Round } from '../../rounds/chain.js';
-import { receiptNumbersOf, storyOf } from '../../rounds/choice-file.js';
+import { choiceFileKey, receiptNumbersOf } from '../../rounds/choice-file.js';
 import type { Bot, PlanContext } from '../bot.js';
 import type { Change } from '../files/change.js';
 import type { PullConversation } from './conversation.js';
@@ -52,9 +52,10 @@ const MOST_LINKED_PULLS = 50;
 function findLeads(files: Files, change: Change): Leads {
   const { shown } = scopeOf(files, EMPTY_CONVERSATION);
   const ids = new Set(shown.map(({ id }) => id));
-  const trusted = new Set(files.pull?.trustedChoices.map(storyOf));
+  const trusted = new Set(files.pull?.trustedChoices.map(choiceFileKey));
   const unproven = choiceDocumentsIn(files.documents).filter(
-    ({ choice, origin }) => (ids.has(choice.review) || files.changed.has(origin.path)) && !trusted.has(storyOf(choice)),
+    ({ choice, origin }) =>
+      (ids.has(choice.review) || files.changed.has(origin.path)) && !trusted.has(choiceFileKey(choice)),
   );
   const named = unproven.flatMap(({ choice }) => receiptNumbersOf(choice.receipt)?.pull ?? []);
   return {
@@ -140,7 +141,7 @@ function planForwardNotes(
     );
     return {
       pull,
-      body: `${replyMarker(settings('status-context'), laterPullId(number))}\n${markdownOfBlocks([words])}`,
+      body: `${replyMarker(settings('status-context'), laterPullId(number))}\n${renderBlocks([words])}`,
     };
   });
 }

@@ -2,8 +2,8 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import * as v from 'valibot';
 import { Oid, PullNumber } from '../../forge/ids.js';
 import { TURNS } from '../../gate/turn.js';
+import { MIB } from '../../protocol/limits.js';
 import { isDateTime } from '../../support/date-time.js';
-import { MIB } from '../../support/sizes.js';
 import { QueueNote } from '../task.js';
 
 // Everything that the bot stores is in these markers. They are stored formats: docs/stored-formats.md describes them,

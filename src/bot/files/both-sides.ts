@@ -6,7 +6,7 @@ import { readDocument } from '../../protocol/read.js';
 import { mayCount } from '../../settings/candidates.js';
 import type { Bot, PlanContext } from '../bot.js';
 import type { Change } from './change.js';
-import { isReadable, type ListedFile, listedIn, loadListed } from './listed-files.js';
+import { findListedFile, isReadable, type ListedFile, loadListed } from './listed-files.js';
 
 /** The paths that the base branch has changed. A change that only adds our files needs no request to find its clashes. */
 export async function readPathsChangedOnBase(bot: PlanContext, change: Change): Promise<ReadonlySet<string>> {
@@ -24,8 +24,8 @@ export async function readChangedOnBothSides(
   const { forge, isCandidate, now } = bot;
   const [baseTree, headTree] = await Promise.all([forge.readTree(change.tip), forge.readTree(change.head)]);
   const versionsOf = (path: string): (ListedFile | undefined)[] => [
-    listedIn(baseTree, change.tip, path),
-    listedIn(headTree, change.head, path),
+    findListedFile(baseTree, change.tip, path),
+    findListedFile(headTree, change.head, path),
   ];
   const clashing = change.paths.map(versionsOf).filter(([onBase, inChange]) => {
     const path = (inChange ?? onBase)?.path ?? '';

@@ -12,7 +12,7 @@ export interface ListedFile extends TreeFile {
   nearby?: boolean;
 }
 
-export function listedIn(tree: Tree, commit: string, path: string): ListedFile | undefined {
+export function findListedFile(tree: Tree, commit: string, path: string): ListedFile | undefined {
   const file = tree.get(path);
   return file && { path, commit, ...file };
 }

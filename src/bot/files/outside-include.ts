@@ -4,12 +4,12 @@ import type { Tree } from '../../forge/tree.js';
 import { choiceDocumentsIn } from '../../gate/files.js';
 import type { Document } from '../../protocol/document.js';
 import { FILE_START } from '../../protocol/finding.js';
+import { MIB } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
 import { hasChatFileName, isChatFile } from '../../protocol/reading/ownership.js';
 import { asJsonPath, nearbyTest, pathTestsFor, withinNearbyLimits } from '../../settings/candidates.js';
 import { type Settings, settingsFrom } from '../../settings/settings.js';
 import { decode } from '../../support/decode.js';
-import { MIB } from '../../support/sizes.js';
 import type { Bot, PlanContext } from '../bot.js';
 import type { ListedFile } from './listed-files.js';
 

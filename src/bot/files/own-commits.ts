@@ -7,7 +7,7 @@ import { LIMITS } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
 import { groupBy, indexBy, uniqueBy } from '../../support/collections.js';
 import type { Change } from './change.js';
-import { type Candidates, isReadable, type ListedFile, listedIn, loadListed } from './listed-files.js';
+import { type Candidates, findListedFile, isReadable, type ListedFile, loadListed } from './listed-files.js';
 
 /** Past these, older versions are left unread, and the report says so. */
 const MOST = { versions: 1000, bytes: 2 * LIMITS.pageBytes };
@@ -34,7 +34,7 @@ export async function readHistory(
   );
 
   const written = own.commits.flatMap(({ id, files, written }) =>
-    written.filter(counts).flatMap((path) => listedIn(files, id, path) ?? []),
+    written.filter(counts).flatMap((path) => findListedFile(files, id, path) ?? []),
   );
   const all = uniqueBy(written.filter(isReadable), ({ blob }) => blob);
   const present = new Set(after.map(({ blob }) => blob));

@@ -2,7 +2,7 @@ import { choiceDocumentsIn, type Files } from '../../gate/files.js';
 import { type Document, isChoiceRole } from '../../protocol/document.js';
 import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import { copyOf } from '../../rounds/copies.js';
-import { DEFAULT_INCLUDE } from '../../settings/default-globs.js';
+import { DEFAULT_INCLUDE } from '../../settings/globs.js';
 import { parseDateTime } from '../../support/date-time.js';
 import type { Bot, PlanContext } from '../bot.js';
 import type { Change } from './change.js';

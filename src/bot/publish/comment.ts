@@ -3,7 +3,7 @@ import { ForgeFailure, orFailure } from '../../forge/failure.js';
 import type { Comment, Enforcement } from '../../forge/forge.js';
 import { type FormRound, formLink } from '../../form/pack.js';
 import type { View } from '../../render/layout.js';
-import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../render/markdown.js';
 import { alert, code, type Inline, joined, link } from '../../render/nodes.js';
 import { pullRequestView } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
@@ -85,7 +85,7 @@ function renderComment(bot: PlanContext, { report, state, head, unenforced, form
     notices: notices.flatMap((notice) => notice || []),
     whole: bot.fullReport && link(bot.fullReport.url, bot.fullReport.label),
   };
-  return `${marker}\n${markdownOf(report, view, { ...COMMENT_LIMIT, size: COMMENT_LIMIT.size - marker.length - 1 })}`;
+  return `${marker}\n${renderMarkdown(report, view, { ...COMMENT_LIMIT, size: COMMENT_LIMIT.size - marker.length - 1 })}`;
 }
 
 function hasSomethingToSay({ gate, findings, reviews, testGaps = [] }: Report): boolean {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Answering, answerByReading, feedbackOf } from '../../draft/answers/answer-by-lines.js';
+import { type Answering, answerByReading, buildFeedback } from '../../draft/answers/answer-by-lines.js';
 import {
   type Answers,
   isLateApproval,
@@ -9,6 +9,7 @@ import {
   saysNothing,
 } from '../../draft/answers/answers.js';
 import { type Remarks, readAnswers } from '../../draft/answers/read.js';
+import { MIB } from '../../protocol/limits.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import type { Feedback } from '../../protocol/schemas/feedback.js';
 import type { Review } from '../../protocol/schemas/review.js';
@@ -16,7 +17,6 @@ import { decode } from '../../support/decode.js';
 import { splitLines } from '../../support/markdown-lines.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { maskSecrets } from '../../support/secrets.js';
-import { MIB } from '../../support/sizes.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
 import { readNamedFile } from '../disk/files.js';
@@ -142,7 +142,7 @@ async function answerInTerminal(review: Review, options: AnswerOptions): Promise
   const saveAnswers = (): void => {
     const answering = answeringNow(options);
     unsetExpiredApprovals(answers, Date.parse(answering.at));
-    const built = feedbackOf(review, answers, answering);
+    const built = buildFeedback(review, answers, answering);
     if (saysNothing(answers, false)) tellFaults([{ message: 'No question was answered.' }]);
     else if ('faults' in built) tellFaults(built.faults);
     else save(built.feedback, options);

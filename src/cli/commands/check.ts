@@ -1,12 +1,12 @@
 import { assess, errorReport, gateSettings } from '../../gate/assess.js';
 import { checkoutFiles, type Files } from '../../gate/files.js';
 import { picturesOf } from '../../gate/pictures.js';
-import { annotationsOf, withoutLogCommands, workflowCommandOf } from '../../render/annotations.js';
+import { buildAnnotations, formatWorkflowCommand, withoutLogCommands } from '../../render/annotations.js';
 import { headlineOf } from '../../render/headline.js';
 import type { View } from '../../render/layout.js';
-import { COMMENT_LIMIT, markdownOf } from '../../render/markdown.js';
-import { pageOf } from '../../render/page/page.js';
-import { terminalTextOf } from '../../render/terminal.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../../render/markdown.js';
+import { renderPage } from '../../render/page/page.js';
+import { renderTerminalText } from '../../render/terminal.js';
 import { FOLDER_VIEW, pullRequestView, TERMINAL_VIEW, terminalPullRequestView } from '../../render/views.js';
 import type { Report } from '../../report/schema.js';
 import { explain, Refusal } from '../../support/refusal.js';
@@ -62,15 +62,17 @@ async function checkPull(paths: string[], options: CheckOptions): Promise<Checke
 function formatted({ report, files, views }: Checked, format: CheckOptions['format']): string {
   switch (format) {
     case 'text':
-      return terminalTextOf(report, views.terminal, wantsColour(process.env));
+      return renderTerminalText(report, views.terminal, wantsColour(process.env));
     case 'json':
       return jsonText(withSecretsMasked(report));
     case 'github':
-      return [...annotationsOf(report).map(workflowCommandOf), `Review rounds: ${headlineOf(report)}\n`].join('\n');
+      return [...buildAnnotations(report).map(formatWorkflowCommand), `Review rounds: ${headlineOf(report)}\n`].join(
+        '\n',
+      );
     case 'html':
-      return pageOf(report, views.markdown, picturesOf(report, files));
+      return renderPage(report, views.markdown, picturesOf(report, files));
     case 'markdown':
-      return withoutLogCommands(markdownOf(report, views.markdown, COMMENT_LIMIT));
+      return withoutLogCommands(renderMarkdown(report, views.markdown, COMMENT_LIMIT));
   }
 }
 

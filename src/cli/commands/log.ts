@@ -1,8 +1,8 @@
 import { checkoutFiles } from '../../gate/files.js';
-import { type Log, logOf } from '../../log/log.js';
+import { buildLog, type Log } from '../../log/log.js';
 import { withoutLogCommands } from '../../render/annotations.js';
 import { logBlocks } from '../../render/log.js';
-import { markdownOfBlocks } from '../../render/markdown.js';
+import { renderBlocks } from '../../render/markdown.js';
 import { terminalTextOfBlocks } from '../../render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../render/views.js';
 import { withSecretsMasked } from '../../support/secrets.js';
@@ -20,7 +20,7 @@ function formatted(log: Log, format: LogOptions['format']): string {
     case 'json':
       return jsonText(withSecretsMasked(log));
     case 'markdown':
-      return withoutLogCommands(markdownOfBlocks(logBlocks(log, FOLDER_VIEW)));
+      return withoutLogCommands(renderBlocks(logBlocks(log, FOLDER_VIEW)));
   }
 }
 
@@ -28,6 +28,6 @@ export function printLog(paths: string[], options: LogOptions): void {
   const documents = readDocuments(paths, options, Date.now());
   if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
   process.stdout.write(
-    formatted(logOf(checkoutFiles(documents), chooseInCheckout(documents, paths, options)), options.format),
+    formatted(buildLog(checkoutFiles(documents), chooseInCheckout(documents, paths, options)), options.format),
   );
 }

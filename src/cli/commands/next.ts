@@ -11,7 +11,7 @@ import type { Document } from '../../protocol/document.js';
 import { isError } from '../../protocol/finding.js';
 import { LIMITS } from '../../protocol/limits.js';
 import type { ReportFinding } from '../../report/schema.js';
-import { feedbackFilesOf, type Round, roundsBefore, roundsOf } from '../../rounds/chain.js';
+import { feedbackFilesOf, groupIntoRounds, type Round, roundsBefore } from '../../rounds/chain.js';
 import { isUndecided } from '../../rounds/competing-copies.js';
 import { groupBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
@@ -84,7 +84,7 @@ function withoutOverwritten(
 ): readonly Document[] {
   if (!force || out === undefined) return found;
   const overwritten = found.filter(({ origin }) => isSameFile(resolve(root, origin.path), out));
-  const answered = roundsOf(found, [], new Map()).filter((round) => round.id === id || round.isFinal);
+  const answered = groupIntoRounds(found, [], new Map()).filter((round) => round.id === id || round.isFinal);
   if (answered.some(({ documents }) => documents.some((document) => overwritten.includes(document))))
     throw new Refusal(
       `${quote(out)} holds answers, or a review that they depend on. Give the draft a file of its own.`,

@@ -3,7 +3,7 @@ import { EMPTY_CONVERSATION } from '../../gate/conversation.js';
 import { checkoutFiles } from '../../gate/files.js';
 import type { StackName, TestGapFile, TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { countGaps } from '../../protocol/test-gaps.js';
-import { annotationsOf, workflowCommandOf } from '../../render/annotations.js';
+import { buildAnnotations, formatWorkflowCommand } from '../../render/annotations.js';
 import { EVERYTHING, Layout } from '../../render/layout.js';
 import { paragraph } from '../../render/nodes.js';
 import { terminalTextOfBlocks } from '../../render/terminal.js';
@@ -39,9 +39,10 @@ function fileOf(shown: TestGapSection | undefined, wanted: StackName | undefined
 
 function printed(report: Report, format: 'text' | 'github'): string {
   if (format === 'github')
-    return [...annotationsOf(report).map(workflowCommandOf), `${plural(testGapsOf(report).length, 'test gap')}\n`].join(
-      '\n',
-    );
+    return [
+      ...buildAnnotations(report).map(formatWorkflowCommand),
+      `${plural(testGapsOf(report).length, 'test gap')}\n`,
+    ].join('\n');
   const blocks = testGapBlocks(new Layout(TERMINAL_VIEW, EVERYTHING), report);
   return terminalTextOfBlocks(blocks.length ? blocks : [paragraph('No source has changed.')], wantsColour(process.env));
 }

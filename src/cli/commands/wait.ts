@@ -5,7 +5,7 @@ import { COMMENT_PREFIX, type PullGlance } from '../../forge/forge.js';
 import { errorReport } from '../../gate/assess.js';
 import { describeWait } from '../../gate/checks/fail-on.js';
 import { type Turn, turnOfReport } from '../../gate/turn.js';
-import { terminalTextOf } from '../../render/terminal.js';
+import { renderTerminalText } from '../../render/terminal.js';
 import { terminalPullRequestView } from '../../render/views.js';
 import { memoise } from '../../support/collections.js';
 import { explain, Refusal } from '../../support/refusal.js';
@@ -133,7 +133,7 @@ export async function wait(options: WaitOptions): Promise<void> {
   if (isJson) for (const line of steps) tell(line);
   else {
     const view = { ...terminalPullRequestView(live.pull.head), isForAuthor: true };
-    const report = terminalTextOf(live.report, view, wantsColour(process.env));
+    const report = renderTerminalText(live.report, view, wantsColour(process.env));
     process.stdout.write(`${report}\n${steps.map(visible).join('\n')}\n`);
   }
 }

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { MIB } from '../../protocol/limits.js';
 import { memoise } from '../../support/collections.js';
 import { decode } from '../../support/decode.js';
 import { Refusal } from '../../support/refusal.js';
-import { MIB } from '../../support/sizes.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { runTestFor, runTestForAbsent } from '../../test-gaps/coverage/did-run.js';
 import { isLcov, readLcov } from '../../test-gaps/coverage/lcov.js';

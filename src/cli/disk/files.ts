@@ -6,7 +6,7 @@ import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limit
 import { readTogether } from '../../protocol/read.js';
 import { ALL } from '../../rounds/competing-copies.js';
 import type { PathTests } from '../../settings/candidates.js';
-import { nearbyTest, pathTestsOf, withinNearbyLimits } from '../../settings/candidates.js';
+import { combinePathTests, nearbyTest, withinNearbyLimits } from '../../settings/candidates.js';
 import { matcher } from '../../settings/globs.js';
 import { settingsFrom } from '../../settings/settings.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
@@ -75,7 +75,7 @@ function createSearch(
     'exclude',
     settings('exclude').filter((glob) => !isOverridden(glob)),
   );
-  const tests = pathTestsOf(matcherFor('include', settings('include')), excludesFile);
+  const tests = combinePathTests(matcherFor('include', settings('include')), excludesFile);
   return {
     ...tests,
     excludesFile,

@@ -45,7 +45,7 @@ function rangeOrVerdict(line: string, { first }: Naming, { review }: QuestionInd
   return `That can be a range or a verdict. Write "${from} ${to}" for the verdict, or list the questions with commas.`;
 }
 
-export function ambiguityIn({ line, below }: Entry, naming: Naming, index: QuestionIndex): LineFault | undefined {
+export function findAmbiguity({ line, below }: Entry, naming: Naming, index: QuestionIndex): LineFault | undefined {
   const message = rangeOrVerdict(line, naming, index);
   if (message) return { text: line.trim(), message };
   const prose = below.filter(({ kind }) => kind === 'prose').map(({ text }) => ({ written: text, words: text }));

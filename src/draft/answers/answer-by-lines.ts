@@ -12,7 +12,7 @@ import {
   type LineFault,
   saysNothing,
   secretFault,
-  seedOf,
+  toSeed,
 } from './answers.js';
 import { type Reading, type Remarks, readAnswers } from './read.js';
 
@@ -26,13 +26,13 @@ export interface Answering {
 }
 
 /** Builds the file as a page would, and holds it to every rule. What was not answered is unset. */
-export function feedbackOf(
+export function buildFeedback(
   review: Review,
   answers: Answers,
   { name, role, at }: Answering,
 ): { feedback: Feedback } | { faults: LineFault[] } {
   const built = {
-    ...feedbackFromPage(review, { ...seedOf(answers), respondent: { name, role }, exportedAt: at }),
+    ...feedbackFromPage(review, { ...toSeed(answers), respondent: { name, role }, exportedAt: at }),
     via: 'chat',
   };
   const place = { origin: { path: 'feedback.json' }, locate: () => FILE_START };
@@ -85,7 +85,7 @@ export function answerByReading(review: Review, reading: Reading, answering: Ans
   const whole = earlier ? amend(answersIn(review, earlier), answers) : answers;
   const inherited = [...expiredApprovalFaults(whole, Date.parse(answering.at)), ...keptSecretFaults(whole)];
   if (inherited.length) return { faults: inherited };
-  const result = feedbackOf(review, whole, answering);
+  const result = buildFeedback(review, whole, answering);
   return 'faults' in result ? result : { ...result, answers, remarks };
 }
 

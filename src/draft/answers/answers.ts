@@ -6,7 +6,7 @@ import type { Feedback, Request } from '../../protocol/schemas/feedback.js';
 import type { Item, Review } from '../../protocol/schemas/review.js';
 import type { Seed } from '../../protocol/schemas/seed.js';
 import { groupBy, indexBy } from '../../support/collections.js';
-import { secretKindsIn } from '../../support/secrets.js';
+import { findSecretKinds } from '../../support/secrets.js';
 import { figure, normalise } from '../../support/text.js';
 
 /** What a line does to a question. `note` gives a note and nothing else, and `unset` takes an earlier answer back. */
@@ -51,7 +51,7 @@ export function overLimit(text: string, what: keyof typeof LONGEST): string | un
 }
 
 export function secretFault(text: string): string | undefined {
-  const [kind] = secretKindsIn(text);
+  const [kind] = findSecretKinds(text);
   return kind && `It holds what looks like ${kind}, and git would keep that for good. Take it out.`;
 }
 
@@ -130,7 +130,7 @@ export function amend(earlier: Answers, later: Answers): Answers {
 }
 
 /** The answers in the shape that a review page keeps them in. */
-export function seedOf({ said, added }: Answers): Seed {
+export function toSeed({ said, added }: Answers): Seed {
   const seed = {
     verdicts: new Map<string, string>(),
     notes: new Map<string, string>(),

@@ -3,7 +3,7 @@ import { hasExpired, type Question } from '../../protocol/questions.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { indentationOf, isBlank, isIndentedFurther, splitLines } from '../../support/markdown-lines.js';
 import { figure } from '../../support/text.js';
-import { ambiguityIn, renumber } from './ambiguities.js';
+import { findAmbiguity, renumber } from './ambiguities.js';
 import type { Act, Added, Answers, LineFault, Said } from './answers.js';
 import { faultInText, isLateApproval, joinedNotes, overLimit, secretFault } from './answers.js';
 import type { Entry } from './entries.js';
@@ -185,7 +185,7 @@ function readEntry(entry: Entry, draft: Draft): LineFault | undefined {
     message === undefined ? undefined : { text: line.trim(), message };
   if ('fault' in start) return faultOnLine(start.fault);
   if ('added' in start) return faultOnLine(readAdded(entry, start.added, draft));
-  return ambiguityIn(entry, start.naming, draft.index) ?? faultOnLine(readAnswer(entry, start.naming, draft));
+  return findAmbiguity(entry, start.naming, draft.index) ?? faultOnLine(readAnswer(entry, start.naming, draft));
 }
 
 /**

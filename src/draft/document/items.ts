@@ -26,7 +26,7 @@ interface Group {
   parts: Part[];
 }
 
-export function refTo(part: Part, path: string): string {
+function refTo(part: Part, path: string): string {
   return formatRef({ path, lines: part.lines, hash: hashOfPart(part) });
 }
 

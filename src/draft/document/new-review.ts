@@ -5,7 +5,7 @@ import type { SourceDocument } from '../../documents/source-document.js';
 import type { VerdictSet } from '../../protocol/schemas/parts.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { groupBy } from '../../support/collections.js';
-import { secretKindsIn } from '../../support/secrets.js';
+import { findSecretKinds } from '../../support/secrets.js';
 import { findQuestions, findTitleSection, questionsUnder } from './find-questions.js';
 import { type Asked, askAbout, leadIn } from './items.js';
 import { coverage, findLeftOut, type LeftOut } from './left-out.js';
@@ -57,7 +57,7 @@ function findUnfitText(node: Nodes, isShown: (node: Nodes) => boolean): Document
   return lines.flatMap((text, n) =>
     [
       ...(text.includes('[[fill in:') ? ['A "[[fill in:" marker is left. Write the text in its place.'] : []),
-      ...secretKindsIn(text).map(
+      ...findSecretKinds(text).map(
         (kind) => `This holds what looks like ${kind}. Take it out, and revoke it if it is real.`,
       ),
     ].map((message): DocumentProblem => ({ line: linesOf(node).first + n, severity: 'error', message })),

@@ -1,9 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import * as v from 'valibot';
-import { LIMITS } from '../../protocol/limits.js';
+import { LIMITS, MIB } from '../../protocol/limits.js';
 import { uniqueBy } from '../../support/collections.js';
-import { blobIdOf } from '../../support/git-blob.js';
-import { MIB } from '../../support/sizes.js';
+import { gitBlobId } from '../../support/git-blob.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Forge, WantedBlob } from '../forge.js';
 import { type Client, graphql, parseReply } from './client.js';
@@ -18,7 +17,7 @@ const ACCEPT = { raw: 'application/vnd.github.raw+json', json: 'application/vnd.
 type Blobs = Map<string, Uint8Array | undefined>;
 
 function isBlob(id: string, bytes: Uint8Array): boolean {
-  return blobIdOf(bytes, id.length) === id;
+  return gitBlobId(bytes, id.length) === id;
 }
 
 const reading = (blob: string): string => `read the file with the blob id ${blob}`;

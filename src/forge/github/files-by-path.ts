@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { blobIdOf } from '../../support/git-blob.js';
+import { gitBlobId } from '../../support/git-blob.js';
 import { unlessFailed, unlessStatus } from '../failure.js';
 import type { FileAt, Forge } from '../forge.js';
 import { Oid } from '../ids.js';
@@ -35,7 +35,7 @@ function checkContent(found: Found['repository'][string] | undefined): Uint8Arra
   if (found === null) return 'absent';
   if (!found?.oid || typeof found.text !== 'string') return 'unknown';
   const bytes = Buffer.from(found.text);
-  return blobIdOf(bytes, found.oid.length) === found.oid ? bytes : 'unknown';
+  return gitBlobId(bytes, found.oid.length) === found.oid ? bytes : 'unknown';
 }
 
 /** In one request, without a tree. */

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Role } from '../../settings/roles.js';
+import type { Role } from '../../settings/parsers.js';
 import { ForgeFailure, failedWith } from '../failure.js';
 import { type Client, rest } from './client.js';
 import { parsePages } from './lists.js';

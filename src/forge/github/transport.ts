@@ -3,9 +3,9 @@ import { HttpClient } from '@actions/http-client';
 import pLimit from 'p-limit';
 import { fetch, type Headers, Response } from 'undici';
 import * as v from 'valibot';
+import { MIB } from '../../protocol/limits.js';
 import { memoise } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
-import { MIB } from '../../support/sizes.js';
 
 export interface RetryPolicy {
   timeoutMs: number;

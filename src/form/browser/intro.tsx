@@ -4,7 +4,7 @@ import type { Contents } from '../contents.js';
 import { exampleFacts } from './details.js';
 import { Fact, Prose, shown, Text, TextFact } from './text.js';
 
-export const TITLE_ID = 'title';
+const TITLE_ID = 'title';
 
 /** `intro` is the one text that the protocol calls Markdown. Its bold words are shown so, and the rest as it is. */
 function withBold(text: string): ComponentChildren {

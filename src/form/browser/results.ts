@@ -1,5 +1,5 @@
 import type { Added, Said, Answers as ToSend } from '../../draft/answers/answers.js';
-import { amend, faultInText, seedOf } from '../../draft/answers/answers.js';
+import { amend, faultInText, toSeed } from '../../draft/answers/answers.js';
 import { readAnswers } from '../../draft/answers/read.js';
 import { writeBlock } from '../../draft/answers/write.js';
 import { itemsOf } from '../../protocol/questions.js';
@@ -67,6 +67,6 @@ export function feedbackFile({ review }: Contents, block: string, name: string):
   const now = Date.now();
   const read = readAnswers(review, block, now);
   if (read.faults.length) return { fault: read.faults.map(({ message }) => message).join(' ') };
-  const feedback = feedbackFromPage(review, { ...seedOf(read), respondent: { name }, exportedAt: formatDateTime(now) });
+  const feedback = feedbackFromPage(review, { ...toSeed(read), respondent: { name }, exportedAt: formatDateTime(now) });
   return { text: `${JSON.stringify(feedback, null, 2)}\n` };
 }

@@ -5,7 +5,7 @@ import type { ChoiceFile } from '../../protocol/schemas/choice.js';
 import type { ReportFinding } from '../../report/schema.js';
 import type { Round } from '../../rounds/chain.js';
 import { feedbackFilesOf, hasAnswers, titleOf } from '../../rounds/chain.js';
-import { byTime, choiceFileOf, choiceOf, effectOf, storyOf } from '../../rounds/choice-file.js';
+import { byTime, choiceFileKey, choiceFileOf, choiceKey, choiceOf } from '../../rounds/choice-file.js';
 import { ALL, type Decision } from '../../rounds/competing-copies.js';
 import type { FailOn } from '../../settings/parsers.js';
 import { groupBy, indexBy } from '../../support/collections.js';
@@ -25,7 +25,7 @@ export function faultOfChoiceFile(
   const { pull, changed, replaced } = files;
   if (!pull) return undefined;
   const tellsTheSame = (other: ChoiceFile): boolean =>
-    other.review === choice.review && storyOf(other) === storyOf(choice);
+    other.review === choice.review && choiceFileKey(other) === choiceFileKey(choice);
   const isBrought =
     changed.has(origin.path) &&
     ![...pull.trustedChoices, ...choiceDocumentsIn(replaced).map((file) => file.choice)].some(tellsTheSame);
@@ -47,7 +47,7 @@ export function faultOfChoiceFile(
 }
 
 function agreesWith(decision: Decision, file: ChoiceFile): boolean {
-  if (decision.kind !== 'chosen' || effectOf(decision) !== effectOf(choiceOf(file))) return false;
+  if (decision.kind !== 'chosen' || choiceKey(decision) !== choiceKey(choiceOf(file))) return false;
   // All copies of fewer are other answers, where one copy of fewer is the same one.
   const sawAsMany = decision.chosen !== ALL || decision.seen.length === file.seen.length;
   return sawAsMany && decision.seen.every((digest) => file.seen.includes(digest));
@@ -73,7 +73,7 @@ function findingsOfFile(file: Document, files: readonly Document[], scope: Scope
     return [findingOn(file.origin, 'choice-names-a-review', 'warning', message)];
   }
   const [first] = choiceDocumentsIn(files).filter((other) => !faultOfChoiceFile(other, scope));
-  if (!first || storyOf(first.choice) === storyOf(file.choice)) return [];
+  if (!first || choiceFileKey(first.choice) === choiceFileKey(file.choice)) return [];
   const message = `${quote(first.origin.path)} and ${quote(file.origin.path)} record different choices for ${quote(file.reviewId)}. Keep the one with the later "at", and remove the other.`;
   return [findingOn(file.origin, 'choice-files-agree', 'error', message)];
 }
@@ -81,7 +81,11 @@ function findingsOfFile(file: Document, files: readonly Document[], scope: Scope
 function missingFileFindings(round: Round, files: readonly Document[], failOn: readonly FailOn[]): Finding[] {
   const wanted = choiceFileFor(round);
   const { copies, chosen = copies[0] } = round.competing();
-  if (!wanted || !chosen || choiceDocumentsIn(files).some(({ choice }) => storyOf(choice) === storyOf(wanted)))
+  if (
+    !wanted ||
+    !chosen ||
+    choiceDocumentsIn(files).some(({ choice }) => choiceFileKey(choice) === choiceFileKey(wanted))
+  )
     return [];
   const message = `The choice for ${quote(titleOf(round))} is not in a file yet, so a checkout does not know of it. ${SYNC}`;
   return [

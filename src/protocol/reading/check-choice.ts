@@ -12,7 +12,7 @@ import { conform } from './conform.js';
 
 export const CHOICE_PROTOCOL = 'review-rounds/choice';
 const LATEST_VERSION = 2;
-export const WRITE_IT_AGAIN = 'Do not edit a choice file: have "review-rounds sync" write it again, or remove it.';
+const WRITE_IT_AGAIN = 'Do not edit a choice file: have "review-rounds sync" write it again, or remove it.';
 
 export function hasChoiceName(path: string): boolean {
   return /\.choice\.json$/i.test(path);

@@ -1,7 +1,6 @@
 import { shape as seedShape } from '../../generated/seed.js';
 import type { Decoded, Unreadable } from '../../support/decode.js';
 import { valueAt } from '../../support/json.js';
-import { MIB } from '../../support/sizes.js';
 import {
   type Document,
   type FaultyDocument,
@@ -11,7 +10,7 @@ import {
   readableAnswersOf,
 } from '../document.js';
 import { type Finding, warning } from '../finding.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, MIB } from '../limits.js';
 import type { Review } from '../schemas/review.js';
 import { checkValue, identify, laterVersion, type Place } from './check-value.js';
 import { conform } from './conform.js';

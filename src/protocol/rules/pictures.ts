@@ -1,7 +1,6 @@
-import { MIB } from '../../support/sizes.js';
 import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
-import { LIMITS } from '../limits.js';
+import { LIMITS, MIB } from '../limits.js';
 import type { Feedback, Picture } from '../schemas/feedback.js';
 
 const SIGNATURES: Record<Picture['type'], RegExp> = {

@@ -1,7 +1,7 @@
 import { groupBy } from '../../support/collections.js';
 import { parseDateTime } from '../../support/date-time.js';
 import { isRecord, type JsonPath, valueAt } from '../../support/json.js';
-import { secretKindsIn } from '../../support/secrets.js';
+import { findSecretKinds } from '../../support/secrets.js';
 import { quote } from '../../support/text.js';
 import { type FindingCode, type Problem, warning } from '../finding.js';
 import { LIMITS } from '../limits.js';
@@ -107,7 +107,7 @@ function* allTexts(value: unknown, at: JsonPath): Iterable<Placed> {
 }
 
 function secretWarnings({ value, at }: Placed): Problem[] {
-  return secretKindsIn(value).map((kind) => {
+  return findSecretKinds(value).map((kind) => {
     const message = `${nameOf(at)} holds what looks like ${kind}. Remove it. If it is real, revoke it too: git keeps old versions.`;
     return warning('no-secrets', at, message);
   });

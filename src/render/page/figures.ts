@@ -1,8 +1,8 @@
 import type { Element } from 'hast';
 import { h } from 'hastscript';
 import type { AttachedPicture } from '../../gate/pictures.js';
+import { MIB } from '../../protocol/limits.js';
 import { groupBy } from '../../support/collections.js';
-import { MIB } from '../../support/sizes.js';
 import { normalise, plural, shorten, visible } from '../../support/text.js';
 import type { ShownAnswer } from '../nodes.js';
 

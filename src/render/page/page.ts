@@ -134,7 +134,12 @@ function withCommandsEncoded(html: string): string {
 }
 
 /** The whole report as one HTML file, in the comment's order, with the pictures that a comment cannot show. */
-export function pageOf(report: Report, view: View, pictures: readonly AttachedPicture[], mostRows = Infinity): string {
+export function renderPage(
+  report: Report,
+  view: View,
+  pictures: readonly AttachedPicture[],
+  mostRows = Infinity,
+): string {
   const figures = new Figures(pictures);
   const detail = { ...EVERYTHING, majorRows: mostRows, minorRows: mostRows };
   const children = reportBlocks(report, { ...view, asksQuestions: false }, detail);

@@ -1,6 +1,6 @@
 import type { Stack } from '../stacks.js';
 import type { Range, Statement } from '../statements.js';
-import { statementsIn } from '../statements.js';
+import { splitStatements } from '../statements.js';
 
 /** A source file without its comments and strings. */
 export interface SourceCode {
@@ -36,7 +36,7 @@ function inPython(source: SourceCode, { head, body, end }: Statement, depth: num
     if (body) return { lines: linesWithCode(source, body), sharesALine: false };
     return { lines: [], sharesALine: !/:\s*(\.\.\.|pass|"")$/.test(code.slice(head, end).trimEnd().slice(-100)) };
   }
-  const inside = body && depth < DEEPEST_NESTING ? statementsIn(code, body, 'indentation') : [];
+  const inside = body && depth < DEEPEST_NESTING ? splitStatements(code, body, 'indentation') : [];
   return together(inside.map((statement) => inPython(source, statement, depth + 1)));
 }
 
@@ -44,7 +44,7 @@ function inJavaScript(source: SourceCode, { head, body, end }: Statement, depth:
   const { code, lineAt } = source;
   const text = code.slice(head, end);
   if (body && depth === 0 && /^[^({]{0,200}\bclass\b/.test(text))
-    return together(statementsIn(code, body, 'braces').map((member) => inJavaScript(source, member, 1)));
+    return together(splitStatements(code, body, 'braces').map((member) => inJavaScript(source, member, 1)));
   const found = JS_FUNCTION.exec(text);
   if (!found) return NONE;
   // A declared function's signature may take several lines. A wrapped one, as in `memoise(() => {`, has no body of its own here.

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkRunOf } from '../../../src/app/check-run.js';
+import { buildCheckRun } from '../../../src/app/check-run.js';
 import { refuse } from '../../fake-github/rest.js';
 import { COPY_A, COPY_B, review } from '../../support/builders.js';
 import { runBot, startGitHub } from '../../support/harness.js';
@@ -37,7 +37,7 @@ describe.each([{}, { hasGraphql: false }, { branch: 'other' }, { hasGraphql: fal
 test('it is never green in between, whichever runs first, and turns green once both pass', async () => {
   const { github, blocked, passing, run } = await twoPulls();
   const result = await run(passing.event());
-  expect(checkRunOf(result, passing.head, { kind: 'pull' }, 'review-rounds', '').conclusion).toBe('failure');
+  expect(buildCheckRun(result, passing.head, { kind: 'pull' }, 'review-rounds', '').conclusion).toBe('failure');
   await run(blocked.event());
   expect(github.statuses.map(({ state }) => state)).toEqual(['failure', 'failure']);
   await run(blocked.say('maya', `/rounds choose ${blocked.codes[0]}`));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { endStoppedJob, fanOutRechecks } from '../../../src/app/run-job.js';
-import { taskOf } from '../../../src/bot/events.js';
+import { taskForEvent } from '../../../src/bot/events.js';
 import { configureBot, createSetUp } from '../../../src/bot/set-up.js';
 import { refuse } from '../../fake-github/rest.js';
 import { COPY_A, COPY_B, feedback, item, nextRound, page, review } from '../../support/builders.js';
@@ -221,7 +221,7 @@ describe('where the quota runs low', () => {
   test('the App turns the statuses that it cannot check, and queues their checks for after the reset', async () => {
     const { github, pulls, push } = await twentyGreen({ core: 100 });
     const bot = await appBot(github);
-    const { next, later } = await fanOutRechecks(bot, {}, taskOf('push', push.payload));
+    const { next, later } = await fanOutRechecks(bot, {}, taskForEvent('push', push.payload));
     const statesOf = (jobs) => new Set(jobs.map(({ task }) => pulls[task.number - 1].status.state));
     expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
     expect(next.length + later.jobs.length).toBe(20);
@@ -231,7 +231,7 @@ describe('where the quota runs low', () => {
   test('a push whose job was stopped keeps within the quota too, and takes in stacked pull requests', async () => {
     const { github, pulls, push } = await twentyGreen({ core: 100 });
     const stacked = github.stackOn(pulls[0], { 'c.txt': 'c' });
-    const task = taskOf('push', push.payload);
+    const task = taskForEvent('push', push.payload);
     const [again] = (await endStoppedJob({}, { task }, undefined, 'Stopped.')).next;
     const bot = await appBot(github);
     const { next, later } = await fanOutRechecks(bot, again, task);
@@ -249,7 +249,7 @@ describe('where the quota runs low', () => {
     github.pushTo('main', { '.github/review-rounds.yml': 'choose-role: write' });
     const push = github.pushTo('main', { '.github/review-rounds.yml': content });
     const bot = await appBot(github);
-    const { next, later } = await fanOutRechecks(bot, {}, taskOf('push', push.payload));
+    const { next, later } = await fanOutRechecks(bot, {}, taskForEvent('push', push.payload));
     const statesOf = (jobs) => new Set(jobs.map(({ task }) => pulls[task.number - 1].status.state));
     expect([statesOf(next), statesOf(later.jobs)]).toEqual([new Set(['success']), new Set(['error'])]);
     expect([...next, ...later.jobs].filter(({ task }) => !task.onlyIfInvolved)).toHaveLength(20);

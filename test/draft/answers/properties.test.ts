@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { answerByLines } from '../../../src/draft/answers/answer-by-lines.js';
 import { readAnswers } from '../../../src/draft/answers/read.js';
 import { readDocument } from '../../../src/protocol/read.js';
-import { markdownOfBlocks } from '../../../src/render/markdown.js';
+import { renderBlocks } from '../../../src/render/markdown.js';
 import { readBackBlocks } from '../../../src/render/read-back.js';
 import { comparedAnswersOf, digestOf } from '../../../src/rounds/digest.js';
 import { fileText } from '../../../src/support/json.js';
@@ -124,7 +124,7 @@ test('every word of an accepted comment is in the file or in the receipt', () =>
     .filter(({ feedback, remarks }) => feedback && !remarks.hasMailText);
   expect(accepted.length).toBeGreaterThan(150);
   for (const { text, feedback, remarks } of accepted) {
-    const receipt = markdownOfBlocks(readBackBlocks({ review: ASKED, feedback, by: 'sam', remarks }));
+    const receipt = renderBlocks(readBackBlocks({ review: ASKED, feedback, by: 'sam', remarks }));
     for (const word of text.match(/word[w-z]|zebra|quince/gi))
       expect(fileText(feedback) + receipt, text).toContain(word);
   }

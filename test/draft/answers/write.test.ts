@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withoutMail } from '../../../src/bot/commands/hand-back.js';
 import { findCommand } from '../../../src/bot/commands/parse.js';
-import { amend, answersIn, seedOf } from '../../../src/draft/answers/answers.js';
+import { amend, answersIn, toSeed } from '../../../src/draft/answers/answers.js';
 import { readAnswers } from '../../../src/draft/answers/read.js';
 import { writeBlock } from '../../../src/draft/answers/write.js';
 import { itemsOf, questionsOf, verdictsFor } from '../../../src/protocol/questions.js';
@@ -52,7 +52,7 @@ test.each([
   ['usual', ASKED],
   ['awkward', AWKWARD],
 ])('any answers to a review with %s verdicts are written as a block, and read back to the same digest', (_, asked) => {
-  const fileOf = (answers) => feedbackFromPage(asked, seedOf(answers));
+  const fileOf = (answers) => feedbackFromPage(asked, toSeed(answers));
   const digest = (answers) => digestOf(comparedAnswersOf(fileOf(answers)));
   fc.assert(
     fc.property(answersTo(asked), (answers) => {
@@ -89,7 +89,7 @@ test('a verdict that drops an earlier note is written so that it does', () => {
   const earlier = read(ASKED, '1: Why?');
   const notesAfter = (text) => {
     const later = read(ASKED, writeBlock(ASKED, CODE, read(ASKED, text)));
-    return feedbackFromPage(ASKED, seedOf(amend(earlier, later))).responses[0].note;
+    return feedbackFromPage(ASKED, toSeed(amend(earlier, later))).responses[0].note;
   };
   expect(['1 agree', '1 agree:'].map(notesAfter)).toEqual(['Why?', null]);
 });

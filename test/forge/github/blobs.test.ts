@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { blobIdOf } from '../../../src/support/git-blob.js';
+import { gitBlobId } from '../../../src/support/git-blob.js';
 import { forgeOn, startGitHub } from '../../support/harness.js';
 
 async function read(bytes, intercept) {
   const github = Object.assign(await startGitHub(), { intercept });
   github.pushTo('main', { 'large.json': bytes });
-  const blob = blobIdOf(bytes);
+  const blob = gitBlobId(bytes);
   const blobs = await forgeOn(github).readBlobs([{ blob, size: bytes.length }]);
   return [bytes.equals(blobs.get(blob)), github.requests.filter(({ route }) => route.includes('/blobs/')).length];
 }
