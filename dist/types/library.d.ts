@@ -8,8 +8,10 @@ export interface InputFile {
     content: string | Uint8Array;
 }
 export interface AssessOptions {
-    /** The paths of the chosen copies, where copies differ. */
+    /** The paths of the chosen copies, where copies differ, or `all`. */
     chosen?: readonly string[];
+    /** With `conflict`, copies by different people all count as long as they have no conflict. */
+    chooseWhen?: 'different' | 'conflict';
     failOn?: readonly FailOn[];
     /** Test gaps of this severity and above block. */
     testGapThreshold?: Threshold;
@@ -20,4 +22,4 @@ export interface AssessOptions {
  * Assesses review and feedback files as `review-rounds check` does a folder, without touching disk or network. Files
  * that are someone else's are ignored. A fault in a file is a finding; only a bad option throws.
  */
-export declare function assess(files: readonly InputFile[], { chosen, failOn, testGapThreshold, now }?: AssessOptions): Report;
+export declare function assess(files: readonly InputFile[], { chosen, chooseWhen, failOn, testGapThreshold, now }?: AssessOptions): Report;

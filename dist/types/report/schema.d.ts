@@ -21,10 +21,10 @@ export type Report = {
     by: string;
     path: string;
     url?: string;
-    state: "uncommitted" | "receipt-lost" | "review-changed";
+    state: "uncommitted" | "receipt-lost" | "review-changed" | "holds-secret";
   }[];
   /**
-   * In a pull request that fail-on blocks: the argument of "/rounds defer".
+   * In a pull request that fail-on blocks, or that waits for more people: the argument of "/rounds defer".
    */
   deferCode?: string;
   /**
@@ -111,6 +111,14 @@ export type ReviewReport = {
    */
   answered: number;
   /**
+   * The number of questions. A choose-one section is one.
+   */
+  questionCount?: number;
+  /**
+   * The ids of the items that are doubts of the author.
+   */
+  doubts?: string[];
+  /**
    * Negative answers, then real concerns, then unanswered items.
    */
   gaps: Gap[];
@@ -142,7 +150,7 @@ export type ReviewReport = {
       kind: string;
       label?: string;
       /**
-       * The ids of the marks on it.
+       * The ids of the marks on it. Where all copies count, each follows its first copy's letter and a space.
        */
       marks: string[];
     }[];
@@ -151,7 +159,7 @@ export type ReviewReport = {
       to: string;
       label?: string;
       /**
-       * The ids of the marks on it.
+       * The ids of the marks on it. Where all copies count, each follows its first copy's letter and a space.
        */
       marks: string[];
     }[];
@@ -182,7 +190,7 @@ export type ReviewReport = {
      */
     label: string;
     /**
-     * Word for word. Null if there is none, or if undecided copies have different notes: see differences.
+     * Word for word. Null if there is none, or if undecided copies have different notes: see differences. Where all copies count, said has every note.
      */
     note: string | null;
     body?: string;
@@ -207,6 +215,10 @@ export type ReviewReport = {
     requests?: {
       kind: "example" | "explain";
       note: string | null;
+      /**
+       * While copies are undecided, or all count: the letters of those that say so.
+       */
+      copies?: string[];
     }[];
     /**
      * The ids of the pictures attached to it.
@@ -223,9 +235,22 @@ export type ReviewReport = {
       preview?: string;
     };
     /**
-     * While copies are undecided: the letters of those that say so.
+     * While copies are undecided, or all count: the letters of those that say so.
      */
     copies?: string[];
+    /**
+     * Where all copies count: what each says on it. The entry is the worst of these.
+     */
+    said?: {
+      /**
+       * The letter of the copy that says so.
+       */
+      copy: string;
+      label: string;
+      kind?: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+      note: string | null;
+      body?: string;
+    }[];
     kind: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
     /**
      * The letter of the copy that says so.
@@ -257,7 +282,7 @@ export type ReviewReport = {
       note: string | null;
     };
     /**
-     * Where it takes up dissent: what each reviewer had said on that point.
+     * Where it takes up dissent, or all copies counted: what each reviewer had said on that point.
      */
     said?: {
       round: number;
@@ -357,6 +382,27 @@ export type ReviewReport = {
     commit?: string;
   }[];
   /**
+   * What a maintainer may defer whatever fail-on says.
+   */
+  deferrable?: {
+    /**
+     * The word in fail-on that names it.
+     */
+    failOn: string;
+    id: string;
+    title: string;
+    /**
+     * Stands for this answer, word for word, in the receipt of a deferral.
+     */
+    key: string;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+  }[];
+  /**
    * Those that would block, had a maintainer not deferred them. They stay in their lists.
    */
   deferred?: {
@@ -400,6 +446,10 @@ export type ReviewReport = {
     ask?: string;
     intro?: string;
     afterwards?: string;
+    /**
+     * The review's brief, a text for each part.
+     */
+    brief?: string[];
     verdicts: {
       value: string;
       label: string;
@@ -428,6 +478,10 @@ export type ReviewReport = {
        * Its body, fields and examples, a text for each.
        */
       details?: string[];
+      /**
+       * Where it comes from. A ref to a document has the lines on which its text now stands.
+       */
+      ref?: string;
       approval?: {
         action: string;
         scope: string;
@@ -451,6 +505,10 @@ export type ReviewReport = {
          * Its body, fields and examples, a text for each.
          */
         details?: string[];
+        /**
+         * Where it comes from. A ref to a document has the lines on which its text now stands.
+         */
+        ref?: string;
         approval?: {
           action: string;
           scope: string;
@@ -472,6 +530,80 @@ export type ReviewReport = {
   };
   copies: CopyReport[];
   differences: DifferenceReport[];
+  /**
+   * Unless one copy counts alone: the conflicts that nobody has chosen on.
+   */
+  conflicts?: {
+    /**
+     * For a choose-one section, its id.
+     */
+    id: string;
+    title: string;
+    /**
+     * Missing for an added item, or without the review.
+     */
+    number?: number;
+    path: string;
+    line: number;
+    /**
+     * In a pull request: a commit at which the file can be viewed.
+     */
+    commit?: string;
+    said: {
+      /**
+       * The letter of the copy that says so.
+       */
+      copy: string;
+      label: string;
+      kind?: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+      note: string | null;
+      body?: string;
+    }[];
+  }[];
+  /**
+   * All copies count, by a choice or by choose-when.
+   */
+  allCount?: boolean;
+  /**
+   * A code for "/rounds choose all". Missing where that would be refused.
+   */
+  allCode?: string;
+  /**
+   * The choices by question, even while conflicts are left.
+   */
+  questionChoices?: {
+    /**
+     * For a choose-one section, its id.
+     */
+    id: string;
+    title: string;
+    /**
+     * Missing for an added item, or without the review.
+     */
+    number?: number;
+    /**
+     * The letter of the copy whose answer counts.
+     */
+    copy: string;
+    by: string;
+    reason: string;
+  }[];
+  /**
+   * Who has answered, where several people have or are asked to.
+   */
+  answeredBy?: string[];
+  /**
+   * While it waits for people: the logins in "reviewers" that have not answered.
+   */
+  waitingFor?: string[];
+  /**
+   * With waitingFor: how many more people must answer.
+   */
+  peopleMissing?: number;
+  /**
+   * With waitingFor: the files that name nobody in "reviewers".
+   */
+  filesByOthers?: string[];
   /**
    * The choice that stands.
    */
@@ -508,7 +640,7 @@ export type Gap = {
    */
   label: string;
   /**
-   * Word for word. Null if there is none, or if undecided copies have different notes: see differences.
+   * Word for word. Null if there is none, or if undecided copies have different notes: see differences. Where all copies count, said has every note.
    */
   note: string | null;
   body?: string;
@@ -533,6 +665,10 @@ export type Gap = {
   requests?: {
     kind: "example" | "explain";
     note: string | null;
+    /**
+     * While copies are undecided, or all count: the letters of those that say so.
+     */
+    copies?: string[];
   }[];
   /**
    * The ids of the pictures attached to it.
@@ -549,9 +685,22 @@ export type Gap = {
     preview?: string;
   };
   /**
-   * While copies are undecided: the letters of those that say so.
+   * While copies are undecided, or all count: the letters of those that say so.
    */
   copies?: string[];
+  /**
+   * Where all copies count: what each says on it. The entry is the worst of these.
+   */
+  said?: {
+    /**
+     * The letter of the copy that says so.
+     */
+    copy: string;
+    label: string;
+    kind?: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+    note: string | null;
+    body?: string;
+  }[];
   kind: "negative" | "concern" | "unset";
 }
 export type Overruled = {
@@ -566,7 +715,7 @@ export type Overruled = {
    */
   commit?: string;
   /**
-   * While copies are undecided: the letters of those that say so.
+   * While copies are undecided, or all count: the letters of those that say so.
    */
   copies?: string[];
 }
@@ -588,7 +737,7 @@ export type Entry = {
    */
   label: string;
   /**
-   * Word for word. Null if there is none, or if undecided copies have different notes: see differences.
+   * Word for word. Null if there is none, or if undecided copies have different notes: see differences. Where all copies count, said has every note.
    */
   note: string | null;
   body?: string;
@@ -613,6 +762,10 @@ export type Entry = {
   requests?: {
     kind: "example" | "explain";
     note: string | null;
+    /**
+     * While copies are undecided, or all count: the letters of those that say so.
+     */
+    copies?: string[];
   }[];
   /**
    * The ids of the pictures attached to it.
@@ -629,9 +782,22 @@ export type Entry = {
     preview?: string;
   };
   /**
-   * While copies are undecided: the letters of those that say so.
+   * While copies are undecided, or all count: the letters of those that say so.
    */
   copies?: string[];
+  /**
+   * Where all copies count: what each says on it. The entry is the worst of these.
+   */
+  said?: {
+    /**
+     * The letter of the copy that says so.
+     */
+    copy: string;
+    label: string;
+    kind?: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
+    note: string | null;
+    body?: string;
+  }[];
   kind: "negative" | "concern" | "unset" | "open" | "approval" | "settled";
 }
 export type CopyReport = {
@@ -647,6 +813,9 @@ export type CopyReport = {
    * @minItems 1
    */
   paths: string[];
+  /**
+   * It counts, and is not the only copy.
+   */
   chosen: boolean;
   /**
    * It is overwritten or removed by this pull request.
@@ -669,6 +838,10 @@ export type CopyReport = {
    * The respondent's name alone, or else their role.
    */
   name?: string;
+  /**
+   * Where several people gave these same answers: their names.
+   */
+  people?: string[];
   respondedAt?: string;
   /**
    * How many items got each verdict. Unanswered ones come last.
@@ -677,6 +850,10 @@ export type CopyReport = {
     label: string;
     count: number;
   }[];
+  /**
+   * It comes with tally, in which a skipped pick counts once for each option.
+   */
+  unansweredQuestions?: number;
   /**
    * The letters of the copies to which it only adds answers.
    */
