@@ -91,7 +91,7 @@ describe('in a checkout', () => {
     ['without its chooser', (file) => ({ [FILE]: { ...file, by: undefined } }), 'matches-the-schema', /"by".*sync/],
     [
       'of a later version',
-      (file) => ({ [FILE]: { ...file, schemaVersion: 2 } }),
+      (file) => ({ [FILE]: { ...file, schemaVersion: 3 } }),
       'matches-the-schema',
       /Upgrade review-rounds\.$/,
     ],
@@ -280,7 +280,7 @@ test("sync takes a free name beside someone else's file, and leaves a later vers
   const { github, pull, file } = await chosen();
   pull.push({ [FILE]: feedback(review('other')) });
   expect(Object.keys(await filesToSync(github, pull))).toEqual(['refunds.2.choice.json']);
-  pull.push({ [FILE]: { ...file, schemaVersion: 2 } });
+  pull.push({ [FILE]: { ...file, schemaVersion: 3 } });
   expect(await filesToSync(github, pull)).toEqual({});
 });
 

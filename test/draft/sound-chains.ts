@@ -8,7 +8,7 @@ const WORDS = [
   'Who checks this?\nNobody, I think.',
   `It works with ${SECRET} only.`,
   `${'x'.repeat(100)} ${SECRET}`,
-  ['-----BEGIN', 'PRIVATE KEY-----'].join(' '),
+  ['-----BEGIN', `PRIVATE KEY-----\nMII${'Ab3'.repeat(20)}`].join(' '),
   'See https://sam:hunter2@shop.example/orders',
   'It still says [[fill in: amount]].',
 ];

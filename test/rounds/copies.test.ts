@@ -187,7 +187,7 @@ test('more than twenty different copies are refused, with the way out', () => {
     );
   expect(codesOf(reportOn(copies(20)))).toEqual(['copies-agree']);
   expect(reportOn(copies(21), { chosen: ['0.feedback.json'] }).findings).toMatchObject([
-    { code: 'copies-within-limit', message: expect.stringContaining('Remove some') },
+    { code: 'copies-within-limit', message: expect.stringContaining('At least 1 must go') },
   ]);
 });
 

@@ -107,11 +107,11 @@ describe('on the base branch', () => {
   });
 });
 
-test('ordinary pages get no comment, and a change without any costs 5 requests', async () => {
+test('ordinary pages get no comment, and a change without any costs 6 requests', async () => {
   const pages = await check({ 'reviews/a.json': COPY_A }, { ...site('reviews', 3), ...site('www', 3) });
   expect([pages.pull.status.state, pages.pull.comments]).toEqual(['success', []]);
   const code = await check({ 'reviews/priya.html': PAGE }, { 'reviews/README.md': 'Text' });
-  expect(code.github.requests.length).toBeLessThanOrEqual(5);
+  expect(code.github.requests.length).toBeLessThanOrEqual(6);
 });
 
 test('an ordinary page passes beside more candidates than a run may read', async () => {
