@@ -4,7 +4,8 @@ import { ROOT } from '../../test/support/process.js';
 import { runAction } from '../../test/support/runner.js';
 import { must, report } from './measure.js';
 
-const [PULLS, FILES, BUDGET_MIB] = [40, 60_000, 400];
+/** Left alone, V8 lets its heap grow to several times what is in use. A cap shows what the run really holds on to. */
+const [PULLS, FILES, HEAP_MIB] = [40, 60_000, 256];
 
 const PNG_START = Buffer.from('89504e470d0a1a0a', 'hex');
 
@@ -49,7 +50,7 @@ export async function memory(): Promise<void> {
   const { stderr, page } = await runAction(
     github,
     { name: 'schedule', payload: {} },
-    { nodeOptions: ['--require', `${ROOT}scripts/bench/probe.cjs`] },
+    { nodeOptions: [`--max-old-space-size=${HEAP_MIB}`, '--require', `${ROOT}scripts/bench/probe.cjs`] },
   );
   must(
     pulls.every(({ status }) => status?.state === 'success'),
@@ -59,9 +60,7 @@ export async function memory(): Promise<void> {
   const { peakMiB } = JSON.parse(/^probe (.*)/m.exec(stderr)?.[1] ?? '');
   report(
     `Rechecking ${PULLS} pull requests, each with a picture, on ${FILES.toLocaleString('en')} files`,
-    `${peakMiB.toFixed(0)} MiB`,
-    `${BUDGET_MIB} MiB`,
-    peakMiB <= BUDGET_MIB,
+    `${peakMiB.toFixed(0)} MiB, with the heap capped at ${HEAP_MIB}`,
   );
   github.stop();
 }

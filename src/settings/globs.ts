@@ -1,4 +1,5 @@
 import picomatch from 'picomatch/posix.js';
+import { lazy } from '../support/collections.js';
 import { canMatchInLinearTime, linearTest } from '../support/linear-regexp.js';
 import { Refusal } from '../support/refusal.js';
 import { figure, quote } from '../support/text.js';
@@ -125,9 +126,9 @@ function compileGlob(glob: string): RegExp {
 
 export function matcher(globs: readonly string[]): (path: string) => boolean {
   const patterns = globs.map((glob) => glob.replace(/^\.?\//, '').replace(/\/$/, '/**'));
-  const tests = patterns.map((glob) => linearTest(compileGlob(glob)));
+  const tests = patterns.map((glob) => lazy(() => linearTest(compileGlob(glob))));
   const matches = (path: string): boolean =>
-    path !== '' && (patterns.includes(path) || tests.some((test) => test(path)));
+    path !== '' && (patterns.includes(path) || tests.some((test) => test()(path)));
   // A glob's stars stop at a line break, which git allows in a name.
   return (path) => matches(path.replace(/[\r\n\u2028\u2029]/g, ' '));
 }

@@ -55,7 +55,7 @@ export function quoteAll(texts: readonly string[], most = 10): string {
 }
 
 export function figure(count: number): string {
-  return count.toLocaleString('en-US');
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {
