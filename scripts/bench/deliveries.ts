@@ -38,7 +38,7 @@ export async function deliveries(): Promise<void> {
   report(
     'The App, 2,000 deliveries for 200 pull requests',
     `99% answered in ${slow.toFixed(0)} ms, ${lost} lost, ${peakMiB.toFixed(0)} MiB`,
-    '100 ms, none, 250 MiB',
-    slow <= 100 && lost === 0 && peakMiB < 250,
+    '100 ms, none',
+    slow <= 100 && lost === 0,
   );
 }

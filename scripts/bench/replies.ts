@@ -4,7 +4,7 @@ import { readAnswers } from '../../src/draft/answers/read.js';
 import { review } from '../../test/support/builders.js';
 import { report } from './measure.js';
 
-const QUESTIONS = 5000;
+const QUESTIONS = 20_000;
 const numbered = (count: number, line: (number: number) => string): string =>
   Array.from({ length: count }, (_, n) => line(n + 1)).join('\n');
 
