@@ -610,10 +610,12 @@ Commit the document and the review, push, and open a pull request. The bot's com
    removed. What is settled and unchanged is left out. If it says "No draft", nothing is left to ask.
 
    Under "Still to write" it may list fields to add to an item in the draft's JSON. Those listed "before the draft passes" are
-   required: a reviewer asked for an example or an explanation. A \`reply\`, one sentence on what you did about an answer,
+   required: a reviewer asked for an example or an explanation. A \`reply\`, a string with one sentence on what you did,
    is optional, and reviewers like it. Keep every \`id\` and \`ref\`.
 
 5. **Commit everything and push**, then go back to step 1.
+
+A question can be settled by one reviewer while the others skip it: \`log\` says who agreed.
 
 You are done when \`wait\` says that it is nobody's turn. Tell your user what was decided:
 
