@@ -6,6 +6,7 @@ import { EMPTY_CONVERSATION } from '../src/gate/conversation.js';
 import { picturesOf } from '../src/gate/pictures.js';
 import { buildLog } from '../src/log/log.js';
 import { copyNamesOf } from '../src/render/copy-names.js';
+import { COMMENT_LIMIT, renderMarkdown } from '../src/render/markdown.js';
 import { renderPage } from '../src/render/page/page.js';
 import { FOLDER_VIEW } from '../src/render/views.js';
 import { wordKeysOfReview } from '../src/rounds/left-open.js';
@@ -40,6 +41,17 @@ test('four times the pictures take at most five times the calls to place them on
     return inFolders(calls, /pictures|figures/);
   };
   expect(await callsFor(100)).toBeLessThanOrEqual(5 * (await callsFor(25)));
+});
+
+test('a report that is too long is not written again for a cut that saves nothing', async () => {
+  const report = reportOn({ 'a.feedback.json': feedback(review(), { '*': ['disagree', '$ '.repeat(200)] }) });
+  const limit = { ...COMMENT_LIMIT, size: 2400 };
+  let comment = '';
+  const calls = await callsIn(() => {
+    comment = renderMarkdown(report, FOLDER_VIEW, limit);
+  });
+  expect(comment).toContain('shortened');
+  expect(totalOf(calls.filter(({ functionName }) => functionName === 'renderBlocks'))).toBe(2);
 });
 
 test('the codes of many copies hash their digests once', () => {

@@ -37,12 +37,28 @@ const CUTS: Partial<Detail>[] = [
 ];
 
 /** The form has all the details, so they give way to its link. Nothing else does. */
-const CUTS_FOR_A_LINK: Partial<Detail>[] = [{}, { bodyLength: 300 }, { bodyLength: 0 }];
+const WITH_A_LINK: Detail[] = [Infinity, 300, 0].map((bodyLength) => ({ ...FULLEST, bodyLength }));
 
-function ifItFits(blocks: BlockContent[], { size, measure }: Limit): string | undefined {
-  // Writing is the slow part, and is no use where the bare words are too long.
-  const text = plainText(blocks).length <= size && renderBlocks(blocks);
-  return text && measure(text) <= size ? text : undefined;
+/** Each cut in turn, and once every cut is made, whole chains, half of them at a time. */
+function shorterAndShorter(): Detail[] {
+  const details = [FULLEST];
+  for (let detail = FULLEST; detail.chains > 0; details.push(detail))
+    detail = { ...detail, ...(CUTS[details.length - 1] ?? { chains: Math.floor(detail.chains / 2) }) };
+  return details;
+}
+
+function firstThatFits(report: Report, view: View, details: readonly Detail[], limit: Limit): string | undefined {
+  let tooLong = limit.size + 1;
+  for (const detail of details) {
+    const blocks = reportBlocks(report, view, detail);
+    // Writing is the slow part, and is no use where the bare words are too long, or a cut has saved none.
+    const { length } = plainText(blocks);
+    if (length >= tooLong) continue;
+    const text = renderBlocks(blocks);
+    if (limit.measure(text) <= limit.size) return text;
+    tooLong = length;
+  }
+  return undefined;
 }
 
 /** With as many links to the form as fit. The longest goes first. */
@@ -51,26 +67,19 @@ function withFormLinks(report: Report, view: View, limit: Limit): string | undef
     .filter(([, url]) => url.length < limit.size)
     .sort(([, a], [, b]) => a.length - b.length);
   for (let count = links.length; count > 0; count = Math.floor(count / 2)) {
-    const shown = { ...view, formLinks: new Map(links.slice(0, count)) };
-    for (const cut of CUTS_FOR_A_LINK) {
-      const text = ifItFits(reportBlocks(report, shown, { ...FULLEST, ...cut }), limit);
-      if (text) return text;
-    }
+    const text = firstThatFits(report, { ...view, formLinks: new Map(links.slice(0, count)) }, WITH_A_LINK, limit);
+    if (text) return text;
   }
   return undefined;
 }
 
 /** The fullest version of the report that fits. The headline and the choose commands are the last to go. */
 export function renderMarkdown(report: Report, fullView: View, limit: Limit): string {
-  const linked = withFormLinks(report, fullView, limit);
-  if (linked) return linked;
   const view = { ...fullView, formLinks: fullView.formLinks && new Map() };
-  let detail = FULLEST;
-  for (let step = 0; detail.chains > 0; step++) {
-    const text = ifItFits(reportBlocks(report, view, detail), limit);
-    if (text) return text;
-    // Once every cut is made, whole chains go, half of them at a time.
-    detail = { ...detail, ...(CUTS[step] ?? { chains: Math.floor(detail.chains / 2) }) };
-  }
-  return renderBlocks(reportBlocks(report, view, detail));
+  const details = shorterAndShorter();
+  return (
+    withFormLinks(report, fullView, limit) ??
+    firstThatFits(report, view, details, limit) ??
+    renderBlocks(reportBlocks(report, view, details.at(-1) ?? FULLEST))
+  );
 }
