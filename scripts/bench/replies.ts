@@ -1,5 +1,6 @@
 import { findNearMiss } from '../../src/bot/commands/near-misses.js';
 import { findCommand } from '../../src/bot/commands/parse.js';
+import { looksLikeAnswers } from '../../src/draft/answers/looks-like-answers.js';
 import { readAnswers } from '../../src/draft/answers/read.js';
 import { review } from '../../test/support/builders.js';
 import { report } from './measure.js';
@@ -13,6 +14,7 @@ const TEXTS: Record<string, (count: number) => string> = {
   'quoted questions': (count) => numbered(count, (n) => `> About item-${n - 1}\n\nYes`),
   ranges: (count) => numbered(count, () => `1-${count} agree`),
   'numbers in one line': (count) => `1 disagree: ${`so. 1-${count} `.repeat(count)}`,
+  'talk of numbers': (count) => 'maybe with 2 or for 3 days '.repeat(count),
   'mail headers': (count) => `1 disagree\n${numbered(count, () => 'From: a\nTo: b')}\n2 agree`,
   'fences and comments': (count) => `1 disagree\n${numbered(count, () => '```a\n```\n<!-- -->')}`,
   'spaces and stops': (count) => `1 agree${' '.repeat(20 * count)}${'. '.repeat(10 * count)}x`,
@@ -30,7 +32,9 @@ function timeOf(text: (count: number) => string, count: number, runs: number): n
     for (let n = 0; n < runs; n++) {
       findCommand(body);
       findNearMiss(body, []);
-      readAnswers(structuredClone(asked), body, 0);
+      const fresh = structuredClone(asked);
+      looksLikeAnswers(fresh, body);
+      readAnswers(fresh, body, 0);
     }
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1000 / runs;

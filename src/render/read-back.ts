@@ -3,11 +3,10 @@ import { questionsWithoutVerdict } from '../draft/answers/answers.js';
 import type { Remarks } from '../draft/answers/read.js';
 import type { Answer, Standing } from '../protocol/answers.js';
 import { answersOf, isOverruled, UNSET } from '../protocol/answers.js';
-import { answerCodeOf, itemsOf, questionsOf, verdictsFor } from '../protocol/questions.js';
+import { answerCodeOf, itemsOf, type Question, questionsOf, verdictsFor } from '../protocol/questions.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
-import type { Item, Review } from '../protocol/schemas/review.js';
+import type { Review } from '../protocol/schemas/review.js';
 import { worstFirst } from '../rounds/combine.js';
-import { uniqueBy } from '../support/collections.js';
 import { quoteAll, shorten } from '../support/text.js';
 import { explainVerdict, ICONS, SPEECH } from './answer-rows.js';
 import { either } from './how-to-answer.js';
@@ -112,26 +111,33 @@ function clearedVerdictsText(
   return `This cleared your earlier verdict on ${shorten(cleared.map(numberOf).join(', '), 1000)}. To keep a verdict, repeat it. `;
 }
 
-/** Asks for the verdicts that notes lack, with a block to post. */
+/** What closes these questions: a verdict, a letter, or the words of an approval. */
+function wordsThatClose(review: Review, questions: readonly Question[]): Inline {
+  const items = questions.flatMap((question) => (question.kind === 'item' ? question.item : []));
+  const [plain, approval] = [items.find((each) => !each.approval), items.find((each) => each.approval)];
+  const kinds: Inline[] = [
+    plain && either(verdictsFor(review, plain).map(({ label }) => label)),
+    approval && [plain && 'on an approval ', either(verdictsFor(review, approval).map(({ value }) => value))],
+    items.length < questions.length && [items.length > 0 && 'on a choice ', "an option's letter"],
+  ];
+  return joined(kinds.filter(Boolean), ', or ');
+}
+
+/** Asks for the verdicts and picks that notes lack, with a block to post. */
 function askForVerdicts({ review, feedback, remarks: { proposed } }: ReadBack): BlockContent[] {
   const questions = questionsWithoutVerdict(review, feedback).slice(0, MOST_LINES_TO_COMPLETE);
   if (questions.length === 0) return [];
   const numbers = questions.map(({ number }) => number);
-  const wordsFor = (asked: Item): string[] =>
-    verdictsFor(review, asked).map(({ value, label }) => (asked.approval ? value : label));
-  const kinds = uniqueBy(questions.flatMap(itemsOf), ({ approval }) => approval !== undefined);
+  const lacking = questions.every(({ kind }) => kind === 'choice') ? 'pick' : 'verdict';
   const lines = numbers.map((number) => `${number} ${proposed.get(number) ?? ''}`.trim());
   return [
     paragraph(
-      strong('There is a note but no verdict on ', numbers.join(', '), '.'),
+      strong(`There is a note but no ${lacking} on `, numbers.join(', '), '.'),
       ' That leaves a gap. To close it, post this with ',
-      joined(
-        kinds.map((asked) => either(wordsFor(asked))),
-        ', or on an approval ',
-      ),
+      wordsThatClose(review, questions),
       ' after each number. Your notes are kept.',
       numbers.some((number) => proposed.has(number)) &&
-        ' Where you wrote a verdict and then more words, it is filled in: check that you mean it in spite of them.',
+        ' What your words seem to mean is filled in: check that you do mean it.',
     ),
     codeBlock([`/rounds answer ${answerCodeOf(review)}`, ...lines].join('\n')),
   ];

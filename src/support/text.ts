@@ -9,6 +9,16 @@ export function sameText(a: string | null | undefined, b: string | null | undefi
   return normalise(a) === normalise(b);
 }
 
+/** In lower case, and without punctuation. */
+export function splitWords(text: string): string[] {
+  return (
+    text
+      .normalize('NFKC')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
+  );
+}
+
 export function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

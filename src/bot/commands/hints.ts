@@ -1,8 +1,9 @@
 // Replies to comments that record nothing, although their writers may think so. Each has what to post instead.
 import type { BlockContent } from 'mdast';
-import { saysNothing } from '../../draft/answers/answers.js';
+import { noAnswerFault, saysNothing } from '../../draft/answers/answers.js';
 import { readCommandLine } from '../../draft/answers/command-line.js';
-import { looksLikeAnswers, type Reading, readAnswers } from '../../draft/answers/read.js';
+import { looksLikeAnswers } from '../../draft/answers/looks-like-answers.js';
+import { type Reading, readAnswers } from '../../draft/answers/read.js';
 import { COMMENT_PREFIX, type Pull } from '../../forge/forge.js';
 import { isSamePerson } from '../../gate/conversation.js';
 import type { Files } from '../../gate/files.js';
@@ -56,7 +57,9 @@ function findReview(text: string, { answerable }: Facts): Review | undefined {
 /** What would keep a block of answers from being accepted, so that its writer need not post it to find out. */
 function tryOut(text: string, post: Post, facts: Facts): Pick<Reading, 'faults' | 'renumbered'> {
   const review = findReview(text, facts);
-  return review ? readAnswers(review, maskSecrets(text), post.postedAt ?? 0) : { faults: [] };
+  if (!review) return { faults: [] };
+  const reading = readAnswers(review, maskSecrets(text), post.postedAt ?? 0);
+  return reading.faults.length === 0 && saysNothing(reading, true) ? { faults: [noAnswerFault(review)] } : reading;
 }
 
 function hint(

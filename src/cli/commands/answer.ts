@@ -96,12 +96,14 @@ function tellLines(text: string): void {
 /** Says what a receipt would, of all that was not recorded just as it was written. */
 function tellRemarks(review: Review, feedback: Feedback, remarks: Remarks): void {
   const { proposed, takenAsVerdicts, hasMailText, unrecorded } = remarks;
-  for (const { number } of questionsWithoutVerdict(review, feedback)) {
+  for (const { number, kind } of questionsWithoutVerdict(review, feedback)) {
     const verdict = proposed.get(number);
     const remedy = verdict
-      ? ` If you mean it in spite of your other words, write ${quote(`${number} ${verdict}:`)} before them.`
+      ? ` To give the one that you seem to mean, write ${quote(`${number} ${verdict}:`)} before your words.`
       : '';
-    tell(`Question ${number} has a note but no verdict, which leaves a gap.${remedy}`);
+    tell(
+      `Question ${number} has a note but no ${kind === 'choice' ? 'pick' : 'verdict'}, which leaves a gap.${remedy}`,
+    );
   }
   if (takenAsVerdicts.length) tell(`Read as verdicts: ${quoteAll(takenAsVerdicts, takenAsVerdicts.length)}.`);
   if (hasMailText) tell("A mail's signature or quoted message was left out.");

@@ -10,6 +10,7 @@ import {
   answersIn,
   isLateApproval,
   type LineFault,
+  noAnswerFault,
   saysNothing,
   secretFault,
   toSeed,
@@ -77,11 +78,7 @@ export function answerByReading(review: Review, reading: Reading, answering: Ans
   const { faults, renumbered, remarks, said, added } = reading;
   if (faults.length) return { faults, renumbered };
   const [answers, { earlier }] = [{ said, added }, answering];
-  if (saysNothing(answers, earlier !== undefined)) {
-    const example = quote(`1 ${review.verdictSet.options[0]?.label}`);
-    const message = `There is no answer in it. Start each answer on a new line, with its question's number, as in ${example}.`;
-    return { faults: [{ message }] };
-  }
+  if (saysNothing(answers, earlier !== undefined)) return { faults: [noAnswerFault(review)] };
   const whole = earlier ? amend(answersIn(review, earlier), answers) : answers;
   const inherited = [...expiredApprovalFaults(whole, Date.parse(answering.at)), ...keptSecretFaults(whole)];
   if (inherited.length) return { faults: inherited };

@@ -7,7 +7,7 @@ import type { Item, Review } from '../../protocol/schemas/review.js';
 import type { Seed } from '../../protocol/schemas/seed.js';
 import { groupBy, indexBy } from '../../support/collections.js';
 import { findSecretKinds } from '../../support/secrets.js';
-import { figure, normalise } from '../../support/text.js';
+import { figure, normalise, quote } from '../../support/text.js';
 
 /** What a line does to a question. `note` gives a note and nothing else, and `unset` takes an earlier answer back. */
 export type Act =
@@ -74,6 +74,13 @@ export function saysNothing({ said, added }: Answers, isAmendment: boolean): boo
   return added.length === 0 && ![...said.values()].some((all) => all.some(counts));
 }
 
+export function noAnswerFault({ verdictSet }: Review): LineFault {
+  const example = quote(`1 ${verdictSet.options[0]?.label}`);
+  return {
+    message: `There is no answer in it. Start each answer on a new line, with its question's number, as in ${example}.`,
+  };
+}
+
 /** What a file says of each question that it answers, as lines would have. */
 export function answersIn(review: Review, { responses, choices, requests, addedItems = [] }: Feedback): Answers {
   const byItem = indexBy(responses, ({ itemId }) => itemId);
@@ -96,22 +103,31 @@ export function answersIn(review: Review, { responses, choices, requests, addedI
   };
 }
 
-/** The questions that have a note and no verdict, and so stay gaps. */
-export function questionsWithoutVerdict(review: Review, feedback: Feedback): Question[] {
-  const isNote = ({ act }: Said): boolean => act.kind === 'note';
-  const { said } = answersIn(review, feedback);
-  return [...said].flatMap(([question, all]) => (question.kind === 'item' && all.some(isNote) ? question : []));
+function isPick({ act }: Said): boolean {
+  return act.kind === 'pick';
 }
 
-/** The earlier notes that waited for a verdict, and now get one that has no note of its own. */
+function isNote({ act }: Said): boolean {
+  return act.kind === 'note';
+}
+
+/** The questions that have a note and no verdict or pick, and so stay gaps. */
+export function questionsWithoutVerdict(review: Review, feedback: Feedback): Question[] {
+  const { said } = answersIn(review, feedback);
+  return [...said].flatMap(([question, all]) => (all.some(isNote) && !all.some(isPick) ? question : []));
+}
+
+/** The earlier notes that waited for a verdict or for any pick, and now get one that has no note of its own. */
 function notesKept(earlier: readonly Said[], later: readonly Said[]): Said[] {
   const byItem = groupBy(
     later.filter(({ act }) => act.kind !== 'request'),
     ({ act }) => ('item' in act ? act.item.id : undefined),
   );
-  return earlier.filter(
-    ({ act }) => act.kind === 'note' && byItem.get(act.item.id)?.every(({ note, dropsNote }) => !note && !dropsNote),
-  );
+  const firstPick = earlier.some(isPick) ? [] : later.filter(isPick);
+  return earlier.filter(({ act }) => {
+    const answers = act.kind === 'note' ? (byItem.get(act.item.id) ?? firstPick) : [];
+    return answers.length > 0 && answers.every(({ note, dropsNote }) => !note && !dropsNote);
+  });
 }
 
 /** Later answers replace all that was said of their questions, and an added item replaces one with its title. */

@@ -5,6 +5,7 @@ import type { Review } from '../../protocol/schemas/review.js';
 import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { isNearMiss } from '../../support/spelling.js';
 import { quote } from '../../support/text.js';
+import { repeatsTitle } from './options.js';
 import { givesVerdict, verdictAtStart, whatWouldDo } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
 import { misspeltTerm, openingsOf, standsAlone, unite, vocabularyOf } from './vocabulary.js';
@@ -145,7 +146,10 @@ function eitherWay(names: Name[], index: QuestionIndex): Named | undefined {
   if (number === undefined || names.some(({ fault, isId }) => fault || isId)) return undefined;
   const vocabulary = vocabularyFor(names, index);
   const isChoice = index.questions[number - 1]?.kind === 'choice';
-  if (misspeltTerm(vocabulary, names.at(-1)?.rest.trim() ?? '')) return naming(names, index);
+  const rest = names.at(-1)?.rest.trim() ?? '';
+  // Neither "2 disagre" nor "7 front desk" is a sentence.
+  if (misspeltTerm(vocabulary, rest) || vocabulary.terms.some((term) => repeatsTitle(term, rest)))
+    return naming(names, index);
   const asAnswer = isChoice ? '' : 'For a note on that question, put a colon after the number. ';
   return {
     fault: `That can be an answer, or a sentence that starts with a number. ${asAnswer}${whatWouldDo(vocabulary, number)} To continue the note above, start the line with two spaces.`,

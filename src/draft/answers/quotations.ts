@@ -1,6 +1,7 @@
 // Which question a quotation is from.
 import type { Question } from '../../protocol/questions.js';
 import { groupBy, memoiseWeakly } from '../../support/collections.js';
+import { splitWords } from '../../support/text.js';
 import type { QuestionIndex } from './names.js';
 
 interface Title {
@@ -13,20 +14,11 @@ interface Title {
 const MOST_CANDIDATES = 200;
 const NUMBER = /^[\s>*_#-]*(\d{1,9})\\?[.)]/;
 
-function wordsOf(text: string): string[] {
-  return (
-    text
-      .normalize('NFKC')
-      .toLowerCase()
-      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
-  );
-}
-
 const spaced = (words: readonly string[]): string => ` ${words.join(' ')} `;
 
 const titlesOf = memoiseWeakly(({ questions }: QuestionIndex) => {
   const titles = questions.map((question) => {
-    const words = wordsOf(question.kind === 'item' ? question.item.title : question.section.label);
+    const words = splitWords(question.kind === 'item' ? question.item.title : question.section.label);
     return { question, words: spaced(words), each: new Set(words) };
   });
   const uses = titles.flatMap((title) => [...title.each].map((word) => ({ word, title })));
@@ -34,7 +26,7 @@ const titlesOf = memoiseWeakly(({ questions }: QuestionIndex) => {
 });
 
 function titlesWith(text: string, index: QuestionIndex): Title[] {
-  const words = wordsOf(text);
+  const words = splitWords(text);
   if (words.length === 0) return [];
   const { whole, byWord } = titlesOf(index);
   const quoted = spaced(words);
@@ -55,7 +47,7 @@ function questionWith(text: string, index: QuestionIndex): Question | undefined 
 
 /** The one question whose title these lines quote, in whole or in part, with or without the details below it. */
 export function quotedQuestion(quotation: readonly string[], index: QuestionIndex): Question | undefined {
-  const [first = '', ...others] = quotation.filter((line) => wordsOf(line).length > 0);
+  const [first = '', ...others] = quotation.filter((line) => splitWords(line).length > 0);
   const wrapped = questionWith([first, ...others].join(' '), index);
   if (wrapped) return wrapped;
   const question = questionWith(first, index);

@@ -1,6 +1,6 @@
 // Reads answers as people write them. It runs in a browser too.
 import { hasExpired, type Question } from '../../protocol/questions.js';
-import type { Review } from '../../protocol/schemas/review.js';
+import type { Item, Review } from '../../protocol/schemas/review.js';
 import { indentationOf, isBlank, isIndentedFurther, splitLines } from '../../support/markdown-lines.js';
 import { figure } from '../../support/text.js';
 import { findAmbiguity, renumber } from './ambiguities.js';
@@ -11,13 +11,13 @@ import { isWordless, splitIntoEntries } from './entries.js';
 import type { Naming, QuestionIndex } from './names.js';
 import { indexOf, namesSeveral, questionsMentioned, readNames, targetsOf, verdictAfter } from './names.js';
 import type { Words } from './verdicts.js';
-import { clearSpelling, givesVerdict, readWords } from './verdicts.js';
+import { clearSpelling, readWords } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
 import { itemOf, vocabularyOf } from './vocabulary.js';
 
 /** What the writer should be told, beside their answers. */
 export interface Remarks {
-  /** By question number, the verdict that a note opened with, as it would be written to record it. */
+  /** By question number, the verdict or pick that a note seems to mean, as it would be written to record it. */
   proposed: Map<number, string>;
   /** The set phrases, such as "Sounds good", that were recorded as just a verdict. */
   takenAsVerdicts: string[];
@@ -90,10 +90,15 @@ function readAdded(entry: Entry, text: string, { index, added }: Draft): string 
   return faultInText(title, 'title') ?? faultInText(body, 'note');
 }
 
-/** Whether two acts are two verdicts, or two picks, for one question. */
-function contradicts(a: Act, b: Act): boolean {
+/** The option that words on a whole choice pick or speak of. */
+function optionIn({ meaning }: Words): Item | undefined {
+  return 'item' in meaning ? meaning.item : undefined;
+}
+
+/** Whether they give one question two verdicts, or two options. */
+function contradicts({ act: a, words }: Statement, { act: b, words: other }: Statement): boolean {
   if (a.kind === 'verdict' && b.kind === 'verdict') return a.item === b.item && a.verdict !== b.verdict;
-  if (a.kind === 'pick' && b.kind === 'pick') return a.item !== b.item;
+  if (optionIn(words) && optionIn(other)) return optionIn(words) !== optionIn(other);
   const kinds = [a.kind, b.kind];
   return kinds.includes('unset') && (kinds.includes('verdict') || kinds.includes('pick'));
 }
@@ -116,7 +121,7 @@ function faultInNote(said: Said, before: readonly Said[], draft: Draft): string 
 function record(question: Question, statement: Statement, draft: Draft): string | undefined {
   const { act, note } = statement;
   const before = draft.statements.get(question) ?? [];
-  if (before.some((other) => contradicts(other.act, act)))
+  if (before.some((other) => contradicts(other, statement)))
     return `An earlier line answers question ${question.number} differently. Keep one of the two.`;
   if (before.length >= MOST_LINES_ON_A_QUESTION * (question.kind === 'choice' ? question.options.length : 1))
     return `Too many lines speak of question ${question.number}. Put them together.`;
@@ -131,8 +136,9 @@ function record(question: Question, statement: Statement, draft: Draft): string 
   return undefined;
 }
 
-function actOf({ meaning, note }: Words, target: Target): Act {
-  const item = itemOf(target);
+function actOf(words: Words, target: Target): Act {
+  const { meaning, note } = words;
+  const item = itemOf(target) ?? optionIn(words);
   if (meaning.kind === 'pick') return meaning;
   if (meaning.kind === 'unset') return target.option && note ? { kind: 'note', item: target.option } : meaning;
   return item ? { ...meaning, item } : { kind: 'unset' };
@@ -190,13 +196,11 @@ function readEntry(entry: Entry, draft: Draft): LineFault | undefined {
 
 /**
  * An afterthought, such as "actually no on 4", stands below another answer. It is a note on the question that it
- * mentions as well, if that would otherwise be settled. A choice has no place for one.
+ * mentions as well, if that would otherwise be settled.
  */
 function recordAfterthought(question: Question, note: string, draft: Draft): string | undefined {
   const [only, other] = draft.statements.get(question) ?? [];
-  if (other || !only?.words.mayYield) return undefined;
-  if (only.act.kind !== 'verdict')
-    return `This may take back your pick on question ${question.number}. If it does not, start the line with two spaces.`;
+  if (other || !only?.words.mayYield || !('item' in only.act)) return undefined;
   const words: Words = { meaning: { kind: 'note' }, note, form: 'free', written: note };
   return record(question, { ...only, act: { kind: 'note', item: only.act.item }, note, words }, draft);
 }
@@ -210,9 +214,9 @@ function readAfterthoughts({ below }: Entry, draft: Draft): LineFault | undefine
   return undefined;
 }
 
-/** A verdict that settles gives way to other words on its question, as it does to those on its own line. */
+/** A verdict or pick that settles gives way to other words on its question, as it does to those on its own line. */
 function givesWay({ act, words }: Statement, all: readonly Statement[]): boolean {
-  if (!words.mayYield || act.kind !== 'verdict') return false;
+  if (!words.mayYield) return false;
   const isReservation = (other: Statement): boolean =>
     other.words.form === 'free' || (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
   return all.some((other) => isOnSameItem(other.act, act) && isReservation(other));
@@ -230,12 +234,7 @@ function conclude({ statements, now }: Draft): Pick<Reading, 'said'> & Pick<Rema
     const { act, note, words, vocabulary } = statement;
     if ('item' in act && givesWay(statement, all))
       return { act: { kind: 'note', item: act.item }, note: words.written };
-    if (
-      words.proposed &&
-      question.kind === 'item' &&
-      !hasExpired(question.item, now) &&
-      !isExcepted(question.number, statement)
-    )
+    if (words.proposed && 'item' in act && !hasExpired(act.item, now) && !isExcepted(question.number, statement))
       proposed.set(question.number, clearSpelling(vocabulary, words.proposed));
     if (words.form === 'stock') taken.add(words.written.slice(0, words.written.length - note.length).trim());
     return words.dropsNote ? { act, note, dropsNote: true } : { act, note };
@@ -244,17 +243,6 @@ function conclude({ statements, now }: Draft): Pick<Reading, 'said'> & Pick<Rema
     [...statements].map(([question, all]) => [question, all.map((each) => saidOf(question, each, all))]),
   );
   return { said, proposed, takenAsVerdicts: [...taken] };
-}
-
-/** Whether a text that has no command answers a question, by a verdict or a set phrase or below a quotation of it. */
-export function looksLikeAnswers(review: Review, text: string): boolean {
-  const index = indexOf(review);
-  return splitIntoEntries(splitLines(text), index, '').entries.some(({ start, isQuotation, below }) => {
-    if (!('naming' in start)) return false;
-    const { first, rest } = start.naming;
-    const words = isWordless(rest) ? (below.find(({ text }) => !isBlank(text))?.text.trim() ?? '') : rest;
-    return isQuotation || givesVerdict(vocabularyOf(review, first), words);
-  });
 }
 
 /**

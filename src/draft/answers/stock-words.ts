@@ -47,9 +47,13 @@ export function isOnlyThanks(text: string): boolean {
   return text.length <= LONGEST && after(THANKS_PHRASE, text) === '';
 }
 
+export function opensWithAgreement(text: string): boolean {
+  return OPENS_WITH_AGREEMENT.test(text.slice(0, LONGEST));
+}
+
 export function opensWithStockWord(text: string): boolean {
   const start = text.slice(0, LONGEST);
-  return OPENS_WITH_AGREEMENT.test(start) || NO.test(start) || HESITATION.test(start);
+  return opensWithAgreement(start) || NO.test(start) || HESITATION.test(start);
 }
 
 /** The note after a "No" that disagrees, which may be empty. "No problem" and "No, that's fine" do not disagree. */
@@ -59,7 +63,7 @@ export function noteAfterNo(text: string): string | undefined {
   const rest = text.slice(no[0].length);
   if (!no.groups?.sign && !BEFORE_NOTE.test(rest)) return undefined;
   const note = rest.replace(BEFORE_NOTE, '').trim();
-  return OPENS_WITH_AGREEMENT.test(note.slice(0, LONGEST)) ? undefined : note;
+  return opensWithAgreement(note) ? undefined : note;
 }
 
 const THANKS_FOR = /^(?:many )?(?:thanks|thank you) for(?: [\p{L}'’-]+){1,6}[.!]*$/iu;

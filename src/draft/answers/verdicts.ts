@@ -1,11 +1,14 @@
 // What the words after a question's name say of it. A verdict that settles the question is never guessed.
+import type { Item } from '../../protocol/schemas/review.js';
 import { quote, quoteAll } from '../../support/text.js';
+import { findOptionSpokenOf, isWordNotLetter, repeatsTitle } from './options.js';
 import { isOnlyThanks, isStockAgreement, noteAfterNo, opensWithStockWord } from './stock-words.js';
 import type { Meaning, Opening, Term, Vocabulary } from './vocabulary.js';
 import { misspeltTerm, openingsOf, standsAlone } from './vocabulary.js';
 
 export interface Words {
-  meaning: Meaning | { kind: 'note' };
+  /** A choice has no note of its own, so words on one go to the option that they speak of. */
+  meaning: Meaning | { kind: 'note'; item?: Item };
   note: string;
   /**
    * `exact`: a term, alone or before a colon, or a note after a colon. `stock`: a set phrase, which was taken for a term.
@@ -16,7 +19,7 @@ export interface Words {
   written: string;
   /** It would settle the question, and has no colon after it that says so in spite of any other words. */
   mayYield?: boolean;
-  /** The verdict that these words opened with, which was not recorded since more followed. */
+  /** The verdict or pick that these words seem to mean, which was not recorded since it is not unmistakable. */
   proposed?: Term;
   dropsNote?: boolean;
 }
@@ -51,7 +54,10 @@ export function verdictAtStart(vocabulary: Vocabulary, rest: string): 'whole' | 
 /** Stricter, for text that may be no answer at all: not "No changes are needed", or "A test fails" on a choice. */
 export function givesVerdict(vocabulary: Vocabulary, rest: string): boolean {
   const line = withoutSeparator(vocabulary, rest);
-  const isVerdict = openingsIn(vocabulary, line).some(({ term }) => term.meaning.kind === 'verdict');
+  const isVerdict = openingsIn(vocabulary, line).some(
+    ({ term: { meaning }, rest: more }) =>
+      meaning.kind === 'verdict' || (meaning.kind === 'pick' && (/^[,.;!)]/.test(more) || isOnlyThanks(more))),
+  );
   const isSetOff = opensWithStockWord(line) && /^(?:\S+ )?\S+(?:[,.!:]| but\b| -)/.test(line.slice(0, 40));
   return isVerdict || isSetOff || verdictAtStart(vocabulary, rest) === 'whole';
 }
@@ -100,7 +106,8 @@ function readTerm(opening: Opening, { below, whole: written }: Text): Words | un
   const mayYield = term.settles;
   if (more === '') return { meaning, note: '', form: 'exact', written, mayYield };
   if (!term.settles) return { meaning, note: rest ? more.replace(PUNCTUATION, '') : more, form: 'exact', written };
-  return isOnlyThanks(more) ? { meaning, note: '', form: 'stock', written, mayYield } : undefined;
+  const addsNothing = isOnlyThanks(more) || (!isWordNotLetter(opening.written, rest) && repeatsTitle(term, more));
+  return addsNothing ? { meaning, note: '', form: 'stock', written, mayYield } : undefined;
 }
 
 function readStock({ stock }: Vocabulary, { whole: written }: Text): Words | undefined {
@@ -111,9 +118,19 @@ function readStock({ stock }: Vocabulary, { whole: written }: Text): Words | und
   return note === undefined ? undefined : { meaning: disagree.meaning, note, form: 'stock', written };
 }
 
-function readNote(vocabulary: Vocabulary, number: number, text: Text, proposed: Term | undefined): Read {
+function readNoteOnChoice(vocabulary: Vocabulary, number: number, { whole }: Text, opening: Opening | undefined): Read {
+  const opensWithPick = opening?.term.meaning.kind === 'pick' && !isWordNotLetter(opening.written, opening.rest);
+  const spokenOf = opensWithPick ? { term: opening.term, isDenied: false } : findOptionSpokenOf(vocabulary, whole);
+  if (spokenOf?.term.meaning.kind !== 'pick') return { fault: whatWouldDo(vocabulary, number) };
+  const proposed = spokenOf.isDenied ? undefined : spokenOf.term;
+  const { item } = spokenOf.term.meaning;
+  return { meaning: { kind: 'note', item }, note: whole, form: 'free', written: whole, proposed };
+}
+
+function readNote(vocabulary: Vocabulary, number: number, text: Text, opening: Opening | undefined): Read {
   if (vocabulary.terms.some(({ meaning }) => meaning.kind === 'pick'))
-    return { fault: whatWouldDo(vocabulary, number) };
+    return readNoteOnChoice(vocabulary, number, text, opening);
+  const proposed = opening?.term;
   const { line, whole, followsColon } = text;
   const meant = proposed || opensWithStockWord(line) ? undefined : misspeltTerm(vocabulary, line);
   if (meant)
@@ -149,8 +166,6 @@ export function readWords(vocabulary: Vocabulary, number: number, rest: string, 
   }
   const opening = rivals.find((each) => standsAlone(each) || leadsWords(each, text.followsColon));
   return (
-    (opening && readTerm(opening, text)) ??
-    readStock(vocabulary, text) ??
-    readNote(vocabulary, number, text, opening?.term)
+    (opening && readTerm(opening, text)) ?? readStock(vocabulary, text) ?? readNote(vocabulary, number, text, opening)
   );
 }

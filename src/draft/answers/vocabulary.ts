@@ -1,6 +1,6 @@
 // The words that each question takes, and which of them open a text.
 import { UNSET } from '../../protocol/answers.js';
-import type { Option, Question } from '../../protocol/questions.js';
+import type { Question } from '../../protocol/questions.js';
 import { verdictsFor } from '../../protocol/questions.js';
 import type { Request } from '../../protocol/schemas/feedback.js';
 import type { Item, Review } from '../../protocol/schemas/review.js';
@@ -32,6 +32,8 @@ export interface Vocabulary {
   bySpelling: ReadonlyMap<string, Term[]>;
   /** What "Yes" and "No" stand for, where they count. */
   stock?: { agree: Term; disagree: Term };
+  /** On a choice, the pick that the author recommends. */
+  recommended?: Term;
 }
 
 /** No option's title is longer, however it is spaced. */
@@ -88,7 +90,8 @@ function preferring(
   return new Map([...bySpelling].map(([key, terms]) => [key, best(key, terms)]));
 }
 
-function choiceVocabulary(options: readonly Option[]): Vocabulary {
+function choiceVocabulary(question: Question): Vocabulary {
+  const options = question.kind === 'choice' ? question.options : [];
   const picks = options.map(
     ({ letter, item }): Term => ({
       meaning: { kind: 'pick', item },
@@ -98,7 +101,8 @@ function choiceVocabulary(options: readonly Option[]): Vocabulary {
   );
   const vocabulary = vocabularyFrom([...picks, TAKE_BACK]);
   const spelled = (n: number) => (term: Term, key: string) => term.spellings[n] === key;
-  return { ...vocabulary, bySpelling: preferring(vocabulary, spelled(0), spelled(1)) };
+  const recommended = picks[options.findIndex(({ item }) => item.id === question.section?.recommended?.itemId)];
+  return { ...vocabulary, bySpelling: preferring(vocabulary, spelled(0), spelled(1)), recommended };
 }
 
 export function itemOf({ question, option }: Target): Item | undefined {
@@ -114,9 +118,7 @@ export function vocabularyOf(review: Review, target: Target): Vocabulary {
   const isDoubt = question.section?.kind === 'challenge';
   const key = item ? `${item.approval !== undefined} ${isDoubt}` : `${question.number}`;
   const known = knownIn(review);
-  const vocabulary =
-    known.get(key) ??
-    (item ? itemVocabulary(review, item, isDoubt) : choiceVocabulary('options' in question ? question.options : []));
+  const vocabulary = known.get(key) ?? (item ? itemVocabulary(review, item, isDoubt) : choiceVocabulary(question));
   known.set(key, vocabulary);
   return vocabulary;
 }

@@ -5,7 +5,7 @@ import { comparedAnswersOf, digestOf } from '../../../src/rounds/digest.js';
 import { asked, blocksIn } from '../../support/asked.js';
 import { edited, feedback, item, review, TWO_COPIES } from '../../support/builders.js';
 import { codesOf } from '../../support/harness.js';
-import { saidIn } from '../../support/written-answers.js';
+import { ASKED, saidIn } from '../../support/written-answers.js';
 
 const TOKEN = `ghp_${'Q7ZX'.repeat(9)}`;
 const TWO = {
@@ -25,6 +25,15 @@ test('a receipt first asks for the missing verdicts, and its block adds them to 
   expect(await recorded(toSync)).toEqual([
     ['voucher agree | agree if it is free', 'limit disagree | Too low.\n> 500 euros', 'invoice agree'],
   ]);
+});
+
+test('words on a choice cost no other answer, and the receipt has the pick ready to post', async () => {
+  const { pull, run, answer, code, reply, toSync } = await asked({ files: { 'reviews/review.json': ASKED } });
+  await answer('1: yes\n5: credit, I think');
+  expect(reply()).toMatch(/no pick on 5\..*an option's letter/s);
+  expect(blocksIn(reply())).toEqual([`/rounds answer ${code}\n5 b`]);
+  await run(pull.say('tess', blocksIn(reply())[0]));
+  expect(await recorded(toSync)).toEqual([['voucher agree', 'credit unset | credit, I think', 'pick credit']]);
 });
 
 test('the block to copy takes a verdict, any words or nothing after each number', async () => {

@@ -42,6 +42,13 @@ test('a command that almost counts gets one reply with the comment that would', 
   );
 });
 
+test('a sentence of answers is told how to write them', async () => {
+  const { pull, run, code, reply } = await asked();
+  await run(pull.say('tess', 'I agree with 1 and 3 but not with 2.'));
+  expect(reply()).toContain('Start each answer on a new line');
+  expect(blocksIn(reply())).toEqual([`/rounds answer ${code}\nI agree with 1 and 3 but not with 2.`]);
+});
+
 test('a hint keeps the answer on the line of its command, and names the lines that would be refused', async () => {
   const { pull, run, code, reply } = await asked();
   const command = `/rounds answer ${code}`;

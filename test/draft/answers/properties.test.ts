@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerByLines } from '../../../src/draft/answers/answer-by-lines.js';
+import { looksLikeAnswers } from '../../../src/draft/answers/looks-like-answers.js';
 import { readAnswers } from '../../../src/draft/answers/read.js';
 import { readDocument } from '../../../src/protocol/read.js';
 import { renderBlocks } from '../../../src/render/markdown.js';
@@ -104,6 +105,7 @@ test('any text gives either a file or faults, and never throws', () => {
     fc.property(noise, (text) => {
       const { feedback, faults } = answer(text);
       expect(Boolean(feedback)).not.toBe(Boolean(faults?.length));
+      expect(() => looksLikeAnswers(ASKED, text)).not.toThrow();
     }),
     { ...RUNS, numRuns: 1500 },
   );
@@ -114,10 +116,13 @@ test('every word of an accepted comment is in the file or in the receipt', () =>
   const scattered = fc
     .array(fc.tuple(anyText, fc.constantFrom(' ', '\n', '\n\n')), { minLength: 1, maxLength: 4 })
     .map((parts) => parts.map(([text, gap], n) => `${text}${gap}word${'wxyz'[n]}`).join('\n'));
-  const comments = fc.sample(fc.tuple(scattered, fc.constantFrom('1 agree', '2 no', '3:', '> About pay'), scattered), {
-    ...RUNS,
-    numRuns: 1000,
-  });
+  const comments = fc.sample(
+    fc.tuple(scattered, fc.constantFrom('1 agree', '2 no', '3:', '> About pay', '5 b,'), scattered),
+    {
+      ...RUNS,
+      numRuns: 1000,
+    },
+  );
   const accepted = comments
     .map(([before, line, after]) => `${before.toUpperCase()}\n${line}\n${after}`)
     .map((text) => ({ text, ...answer(text) }))

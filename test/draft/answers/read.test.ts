@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { answerByLines } from '../../../src/draft/answers/answer-by-lines.js';
 import { APPROVAL, item, review } from '../../support/builders.js';
+import { reviewFrom } from '../../support/hurried-replies.js';
 import { ASKED, saidIn } from '../../support/written-answers.js';
 
 const answer = (text, asked = ASKED, earlier = undefined) =>
@@ -14,6 +15,9 @@ const withVerdicts = (labels) =>
   });
 const SCALE = withVerdicts({ 1: 'Poor', 2: 'Fair', 3: 'Good' });
 const CROSSED = withVerdicts({ yes: 'Sure', ok: 'Yes', later: 'Not now: later' });
+const CHECK_IN = reviewFrom([
+  '1. (a choice) Checking in: A. With a card at the gate, B. With a QR code, C. By name at the front desk',
+]);
 
 test.each([
   '1 agree',
@@ -152,6 +156,53 @@ test.each([
   expect(second.note).toContain(line);
 });
 
+test.each([
+  ['1: a) With a card at the gate', 0],
+  ['1: b) QR code', 1],
+  ['1 C - front desk', 2],
+])('a letter with words from its own title, as in %j, is a pick', (text, option) => {
+  expect(saidIn(answer(text, CHECK_IN).feedback)).toEqual([`pick item-0-${option}`]);
+});
+
+test.each([
+  ['1: Cards', 0, 'a'],
+  ['1: A code would be best', 1, 'b'],
+  ['1: A card', 0, 'a'],
+  ['1: A but only at night', 0, 'a'],
+  ["1: A or B, I don't mind", 0, 'a'],
+  ['1: I prefer b', 1, 'b'],
+  ['1 front desk', 2, 'c'],
+  ['1: b) QR code?', 1, 'b'],
+  ['1: b) front desk', 1, 'b'],
+  ['1 C, since nobody has a card', 2, 'c'],
+  ['1: anything but the desk', 2, undefined],
+])('%j is a note on the option that it speaks of, and picks nothing', (text, option, proposed) => {
+  const { feedback, remarks } = answer(text, CHECK_IN);
+  expect(saidIn(feedback)).toEqual([`item-0-${option} unset | ${text.replace(/^1:? /, '')}`]);
+  expect(remarks.proposed.get(1)).toBe(proposed);
+});
+
+test('agreeing with a choice is a note on the recommended option, which is proposed', () => {
+  const { feedback, remarks } = answer('4-5 agree');
+  expect([saidIn(feedback), [...remarks.proposed]]).toEqual([['pay agree', 'card unset | agree'], [[5, 'a']]]);
+});
+
+test.each(['5 a\n6 agree\nactually b for 5', '5 a\nif it is free', '5 a\n5: a is slow, though'])(
+  'the second thoughts in %j undo the pick',
+  (text) => {
+    expect(answer(text).feedback.choices).toMatchObject([{ itemId: null }]);
+  },
+);
+
+test.each([
+  ['1 c', ['item-0-2 unset | the desk', 'pick item-0-2']],
+  ['1 a', ['item-0-2 unset | the desk', 'pick item-0-0']],
+  ['1 a: Quicker.', ['item-0-0 unset | Quicker.', 'pick item-0-0']],
+])('a letter alone keeps a note that had no pick: %j', (text, said) => {
+  const earlier = answer('1: the desk', CHECK_IN).feedback;
+  expect(saidIn(answer(text, CHECK_IN, earlier).feedback)).toEqual(said);
+});
+
 test('set phrases are notes where the verdicts are not Agree and Disagree', () => {
   expect(saidIn(answer('1 yes\n2 no', SCALE).feedback)).toEqual(['voucher unset | yes', 'limit unset | no']);
 });
@@ -199,8 +250,10 @@ test.each([
   ['1 agree 2 agree 3 disagree', 'a line of its own'],
   ['1-4 yes\n3 no', 'differently'],
   ['5. A bit slow', 'from a to b'],
-  ['5 b, if it is cheap', 'after a colon'],
-  ['5 a\n6 agree\nactually b for 5', 'take back your pick'],
+  ['5: n/a', 'after a colon'],
+  ["5: I'd rather not say", 'from a to b'],
+  ['1 desks are broken', 'a sentence that starts with a number', CHECK_IN],
+  ['5 a: Fine.\n5: actually b', 'differently'],
   ['5/c explain', 'no option "c"'],
   ['0 agree', 'no question 0'],
   ['3-8 agree', 'They go from 1 to 7'],
@@ -223,7 +276,7 @@ test.each([
   ['1 agree\n✅ 2-3 agree', 'number or exact id'],
   ['1 agree\n- [x] 5 b: Cheaper.', 'number or exact id'],
   ['5 c', 'from a to b'],
-  ['5 agree', 'is a choice'],
+  ['1 agree', 'is a choice', CHECK_IN],
   ['5 unset: Neither.', 'letter of an option'],
   ['card', 'To pick an option'],
   ['1 approve', 'Its verdicts are'],
