@@ -9,12 +9,10 @@ import { shorten } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
 import { checkPull } from './check-pull.js';
 import type { PullConversation } from './conversation/conversation.js';
-import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation } from './conversation/fold.js';
 import { replayReceipts } from './conversation/receipts.js';
 import { listOthersFromBranches, mergedChange } from './files/change.js';
-import { readFiles } from './files/read-files.js';
-import { addTestGaps } from './files/test-gaps.js';
+import { readGrounds } from './inspect-pull.js';
 import { planStatus, writeStatus } from './publish/status.js';
 import { failedResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
@@ -97,9 +95,8 @@ export async function checkGroup(
       ...mergedChange({ tip, head, paths, base, mergeBase }, conversations),
       listOthersFromBranch: lazy(() => listOthersFromBranches(forge, pulls)),
     };
-    const files = await addTestGaps(bot, change, await readFiles(bot, change));
+    const { files, others } = await readGrounds(bot, change);
     const receipts = conversations.flatMap((conversation) => conversation.receipts);
-    const others = await readOtherReceipts(bot, change, files);
     const conversation = { ...replayReceipts(receipts, others), chooseWhen: settings('choose-when') };
     // Each pull request has waited for its own people, which depend on who opened it.
     const report = assess(files, conversation, { ...gateSettings(settings), reviewers: [], quorum: undefined });

@@ -7,11 +7,10 @@ import { type Bot, refuseFaultySettings } from './bot.js';
 import type { Waiting } from './commands/plan-replies.js';
 import { refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
 import { addReceipts, type PostedCommand } from './conversation/conversation.js';
-import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation, type Reading } from './conversation/fold.js';
 import { readChange } from './files/change.js';
 import { isInvolved, readFiles } from './files/read-files.js';
-import { addTestGaps } from './files/test-gaps.js';
+import { readGrounds } from './inspect-pull.js';
 import { lookAfterWriting, lookBeforeWriting, type Moved } from './look-again.js';
 import { commitToPull } from './publish/commit.js';
 import { writeLabel } from './publish/notify.js';
@@ -45,8 +44,8 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, progress: Progr
   const change = await readChange(bot, first);
   const ours = await readFiles(bot, change);
   if (task.onlyIfInvolved && !isInvolved(ours) && !first.conversation.report) return { result: undefined };
-  const files = await addTestGaps(bot, change, ours);
-  const read = { pull, conversation: addReceipts(first.conversation, await readOtherReceipts(bot, change, files)) };
+  const { files, others } = await readGrounds(bot, change, ours);
+  const read = { pull, conversation: addReceipts(first.conversation, others) };
 
   // Reply to the commands.
   const replies = await replyToCommands(bot, read, files, task.commands, progress.waiting);

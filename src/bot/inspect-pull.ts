@@ -8,7 +8,8 @@ import { addReceipts } from './conversation/conversation.js';
 import { readOtherReceipts } from './conversation/earlier-receipts.js';
 import { foldConversation } from './conversation/fold.js';
 import { keyOf, readMarker } from './conversation/markers.js';
-import { readChange } from './files/change.js';
+import type { OtherReceipts } from './conversation/receipts.js';
+import { type Change, readChange } from './files/change.js';
 import { readFiles } from './files/read-files.js';
 import { addTestGaps } from './files/test-gaps.js';
 
@@ -20,12 +21,21 @@ export interface Inspection {
   pending: number;
 }
 
+/** All that a change is judged by, besides its own comments. `ours` is for a caller that has read those already. */
+export async function readGrounds(
+  bot: Bot,
+  change: Change,
+  ours?: Files,
+): Promise<{ files: Files; others: OtherReceipts }> {
+  const files = await addTestGaps(bot, change, ours ?? (await readFiles(bot, change)));
+  return { files, others: await readOtherReceipts(bot, change, files) };
+}
+
 /** A pull request's report, choices included, without a single write. */
 export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
   const own = foldConversation(pull, bot.settings);
-  const change = await readChange(bot, { pull, conversation: own });
-  const files = await addTestGaps(bot, change, await readFiles(bot, change));
-  const conversation = addReceipts(own, await readOtherReceipts(bot, change, files));
+  const { files, others } = await readGrounds(bot, await readChange(bot, { pull, conversation: own }));
+  const conversation = addReceipts(own, others);
   const report = assess(files, conversation, gateSettings(bot.settings));
   return { report, files, conversation, pending: conversation.pending.length };
 }
