@@ -8,7 +8,7 @@ import { lazy } from '../support/collections.js';
 import { shorten } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
 import { checkPull } from './check-pull.js';
-import type { PullConversation } from './conversation/conversation.js';
+import { matchToCommands, type PullConversation } from './conversation/conversation.js';
 import { foldConversation } from './conversation/fold.js';
 import { replayReceipts } from './conversation/receipts.js';
 import { listOthersFromBranches, mergedChange } from './files/change.js';
@@ -96,7 +96,7 @@ export async function checkGroup(
       listOthersFromBranch: lazy(() => listOthersFromBranches(forge, pulls)),
     };
     const { files, others } = await readGrounds(bot, change);
-    const receipts = conversations.flatMap((conversation) => conversation.receipts);
+    const receipts = conversations.flatMap((each) => matchToCommands(each.receipts, others.commandsFromBranch));
     const conversation = { ...replayReceipts(receipts, others), chooseWhen: settings('choose-when') };
     // Each pull request has waited for its own people, which depend on who opened it.
     const report = assess(files, conversation, { ...gateSettings(settings), reviewers: [], quorum: undefined });

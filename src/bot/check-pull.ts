@@ -5,7 +5,7 @@ import { scopeOf } from '../gate/scope.js';
 import { type Turn, turnOfReport } from '../gate/turn.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
 import type { Waiting } from './commands/plan-replies.js';
-import { refuseLateCommands, replyToCommands } from './commands/reply-to-commands.js';
+import { replyOnClosed, replyToCommands } from './commands/reply-to-commands.js';
 import { addReceipts, type PostedCommand } from './conversation/conversation.js';
 import { foldConversation, type Reading } from './conversation/fold.js';
 import { readChange } from './files/change.js';
@@ -101,7 +101,7 @@ export async function checkPull(given: Bot, task: PullTask, firstRead?: Promise<
         conversation = foldConversation(pull, bot.settings);
       }
     }
-    await refuseLateCommands(bot, conversation);
+    await replyOnClosed(bot, { pull, conversation });
     return undefined;
   } catch (thrown) {
     return pull?.open === false ? undefined : failedPullResult(bot, task, thrown, pull);

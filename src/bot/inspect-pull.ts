@@ -4,11 +4,10 @@ import type { Conversation } from '../gate/conversation.js';
 import type { Files } from '../gate/files.js';
 import type { Report } from '../report/schema.js';
 import type { Bot, PlanContext } from './bot.js';
-import { addReceipts } from './conversation/conversation.js';
-import { readOtherReceipts } from './conversation/earlier-receipts.js';
+import { addReceipts, listUnanswered, type OtherPulls } from './conversation/conversation.js';
+import { readOtherPulls } from './conversation/earlier-receipts.js';
 import { foldConversation } from './conversation/fold.js';
 import { keyOf, readMarker } from './conversation/markers.js';
-import type { OtherReceipts } from './conversation/receipts.js';
 import { type Change, readChange } from './files/change.js';
 import { readFiles } from './files/read-files.js';
 import { addTestGaps } from './files/test-gaps.js';
@@ -26,9 +25,9 @@ export async function readGrounds(
   bot: Bot,
   change: Change,
   ours?: Files,
-): Promise<{ files: Files; others: OtherReceipts }> {
+): Promise<{ files: Files; others: OtherPulls }> {
   const files = await addTestGaps(bot, change, ours ?? (await readFiles(bot, change)));
-  return { files, others: await readOtherReceipts(bot, change, files) };
+  return { files, others: await readOtherPulls(bot, change, files) };
 }
 
 /** A pull request's report, choices included, without a single write. */
@@ -37,7 +36,7 @@ export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
   const { files, others } = await readGrounds(bot, await readChange(bot, { pull, conversation: own }));
   const conversation = addReceipts(own, others);
   const report = assess(files, conversation, gateSettings(bot.settings));
-  return { report, files, conversation, pending: conversation.pending.length };
+  return { report, files, conversation, pending: listUnanswered(conversation).length };
 }
 
 /** The author of a comment that would be our report if it were ours, where we have none. */

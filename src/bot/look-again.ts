@@ -49,8 +49,7 @@ export async function lookBeforeWriting(
     report.gate === 'blocked' ? readUnenforced(bot, pull) : undefined,
   ]);
   if (hasMoved(expected, fresh, restsOn)) return { moved: fresh };
-  const { earlier, fromBranch } = expected.conversation;
-  return { pull, conversation: addReceipts(fresh.conversation, { earlier, fromBranch }), status, unenforced };
+  return { pull, conversation: addReceipts(fresh.conversation, expected.conversation), status, unenforced };
 }
 
 /** Another run may have published between our read and our writes. */

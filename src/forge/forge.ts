@@ -172,6 +172,8 @@ export type Enforcement = 'required' | 'not-required' | 'not-in-plan' | 'unknown
 export interface Pull extends PullSummary {
   open: boolean;
   merged: boolean;
+  /** Missing while it is open. */
+  closedAt?: number;
   /** Missing for a deleted account. */
   author?: string;
   /** Where it comes from. Missing once a fork is deleted. */

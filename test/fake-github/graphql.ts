@@ -9,7 +9,7 @@ const schema = buildSchema(`
   extend type Repository { pullRequests(states: [PullRequestState!], baseRefName: String, first: Int!, after: String): PullRequests! }
   extend type PullRequests { pageInfo: PageInfo! }
   extend type PullRequest { headRefName: String!, files(first: Int!): ChangedFiles, commits(first: Int, last: Int): PullCommits! }
-  extend type PullRequest { author: Actor, headRepositoryOwner: User }
+  extend type PullRequest { author: Actor, headRepositoryOwner: User, closedAt: String }
   extend type Repository { id: ID! }
   extend type Commit { status: Status, parents(first: Int!): Commits! }
   type Tree implements GitObject { oid: GitObjectID!, entries: [TreeEntry!] }
@@ -141,6 +141,7 @@ function rootOf(world, viewer) {
     stack: pull.stackBase && { baseRefName: pull.stackBase },
     number: pull.number,
     state: pull.state.toUpperCase(),
+    closedAt: pull.closedAt,
     merged: pull.state === 'merged',
     isInMergeQueue: pull.isQueued,
     changedFiles: () => pull.listedFiles.length,

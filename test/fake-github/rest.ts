@@ -33,6 +33,7 @@ const labelsOf = ({ world, labels }) => labels.map((name) => ({ id: [...world.la
 const pullOf = (pull) => ({
   number: pull.number,
   state: pull.state === 'open' ? 'open' : 'closed',
+  closed_at: pull.closedAt,
   merged_at: pull.state === 'merged' ? '2026-12-02T10:00:00Z' : null,
   user: { login: pull.author },
   draft: pull.isDraft,

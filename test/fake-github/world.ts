@@ -198,6 +198,7 @@ export class World {
 
 class Pull {
   state = 'open';
+  closedAt = null;
   locked = false;
   reviews = [];
   author = 'will';
@@ -301,6 +302,7 @@ class Pull {
   }
 
   close() {
+    if (this.state === 'open') this.closedAt = timeOf(this.world.nextId());
     this.state = 'closed';
   }
 
@@ -308,6 +310,7 @@ class Pull {
     const { git, branches } = this.world;
     const before = this.tip;
     branches.set(this.base, git.commit(before, git.changes(before, this.head), { pull: this.number }));
+    this.close();
     this.state = 'merged';
     return this.world.pushEvent(this.base, before);
   }
@@ -336,7 +339,7 @@ class Pull {
 
   /** Adds a review, and returns its event with the review beside it. Reviews have their own series of ids. */
   review(author, body, state = 'COMMENTED') {
-    const id = this.reviews.length + 1;
+    const id = [...this.world.pulls.values()].flatMap(({ reviews }) => reviews).length + 1;
     const submitted = state === 'PENDING' ? undefined : timeOf(this.world.nextId());
     const url = `${WEB}/${REPOSITORY}/pull/${this.number}#pullrequestreview-${id}`;
     const review = {

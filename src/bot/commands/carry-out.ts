@@ -10,7 +10,7 @@ import { formatDateTime } from '../../support/date-time.js';
 import { findSecretKinds } from '../../support/secrets.js';
 import type { PlanContext } from '../bot.js';
 import { addReceipts, type Command, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
-import type { Receipt } from '../conversation/markers.js';
+import { hintId, type Receipt } from '../conversation/markers.js';
 import { latestReceipts, reviewsOf } from '../conversation/receipts.js';
 import type { CommandContext, CommandResult, Refused } from './command.js';
 import { handBack, withoutMail } from './hand-back.js';
@@ -127,11 +127,22 @@ export function refuse(to: PostedCommand, { refusal, hints = [], toPost }: Refus
   return { to, blocks: handBack([lead, ...hints], toPost ?? asWritten, ownTexts(command)) };
 }
 
+/** It has an id of its own, so that the command still has no reply. */
+export function noteLeftToBranch(to: PostedCommand): Reply {
+  const { id, url, author, command } = to;
+  const lead = paragraph(
+    [link(url, 'The command'), author && [' from ', code(author)], ' was not recorded here before this was closed. '],
+    'It is taken up if this pull request is reopened, or in another from the same branch. If that is open already, comment ',
+    [code('/rounds check'), ' there.'],
+  );
+  return { to: { ...to, id: hintId(`closed-${id}`) }, blocks: handBack([lead], [], ownTexts(command)) };
+}
+
 /** The conversation once a reply is part of it. `url` is missing until the reply is posted. */
 export function addReply(conversation: PullConversation, { to, receipt }: Reply, url?: string): PullConversation {
   if (!receipt) return conversation;
-  const own = [{ order: to.order ?? Infinity, receipt, edited: false, pull: conversation.number, url }];
-  return addReceipts(conversation, { own });
+  const own = [{ command: to.id, order: to.order ?? Infinity, receipt, edited: false, pull: conversation.number, url }];
+  return addReceipts(conversation, conversation, own);
 }
 
 /**

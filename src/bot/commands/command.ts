@@ -53,7 +53,10 @@ export interface CommandRow {
   takesSeveralLines?: boolean;
   /** A refusal hands it back whatever the cause, so that nobody has to type it all again. */
   isHandedBack?: boolean;
-  /** What to do where it is refused on a pull request that is closed or queued. Other commands get no reply on a closed one. */
+  /**
+   * What to do where it comes after the pull request was closed or queued. Such a command belongs to the branch. The others
+   * get no reply on a closed one.
+   */
   tooLate?: string;
   /** Parses what follows the verb, and decides. */
   run: (argument: string, context: CommandContext) => CommandResult;

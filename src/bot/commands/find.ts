@@ -25,11 +25,14 @@ function placeReviews(comments: readonly Comment[], reviews: readonly PullReview
     });
 }
 
+export function oldestFirst(a: Pick<Post, 'order'>, b: Pick<Post, 'order'>): number {
+  return (a.order ?? Number.MAX_SAFE_INTEGER) - (b.order ?? Number.MAX_SAFE_INTEGER);
+}
+
 /** Oldest first. */
 export function listPosts(comments: readonly Comment[], reviews: readonly PullReview[]): Post[] {
   const posts = comments.map((each) => toPost(each, { id: String(each.id), order: each.id, postedAt: each.createdAt }));
-  const last = Number.MAX_SAFE_INTEGER;
-  return [...posts, ...placeReviews(comments, reviews)].sort((a, b) => (a.order ?? last) - (b.order ?? last));
+  return [...posts, ...placeReviews(comments, reviews)].sort(oldestFirst);
 }
 
 function commandIn({ body, ...posted }: Post): PostedCommand[] {

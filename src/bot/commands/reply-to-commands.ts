@@ -3,13 +3,14 @@ import type { UnrecordedCommand } from '../../gate/conversation.js';
 import type { Files } from '../../gate/files.js';
 import { renderBlocks } from '../../render/markdown.js';
 import type { Bot } from '../bot.js';
-import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
+import { listUnanswered, type PostedCommand, type PullConversation } from '../conversation/conversation.js';
 import type { Reading } from '../conversation/fold.js';
 import { replyMarker } from '../conversation/markers.js';
+import { listLeftToBranch } from '../conversation/same-branch.js';
 import { isInvolved } from '../files/read-files.js';
 import { planStatus, writeStatus } from '../publish/status.js';
-import { addReply, type Reply, refuse } from './carry-out.js';
-import { findCommandsOnLines } from './find.js';
+import { addReply, noteLeftToBranch, type Reply, refuse } from './carry-out.js';
+import { findCommandsOnLines, oldestFirst } from './find.js';
 import { planHints } from './hints.js';
 import { planReplies, type Waiting } from './plan-replies.js';
 import { MOST_PLAIN_REPLIES } from './reply-limits.js';
@@ -70,8 +71,8 @@ async function postReplies(
 }
 
 /**
- * Replies to the commands that have no reply yet, and to `others` that came another way than by comment. `leftEarlier`
- * is what the run's earlier attempts have left waiting, and is missing in its first.
+ * Replies to the commands that have no reply yet, its own and its branch's, and to `others` that came another way than by
+ * comment. `leftEarlier` is what the run's earlier attempts have left waiting, and is missing in its first.
  */
 export async function replyToCommands(
   bot: Bot<'listCollaborators' | 'readRole' | 'readLineComments' | 'writeStatus' | 'createComment'>,
@@ -86,7 +87,8 @@ export async function replyToCommands(
   const onLines = leftEarlier ? [] : await readCommandsOnLines(bot, reading, files);
   const stillWaiting = leftEarlier?.filter(({ posted }) => !before.replied.has(posted.id)) ?? [];
   const skipped = new Set([...before.replied, ...stillWaiting.map(({ posted }) => posted.id)]);
-  const commands = [...before.pending, ...others, ...onLines].filter(({ id }) => !skipped.has(id));
+  const inComments = [...listUnanswered(before), ...before.commandsFromBranch].sort(oldestFirst);
+  const commands = [...inComments, ...others, ...onLines].filter(({ id }) => !skipped.has(id));
   if (commands.length === 0 && hints.length === 0) return leaveWaiting(before, stillWaiting);
 
   // The last are looked up first, so hints take no look-up from a command.
@@ -100,10 +102,15 @@ export async function replyToCommands(
 }
 
 /** Nobody's answers go unheard without a word, even where they come after the merge. */
-export async function refuseLateCommands(bot: Bot<'createComment'>, conversation: PullConversation): Promise<void> {
-  const refusals = conversation.pending.flatMap((posted) => {
+export async function replyOnClosed(bot: Bot<'createComment'>, reading: Reading): Promise<void> {
+  const { conversation } = reading;
+  const left = new Set(listLeftToBranch(reading));
+  const replies = conversation.pending.flatMap((posted) => {
     const remedy = rowOf(posted.command)?.tooLate;
-    return remedy ? refuse(posted, { refusal: `This pull request is closed. ${remedy}` }) : [];
+    if (left.has(posted)) return noteLeftToBranch(posted);
+    if (!remedy || conversation.otherSetUps.accepted.has(posted.id)) return [];
+    return refuse(posted, { refusal: `This pull request is closed. ${remedy}` });
   });
-  await postReplies(bot, conversation, refusals.slice(0, MOST_PLAIN_REPLIES));
+  const due = replies.filter(({ to }) => !conversation.replied.has(to.id));
+  await postReplies(bot, conversation, due.slice(0, MOST_PLAIN_REPLIES));
 }

@@ -1,11 +1,20 @@
 import type { Comment } from '../../forge/forge.js';
 import type { Conversation } from '../../gate/conversation.js';
+import { indexBy } from '../../support/collections.js';
 import type { State } from './markers.js';
 import type { OtherSetUps } from './other-set-ups.js';
 import { type OtherReceipts, type PostedReceipt, replayReceipts } from './receipts.js';
 
+/** What other pull requests hold for this one. */
+export interface OtherPulls extends OtherReceipts {
+  /** The answers and withdrawals that were given in others from its branch, and that none of those has replied to. */
+  commandsFromBranch: readonly PostedCommand[];
+}
+
+export const NO_OTHER_PULLS: OtherPulls = { earlier: [], fromBranch: [], commandsFromBranch: [] };
+
 /** What a pull request's comments say. Only a comment of ours with our marker at its start is trusted. */
-export interface PullConversation extends Conversation, OtherReceipts {
+export interface PullConversation extends Conversation, OtherPulls {
   number: number;
   /** The comment that shows the report. */
   report?: Comment;
@@ -59,6 +68,8 @@ export interface PostedCommand {
   isOnLine?: boolean;
   /** For a button: how many receipts there were when it was shown. */
   receiptsSeen?: number;
+  /** For one from another pull request: the codes that the report there showed when it was posted. */
+  codesSeen?: readonly string[];
 }
 
 /** The id of the last comment before the report showed the questions with this code. Undefined if it does not show them. */
@@ -71,17 +82,40 @@ export function lastCommentBeforeShown({ report, state }: PullConversation, code
 export function wasShownBefore(
   conversation: PullConversation,
   code: string,
-  { order = Infinity }: Pick<PostedCommand, 'order'>,
+  { order = Infinity, codesSeen }: Pick<PostedCommand, 'order' | 'codesSeen'>,
 ): boolean {
-  return order > (lastCommentBeforeShown(conversation, code) ?? Infinity);
+  return codesSeen?.includes(code) ?? order > (lastCommentBeforeShown(conversation, code) ?? Infinity);
 }
 
-/** The conversation with more receipts: its own, and those of other pull requests. */
+export function authorOf({ author, account }: PostedCommand): PostedReceipt['author'] {
+  return author && account ? { login: author, account } : undefined;
+}
+
+/** A receipt has its command's place and author, even where the command stands in another pull request. */
+export function matchToCommands(
+  receipts: readonly PostedReceipt[],
+  commands: readonly PostedCommand[],
+): PostedReceipt[] {
+  const byId = indexBy(commands, ({ id }) => id);
+  return receipts.map((posted) => {
+    const command = byId.get(posted.command);
+    return command ? { ...posted, order: command.order ?? posted.order, author: authorOf(command) } : posted;
+  });
+}
+
+/** The conversation with what other pull requests hold, and with more receipts of its own. */
 export function addReceipts(
   conversation: PullConversation,
-  added: { own?: readonly PostedReceipt[] } & Partial<OtherReceipts>,
+  { earlier, fromBranch, commandsFromBranch }: OtherPulls,
+  own: readonly PostedReceipt[] = [],
 ): PullConversation {
-  const receipts = [...conversation.receipts, ...(added.own ?? [])];
-  const { earlier = conversation.earlier, fromBranch = conversation.fromBranch } = added;
-  return { ...conversation, ...replayReceipts(receipts, { earlier, fromBranch }), receipts, earlier, fromBranch };
+  const others = { earlier, fromBranch, commandsFromBranch };
+  const receipts = matchToCommands([...conversation.receipts, ...own], commandsFromBranch);
+  return { ...conversation, ...replayReceipts(receipts, others), ...others, receipts };
+}
+
+/** Its own commands without a reply, unless another pull request from the branch has recorded them. */
+export function listUnanswered({ pending, fromBranch }: PullConversation): PostedCommand[] {
+  const recorded = new Set(fromBranch.map(({ command }) => command));
+  return pending.filter(({ id }) => !recorded.has(id));
 }

@@ -10,11 +10,11 @@ import { feedbackFilesOf, type Round } from '../../rounds/chain.js';
 import { choiceFileKey, receiptNumbersOf } from '../../rounds/choice-file.js';
 import type { Bot, PlanContext } from '../bot.js';
 import type { Change } from '../files/change.js';
-import type { PullConversation } from './conversation.js';
+import type { OtherPulls, PullConversation } from './conversation.js';
 import { foldConversation } from './fold.js';
 import { laterPullId, laterPullsIn, replyMarker } from './markers.js';
-import { latestReceipts, type OtherReceipts, type PostedReceipt, reviewsOf } from './receipts.js';
-import { readBranchReceipts } from './same-branch.js';
+import { latestReceipts, type PostedReceipt, reviewsOf } from './receipts.js';
+import { readBranch } from './same-branch.js';
 
 /** Where to look for the receipts of other pull requests. */
 interface Leads {
@@ -107,16 +107,16 @@ async function readEarlierReceipts(
   return receipts;
 }
 
-export async function readOtherReceipts(
+export async function readOtherPulls(
   bot: Bot<'readPull' | 'readLastMergedPulls'>,
   change: Change,
   files: Files,
-): Promise<OtherReceipts> {
-  const [earlier, fromBranch] = await Promise.all([
+): Promise<OtherPulls> {
+  const [earlier, ofBranch] = await Promise.all([
     readEarlierReceipts(bot, change, files),
-    readBranchReceipts(bot, change, files),
+    readBranch(bot, change, files),
   ]);
-  return { earlier, fromBranch };
+  return { earlier, ...ofBranch };
 }
 
 /**

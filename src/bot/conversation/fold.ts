@@ -5,10 +5,10 @@ import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { findCommands } from '../commands/find.js';
 import { whoMayGive } from '../commands/table.js';
-import type { PostedCommand, PullConversation } from './conversation.js';
+import { authorOf, NO_OTHER_PULLS, type PostedCommand, type PullConversation } from './conversation.js';
 import { hintId, keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
 import { gatherOtherSetUps } from './other-set-ups.js';
-import { isChoice, NO_OTHER_RECEIPTS, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
+import { isChoice, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
 
 type Marked = Marker & { comment: Comment };
 type MarkedReport = Extract<Marked, { kind: 'report' }>;
@@ -61,27 +61,19 @@ function standInFor({ reviews, answer }: Remembered): Receipt | undefined {
 }
 
 function receiptsIn(pull: number, replies: OrderedReply[], stored: State, commands: PostedCommand[]): PostedReceipt[] {
-  const authors = new Map(
-    commands.map(({ id, author, account }) => [id, author && account ? { login: author, account } : undefined]),
-  );
+  const authors = new Map(commands.map((posted) => [posted.id, authorOf(posted)]));
   const byCommand = groupBy(replies, ({ command }) => command);
   const lost = (stored.answered ?? []).flatMap((remembered): PostedReceipt[] => {
-    const [receipt, found] = [standInFor(remembered), byCommand.get(remembered.command)];
+    const { command, order } = remembered;
+    const [receipt, found] = [standInFor(remembered), byCommand.get(command)];
     if (!receipt || found?.some(({ comment }) => !comment.edited)) return [];
-    return [
-      {
-        order: remembered.order,
-        receipt,
-        edited: true,
-        url: found?.[0].comment.url,
-        pull,
-        author: authors.get(remembered.command),
-      },
-    ];
+    return [{ command, order, receipt, edited: true, url: found?.[0].comment.url, pull, author: authors.get(command) }];
   });
   const present = replies.flatMap(
     ({ comment: { edited, url, createdAt }, command, order, receipt }): PostedReceipt[] =>
-      receipt ? [{ order, receipt, edited, url, pull, postedAt: createdAt, author: authors.get(command) }] : [],
+      receipt
+        ? [{ command, order, receipt, edited, url, pull, postedAt: createdAt, author: authors.get(command) }]
+        : [],
   );
   return [...present, ...lost];
 }
@@ -145,7 +137,7 @@ export function foldConversation(
   const replied = new Set([...byCommand.keys(), ...(state.answered ?? []).map(({ command }) => command)]);
   const receipts = receiptsIn(number, replies, stored, commands);
   return {
-    ...replayReceipts(receipts, NO_OTHER_RECEIPTS),
+    ...replayReceipts(receipts, NO_OTHER_PULLS),
     chooseWhen: settings('choose-when'),
     number,
     report: reports[0]?.comment,
@@ -153,7 +145,7 @@ export function foldConversation(
     stateIsDamaged: reports.some(({ state }) => state === 'damaged'),
     duplicates: [...reports.slice(1), ...repeated].map(({ comment }) => comment),
     receipts,
-    ...NO_OTHER_RECEIPTS,
+    ...NO_OTHER_PULLS,
     replied,
     lastCommentId: comments.reduce((last, { id }) => Math.max(last, id), 0),
     pending: commands.filter(({ id }) => !replied.has(id)),

@@ -8,6 +8,8 @@ import { formatDateTime } from '../../support/date-time.js';
 import type { Receipt } from './markers.js';
 
 export interface PostedReceipt {
+  /** The id of its command. */
+  command: string;
   /** Receipts count in the order of their commands, however late one was answered. */
   order: number;
   receipt: Receipt | 'damaged';
@@ -152,8 +154,6 @@ export interface OtherReceipts {
   /** Those of unmerged ones from the same branch. Their answers and withdrawals count. */
   fromBranch: readonly PostedReceipt[];
 }
-
-export const NO_OTHER_RECEIPTS: OtherReceipts = { earlier: [], fromBranch: [] };
 
 function settledIn({ earlier, fromBranch }: OtherReceipts): Set<string> {
   const decisions = [earlier, fromBranch].flatMap((receipts) => [...decisionsOf(receipts, []).values()]);

@@ -37,7 +37,7 @@ export interface OtherPull {
   number: number;
   head: string;
   open: boolean;
-  sharesWith: number;
+  sharesWith: Pull;
 }
 
 export async function listOthersFromBranches(
@@ -45,7 +45,7 @@ export async function listOthersFromBranches(
   pulls: readonly Pull[],
 ): Promise<OtherPull[]> {
   const lists = pulls.map(async (pull) =>
-    (await forge.listOthersFromBranch(pull)).map((other) => ({ ...other, sharesWith: pull.number })),
+    (await forge.listOthersFromBranch(pull)).map((other) => ({ ...other, sharesWith: pull })),
   );
   return (await Promise.all(lists)).flat();
 }

@@ -9,7 +9,7 @@ import { PAGE_INFO, PageInfo } from './lists.js';
 export type HostComment = Omit<Comment, 'ours'>;
 
 const isMember = (association: string): boolean => ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(association);
-const Time = v.pipe(v.string(), v.transform(Date.parse));
+export const Time = v.pipe(v.string(), v.transform(Date.parse));
 
 const POST_FIELDS =
   'fullDatabaseId body url lastEditedAt authorAssociation author { __typename login ... on User { databaseId } }';

@@ -4,6 +4,7 @@ import type { Forge, Pull, PullOutline, PullSummary, PullsBelow } from '../forge
 import { Oid } from '../ids.js';
 import type { Client } from './client.js';
 import { allPages, parsePages } from './lists.js';
+import { Time } from './posts.js';
 
 const RestRepository = v.object({
   full_name: v.optional(v.string()),
@@ -16,6 +17,7 @@ export const RestPull = v.object({
   number: v.number(),
   state: v.string(),
   merged_at: v.nullish(v.string()),
+  closed_at: v.nullish(Time),
   user: v.nullish(v.object({ login: v.string() })),
   head: v.object({
     sha: Oid,

@@ -7,7 +7,7 @@ import { Oid } from '../ids.js';
 import { readBranch, readTip } from './branches.js';
 import { type Client, graphql, rest } from './client.js';
 import { readComments, readReviews } from './comments.js';
-import { COMMENT_FIELDS, CommentPage, type HostComment, REVIEW_FIELDS, ReviewPage } from './posts.js';
+import { COMMENT_FIELDS, CommentPage, type HostComment, REVIEW_FIELDS, ReviewPage, Time } from './posts.js';
 import { ownBranchOf, RestPull, sourceOf } from './pull-lists.js';
 
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
@@ -18,7 +18,7 @@ const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
     id isInOrganization isPrivate defaultBranchRef { name }
     pullRequest(number: $number) {
-      state isInMergeQueue changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
+      state closedAt isInMergeQueue changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
       author { login } headRefName headRepositoryOwner { login }
       commits(first: 100) { nodes { commit { oid parents(first: 10) { nodes { oid } } } } }
       last: commits(last: 1) {
@@ -79,6 +79,7 @@ const PullReply = v.object({
     defaultBranchRef: v.nullable(v.object({ name: v.string() })),
     pullRequest: v.object({
       state: v.string(),
+      closedAt: v.nullable(Time),
       isInMergeQueue: v.boolean(),
       headRefOid: Oid,
       baseRefName: v.string(),
@@ -127,12 +128,13 @@ async function readPullThroughRest(client: Client, number: number): Promise<Host
     readComments(client, number),
     readReviews(client, number),
   ]);
-  const { state, merged_at, user, head, base, changed_files } = pull;
+  const { state, merged_at, closed_at, user, head, base, changed_files } = pull;
   const open = state === 'open';
   return {
     number,
     open,
     merged: Boolean(merged_at),
+    closedAt: open ? undefined : (closed_at ?? undefined),
     author: user?.login,
     source: sourceOf(pull),
     head: head.sha,
@@ -161,6 +163,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     number,
     open,
     merged: pull.state === 'MERGED',
+    closedAt: open ? undefined : (pull.closedAt ?? undefined),
     author: pull.author?.login,
     source: owner ? { owner, branch: pull.headRefName } : undefined,
     commits: pull.commits.some(({ id }) => id === pull.headRefOid) ? pull.commits : undefined,
