@@ -23,8 +23,8 @@ export interface Forge {
   listPullsFrom: (owner: string, branch: string) => Promise<PullSummary[]>;
   /** The others from its branch that are open, or were closed unmerged since the branch was last merged. */
   listOthersFromBranch: (pull: Pull) => Promise<(PullSummary & { open: boolean })[]>;
-  /** What its commits before the head have in some folders. Each folder is given with its number of files. */
-  readOwnCommits: (pull: Pull, folders: ReadonlyMap<string, number>) => Promise<OwnCommits>;
+  /** What its commits before the head wrote, in any folder. */
+  readOwnCommits: (pull: Pull, search: FileSearch) => Promise<OwnCommits>;
   listChangedPaths: (pull: Pull) => Promise<ChangedPaths>;
   /** What its base branch has changed since the two parted. */
   listPathsChangedOnBase: (pull: Pull) => Promise<string[]>;
@@ -207,8 +207,21 @@ export interface ListedCommit {
   parents: string[];
 }
 
+/** What to look for in a pull request's commits. */
+export interface FileSearch {
+  isWanted: (path: string) => boolean;
+  /** These are listed in every commit, whether or not it changes them. */
+  folders: readonly string[];
+  /** The paths that it changes, and the head's files. They only save requests. */
+  changed: readonly string[];
+  headTree: Tree;
+}
+
 export interface OwnCommits {
-  /** Oldest first. `written` are the paths at which it differs from all its parents. One that wrote none may be missing. */
+  /**
+   * Oldest first. `files` has at least the wanted ones in the given folders, and those `written`: the paths at which it
+   * differs from all its parents. One that wrote none may be missing.
+   */
   commits: { id: string; files: Tree; written: string[] }[];
   /** There are more than could be read. */
   isCut: boolean;

@@ -166,8 +166,9 @@ function rootOf(world, viewer) {
     }),
     author: pull.author && { __typename: 'User', login: pull.author },
     headRepositoryOwner: { login: pull.owner },
+    // GitHub lets this one list be asked for up to 250 at a time.
     commits: ({ first }) => ({
-      nodes: (first ? pull.commits.slice(0, first) : [world.git.commits.get(pull.head)]).map((each) => ({
+      nodes: (first ? pull.commits.slice(0, Math.min(first, 250)) : [world.git.commits.get(pull.head)]).map((each) => ({
         commit: { ...commit(each), status: { context: ({ name }) => statusOf(pull, name) } },
       })),
     }),

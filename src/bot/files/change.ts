@@ -1,4 +1,4 @@
-import type { ChangedPaths, Forge, OwnCommits, Pull, PullsBelow } from '../../forge/forge.js';
+import type { ChangedPaths, FileSearch, Forge, OwnCommits, Pull, PullsBelow } from '../../forge/forge.js';
 import type { SeenCopy } from '../../rounds/copies.js';
 import { lazy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
@@ -16,7 +16,7 @@ export interface Change extends ChangedPaths {
   mergeBase: () => Promise<string>;
   listPathsChangedOnBase: () => Promise<readonly string[]>;
   readPullsBelow: () => Promise<PullsBelow>;
-  readOwnCommits: (folders: ReadonlyMap<string, number>) => Promise<OwnCommits>;
+  readOwnCommits: (search: FileSearch) => Promise<OwnCommits>;
   listOthersFromBranch: () => Promise<OtherPull[]>;
   /** The pull requests that it is made of. Their receipts are its own. */
   pulls: readonly number[];
@@ -83,7 +83,7 @@ export async function readChange(
     listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
     readPullsBelow: lazy(() => forge.readPullsBelow(pull)),
-    readOwnCommits: (folders) => forge.readOwnCommits(pull, folders),
+    readOwnCommits: (search) => forge.readOwnCommits(pull, search),
     listOthersFromBranch: lazy(() => listOthersFromBranches(forge, [pull])),
   };
 }

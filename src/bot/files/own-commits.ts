@@ -5,7 +5,8 @@ import { filesDiffer, type Tree } from '../../forge/tree.js';
 import { type Document, type FeedbackDocument, readableAnswersOf } from '../../protocol/document.js';
 import { LIMITS } from '../../protocol/limits.js';
 import { readDocument } from '../../protocol/read.js';
-import { groupBy, indexBy, uniqueBy } from '../../support/collections.js';
+import { mayCount, nearbyTest, type PathTests } from '../../settings/candidates.js';
+import { indexBy, uniqueBy } from '../../support/collections.js';
 import type { Change } from './change.js';
 import { type Candidates, findListedFile, isReadable, type ListedFile, loadListed } from './listed-files.js';
 
@@ -15,24 +16,29 @@ const MOST = { versions: 1000, bytes: 2 * LIMITS.pageBytes };
 export interface History extends OwnCommits {
   /** The paths that the change adds, or at which it differs from the base branch. */
   brought: ReadonlySet<string>;
-  /** The versions of files that those commits wrote beside them, oldest first. */
+  /** The versions of files that those commits wrote, oldest first. */
   versions: ListedFile[];
 }
 
 export async function readHistory(
+  tests: PathTests,
   change: Change,
-  { counts, changed, after, replaced }: Candidates,
+  { changed, after, replaced }: Candidates,
   baseTree: Tree,
   headTree: Tree,
 ): Promise<History> {
   const brought = after.filter((file) => changed.has(file.path) && filesDiffer(file, baseTree.get(file.path)));
   if (brought.length === 0) return { commits: [], isCut: false, brought: new Set(), versions: [] };
-  const inFolder = groupBy(headTree.keys(), dirname);
-  const folders = [...brought, ...replaced].map(({ path }) => dirname(path));
-  const own = await change.readOwnCommits(
-    new Map(folders.map((folder) => [folder, inFolder.get(folder)?.length ?? 0])),
-  );
+  const own = await change.readOwnCommits({
+    isWanted: (path) => mayCount(tests, path),
+    folders: [...brought, ...replaced].map(({ path }) => dirname(path)),
+    changed: change.paths,
+    headTree,
+  });
 
+  const everWritten = own.commits.flatMap(({ written }) => written);
+  const isNearby = nearbyTest(tests, [...baseTree.keys(), ...change.paths, ...everWritten]);
+  const counts = (path: string): boolean => tests.isCandidate(path) || isNearby(path);
   const written = own.commits.flatMap(({ id, files, written }) =>
     written.filter(counts).flatMap((path) => findListedFile(files, id, path) ?? []),
   );

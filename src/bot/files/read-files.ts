@@ -103,7 +103,7 @@ export async function readFiles(bot: Bot<'readTip' | 'readTree' | 'readBlobs'>, 
   const readable = [...after, ...replaced].filter(isReadable);
   refuseTooMany(after.filter(({ nearby }) => !nearby).length);
   refuseTooLargeTogether(replaced.filter(isHeldToLimit), after.filter(isHeldToLimit));
-  const history = await readHistory(change, candidates, baseTree, headTree);
+  const history = await readHistory(bot, change, candidates, baseTree, headTree);
   const [blobs] = await Promise.all([
     bot.forge.readBlobs([...readable, ...history.versions, ...past.map(({ blob }) => ({ blob }))]),
     // The conversation needs this list next.

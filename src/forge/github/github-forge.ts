@@ -49,7 +49,7 @@ export function githubForge(client: Client, account: Account): Forge {
     outlineOpenPulls: (filter) => outlineOpenPulls(client, filter, quota),
     listPullsFrom: (owner, branch) => listPullsFrom(client, owner, branch),
     listOthersFromBranch: (pull) => listOthersFromBranch(client, pull),
-    readOwnCommits: (pull, folders) => readOwnCommits(client, pull, folders),
+    readOwnCommits: (pull, search) => readOwnCommits(client, pull, search),
     listChangedPaths: files.list,
     async listPathsChangedOnBase(pull) {
       const { mergeBase, paths } = await client.host.compareWithBase(client, pull);

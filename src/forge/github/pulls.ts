@@ -13,6 +13,8 @@ import { ownBranchOf, RestPull, sourceOf } from './pull-lists.js';
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
 export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };
 
+export const COMMIT_FIELDS = 'nodes { commit { oid parents(first: 10) { nodes { oid } } } }';
+
 const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   viewer { login }
   repository(owner: $owner, name: $name) {
@@ -20,7 +22,7 @@ const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
     pullRequest(number: $number) {
       state closedAt isInMergeQueue changedFiles headRefOid baseRefName baseRefOid comments(first: 100) { ${COMMENT_FIELDS} }
       author { login } headRefName headRepositoryOwner { login }
-      commits(first: 100) { nodes { commit { oid parents(first: 10) { nodes { oid } } } } }
+      commits(first: 100) { ${COMMIT_FIELDS} }
       last: commits(last: 1) {
         nodes { commit { associatedPullRequests(first: 25) { nodes { number state headRefOid repository { id } } } } }
       }
@@ -57,9 +59,11 @@ function commitList<T>(commit: v.GenericSchema<unknown, T>): v.GenericSchema<unk
   );
 }
 
-const WithParents = v.pipe(
-  v.object({ oid: Oid, parents: v.object({ nodes: v.array(v.object({ oid: Oid })) }) }),
-  v.transform(({ oid, parents }) => ({ id: oid, parents: parents.nodes.map((parent) => parent.oid) })),
+export const CommitList = commitList(
+  v.pipe(
+    v.object({ oid: Oid, parents: v.object({ nodes: v.array(v.object({ oid: Oid })) }) }),
+    v.transform(({ oid, parents }) => ({ id: oid, parents: parents.nodes.map((parent) => parent.oid) })),
+  ),
 );
 
 const Holder = v.object({
@@ -89,7 +93,7 @@ const PullReply = v.object({
       author: Login,
       headRefName: v.string(),
       headRepositoryOwner: Login,
-      commits: commitList(WithParents),
+      commits: CommitList,
       last: commitList(WithPulls),
       comments: CommentPage,
       reviews: ReviewPage,

@@ -1,8 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { COPY_A, COPY_B, COPY_C, feedback, review, TWO_COPIES } from '../../support/builders.js';
+import { refuse } from '../../fake-github/rest.js';
+import { COPY_A, COPY_B, COPY_C, feedback, page, review, TWO_COPIES } from '../../support/builders.js';
 import { codesOf, filesToSync, runBot, startGitHub } from '../../support/harness.js';
 
 const PATH = 'reviews/a.feedback.json';
+const DEEP = 'docs/a/b/c/a.feedback.json';
+const SENT = '2026-12-03T09:30:00Z';
 
 /** A pull request with these commits, of which no run has seen any. */
 async function pushed([first, ...later], { base = {}, ...state } = {}) {
@@ -23,6 +26,27 @@ describe.each([{ hasGraphql: true }, { hasGraphql: false }])('%j', (host) => {
       [...others(2), { 'feedback.json': COPY_A }, { 'feedback.json': COPY_B }, ...others(2)],
     ],
     ['replaced by a file of another name', [{ [PATH]: COPY_A }, { [PATH]: null, 'reviews/b.json': COPY_B }]],
+    ['moved to another folder and overwritten', [{ [PATH]: COPY_A }, { [PATH]: null, 'feedback/b.json': COPY_B }]],
+    [
+      'moved out of a deep folder that is gone, among other changes',
+      [
+        { [DEEP]: COPY_A, 'docs/a/text.md': '1' },
+        { [DEEP]: null, 'docs/a/text.md': '2' },
+        ...others(2),
+        { [PATH]: COPY_B },
+      ],
+    ],
+    ['moved from the top', [{ 'feedback.json': COPY_A }, { 'feedback.json': null, [DEEP]: COPY_B }]],
+    [
+      'in a page beside a review, and both are gone',
+      [
+        {
+          'old/review.json': review(),
+          'old/sam.html': page(review(), { exportedAt: SENT, verdicts: { voucher: 'disagree' } }),
+        },
+        { 'old/review.json': null, 'old/sam.html': null, [PATH]: COPY_B },
+      ],
+    ],
     ['overwritten and then restored', [{ [PATH]: COPY_B }, { [PATH]: COPY_A }, { [PATH]: COPY_B }]],
   ])('answers that are %s within one push need a choice', async (_, commits) => {
     const report = await (await pushed(commits, host)).run();
@@ -30,6 +54,12 @@ describe.each([{ hasGraphql: true }, { hasGraphql: false }])('%j', (host) => {
       ['copies-agree'],
       [true, false],
     ]);
+  });
+
+  test('files that would not have counted are left alone', async () => {
+    const paths = ['data/a.json', 'site/node_modules/a/feedback.json'];
+    const holding = (content) => Object.fromEntries(paths.map((path) => [path, content]));
+    expect(codesOf(await (await pushed([holding(COPY_A), holding(null), { [PATH]: COPY_B }], host)).run())).toEqual([]);
   });
 
   test("the base branch's earlier answers are not the pull request's", async () => {
@@ -115,12 +145,41 @@ test('a query that times out is split', async () => {
   expect(codesOf(await run())).toEqual(['copies-agree']);
 });
 
+test('where even small queries time out, the commits are read one by one', async () => {
+  const { github, run } = await pushed([{ [DEEP]: COPY_A }, { [DEEP]: null }, { [PATH]: COPY_B }]);
+  github.intercept = ({ body }) => (body?.query?.includes('on Tree') ? refuse(502, 'Too slow') : undefined);
+  expect(codesOf(await run())).toEqual(['copies-agree']);
+});
+
+test('a long list of commits that GraphQL refuses is read through REST', async () => {
+  const { github, run } = await pushed([{ [PATH]: COPY_A }, ...others(100), { [PATH]: COPY_B }]);
+  github.intercept = ({ body }) =>
+    body?.query?.includes('first: 250') ? { body: { errors: [{ message: 'Too many records.' }] } } : undefined;
+  expect(codesOf(await run())).toEqual(['copies-agree']);
+});
+
+test('more folders than can be looked through give a warning, and those with our files come first', async () => {
+  const vendored = Object.fromEntries(Array.from({ length: 1600 }, (_, n) => [`vendor/${n}/index.js`, 'code']));
+  const { run } = await pushed([{ ...vendored, [PATH]: COPY_A }, { [PATH]: COPY_B }]);
+  expect(codesOf(await run())).toEqual(['copies-agree', 'warning all-commits-are-read']);
+});
+
+async function cost(commits) {
+  const { github, run } = await pushed(commits);
+  await run();
+  return github.requests.length;
+}
+
+test('commits that change code in many folders take one request more than one does', async () => {
+  const code = Array.from({ length: 10 }, (_, n) => ({ [`src/shop/part-${n}/lib/index.ts`]: 'code' }));
+  expect(await cost([...code, TWO_COPIES])).toBe((await cost([TWO_COPIES])) + 1);
+});
+
+test('250 commits take three more', async () => {
+  expect(await cost([{ [PATH]: COPY_A }, ...others(248), { [PATH]: COPY_B }])).toBe((await cost([TWO_COPIES])) + 3);
+});
+
 test('a hundred commits take one request more than one does, and none where nothing is ours', async () => {
-  const cost = async (commits) => {
-    const { github, run } = await pushed(commits);
-    await run();
-    return github.requests.length;
-  };
   expect(await cost([...others(99), TWO_COPIES])).toBe((await cost([TWO_COPIES])) + 1);
   expect(await cost(others(300))).toBe(await cost(others(1)));
 });
