@@ -16,14 +16,14 @@ import { changedAnswersTo, checkCommentAnswers, uncommittedAnswersOf } from './c
 import { copyFindings, mayRestoreIn } from './checks/copies.js';
 import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.js';
 import { reusedIdFindings } from './checks/reused-ids.js';
-import { checkWording } from './checks/reworded.js';
+import { checkWording, markReworded } from './checks/reworded.js';
 import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
 import { holdToDocuments } from './checks/source-documents.js';
 import { assessTestGaps } from './checks/test-gaps.js';
 import { unreadCommitFindings } from './checks/unread-commits.js';
 import { unrecordedCommandFindings } from './checks/unrecorded-commands.js';
 import type { Conversation } from './conversation.js';
-import { applyDeferrals, deferCodeOf } from './deferrals.js';
+import { applyDeferrals, deferCodeOf, undeferred } from './deferrals.js';
 import type { Files } from './files.js';
 import { type Scope, scopeOf } from './scope.js';
 import { turnOf } from './turn.js';
@@ -82,7 +82,7 @@ function assessRounds(
     const unnamed = wait.filter(({ key }) => !named.some((each) => each.key === key));
     const wording = checkWording(round, scope, inFiles);
     const review = {
-      ...answered,
+      ...markReworded(round, answered, undeferred(wording.deferrable, conversation.deferrals)),
       history: reportPageHistory(round, byId),
       ...applyDeferrals(named, conversation.deferrals, [
         ...unnamed,

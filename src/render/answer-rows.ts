@@ -36,6 +36,8 @@ export const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
+export const REWORDED = 'reworded since it was answered';
+
 export function openSince(round: number | undefined): Inline {
   return round !== undefined && `open since round ${round}`;
 }
@@ -176,10 +178,11 @@ export class Rows {
     return [lines, left > 0 && [BREAK, `${figure(left)} more left out`]];
   }
 
-  private tags({ id, source, since, pictures, ref }: Entry): Inline[] {
+  private tags({ id, source, since, reworded, pictures, ref }: Entry): Inline[] {
     const carried = source === 'response' ? this.carried.get(id) : undefined;
     const fate = carried ? FATES[carried.fate] : source === 'response' && this.carried.size > 0 && 'new';
     return [
+      reworded && REWORDED,
       openSince(since),
       // That it was left unanswered before is told by `since`, and is no longer true once it is settled.
       carried?.fate !== 'still-open' && fate,
@@ -211,7 +214,7 @@ export class Rows {
   }
 
   answer(answer: Entry, remark?: Inline): Row {
-    const { id, kind, source, note, body, requests, pictures, approval, said } = answer;
+    const { id, kind, source, verdict, note, body, requests, pictures, approval, said } = answer;
     const build = (title: Inline): ListItem => {
       if (said) return item(this.everyonesAnswer(answer, said, title), this.details(answer));
       const whose = !title && this.chosen && `${this.names.list(this.chosen)}, chosen: `;
@@ -219,7 +222,11 @@ export class Rows {
       const row = item(paragraph(answerIcon(answer), ' ', line), this.layout.quoted(body, note), this.details(answer));
       return { ...row, data: { answer: { review: this.review.id, id, title: answer.title, copies: this.chosen } } };
     };
-    const isBare = kind === 'unset' && source === 'response' && !(note?.trim() || requests || pictures || approval);
+    const isBare =
+      kind === 'unset' &&
+      verdict === UNSET &&
+      source === 'response' &&
+      !(note?.trim() || requests || pictures || approval);
     return { subject: answer, build, isBare };
   }
 

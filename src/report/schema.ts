@@ -57,6 +57,9 @@ const entryFields = {
   ref: optional(text()),
   ...place,
   since: optional(about('The round since which it has been open, if that is an earlier one.', ordinal)),
+  reworded: optional(
+    about('Its question has changed since. If it settled that, it is now a gap of the kind unset.', Type.Boolean()),
+  ),
   choice: optional(
     about(
       'The choose-one section without a pick that this unset option belongs to.',

@@ -55,6 +55,6 @@ export function countQuestions(review: ReviewReport, answers: readonly Omit<Subj
 /** Such as "10 of 12", in questions. */
 export function countAnswered(review: ReviewReport): [answered: number, total: number] {
   const { gaps, total, questionCount = total } = review;
-  const unset = gaps.filter(({ kind, source }) => kind === 'unset' && source === 'response');
+  const unset = gaps.filter(({ kind, source }) => kind === 'unset' && (source === 'response' || source === 'choice'));
   return [questionCount - countQuestions(review, unset), questionCount];
 }

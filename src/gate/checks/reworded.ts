@@ -1,8 +1,9 @@
 import type { FeedbackDocument } from '../../protocol/document.js';
 import { type Finding, isError } from '../../protocol/finding.js';
-import { hashQuestions, listAnswered } from '../../protocol/restate.js';
+import { questionsOf } from '../../protocol/questions.js';
+import { hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
 import type { Review } from '../../protocol/schemas/review.js';
-import type { BlockingAnswer } from '../../report/schema.js';
+import type { BlockingAnswer, Entry, Gap, ReviewWithoutTurn } from '../../report/schema.js';
 import type { Round } from '../../rounds/chain.js';
 import { type Copy, completes, copyOf } from '../../rounds/copies.js';
 import { canonical, sha256 } from '../../support/canonical.js';
@@ -78,4 +79,40 @@ export function checkWording(
   const titles = [...new Set(blocking.map(({ title }) => title))];
   const message = `These questions have changed since they were answered in ${quoteAll(paths)}: ${quoteAll(titles)}. Restore the review, and make the change in the next round, or replace those answers with fresh ones. For a typo, a maintainer can defer them.`;
   return { deferrable, findings: [findingOn(questions.origin, 'answered-review-is-unchanged', 'error', message)] };
+}
+
+/** The ids of the items and choose-one sections that these answers are about. */
+function idsAskedIn({ questions }: Round, answers: readonly BlockingAnswer[]): Set<string> {
+  const wanted = new Set(answers.map(({ id }) => id));
+  const asked = questions ? questionsOf(questions.review).filter((each) => wanted.has(questionId(each))) : [];
+  return new Set(
+    asked.flatMap((each) =>
+      each.kind === 'item' ? each.item.id : [each.section.id, ...each.options.map(({ item }) => item.id)],
+    ),
+  );
+}
+
+/** An answer to earlier words settles nothing, so it is a gap. Any other stays in its list, and says what it was given to. */
+export function markReworded(
+  round: Round,
+  review: ReviewWithoutTurn,
+  reworded: readonly BlockingAnswer[],
+): ReviewWithoutTurn {
+  if (reworded.length === 0) return review;
+  const ids = idsAskedIn(round, reworded);
+  const isReworded = ({ source, id }: Entry): boolean => (source === 'response' || source === 'choice') && ids.has(id);
+  const mark = <T extends Entry>(entry: T): T => (isReworded(entry) ? { ...entry, reworded: true } : entry);
+  const picks = review.overruled.map(({ sectionId: id, title, picked, path, line, commit }): Entry => {
+    return { id, title, source: 'choice', kind: 'settled', label: `picked ${picked}`, note: null, path, line, commit };
+  });
+  const unsettled = [...picks, ...review.settled].filter(isReworded).map((entry): Gap => ({ ...entry, kind: 'unset' }));
+  return {
+    ...review,
+    state: review.state === 'settled' ? 'open' : review.state,
+    gaps: uniqueBy([...review.gaps, ...unsettled], (gap) => (gap.source === 'choice' ? gap.id : gap)).map(mark),
+    open: review.open.map(mark),
+    requests: review.requests.map(mark),
+    approvals: review.approvals.map(mark),
+    settled: review.settled.filter((entry) => !isReworded(entry)),
+  };
 }

@@ -68,6 +68,52 @@ test.each([
   expect(await (await opened(changes, { base: ANSWERED })).codesAfter()).toEqual(codes);
 });
 
+test('it is a gap and not settled, until it is deferred', async () => {
+  const { pull, run } = await opened({ [REVIEW]: SECOND }, { base: { [REVIEW]: FIRST, [ANSWERS]: feedback(FIRST) } });
+  const { reviews, deferCode } = await run();
+  expect(reviews[0]).toMatchObject({
+    state: 'open',
+    gaps: [{ id: 'voucher', kind: 'unset', reworded: true }],
+    settled: [{ id: 'limit' }, { id: 'invoice' }],
+  });
+  expect(pull.report).toMatch(/⬜.*About voucher.*Agree.*reworded since it was answered/);
+  expect(pull.report).not.toMatch(/✅.*About voucher|Not answered/);
+  expect(pull.report).toContain('2 of 3 answered');
+  const deferred = await run(pull.say('maya', `/rounds defer ${deferCode} A typo.`));
+  expect(deferred.reviews[0]).toMatchObject({ state: 'settled', gaps: [] });
+});
+
+test('fail-on does not name it a second time, so one deferral is enough', async () => {
+  const { github, pull } = await opened(
+    { [REVIEW]: SECOND },
+    { base: { [REVIEW]: FIRST, [ANSWERS]: feedback(FIRST) } },
+  );
+  const { report } = await runBot(github, pull.event(), { 'fail-on': 'unset' });
+  expect(codesOf(report)).toEqual(CHANGED);
+});
+
+test('an objection to the earlier words stays an objection, and says so', async () => {
+  const base = { [REVIEW]: FIRST, [ANSWERS]: feedback(FIRST, { '*': 'agree', voucher: 'disagree' }) };
+  const { pull, run } = await opened({ [REVIEW]: SECOND }, { base });
+  expect((await run()).reviews[0].gaps).toMatchObject([{ id: 'voucher', kind: 'negative', reworded: true }]);
+  expect(pull.report).toMatch(/❌.*About voucher.*reworded since it was answered/);
+});
+
+test.each(['card', 'cash'])('a pick of %s among options that are reworded is a gap too', async (itemId) => {
+  const options = (summary) =>
+    review('refunds', [item('card', { sectionId: 'pay' }), item('cash', { sectionId: 'pay', summary })], {
+      sections: [
+        { id: 'pay', label: 'How to pay', mode: 'choose-one', recommended: { itemId: 'card', why: 'Quick.' } },
+      ],
+    });
+  const sent = page(options('Coins.'), { exportedAt: '2026-12-03T09:30:00Z', choices: { pay: itemId } });
+  const base = { [REVIEW]: options('Coins.'), 'reviews/sam.feedback.html': sent };
+  const { pull, run } = await opened({ [REVIEW]: options('Notes.') }, { base });
+  expect((await run()).reviews[0]).toMatchObject({ state: 'open', settled: [], gaps: [{ id: 'pay', reworded: true }] });
+  expect(pull.report).toMatch(/⬜.*How to pay.*picked.*reworded since it was answered/);
+  expect(pull.report).toContain('0 of 1 answered');
+});
+
 test('a question that is reworded before it is answered passes', async () => {
   const { pull, codesAfter } = await opened({ [REVIEW]: SECOND });
   pull.push({ [REVIEW]: FIRST });
