@@ -13,7 +13,7 @@ import { foldConversation } from './conversation/fold.js';
 import { replayReceipts } from './conversation/receipts.js';
 import { listOthersFromBranches, mergedChange } from './files/change.js';
 import { readGrounds } from './inspect-pull.js';
-import { planStatus, writeStatus } from './publish/status.js';
+import { describeStatus, writeStatus } from './publish/status.js';
 import { failedResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
 
@@ -82,7 +82,7 @@ export async function checkGroup(
   const { head, base } = task;
   try {
     refuseFaultySettings(bot, head);
-    const [tip, queue, status] = await Promise.all([
+    const [tip, queue, present] = await Promise.all([
       forge.readTip(base),
       forge.listBranchesUnder(`gh-readonly-queue/${base}/`),
       forge.readStatus(head, settings('status-context')),
@@ -100,7 +100,8 @@ export async function checkGroup(
     const conversation = { ...replayReceipts(receipts, others), chooseWhen: settings('choose-when') };
     // Each pull request has waited for its own people, which depend on who opened it.
     const report = assess(files, conversation, { ...gateSettings(settings), reviewers: [], quorum: undefined });
-    const readOnly = (await writeStatus(bot, head, planStatus(report, bot.fullReport?.url, status))) === 'read-only';
+    const readOnly =
+      (await writeStatus(bot, head, describeStatus(report, bot.fullReport?.url), { present })) === 'read-only';
     const news = await taskForOwnPull(bot, pulls, conversations[0], files, report);
     const told = news && (await tell(news));
     return {

@@ -12,7 +12,7 @@ import { foldConversation } from './conversation/fold.js';
 import { writeComment } from './publish/comment.js';
 import type { CommitOutcome } from './publish/commit.js';
 import type { Assessed, Published } from './publish/publish.js';
-import { planStatus, writeStatus } from './publish/status.js';
+import { describeStatus, writeStatus } from './publish/status.js';
 import type { TaskOf } from './task.js';
 
 /** What a run made of one pull request or merge group. */
@@ -98,7 +98,8 @@ export async function failedResult(
   };
   try {
     if (head)
-      result.readOnly = (await writeStatus(bot, head, planStatus(result.report, bot.fullReport?.url))) === 'read-only';
+      result.readOnly =
+        (await writeStatus(bot, head, describeStatus(result.report, bot.fullReport?.url))) === 'read-only';
   } catch (second) {
     result.worthRetrying ||= isTemporary(second);
     if (explain(second) !== result.report.error) result.warnings.push(explain(second));

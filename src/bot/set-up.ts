@@ -5,7 +5,7 @@ import { type GivenSettings, settingsFrom } from '../settings/settings.js';
 import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../settings/settings-file.js';
 import { lazy } from '../support/collections.js';
 import { type Bot, type BotOptions, createBot } from './bot.js';
-import { planStatus, writeStatus } from './publish/status.js';
+import { describeStatus, writeStatus } from './publish/status.js';
 import { failedPullResult, failedResult, type RunResult } from './run-result.js';
 import type { Task } from './task.js';
 
@@ -86,7 +86,8 @@ export async function withdrawGreenStatuses(
 ): Promise<void> {
   if (!head || readOnly || report.gate !== 'error') return;
   for (const { context, description } of await bot.forge.listGreenStatuses(head)) {
-    if (isPassDescription(description)) await writeStatus(bot, head, planStatus(report, bot.fullReport?.url), context);
+    if (isPassDescription(description))
+      await writeStatus(bot, head, describeStatus(report, bot.fullReport?.url), { context });
   }
 }
 

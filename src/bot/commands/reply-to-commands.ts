@@ -8,7 +8,7 @@ import type { Reading } from '../conversation/fold.js';
 import { replyMarker } from '../conversation/markers.js';
 import { listLeftToBranch } from '../conversation/same-branch.js';
 import { isInvolved } from '../files/read-files.js';
-import { planStatus, writeStatus } from '../publish/status.js';
+import { describeStatus, writeStatus } from '../publish/status.js';
 import { addReply, noteLeftToBranch, type Reply, refuse } from './carry-out.js';
 import { findCommandsOnLines, oldestFirst } from './find.js';
 import { planHints } from './hints.js';
@@ -96,7 +96,7 @@ export async function replyToCommands(
   const { replies, report, waiting } = planReplies(commands, hints, before, { bot, pull, files, ...roles });
   // Nobody is told that their answers are recorded while a merge could still lose them.
   if (report.gate === 'blocked' && replies.some(({ receipt }) => receipt?.kind === 'answer'))
-    await writeStatus(bot, pull.head, planStatus(report, before.report?.url));
+    await writeStatus(bot, pull.head, describeStatus(report, before.report?.url));
   const { conversation, failure } = await postReplies(bot, before, replies);
   return { ...leaveWaiting(conversation, [...stillWaiting, ...waiting]), failure };
 }

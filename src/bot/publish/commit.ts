@@ -8,7 +8,7 @@ import type { Bot, PlanContext } from '../bot.js';
 import type { PullConversation } from '../conversation/conversation.js';
 import type { Reading } from '../conversation/fold.js';
 import type { Assessed } from './publish.js';
-import { planStatus, writeStatus } from './status.js';
+import { describeStatus, writeStatus } from './status.js';
 
 export interface CommitOutcome {
   /** The branch has moved on, by our commit or by someone else's. */
@@ -85,7 +85,7 @@ export async function commitToPull(
   if (due.length === 0) return {};
   // No run comes back to the head that a commit leaves behind, so a green status that no longer holds goes first.
   if (status?.state === 'success' && report.gate !== 'pass')
-    await writeStatus(bot, pull.head, planStatus(report, status.url));
+    await writeStatus(bot, pull.head, describeStatus(report, status.url));
   try {
     const branch = await bot.forge.readHeadBranch(pull.number);
     if (!branch) return leftToSync('the pull request comes from a fork');

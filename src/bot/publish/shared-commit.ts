@@ -8,7 +8,7 @@ import type { Bot } from '../bot.js';
 import type { Change } from '../files/change.js';
 import { isInvolved } from '../files/read-files.js';
 import { inspectPull } from '../inspect-pull.js';
-import { describeStatus, isSameStatus, writeStatus } from './status.js';
+import { describeStatus, writeStatus } from './status.js';
 
 const WORST_FIRST: Status['state'][] = ['error', 'failure', 'success'];
 
@@ -83,10 +83,10 @@ export async function writeSharedStatus(
 ): Promise<SharedStatus> {
   const heldBy = await findWorse(bot, head, own, sharers, present);
   const wanted = heldBy ?? own;
-  const status = await writeStatus(bot, head, present && isSameStatus(present, wanted) ? undefined : wanted);
+  const status = await writeStatus(bot, head, wanted, { present });
   if (status !== 'written' || wanted.state !== 'success') return { status, heldBy };
   // Look again: another's run may have turned it red between our read and our write.
   const late = await findWorse(bot, head, own, sharers);
-  await writeStatus(bot, head, late);
+  if (late) await writeStatus(bot, head, late);
   return { status, heldBy: late };
 }

@@ -11,7 +11,7 @@ export function saysTheSame(a: string, b: string): boolean {
   return gist(a) === gist(b);
 }
 
-export function isSameStatus(a: StoredStatus, b: Status): boolean {
+function isSameStatus(a: StoredStatus, b: Status): boolean {
   return a.state === b.state && a.description === b.description && saysTheSame(a.url ?? '', b.url ?? '');
 }
 
@@ -21,19 +21,14 @@ export function describeStatus(report: Report, url: string | undefined): Status 
   return { state: STATES[report.gate], description: statusDescriptionOf(report), url };
 }
 
-/** Undefined where the status that is there says the same. */
-export function planStatus(report: Report, url: string | undefined, present?: StoredStatus): Status | undefined {
-  const status = describeStatus(report, url);
-  return present && isSameStatus(present, status) ? undefined : status;
-}
-
+/** `present` is the status that is there. It stays if it says the same. */
 export async function writeStatus(
   { forge, settings }: Bot<'writeStatus'>,
   commit: string,
-  status: Status | undefined,
-  context = settings('status-context'),
+  status: Status,
+  { present, context = settings('status-context') }: { present?: StoredStatus; context?: string } = {},
 ): Promise<'written' | 'unchanged' | 'read-only'> {
-  if (!status) return 'unchanged';
+  if (present && isSameStatus(present, status)) return 'unchanged';
   // GitHub hides a private repository's statuses from a token that may not write them.
   const written = forge.writeStatus(commit, context, status).then(() => 'written' as const);
   return (await unlessStatus(written, 403, 404)) ?? 'read-only';
