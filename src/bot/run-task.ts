@@ -58,7 +58,8 @@ async function* checkEach(setUp: SetUp, pulls: readonly TaskOf<'pull'>[]): Async
     // It is read beside the settings. If it fails, `checkPull` reports that.
     const firstRead = setUp.unconfigured.forge.readPull(pull.number, pull);
     firstRead.catch(() => undefined);
-    const result = await checkUnderSettings(setUp, { ...pull, kind: 'pull' }, (bot) => checkPull(bot, pull, firstRead));
+    const check = (bot: Bot): Promise<RunResult | undefined> => checkPull(bot, pull, firstRead);
+    const result = await checkUnderSettings(setUp, { ...pull, kind: 'pull' }, check, firstRead);
     if (result) yield result;
   }
 }

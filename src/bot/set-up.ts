@@ -1,4 +1,5 @@
 import { isTemporary, orFailure } from '../forge/failure.js';
+import type { Pull } from '../forge/forge.js';
 import { isPassDescription } from '../render/headline.js';
 import { DEFAULT_INCLUDE } from '../settings/globs.js';
 import { type GivenSettings, settingsFrom } from '../settings/settings.js';
@@ -46,8 +47,9 @@ export async function configureBot({ unconfigured, given, defaults, readFile }: 
 async function readMendedFile(
   { unconfigured: { forge }, given }: SetUp,
   task: ChangeTask,
+  firstRead?: Promise<Pull>,
 ): Promise<{ head: string; valid: GivenSettings } | undefined> {
-  const pull = task.kind === 'pull' ? await forge.readPull(task.number, task) : undefined;
+  const pull = task.kind === 'pull' ? await (firstRead ?? forge.readPull(task.number, task)) : undefined;
   const head = pull?.head ?? task.head;
   if (!head || (pull && !(await forge.listChangedPaths(pull)).paths.includes(SETTINGS_PATH))) return undefined;
   const { valid, fault } = readSettingsFile(await forge.readSmallFile(SETTINGS_PATH, head), given);
@@ -58,10 +60,10 @@ async function readMendedFile(
  * While the settings file is bad, only a change that mends it is judged, and then under the file's valid keys. Nothing
  * that is taken from the change can weaken the gate: more files to look at, and the status's name if the file hides it.
  */
-export async function configureBotFor(setUp: SetUp, task: ChangeTask): Promise<Bot> {
+export async function configureBotFor(setUp: SetUp, task: ChangeTask, firstRead?: Promise<Pull>): Promise<Bot> {
   const { valid, fault } = await setUp.readFile();
   if (!fault) return configureBot(setUp);
-  const mended = await readMendedFile(setUp, task);
+  const mended = await readMendedFile(setUp, task, firstRead);
   const fromChange: GivenSettings = (name) => {
     if (name === 'include') return [...DEFAULT_INCLUDE, mended?.valid(name) ?? ''].join('\n');
     return name === 'status-context' ? mended?.valid(name) : undefined;
@@ -95,16 +97,20 @@ export function failedTaskResult(bot: Bot, task: ChangeTask, thrown: unknown): P
   return task.kind === 'pull' ? failedPullResult(bot, task, thrown) : failedResult(bot, task.head, thrown);
 }
 
-/** Runs a check under the settings. Where those cannot be read, the status becomes `error`. */
+/**
+ * Runs a check under the settings. Where those cannot be read, the status becomes `error`. `firstRead` is a read of the
+ * pull request that the caller has started already.
+ */
 export async function checkUnderSettings(
   setUp: SetUp,
   task: ChangeTask,
   check: (bot: Bot) => Promise<RunResult | undefined>,
+  firstRead?: Promise<Pull>,
 ): Promise<RunResult | undefined> {
   let bot = setUp.unconfigured;
   let result: RunResult | undefined;
   try {
-    bot = await configureBotFor(setUp, task);
+    bot = await configureBotFor(setUp, task, firstRead);
     result = await check(bot);
   } catch (thrown) {
     result = await failedTaskResult(bot, task, thrown);
