@@ -59,7 +59,7 @@ export function checkedResult(
   const failures = [replies.failure, ...published.failures, ...labelFailures]
     .filter((failure) => failure !== undefined)
     .filter((failure) => !(readOnly && failedWith(failure, 403, 404)));
-  const warnings = [...new Set(failures.map(({ message }) => message))];
+  const warnings = [...new Set(failures.map(({ message }) => message)), ...published.warnings];
   if (commit.warning) warnings.push(commit.warning);
   if (replies.waiting.length > 0)
     warnings.push(

@@ -59,32 +59,38 @@ function refusesLogin(failure: ForgeFailure): boolean {
   return failedWith(failure, 404, 422);
 }
 
+interface Setbacks {
+  failures: ForgeFailure[];
+  /** For the requests that went through, and did not have their effect. */
+  warnings: string[];
+}
+
 /** `done` are the logins that need not be asked again in this turn. */
 async function askEach(
   { forge }: Bot<'readPullDetails' | 'requestReview'>,
   number: number,
   logins: readonly string[],
   hasReport: boolean,
-): Promise<{ done: string[]; failures: ForgeFailure[] }> {
-  if (logins.length === 0) return { done: [], failures: [] };
+): Promise<{ done: string[] } & Setbacks> {
+  const asked: { done: string[] } & Setbacks = { done: [], failures: [], warnings: [] };
+  const { done, failures, warnings } = asked;
+  if (logins.length === 0) return asked;
   const details = await orFailure(forge.readPullDetails(number));
-  if (details instanceof ForgeFailure) return { done: [], failures: [details] };
-  if (details.isDraft) return { done: [], failures: [] };
+  if (details instanceof ForgeFailure) return { ...asked, failures: [details] };
+  if (details.isDraft) return asked;
   // Without our comment, the host's own list is all that tells who has been asked.
   const spared = [details.author, ...(hasReport ? [] : details.requested)];
-  const done: string[] = [];
-  const failures: ForgeFailure[] = [];
   for (const login of logins) {
     const isSpared = spared.some((other) => sameLogin(other, login));
     const outcome = isSpared || (await orFailure(forge.requestReview(number, login)));
     if (outcome instanceof ForgeFailure) {
-      if (!refusesLogin(outcome)) return { done, failures: [...failures, withAdvice(outcome, ADVICE.request)] };
+      if (!refusesLogin(outcome)) return { ...asked, failures: [...failures, withAdvice(outcome, ADVICE.request)] };
       failures.push(withAdvice(outcome, ADVICE.login));
     }
     if (outcome) done.push(login);
-    else failures.push(new ForgeFailure(`request a review from ${login}`, 'GitHub left them out', 201, ADVICE.leftOut));
+    else warnings.push(`Could not request a review from ${login}: GitHub left them out. ${ADVICE.leftOut}`);
   }
-  return { done, failures };
+  return asked;
 }
 
 /** Requests the reviews that are due. It goes before the comment, which remembers `requested`. */
@@ -92,15 +98,15 @@ export async function requestReviews(
   bot: Bot<'readPullDetails' | 'requestReview'>,
   conversation: PullConversation,
   report: Report,
-): Promise<{ requested: State['requested']; failures: ForgeFailure[] }> {
+): Promise<{ requested: State['requested'] } & Setbacks> {
   const planned = planRequests(bot, report, conversation.state);
   const logins = [...new Set(planned.flatMap(({ due }) => due))];
-  const { done, failures } = await askEach(bot, conversation.number, logins, conversation.report !== undefined);
+  const { done, ...setbacks } = await askEach(bot, conversation.number, logins, conversation.report !== undefined);
   const requested = planned.map(({ due, ...before }) => ({
     ...before,
     logins: [...before.logins, ...due.filter((login) => done.includes(login))],
   }));
-  return { requested: requested.length > 0 ? requested : undefined, failures };
+  return { requested: requested.length > 0 ? requested : undefined, ...setbacks };
 }
 
 const LABELS: Partial<Record<Turn, string>> = {

@@ -43,6 +43,7 @@ export interface Published extends Omit<WrittenComment, 'failure'>, SharedStatus
   /** Whose turn the comment now says that it is, if it said otherwise before. */
   passedTo?: Turn;
   failures: ForgeFailure[];
+  warnings: string[];
 }
 
 /** Undefined unless it can be seen that nothing requires the status. */
@@ -62,7 +63,7 @@ export async function publish(bot: Bot, assessed: Assessed, queue: TaskOf<'pull'
   const { head } = pull;
   const turn = turnOfReport(report);
   const sharers = await listSharers(bot, assessed.change, assessed);
-  const { requested, failures: unrequested } = await requestReviews(bot, conversation, report);
+  const { requested, failures: unrequested, warnings } = await requestReviews(bot, conversation, report);
   const unforwarded = await writeForwardNotes(bot, conversation);
   const state = nextState(conversation, {
     files,
@@ -87,5 +88,6 @@ export async function publish(bot: Bot, assessed: Assessed, queue: TaskOf<'pull'
     conversation: { ...conversation, report: written.comment, duplicates: failure ? conversation.duplicates : [] },
     passedTo: written.changed && turn !== conversation.state.lastRun?.turn ? turn : undefined,
     failures: [...(failure ? [failure] : []), ...unforwarded, ...unrequested],
+    warnings,
   };
 }
