@@ -7,74 +7,23 @@ import type {
   Entry,
   Gap,
   Overruled,
-  ReportFinding,
   ReviewReport,
   SideReport,
 } from '../report/schema.js';
 import { type Position, positionsIn, type Subject } from '../report/subjects.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import { figure, shorten } from '../support/text.js';
+import { answerIcon, explainVerdict, FATES, ICONS, openSince, REWORDED, verdictText } from './answer-words.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
 import { documentLink } from './document-blocks.js';
 import type { Layout } from './layout.js';
-import { BREAK, code, dotted, type Inline, icon, item, link, paragraph, separator, strong } from './nodes.js';
-
-export const ICONS: Record<Entry['kind'], Inline> = {
-  negative: icon('❌', '✗', 'red'),
-  concern: icon('❗', '!', 'red'),
-  unset: icon('⬜', '○', 'yellow'),
-  open: icon('⚠️', '~', 'yellow'),
-  approval: icon('📝', '•'),
-  settled: icon('✅', '✓', 'green'),
-};
-export const SPEECH = icon('💬', '»', 'yellow');
-
-export const FATES: Record<CarriedEntry['fate'], string> = {
-  raised: 'raised by the reviewer',
-  'still-open': 'still open',
-  changed: 'changed',
-  'asked-again': 'asked again',
-};
-
-export const REWORDED = 'reworded since it was answered';
-
-export function openSince(round: number | undefined): Inline {
-  return round !== undefined && `open since round ${round}`;
-}
-
-/** On a doubt, agreeing is the bad news, so the verdict is put in words. */
-export function explainVerdict(label: string, kind: string | undefined, isDoubt: boolean): string {
-  if (kind === 'concern') return `${label} (a real problem)`;
-  return isDoubt && kind === 'settled' ? `${label} (no problem)` : label;
-}
-
-export function verdictText({ source, verdict, label, kind }: Entry, isDoubt = false): Inline {
-  if (source === 'added') return dotted(verdict !== UNSET && label, FATES.raised);
-  return explainVerdict(label, kind, isDoubt);
-}
-
-export function answerIcon({ source, kind, requests }: Entry): Inline {
-  const isTalk =
-    source === 'comment' ||
-    source === 'proposal' ||
-    (kind === 'settled' && requests) ||
-    (source === 'added' && kind === 'unset');
-  return isTalk ? SPEECH : ICONS[kind];
-}
+import { BREAK, code, dotted, type Inline, item, link, paragraph, separator, strong } from './nodes.js';
 
 function refLink(layout: Layout, ref: string | undefined): Inline {
   if (!ref?.trim()) return undefined;
   const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
   const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
   return link(url, code(shorten(ref.trim(), 300)));
-}
-
-export function findingRow(layout: Layout, finding: ReportFinding): ListItem {
-  const place = link(
-    layout.view.urlOf(finding),
-    code(`${shorten(finding.path, 300)}:${finding.line}:${finding.column}`),
-  );
-  return item(paragraph(place, ' ', shorten(finding.message, 2000), ' ', code(finding.code)));
 }
 
 /** Something that was said of a subject. Below another row on the same subject, it is built without the title. */

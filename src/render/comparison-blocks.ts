@@ -5,7 +5,8 @@ import type { Subject } from '../report/subjects.js';
 import { worstFirst } from '../rounds/combine.js';
 import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { figure, normalise, sameText } from '../support/text.js';
-import { openSince, type Row, type Rows } from './answer-rows.js';
+import type { Row, Rows } from './answer-rows.js';
+import { openSince } from './answer-words.js';
 import { blocks, dotted, folded, heading, item, paragraph } from './nodes.js';
 
 /** An item, a section or a mark, with what each copy says of it. */

@@ -3,7 +3,8 @@ import type { CarriedEntry, EarlierAnswer, Entry, HistoryRound, ReviewReport, Wo
 import { countAnswered, countQuestions } from '../report/subjects.js';
 import { indexBy } from '../support/collections.js';
 import { figure, plural, sameText, shorten } from '../support/text.js';
-import { answerIcon, explainVerdict, openSince, Rows, verdictText } from './answer-rows.js';
+import { Rows } from './answer-rows.js';
+import { answerIcon, explainVerdict, openSince, verdictText } from './answer-words.js';
 import { chosenBy, fileLink, hasCountingAnswers, otherChoices } from './copy-blocks.js';
 import type { Layout } from './layout.js';
 import { code, dotted, folded, type Inline, item, link, list, paragraph, strong, table } from './nodes.js';

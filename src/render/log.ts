@@ -7,9 +7,9 @@ import type { StillOpen } from '../log/open.js';
 import { ALL } from '../rounds/competing-copies.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
-import { findingRow } from './answer-rows.js';
 import { quotedBodies } from './document-blocks.js';
 import { pageHistoryBlocks } from './earlier-rounds.js';
+import { findingRow } from './finding-row.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import { code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
 

@@ -9,7 +9,8 @@ import type {
 } from '../report/schema.js';
 import { indexBy } from '../support/collections.js';
 import { shorten } from '../support/text.js';
-import { FATES, ICONS, type Rows } from './answer-rows.js';
+import type { Rows } from './answer-rows.js';
+import { FATES, ICONS } from './answer-words.js';
 import { documentLink, quotedBodies } from './document-blocks.js';
 import { doubtsExplained, howToAnswer } from './how-to-answer.js';
 import { inertLines } from './inert.js';

@@ -9,7 +9,7 @@ import type { Item, Review } from '../protocol/schemas/review.js';
 import { worstFirst } from '../rounds/combine.js';
 import { uniqueBy } from '../support/collections.js';
 import { quoteAll, shorten } from '../support/text.js';
-import { explainVerdict, ICONS, SPEECH } from './answer-rows.js';
+import { explainVerdict, ICONS, SPEECH } from './answer-words.js';
 import { either } from './how-to-answer.js';
 import { EVERYTHING, Layout } from './layout.js';
 import { renderBlocks } from './markdown.js';

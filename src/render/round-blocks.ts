@@ -4,7 +4,8 @@ import type { DissentEntry, Entry, ReviewReport } from '../report/schema.js';
 import { countAnswered } from '../report/subjects.js';
 import { groupBy } from '../support/collections.js';
 import { figure, plural, shorten } from '../support/text.js';
-import { type Group, openSince, type Row, Rows } from './answer-rows.js';
+import { type Group, type Row, Rows } from './answer-rows.js';
+import { openSince } from './answer-words.js';
 import {
   chosenCopyBlocks,
   hasCountingAnswers,
