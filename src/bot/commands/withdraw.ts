@@ -6,9 +6,10 @@ import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { isSamePerson, type Person } from '../../gate/conversation.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import { describeAnswers, listAnswered } from '../../protocol/restate.js';
-import { code, codeBlock, command, type Inline, paragraph, strong } from '../../render/nodes.js';
+import { code, command, type Inline, paragraph, strong } from '../../render/nodes.js';
 import { sameLogin, shorten } from '../../support/text.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
+import { handBack } from './hand-back.js';
 
 interface Withdraw {
   /** In lower case, as is `review`. */
@@ -17,7 +18,6 @@ interface Withdraw {
 }
 
 const MOST_HINTS = 20;
-const LONGEST_HANDED_BACK = 50_000;
 
 /** Undefined where there are other words than `[login] [in <review id>]`. */
 function parse(argument: string): Withdraw | undefined {
@@ -68,27 +68,25 @@ function refuseUnclear(why: Inline, argument: string, { scope, person }: Command
   };
 }
 
-/** The answers as a block to post again. Those to questions that have changed since are only quoted. */
-function handBack({ review: id, feedback, latest }: CommentAnswers, { scope }: CommandContext): BlockContent[] {
+/** The reply with the answers as a block to post again. Those to questions that have changed since are only quoted. */
+function withAnswers(
+  lead: BlockContent,
+  { review: id, feedback, latest }: CommentAnswers,
+  { scope }: CommandContext,
+): BlockContent[] {
   const review = scope.all.find((round) => round.id === id)?.questions?.review;
   const kept = new Set(feedback && listAnswered(feedback).map((question) => question.id));
   const original = readVersion(latest);
-  const parts = [
-    {
-      lead: 'To give them again, post this:',
-      text:
-        review && feedback && kept.size > 0 && writeBlock(review, answerCodeOf(review), answersIn(review, feedback)),
-    },
-    {
-      lead: 'These were given to questions that have changed since:',
-      text: original && describeAnswers(original, (each) => !kept.has(each)).join('\n'),
-    },
-  ].flatMap(({ lead, text }) => (text ? { lead, text } : []));
-  const room = LONGEST_HANDED_BACK / parts.length;
-  return parts.flatMap(({ lead, text }) => [
-    paragraph(text.length > room && 'This is cut short here, and whole in the comments that gave it. ', lead),
-    codeBlock(shorten(text, room)),
-  ]);
+  const block =
+    review && feedback && kept.size > 0 && writeBlock(review, answerCodeOf(review), answersIn(review, feedback));
+  const changed = original && describeAnswers(original, (each) => !kept.has(each)).join('\n');
+  const reply = block ? handBack([lead, paragraph('To give them again, post this:')], [{ text: block }], []) : [lead];
+  if (!changed) return reply;
+  return handBack(
+    [...reply, paragraph('These were given to questions that have changed since:')],
+    [{ text: changed }],
+    [],
+  );
 }
 
 function accept(answers: CommentAnswers, context: CommandContext): CommandResult {
@@ -102,7 +100,7 @@ function accept(answers: CommentAnswers, context: CommandContext): CommandResult
     toRemove && ' Their file must now leave the branch: the report says how.',
   );
   return {
-    blocks: [lead, ...handBack(answers, context)],
+    blocks: withAnswers(lead, answers, context),
     receipt: { kind: 'withdraw', whose: answers.by, account, review, by, at },
   };
 }

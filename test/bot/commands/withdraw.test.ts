@@ -86,6 +86,19 @@ test.each([
   expect(reply()).toMatch(words);
 });
 
+test.each([
+  [55, (note) => `1 Disagree: ${note}`],
+  [70, () => 'too long to repeat here'],
+])('a block of %i thousand characters is handed back whole or not at all', async (size, expected) => {
+  const ids = Array.from({ length: size }, (_, n) => `rule-${n}`);
+  const { pull, run, answer, reply } = await asked({ files: { 'reviews/review.json': review('refunds', ids) } });
+  const note = 'No. '.repeat(250).trim();
+  await answer(`1-${size} disagree: ${note}`);
+  expect((await run(pull.say('tess', '/rounds withdraw'))).gate).toBe('pass');
+  expect(reply()).toContain(expected(note));
+  expect(reply().split(note).length - 1).toBe(size === 55 ? size : 0);
+});
+
 describe('with answers to two reviews', () => {
   const files = { 'web/review.json': review(), 'api/review.json': review('tax', ['rate']) };
   const answeredIn = ({ reviews }) => reviews.flatMap(({ id, copies }) => (copies.length ? id : []));
