@@ -225,6 +225,8 @@ export interface OwnCommits {
   commits: { id: string; files: Tree; written: string[] }[];
   /** There are more than could be read. */
   isCut: boolean;
+  /** One of them, or the head, is a merge. So a file may have changed though none wrote it. */
+  hasMerge?: boolean;
 }
 
 export interface Label {

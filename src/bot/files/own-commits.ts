@@ -54,7 +54,7 @@ export async function readHistory(
     if (n >= MOST.versions || bytes > MOST.bytes) unread.add(file);
   }
   return {
-    commits: own.commits,
+    ...own,
     isCut: own.isCut || unread.size > 0,
     brought: new Set(brought.map(({ path }) => path)),
     versions: all.filter((file) => !unread.has(file)),

@@ -28,17 +28,23 @@ function fits({ feedback, reviewId }: FeedbackDocument, review: Review): boolean
 
 /** For answers that the pull request brings: the blobs of their review in each of its commits, from the first that had them. */
 function reviewsSince(
+  { forge }: Bot<'readTree'>,
   { history, versions, headTree }: Past,
   reviews: readonly ReviewDocument[],
-): (file: FeedbackDocument) => string[] {
+): (file: FeedbackDocument) => Promise<string[]> {
   const firstCommits = indexBy(versions, ({ document }) => (isFeedback(document) ? identifyAnswers(document) : ''));
   const all = [...reviews, ...versions.map(({ document }) => document).filter(isReview)];
   const byId = groupBy(all, ({ reviewId }) => reviewId);
-  return (file) => {
+  const readTree = memoise(forge.readTree);
+  return async (file) => {
     const first = history.commits.findIndex(({ id }) => id === firstCommits.get(identifyAnswers(file))?.commit);
-    const trees = [...(first < 0 ? [] : history.commits.slice(first)).map(({ files }) => files), headTree];
-    const paths = new Set(byId.get(file.reviewId)?.map(({ origin }) => origin.path));
-    return [...new Set(trees.flatMap((tree) => [...paths].flatMap((path) => tree.get(path)?.blob ?? [])))];
+    const commits = first < 0 ? [] : history.commits.slice(first);
+    const paths = [...new Set(byId.get(file.reviewId)?.map(({ origin }) => origin.path))];
+    // A merge of the base branch may have reworded a review in a folder that no commit of its own changed.
+    const [oldest] = commits;
+    const isUnlisted = oldest && history.hasMerge && !paths.some((path) => oldest.files.has(path));
+    const trees = [...(isUnlisted ? [await readTree(oldest.id)] : []), ...commits.map(({ files }) => files), headTree];
+    return [...new Set(trees.flatMap((tree) => paths.flatMap((path) => tree.get(path)?.blob ?? [])))];
   };
 }
 
@@ -47,11 +53,12 @@ function reviewsSince(
  * for answers that it has, then the one that an earlier run remembers, and else the first in the commits that they fit.
  */
 export async function readWordings(
-  { forge, now }: Bot<'readBlobs'>,
+  bot: Bot<'readBlobs' | 'readTree'>,
   change: Change,
   { documents, changed, replaced, seen }: Files,
   past: Past,
 ): Promise<Map<string, Wording>> {
+  const { forge, now } = bot;
   const touched = new Set(documents.filter(({ origin }) => changed.has(origin.path)).map(({ reviewId }) => reviewId));
   const present = documents.filter(({ reviewId }) => touched.has(reviewId));
   const onBase = [...replaced, ...present.filter(({ origin }) => !past.history.brought.has(origin.path))];
@@ -60,22 +67,24 @@ export async function readWordings(
   const reviews = [...present, ...replaced].filter(isReview);
   const asked = indexBy(present.filter(isReview), ({ reviewId }) => reviewId);
   const remembered = indexBy(change.wordings, ({ answers }) => answers);
-  const inCommits = reviewsSince(past, reviews);
+  const inCommits = reviewsSince(bot, past, reviews);
 
   // Those that were filled in since are still held to the words that they were given to.
   const gone = [
     ...replaced,
     ...[...seen, ...past.versions].flatMap((file) => ('document' in file ? file.document : [])),
   ];
-  const leads = [...present, ...gone].filter(isFeedback).flatMap((file) => {
+  const searches = [...present, ...gone].filter(isFeedback).map(async (file) => {
     const [key, review] = [identifyAnswers(file), asked.get(file.reviewId)];
+    if (!review) return [];
     const isOnBase = answersOnBase.has(key);
     const stored = remembered.get(key)?.blob;
     const blobs = isOnBase
       ? [reviewsOnBase.get(file.reviewId)?.origin.blob]
-      : [...(stored ? [stored] : inCommits(file)), review?.origin.blob];
-    return review ? { file, key, isOnBase, blobs: blobs.filter((blob) => blob !== undefined) } : [];
+      : [...(stored ? [stored] : await inCommits(file)), review.origin.blob];
+    return { file, key, isOnBase, blobs: blobs.filter((blob) => blob !== undefined) };
   });
+  const leads = (await Promise.all(searches)).flat();
   const parsed = indexBy([...reviews, ...past.versions.map(({ document }) => document)], ({ origin }) => origin.blob);
   const unread = leads.flatMap(({ blobs }) => blobs).filter((blob) => !parsed.has(blob));
   const contents = await forge.readBlobs(unread.map((blob) => ({ blob })));

@@ -78,5 +78,6 @@ export async function readOwnCommits(client: Client, pull: Pull, search: FileSea
   const listed = await listCommits(client, pull, search);
   const earlier = listed.commits.filter(({ id }) => id !== pull.head);
   const own = (await walkCommits(client, earlier, search)) ?? (await readWholeTrees(client, earlier, search));
-  return { ...own, isCut: own.isCut || listed.isCut };
+  const hasMerge = listed.commits.some(({ parents }) => parents.length > 1);
+  return { commits: own.commits, isCut: own.isCut || listed.isCut, hasMerge };
 }

@@ -152,6 +152,20 @@ test('the base branch may be the one that rewords it, before or after a run', as
   }
 });
 
+test.each([0, 1])(
+  'and be merged in before any run, with the answers in another folder and %i commits after',
+  async (count) => {
+    const { github, pull, codesAfter } = await opened(
+      { 'feedback/sam.json': answers() },
+      { base: { [REVIEW]: FIRST } },
+    );
+    github.pushTo('main', { [REVIEW]: SECOND });
+    pull.head = github.git.commit(pull.head, { [REVIEW]: SECOND }, { merged: pull.tip });
+    if (count) pull.push({ 'notes.txt': 'Merged.' });
+    expect(await codesAfter()).toEqual(CHANGED);
+  },
+);
+
 test('where the host has lost the earlier words, every answered question counts as changed', async () => {
   const { github, pull, run } = await opened(ANSWERED);
   await run();
