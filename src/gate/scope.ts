@@ -1,6 +1,6 @@
 import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import { groupIntoRounds, type Round, roundsBefore } from '../rounds/chain.js';
-import { byTime, choiceFileKey, choiceOf } from '../rounds/choice-file.js';
+import { byTime, choiceFileKey, choiceKey, choiceOf } from '../rounds/choice-file.js';
 import { type Decision, losersOf } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
 import { groupBy, memoiseWeakly } from '../support/collections.js';
@@ -60,12 +60,22 @@ function addEarlierAnswers(files: Files, { settledElsewhere }: Conversation): Fi
   return unsettled.length ? { ...files, seen: [...files.seen, ...unsettled] } : files;
 }
 
+/** The reviews whose choice file the pull request's own choice contradicts, even once it changes none of their files. */
+function listChosenAgain({ documents }: Files, { decisions }: Conversation): string[] {
+  return choiceDocumentsIn(documents).flatMap(({ choice }) => {
+    const own = decisions.get(choice.review);
+    const isLater = own?.kind === 'chosen' && own.isInherited === false && overrules(own, choice);
+    return isLater && choiceKey(own) !== choiceKey(choiceOf(choice)) ? choice.review : [];
+  });
+}
+
 function findScope(committed: Files, conversation: Conversation): Scope {
   const { files, commentAnswers } = addCommentAnswers(addEarlierAnswers(committed, conversation), conversation);
   const replaced = replacedFilesOf(files);
   const all = groupIntoRounds(files.documents, replaced, rulingDecisions(files, conversation), conversation.chooseWhen);
   const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));
   const ids = new Set([...changed, ...files.replaced, ...replaced, ...files.seen].map(({ reviewId }) => reviewId));
+  for (const id of listChosenAgain(files, conversation)) ids.add(id);
   const touched = new Set(all.filter(({ id }) => ids.has(id)));
 
   const reviewChanged = new Set(changed.flatMap((document) => (document.kind === 'review' ? [document.reviewId] : [])));

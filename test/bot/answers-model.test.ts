@@ -13,7 +13,7 @@ const step = fc.record({
   kind: fc.oneof(
     kinds(4, 'answer'),
     kinds(2, 'sync'),
-    kinds(2, 'open-another', 'open-another', 'sync-and-reword'),
+    kinds(3, 'open-another', 'open-another', 'answer-and-open-another', 'sync-and-reword'),
     kinds(3, 'reword-question', 'reword-question', 'rename', 'answer-while-locked'),
     kinds(5, 'withdraw', 'delete-receipt', 'edit-receipt', 'delete-file', 'reword', 'force-push', 'choose'),
   ),
@@ -135,6 +135,15 @@ class Scene {
     'open-another': () => {
       this.pull.close();
       this.pull = this.github.openFromBranchOf(this.pull);
+    },
+    'answer-and-open-another': async (next) => {
+      const event = this.moves.answer({ ...next, verdict: 'disagree' });
+      this.pull.locked = next.number === 1;
+      if (this.pull.locked) await this.deliver(event);
+      this.moves['open-another']();
+      if (next.number === 2) await runBot(this.github, event, this.inputs);
+      await this.deliver();
+      expect(this.pending, 'the next pull request replies').toEqual([]);
     },
     'delete-receipt': ({ who }) => this.spoilReceipt(who, (receipt) => this.github.deleteComment(receipt)),
     'edit-receipt': ({ who }) =>

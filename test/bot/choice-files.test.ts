@@ -293,3 +293,18 @@ test('a receipt of the first release gives a file too', async () => {
     reviews: [{ choice: { by: 'maya' } }],
   });
 });
+
+test("a choice that overturns the base branch's file must be committed, even once the pull request changes nothing else", async () => {
+  const github = await startGitHub();
+  const run = async (event) => codesOf((await runBot(github, event)).report);
+  const first = github.openPull(TWO_COPIES);
+  await run(first.event());
+  await run(first.say('maya', '/rounds choose all'));
+  first.push(await filesToSync(github, first));
+  first.merge();
+  const second = github.openPull({ 'b.feedback.json': null });
+  await run(second.event());
+  await run(second.say('maya', `/rounds choose ${second.codeFor('b.feedback.json')}`));
+  expect(await run(second.push(TWO_COPIES))).toEqual(['choice-file-is-current']);
+  expect(await run(second.push(await filesToSync(github, second)))).toEqual([]);
+});

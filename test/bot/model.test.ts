@@ -39,7 +39,7 @@ const move = fc.oneof(
     on: fc.subarray(QUESTIONS, { minLength: 1 }),
   }),
   weighted(4, ['write-faulty', 'write-broken', 'force-push', 'base-moves'], { path, answer }),
-  weighted(2, ['write-twice'], { path, answer, first: answer }),
+  weighted(3, ['write-twice', 'move-and-overwrite'], { path, answer, first: answer }),
   weighted(2, ['delete', 'rename'], { path, to: path }),
   weighted(1, ['reopen', 'edit-receipt', 'edit-into-command'], { nth }),
   weighted(3, ['merge', 'add-round', 'remove-round']),
@@ -224,6 +224,10 @@ class Scene {
     'write-twice': ({ path, answer, first }) => {
       this.pull.push({ [path]: fileOf(first) });
       return this.pull.push({ [path]: fileOf(answer) });
+    },
+    'move-and-overwrite': ({ path, answer, first }) => {
+      this.pull.push({ [`drafts/old/${path}`]: fileOf(first) });
+      return this.pull.push({ [`drafts/old/${path}`]: null, [path]: fileOf(answer) });
     },
     'write-faulty': ({ path, answer }) => this.pull.push({ [path]: miscounted(answer) }),
     'write-broken': ({ path }) => this.pull.push({ [path]: '{' }),
