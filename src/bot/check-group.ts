@@ -8,14 +8,12 @@ import { lazy } from '../support/collections.js';
 import { shorten } from '../support/text.js';
 import { type Bot, refuseFaultySettings } from './bot.js';
 import { checkPull } from './check-pull.js';
-import type { PullConversation } from './conversation/conversation.js';
-import { readOtherReceipts } from './conversation/earlier-receipts.js';
+import { matchToCommands, type PullConversation } from './conversation/conversation.js';
 import { foldConversation } from './conversation/fold.js';
 import { replayReceipts } from './conversation/receipts.js';
 import { listOthersFromBranches, mergedChange } from './files/change.js';
-import { readFiles } from './files/read-files.js';
-import { addTestGaps } from './files/test-gaps.js';
-import { planStatus, writeStatus } from './publish/status.js';
+import { readGrounds } from './inspect-pull.js';
+import { describeStatus, writeStatus } from './publish/status.js';
 import { failedResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
 
@@ -84,7 +82,7 @@ export async function checkGroup(
   const { head, base } = task;
   try {
     refuseFaultySettings(bot, head);
-    const [tip, queue, status] = await Promise.all([
+    const [tip, queue, present] = await Promise.all([
       forge.readTip(base),
       forge.listBranchesUnder(`gh-readonly-queue/${base}/`),
       forge.readStatus(head, settings('status-context')),
@@ -97,13 +95,13 @@ export async function checkGroup(
       ...mergedChange({ tip, head, paths, base, mergeBase }, conversations),
       listOthersFromBranch: lazy(() => listOthersFromBranches(forge, pulls)),
     };
-    const files = await addTestGaps(bot, change, await readFiles(bot, change));
-    const receipts = conversations.flatMap((conversation) => conversation.receipts);
-    const others = await readOtherReceipts(bot, change, files);
+    const { files, others } = await readGrounds(bot, change);
+    const receipts = conversations.flatMap((each) => matchToCommands(each.receipts, others.commandsFromBranch));
     const conversation = { ...replayReceipts(receipts, others), chooseWhen: settings('choose-when') };
     // Each pull request has waited for its own people, which depend on who opened it.
     const report = assess(files, conversation, { ...gateSettings(settings), reviewers: [], quorum: undefined });
-    const readOnly = (await writeStatus(bot, head, planStatus(report, bot.fullReport?.url, status))) === 'read-only';
+    const readOnly =
+      (await writeStatus(bot, head, describeStatus(report, bot.fullReport?.url), { present })) === 'read-only';
     const news = await taskForOwnPull(bot, pulls, conversations[0], files, report);
     const told = news && (await tell(news));
     return {

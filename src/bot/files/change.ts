@@ -1,4 +1,4 @@
-import type { ChangedPaths, Forge, OwnCommits, Pull, PullsBelow } from '../../forge/forge.js';
+import type { ChangedPaths, FileSearch, Forge, OwnCommits, Pull, PullsBelow } from '../../forge/forge.js';
 import type { SeenCopy } from '../../rounds/copies.js';
 import { lazy } from '../../support/collections.js';
 import type { Bot } from '../bot.js';
@@ -16,7 +16,7 @@ export interface Change extends ChangedPaths {
   mergeBase: () => Promise<string>;
   listPathsChangedOnBase: () => Promise<readonly string[]>;
   readPullsBelow: () => Promise<PullsBelow>;
-  readOwnCommits: (folders: ReadonlyMap<string, number>) => Promise<OwnCommits>;
+  readOwnCommits: (search: FileSearch) => Promise<OwnCommits>;
   listOthersFromBranch: () => Promise<OtherPull[]>;
   /** The pull requests that it is made of. Their receipts are its own. */
   pulls: readonly number[];
@@ -37,7 +37,7 @@ export interface OtherPull {
   number: number;
   head: string;
   open: boolean;
-  sharesWith: number;
+  sharesWith: Pull;
 }
 
 export async function listOthersFromBranches(
@@ -45,7 +45,7 @@ export async function listOthersFromBranches(
   pulls: readonly Pull[],
 ): Promise<OtherPull[]> {
   const lists = pulls.map(async (pull) =>
-    (await forge.listOthersFromBranch(pull)).map((other) => ({ ...other, sharesWith: pull.number })),
+    (await forge.listOthersFromBranch(pull)).map((other) => ({ ...other, sharesWith: pull })),
   );
   return (await Promise.all(lists)).flat();
 }
@@ -83,7 +83,7 @@ export async function readChange(
     listPathsChangedOnBase: () => forge.listPathsChangedOnBase(pull),
     mergeBase: () => forge.readMergeBase(pull),
     readPullsBelow: lazy(() => forge.readPullsBelow(pull)),
-    readOwnCommits: (folders) => forge.readOwnCommits(pull, folders),
+    readOwnCommits: (search) => forge.readOwnCommits(pull, search),
     listOthersFromBranch: lazy(() => listOthersFromBranches(forge, [pull])),
   };
 }
