@@ -206,6 +206,10 @@ export type ReviewReport = {
      */
     since?: number;
     /**
+     * Its question has changed since. If it settled that, it is now a gap of the kind unset.
+     */
+    reworded?: boolean;
+    /**
      * The choose-one section without a pick that this unset option belongs to.
      */
     choice?: {
@@ -656,6 +660,10 @@ export type Gap = {
    */
   since?: number;
   /**
+   * Its question has changed since. If it settled that, it is now a gap of the kind unset.
+   */
+  reworded?: boolean;
+  /**
    * The choose-one section without a pick that this unset option belongs to.
    */
   choice?: {
@@ -752,6 +760,10 @@ export type Entry = {
    * The round since which it has been open, if that is an earlier one.
    */
   since?: number;
+  /**
+   * Its question has changed since. If it settled that, it is now a gap of the kind unset.
+   */
+  reworded?: boolean;
   /**
    * The choose-one section without a pick that this unset option belongs to.
    */
