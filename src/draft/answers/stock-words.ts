@@ -17,7 +17,7 @@ const THANKS = `${anyOf(
   /(?:(?:best|kind) )?regards|best(?: wishes)?|🙏|🙂|😊/u,
 )}${TONE}${WORD_END}`;
 const HESITATION = new RegExp(
-  `^${anyOf(/hm+|maybe|not (?:sure|yet|really|okay|ok)|unsure|dunno|idk|depends/)}${WORD_END}`,
+  `^${anyOf(/hm+|maybe|not (?:sure|yet|really|okay|ok)|unsure|depends/, /dunno|idk|(?:i )?don['’]?t know/)}${WORD_END}`,
   'iu',
 );
 /** Three full stops hesitate, and a question mark asks. */

@@ -20,6 +20,8 @@ test.each([
     outcomeOfComment,
     { 'as meant': 17, 'asked about': 9, hint: 4, refused: 18, 'no reply': 1, wrong: 1 },
   ],
+  ['hurried-car-park.json', outcomeOfComment, { 'as meant': 20, 'asked about': 20, refused: 7, wrong: 3 }],
+  ['hurried-school-lunch.json', outcomeOfComment, { 'as meant': 23, 'asked about': 16, refused: 10, wrong: 1 }],
 ])('the fifty replies of %s give the counts in the figures, and none is settled wrongly', (file, outcomeOf, counts) => {
   expect(countOutcomes(file, outcomeOf)).toEqual(counts);
 });
