@@ -12,7 +12,7 @@ import { matchToCommands, type PullConversation } from './conversation/conversat
 import { foldConversation } from './conversation/fold.js';
 import { replayReceipts } from './conversation/receipts.js';
 import { listOthersFromBranches, mergedChange } from './files/change.js';
-import { readGrounds } from './inspect-pull.js';
+import { readFilesAndOtherPulls } from './inspect-pull.js';
 import { describeStatus, writeStatus } from './publish/status.js';
 import { failedResult, type RunResult } from './run-result.js';
 import type { TaskOf } from './task.js';
@@ -95,7 +95,7 @@ export async function checkGroup(
       ...mergedChange({ tip, head, paths, base, mergeBase }, conversations),
       listOthersFromBranch: lazy(() => listOthersFromBranches(forge, pulls)),
     };
-    const { files, others } = await readGrounds(bot, change);
+    const { files, others } = await readFilesAndOtherPulls(bot, change);
     const receipts = conversations.flatMap((each) => matchToCommands(each.receipts, others.commandsFromBranch));
     const conversation = { ...replayReceipts(receipts, others), chooseWhen: settings('choose-when') };
     // Each pull request has waited for its own people, which depend on who opened it.

@@ -10,7 +10,7 @@ import { addReceipts, type PostedCommand } from './conversation/conversation.js'
 import { foldConversation, type Reading } from './conversation/fold.js';
 import { readChange } from './files/change.js';
 import { isInvolved, readFiles } from './files/read-files.js';
-import { readGrounds } from './inspect-pull.js';
+import { readFilesAndOtherPulls } from './inspect-pull.js';
 import { lookAfterWriting, lookBeforeWriting, type Moved } from './look-again.js';
 import { commitToPull } from './publish/commit.js';
 import { writeLabel } from './publish/notify.js';
@@ -44,7 +44,7 @@ async function attempt(bot: Bot, task: PullTask, first: Reading, progress: Progr
   const change = await readChange(bot, first);
   const ours = await readFiles(bot, change);
   if (task.onlyIfInvolved && !isInvolved(ours) && !first.conversation.report) return { result: undefined };
-  const { files, others } = await readGrounds(bot, change, ours);
+  const { files, others } = await readFilesAndOtherPulls(bot, change, ours);
   const read = { pull, conversation: addReceipts(first.conversation, others) };
 
   // Reply to the commands.

@@ -21,7 +21,7 @@ export interface Inspection {
 }
 
 /** All that a change is judged by, besides its own comments. `ours` is for a caller that has read those already. */
-export async function readGrounds(
+export async function readFilesAndOtherPulls(
   bot: Bot,
   change: Change,
   ours?: Files,
@@ -33,7 +33,7 @@ export async function readGrounds(
 /** A pull request's report, choices included, without a single write. */
 export async function inspectPull(bot: Bot, pull: Pull): Promise<Inspection> {
   const own = foldConversation(pull, bot.settings);
-  const { files, others } = await readGrounds(bot, await readChange(bot, { pull, conversation: own }));
+  const { files, others } = await readFilesAndOtherPulls(bot, await readChange(bot, { pull, conversation: own }));
   const conversation = addReceipts(own, others);
   const report = assess(files, conversation, gateSettings(bot.settings));
   return { report, files, conversation, pending: listUnanswered(conversation).length };
