@@ -109,16 +109,16 @@ function record({ review, code }: Answerable, text: string, context: CommandCont
   const by = context.by.toLowerCase();
   const before = scope.commentAnswers.find((each) => each.review === review.id && isSamePerson(each, person));
   const earlier = before?.feedback;
-  const reading = readAnswers(review, text, Date.parse(at), by);
+  const above = posted.command.written?.above ?? '';
+  const reading = readAnswers(review, text, Date.parse(at), by, above);
   if (reading.codes.some((other) => other !== code))
     return { refusal: 'It has blocks with different codes. Post each in a comment of its own.' };
-  const above = posted.command.written?.above ?? '';
   if (reading.faults.length === 0 && saysNothing(reading, true) && looksLikeAnswers(review, above))
     return refuseAnswersAbove(above, text);
   const answered = answerByReading(review, reading, { name: by, at, earlier });
   if ('faults' in answered) return refuseFaults(answered);
 
-  const { feedback } = answered;
+  const { feedback, remarks } = answered;
   const changed = passedOver(before, answered.answers);
   const hashes = hashQuestions(review);
   const receipt: AnswerReceipt = {
@@ -133,8 +133,6 @@ function record({ review, code }: Answerable, text: string, context: CommandCont
     asked: listAnswered(feedback).flatMap(({ id }) => hashes.get(id) ?? []),
     ...(changed.length > 0 && { changed, hasChanged: true }),
   };
-  const unrecorded = [above, answered.remarks.unrecorded].filter(Boolean).join('\n\n');
-  const remarks = { ...answered.remarks, unrecorded };
   return (
     refuseTooLong(receipt, feedback) ??
     refuseCopyOverLimit(receipt, before, context) ?? {

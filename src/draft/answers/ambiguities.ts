@@ -2,7 +2,7 @@
 import { quote } from '../../support/text.js';
 import type { LineFault } from './answers.js';
 import type { Entry } from './entries.js';
-import { contentOf } from './entries.js';
+import { contentOf, proseBelow } from './entries.js';
 import type { Naming, QuestionIndex } from './names.js';
 import { readNames, verdictAfter } from './names.js';
 import { verdictAtStart } from './verdicts.js';
@@ -45,10 +45,11 @@ function rangeOrVerdict(line: string, { first }: Naming, { review }: QuestionInd
   return `That can be a range or a verdict. Write "${from} ${to}" for the verdict, or list the questions with commas.`;
 }
 
-export function findAmbiguity({ line, below }: Entry, naming: Naming, index: QuestionIndex): LineFault | undefined {
+export function findAmbiguity(entry: Entry, naming: Naming, index: QuestionIndex): LineFault | undefined {
+  const { line } = entry;
   const message = rangeOrVerdict(line, naming, index);
   if (message) return { text: line.trim(), message };
-  const prose = below.filter(({ kind }) => kind === 'prose').map(({ text }) => ({ written: text, words: text }));
+  const prose = proseBelow(entry).map((text) => ({ written: text, words: text }));
   for (const { written, words } of [{ written: line, words: naming.rest }, ...prose]) {
     const second = secondAnswerIn(words, index);
     if (second)

@@ -14,7 +14,7 @@ import { readCommandLine } from './command-line.js';
 import type { Naming, QuestionIndex } from './names.js';
 import { readNames } from './names.js';
 import { quotedQuestion } from './quotations.js';
-import { isOnlyThanks, isSignOff } from './stock-words.js';
+import { isOnlyThanks, isSignOff, opensWithStockWord } from './stock-words.js';
 import { givesVerdict } from './verdicts.js';
 import { vocabularyOf } from './vocabulary.js';
 
@@ -37,7 +37,9 @@ export interface Entry {
 
 export interface Entries {
   entries: Entry[];
-  /** The lines that belong to no entry. */
+  /** The writer's own words above the first entry. */
+  introduction: string[];
+  /** The lines that belong to no entry, those included. */
   unrecorded: string[];
   /** The codes after `/rounds answer`. */
   codes: string[];
@@ -69,8 +71,15 @@ export function isWordless(rest: string): boolean {
   return /^[:：,=–—-]?[*_]{0,2}$/.test(rest);
 }
 
+export function proseBelow({ below }: Entry): string[] {
+  return below.filter(({ kind }) => kind === 'prose').map(({ text }) => text);
+}
+
+const LIST_OR_ANSWER =
+  'This can be an answer, or a list in the note above. For a list, start each of its lines with two spaces. For an answer, take the colon off the end of that note.';
+
 class Splitter {
-  readonly result: Entries = { entries: [], unrecorded: [], codes: [], hasMailText: false };
+  readonly result: Entries = { entries: [], introduction: [], unrecorded: [], codes: [], hasMailText: false };
   private readonly mailAt: (at: number) => MailText | undefined;
   private readonly named = new Set<number>();
   /** The entry that the next line of text belongs to. */
@@ -134,6 +143,7 @@ class Splitter {
 
   private keep(start: number, end: number, kind: NoteLine['kind']): number {
     this.passOverUnanswered();
+    if (!this.open && kind === 'prose') this.result.introduction.push(this.lines[start] ?? '');
     if (!this.open) return this.leaveOut(start, end);
     for (const text of this.lines.slice(start, end)) this.open.below.push({ text, kind });
     this.awaitsWords = false;
@@ -234,6 +244,12 @@ class Splitter {
     return isInList;
   }
 
+  /** "1. OK" below a note such as "I tried both:". */
+  private isListOrAnswer(line: string, naming: Naming | undefined): boolean {
+    if (!this.open || !naming || this.awaitsWords || numberInList(line) !== 1) return false;
+    return this.lastLine.trimEnd().endsWith(':') && opensWithStockWord(naming.rest.trim());
+  }
+
   private readProse(written: string, at: number): number {
     const command = readCommandLine(written);
     if (command?.code) this.result.codes.push(command.code);
@@ -241,8 +257,9 @@ class Splitter {
     if (isBlank(line)) return at + 1;
     const start = this.awaitsWords && isMinusOne(line) ? undefined : startOf(line, this.index);
     if (this.continuesList(line, at, namingOf(start))) return this.keep(at, at + 1, 'verbatim');
-    if (start) this.begin({ line, at, start });
-    else if (command) this.result.unrecorded.push(line.trim());
+    if (this.isListOrAnswer(line, namingOf(start))) this.begin({ line, at, start: { fault: LIST_OR_ANSWER } });
+    else if (start) this.begin({ line, at, start });
+    else if (command) for (const list of [this.result.introduction, this.result.unrecorded]) list.push(line.trim());
     else this.keep(at, at + 1, 'prose');
     return at + 1;
   }

@@ -201,15 +201,22 @@ export function readNames(line: string, index: QuestionIndex): Named | undefined
 }
 
 const MENTION =
-  /(?<word>\b(?:except|but|not|on|for|with|about|re|question) |\bq)?(?<![\d.,:])(?<number>\d{1,9})(?![\p{L}\p{N}%]|[.,:]\d)/giu;
+  /(?<word>\b(?:except|but|not|from|on|for|with|about|re|question) |\bq)?(?<![\d.,:])(?<number>\d{1,9})(?![\p{L}\p{N}%]|[.,:]\d)/giu;
 
-/** The questions that a sentence speaks of, as "no on 4" and "Edit: 4 disagree" do, and "for 4 days" does not. */
+const IN_A_LIST = /^(?:,? (?:and|or|&)|,)? $/i;
+
+/** The questions that a sentence speaks of, as "no on 4 and 5" and "Edit: 4 disagree" do, and "for 4 days" does not. */
 export function questionsMentioned(line: string, { questions, review }: QuestionIndex): Question[] {
+  let endOfLast: number | undefined;
   return [...line.matchAll(MENTION)].flatMap(({ index: at, 0: mention, groups }) => {
+    const continuesList = endOfLast !== undefined && IN_A_LIST.test(line.slice(endOfLast, at));
+    endOfLast = undefined;
     const question = questions[Number(groups?.number) - 1];
     if (!question) return [];
     const rest = line.slice(at + mention.length, at + mention.length + 100).trim();
-    const isMeant = groups?.word ? !COUNTED.test(rest) : givesVerdict(vocabularyOf(review, { question }), rest);
+    const isMeant =
+      groups?.word || continuesList ? !COUNTED.test(rest) : givesVerdict(vocabularyOf(review, { question }), rest);
+    if (isMeant) endOfLast = at + mention.length;
     return isMeant ? question : [];
   });
 }

@@ -1,7 +1,7 @@
 // Which option of a choice some words speak of. It only says where a note goes, and never picks.
 import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { splitWords } from '../../support/text.js';
-import { opensWithAgreement } from './stock-words.js';
+import { isStockAgreement, opensWithAgreement } from './stock-words.js';
 import type { Term, Vocabulary } from './vocabulary.js';
 
 /** Words that tell no options apart, even where only one title has them. */
@@ -14,7 +14,7 @@ const AFTER_A_LETTER =
   /^(?:\s*(?:$|[^\s\p{L}\p{N}])|\s+(?:and|as|because|but|for|if|is|or|please|since|though|would)\b)/iu;
 /** "I'd", "e.g" and "n/a" hold no letter. */
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’./][\p{L}\p{N}]+)*/gu;
-const DENIAL = /\b(?:no|not|never|neither|except|but|dont)\b|n['’]t\b/i;
+const WISH = /^(?:agree|best|better|choose|d|go|like|option|pick|please|prefer|probably|rather|would)$/;
 /** Keeps the time linear. An option that is meant comes early. */
 const LONGEST_SEARCHED = 400;
 
@@ -41,22 +41,21 @@ export function isWordNotLetter(written: string, rest: string): boolean {
   return /^[ai]$/i.test(written) && !AFTER_A_LETTER.test(rest);
 }
 
-/**
- * The first option that a text speaks of, and whether the words before it turn it down, as in "not the app". Agreement
- * alone speaks of the recommended one.
- */
-export function findOptionSpokenOf(
-  vocabulary: Vocabulary,
-  text: string,
-): { term: Term; isDenied: boolean } | undefined {
+/** The first option that a text speaks of. Agreement alone speaks of the recommended one. */
+export function findOptionSpokenOf(vocabulary: Vocabulary, text: string): Term | undefined {
   const start = text.slice(0, LONGEST_SEARCHED).normalize('NFKC').toLowerCase();
   for (const { 0: word, index } of start.matchAll(WORD)) {
     const term = picksByWord(vocabulary).get(singular(word));
-    if (term && !isWordNotLetter(word, start.slice(index + word.length)))
-      return { term, isDenied: DENIAL.test(start.slice(0, index)) };
+    if (term && !isWordNotLetter(word, start.slice(index + word.length))) return term;
   }
-  const { recommended } = vocabulary;
-  return recommended && opensWithAgreement(text) ? { term: recommended, isDenied: false } : undefined;
+  return opensWithAgreement(text) ? vocabulary.recommended : undefined;
+}
+
+/** Whether words do no more than name an option or wish for it. "The app is dear" may turn it down. */
+export function onlyAsksFor({ meaning, spellings: [letter] }: Term, text: string): boolean {
+  const own = new Set([letter, ...splitWords(meaning.kind === 'pick' ? meaning.item.title : '')].map(singular));
+  const isNeutral = (word: string): boolean => own.has(singular(word)) || LITTLE_WORDS.has(word) || WISH.test(word);
+  return isStockAgreement(text) || (text.length <= LONGEST_SEARCHED && splitWords(text).every(isNeutral));
 }
 
 /** Whether some words only repeat an option's title or part of it, as those after "b)" in "b) QR code" do. */

@@ -1,17 +1,17 @@
 // Reads answers as people write them. It runs in a browser too.
-import { hasExpired, type Question } from '../../protocol/questions.js';
-import type { Item, Review } from '../../protocol/schemas/review.js';
-import { indentationOf, isBlank, isIndentedFurther, splitLines } from '../../support/markdown-lines.js';
-import { figure } from '../../support/text.js';
+import type { Review } from '../../protocol/schemas/review.js';
+import { indentationOf, isBlank, isIndentedFurther, isQuoted, splitLines } from '../../support/markdown-lines.js';
 import { findAmbiguity, renumber } from './ambiguities.js';
-import type { Act, Added, Answers, LineFault, Said } from './answers.js';
-import { faultInText, isLateApproval, joinedNotes, overLimit, secretFault } from './answers.js';
+import type { Act, Added, Answers, LineFault } from './answers.js';
+import { faultInText } from './answers.js';
 import type { Entry } from './entries.js';
-import { isWordless, splitIntoEntries } from './entries.js';
+import { isWordless, proseBelow, splitIntoEntries } from './entries.js';
 import type { Naming, QuestionIndex } from './names.js';
 import { indexOf, namesSeveral, questionsMentioned, readNames, targetsOf, verdictAfter } from './names.js';
+import { conclude, optionIn, record, recordAfterthought, type Statements } from './statements.js';
+import { hasReservation } from './stock-words.js';
 import type { Words } from './verdicts.js';
-import { clearSpelling, readWords } from './verdicts.js';
+import { readWords } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
 import { itemOf, vocabularyOf } from './vocabulary.js';
 
@@ -37,26 +37,13 @@ export interface Reading extends Answers {
   remarks: Remarks;
 }
 
-/** A range gives its note to each question in it, so a short text could otherwise make a file too large to check. */
-const LONGEST_NOTES_TOGETHER = 1_000_000;
-/** These two keep the time linear, however many lines give a long range. */
-const MOST_LINES_ON_A_QUESTION = 20;
+/** Keeps the time linear, however many lines give a long range. */
 const MOST_FAULTS = 100;
 
-/** What one entry says of one target. */
-interface Statement extends Said {
-  words: Words;
-  vocabulary: Vocabulary;
-  isOfSeveral: boolean;
-}
-
-interface Draft {
+interface Draft extends Statements {
   index: QuestionIndex;
-  now: number;
-  statements: Map<Question, Statement[]>;
   added: Added[];
   unrecorded: string[];
-  lengthOfNotes: number;
 }
 
 /** The lines below an entry. A note that is all indented and starts on a line of its own is kept to the last space. */
@@ -88,52 +75,6 @@ function readAdded(entry: Entry, text: string, { index, added }: Draft): string 
   const body = `${after}\n${textBelow(entry, after === '')}`.trim();
   added.push({ title, body: body || undefined });
   return faultInText(title, 'title') ?? faultInText(body, 'note');
-}
-
-/** The option that words on a whole choice pick or speak of. */
-function optionIn({ meaning }: Words): Item | undefined {
-  return 'item' in meaning ? meaning.item : undefined;
-}
-
-/** Whether they give one question two verdicts, or two options. */
-function contradicts({ act: a, words }: Statement, { act: b, words: other }: Statement): boolean {
-  if (a.kind === 'verdict' && b.kind === 'verdict') return a.item === b.item && a.verdict !== b.verdict;
-  if (optionIn(words) && optionIn(other)) return optionIn(words) !== optionIn(other);
-  const kinds = [a.kind, b.kind];
-  return kinds.includes('unset') && (kinds.includes('verdict') || kinds.includes('pick'));
-}
-
-function isOnSameItem(a: Act, b: Act): boolean {
-  return a.kind === 'unset' || b.kind === 'unset' || a.item === b.item;
-}
-
-function faultInNote(said: Said, before: readonly Said[], draft: Draft): string | undefined {
-  if (said.note === '') return undefined;
-  const sharesNote = ({ act }: Said): boolean =>
-    isOnSameItem(act, said.act) && (act.kind === 'request') === (said.act.kind === 'request');
-  const fault = overLimit(joinedNotes([...before.filter(sharesNote), said]), 'note') ?? secretFault(said.note);
-  if (fault) return fault;
-  draft.lengthOfNotes += said.note.length;
-  if (draft.lengthOfNotes <= LONGEST_NOTES_TOGETHER) return undefined;
-  return `All notes together may have ${figure(LONGEST_NOTES_TOGETHER)} characters, and a note counts once for each of its questions. Shorten it.`;
-}
-
-function record(question: Question, statement: Statement, draft: Draft): string | undefined {
-  const { act, note } = statement;
-  const before = draft.statements.get(question) ?? [];
-  if (before.some((other) => contradicts(other, statement)))
-    return `An earlier line answers question ${question.number} differently. Keep one of the two.`;
-  if (before.length >= MOST_LINES_ON_A_QUESTION * (question.kind === 'choice' ? question.options.length : 1))
-    return `Too many lines speak of question ${question.number}. Put them together.`;
-  if (act.kind === 'unset' && note && question.kind === 'choice')
-    return 'A note on a choice goes with the letter of an option.';
-  if (isLateApproval(act, draft.now))
-    return `Question ${question.number} has expired, and can no longer be approved. Leave it out, and ask the author to ask again.`;
-  const fault = faultInNote(statement, before, draft);
-  if (fault) return fault;
-  before.push(statement);
-  draft.statements.set(question, before);
-  return undefined;
 }
 
 function actOf(words: Words, target: Target): Act {
@@ -194,19 +135,9 @@ function readEntry(entry: Entry, draft: Draft): LineFault | undefined {
   return findAmbiguity(entry, start.naming, draft.index) ?? faultOnLine(readAnswer(entry, start.naming, draft));
 }
 
-/**
- * An afterthought, such as "actually no on 4", stands below another answer. It is a note on the question that it
- * mentions as well, if that would otherwise be settled.
- */
-function recordAfterthought(question: Question, note: string, draft: Draft): string | undefined {
-  const [only, other] = draft.statements.get(question) ?? [];
-  if (other || !only?.words.mayYield || !('item' in only.act)) return undefined;
-  const words: Words = { meaning: { kind: 'note' }, note, form: 'free', written: note };
-  return record(question, { ...only, act: { kind: 'note', item: only.act.item }, note, words }, draft);
-}
-
-function readAfterthoughts({ below }: Entry, draft: Draft): LineFault | undefined {
-  for (const { text } of below.filter(({ kind }) => kind === 'prose'))
+/** Lines of prose may speak of other questions than the one that they stand below. */
+function readAfterthoughts(lines: readonly string[], draft: Draft): LineFault | undefined {
+  for (const text of lines)
     for (const question of questionsMentioned(text, draft.index)) {
       const message = recordAfterthought(question, text, draft);
       if (message) return { text, message };
@@ -214,45 +145,24 @@ function readAfterthoughts({ below }: Entry, draft: Draft): LineFault | undefine
   return undefined;
 }
 
-/** A verdict or pick that settles gives way to other words on its question, as it does to those on its own line. */
-function givesWay({ act, words }: Statement, all: readonly Statement[]): boolean {
-  if (!words.mayYield) return false;
-  const isReservation = (other: Statement): boolean =>
-    other.words.form === 'free' || (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
-  return all.some((other) => isOnSameItem(other.act, act) && isReservation(other));
-}
-
-/** "1-4 agree, except 3" proposes nothing for 3. */
-function isExcepted(number: number, { isOfSeveral, words }: Statement): boolean {
-  return isOfSeveral && (words.written.match(/\d+/g)?.includes(`${number}`) ?? false);
-}
-
-function conclude({ statements, now }: Draft): Pick<Reading, 'said'> & Pick<Remarks, 'proposed' | 'takenAsVerdicts'> {
-  const proposed = new Map<number, string>();
-  const taken = new Set<string>();
-  const saidOf = (question: Question, statement: Statement, all: readonly Statement[]): Said => {
-    const { act, note, words, vocabulary } = statement;
-    if ('item' in act && givesWay(statement, all))
-      return { act: { kind: 'note', item: act.item }, note: words.written };
-    if (words.proposed && 'item' in act && !hasExpired(act.item, now) && !isExcepted(question.number, statement))
-      proposed.set(question.number, clearSpelling(vocabulary, words.proposed));
-    if (words.form === 'stock') taken.add(words.written.slice(0, words.written.length - note.length).trim());
-    return words.dropsNote ? { act, note, dropsNote: true } : { act, note };
-  };
-  const said = new Map(
-    [...statements].map(([question, all]) => [question, all.map((each) => saidOf(question, each, all))]),
-  );
-  return { said, proposed, takenAsVerdicts: [...taken] };
+/** Any mention of a question counts below its answer. Above it, only one with a reservation does, as in "Except for 3:". */
+function* readEntries(
+  entries: readonly Entry[],
+  introduction: string[],
+  draft: Draft,
+): Generator<LineFault | undefined> {
+  for (const entry of entries) yield readEntry(entry, draft) ?? readAfterthoughts(proseBelow(entry), draft);
+  yield readAfterthoughts([...introduction, ...entries.flatMap(proseBelow)].filter(hasReservation), draft);
 }
 
 /**
  * Reads a block of answers, with or without its `/rounds answer` line. It never throws. What can be read in two ways is
- * a fault. `writer` is the name or login that the text may be signed with.
+ * a fault. `writer` is the name or login that the text may be signed with, and `above` is what they wrote above it.
  */
-export function readAnswers(review: Review, text: string, now: number, writer = ''): Reading {
+export function readAnswers(review: Review, text: string, now: number, writer = '', above = ''): Reading {
   const index = indexOf(review);
   const lines = splitLines(text);
-  const { entries, unrecorded, codes, hasMailText } = splitIntoEntries(lines, index, writer);
+  const { entries, introduction, unrecorded, codes, hasMailText } = splitIntoEntries(lines, index, writer);
   const draft: Draft = { index, now, statements: new Map(), added: [], unrecorded, lengthOfNotes: 0 };
   const renumbered = renumber(lines, entries)?.join('\n');
   const faults: LineFault[] = [];
@@ -262,12 +172,11 @@ export function readAnswers(review: Review, text: string, now: number, writer = 
       message:
         'Every line has the number 1, which Markdown shows as 1, 2, 3. Check that each has the number of its question.',
     });
-  for (const entry of renumbered ? [] : entries) {
-    const fault = readEntry(entry, draft) ?? readAfterthoughts(entry, draft);
+  const ownAbove = splitLines(above).filter((line) => !isQuoted(line));
+  for (const fault of readEntries(renumbered ? [] : entries, [...ownAbove, ...introduction], draft))
     if (fault && faults.push(fault) === MOST_FAULTS) break;
-  }
   const { said, ...remarks } = conclude(draft);
-  const leftOver = unrecorded
+  const leftOver = [above, '', ...unrecorded]
     .join('\n')
     .replace(/\n{3,}/g, '\n\n')
     .trim();

@@ -68,7 +68,12 @@ export function noteAfterNo(text: string): string | undefined {
 
 const THANKS_FOR = /^(?:many )?(?:thanks|thank you) for(?: [\p{L}'’-]+){1,6}[.!]*$/iu;
 const NAME = /^(?:[-–—~] ?)?@?\p{Lu}[\p{L}'’-]*(?: \p{Lu}[\p{L}'’-]*){0,2}\.?$/u;
-const RESERVATION = /\b(?:but|except|not|no|only|unless|if|though|however|maybe|wait|wrong)\b/i;
+const RESERVATION =
+  /\b(?:but|except|apart|not|no|never|disagree|only|unless|if|though|however|maybe|wait|wrong|too)\b|n['’]t\b/i;
+
+export function hasReservation(text: string): boolean {
+  return RESERVATION.test(text);
+}
 
 /** A phone gives any word a capital, so "Overkill" looks like a name. One counts after thanks or a dash, or if it is the writer's. */
 function isName(line: string, followsThanks: boolean, writer: string): boolean {
@@ -83,7 +88,7 @@ function isName(line: string, followsThanks: boolean, writer: string): boolean {
 export function isSignOff(lines: readonly string[], writer: string): boolean {
   let followsThanks = false;
   return lines.every((line) => {
-    if (line.length > LONGEST || RESERVATION.test(line)) return false;
+    if (line.length > LONGEST || hasReservation(line)) return false;
     const rest = THANKS_FOR.test(line) ? '' : after(THANKS_PHRASE, line);
     followsThanks ||= rest !== line;
     return rest === '' || isName(rest, followsThanks, writer);

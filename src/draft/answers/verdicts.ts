@@ -1,8 +1,8 @@
 // What the words after a question's name say of it. A verdict that settles the question is never guessed.
 import type { Item } from '../../protocol/schemas/review.js';
 import { quote, quoteAll } from '../../support/text.js';
-import { findOptionSpokenOf, isWordNotLetter, repeatsTitle } from './options.js';
-import { isOnlyThanks, isStockAgreement, noteAfterNo, opensWithStockWord } from './stock-words.js';
+import { findOptionSpokenOf, isWordNotLetter, onlyAsksFor, repeatsTitle } from './options.js';
+import { hasReservation, isOnlyThanks, isStockAgreement, noteAfterNo, opensWithStockWord } from './stock-words.js';
 import type { Meaning, Opening, Term, Vocabulary } from './vocabulary.js';
 import { misspeltTerm, openingsOf, standsAlone } from './vocabulary.js';
 
@@ -120,10 +120,11 @@ function readStock({ stock }: Vocabulary, { whole: written }: Text): Words | und
 
 function readNoteOnChoice(vocabulary: Vocabulary, number: number, { whole }: Text, opening: Opening | undefined): Read {
   const opensWithPick = opening?.term.meaning.kind === 'pick' && !isWordNotLetter(opening.written, opening.rest);
-  const spokenOf = opensWithPick ? { term: opening.term, isDenied: false } : findOptionSpokenOf(vocabulary, whole);
-  if (spokenOf?.term.meaning.kind !== 'pick') return { fault: whatWouldDo(vocabulary, number) };
-  const proposed = spokenOf.isDenied ? undefined : spokenOf.term;
-  const { item } = spokenOf.term.meaning;
+  const term = opensWithPick ? opening.term : findOptionSpokenOf(vocabulary, whole);
+  if (term?.meaning.kind !== 'pick') return { fault: whatWouldDo(vocabulary, number) };
+  const isWanted = opensWithPick || onlyAsksFor(term, whole);
+  const proposed = isWanted && !hasReservation(whole) ? term : undefined;
+  const { item } = term.meaning;
   return { meaning: { kind: 'note', item }, note: whole, form: 'free', written: whole, proposed };
 }
 

@@ -157,6 +157,22 @@ test.each([
 });
 
 test.each([
+  ['I disagree with 3, otherwise:\n1-4 agree', [3]],
+  ['Except for 2 and 3:\n1-4 agree', [2, 3]],
+  ['/rounds answer Apart from 3\n1-4 agree', [3]],
+  ['1-4 agree: except 3', [3]],
+  ['1-4 agree: but not 2 or 4', [2, 4]],
+  ['6 agree\nand no on 3\n1-4 agree', [3]],
+  ['1 agree\n2 agree\n3 agree\n4 agree\n6 agree\nsame for 1, 2', [1, 2]],
+  ['My answers for 1 to 4:\n1-4 agree', []],
+  ['> not 3\n\n1-4 agree', []],
+  ['1-4 agree: 3 days will do', []],
+])('in %j an exception keeps a question from being settled, wherever it stands', (text, excepted) => {
+  const verdicts = answer(text).feedback.responses.map(({ verdict }) => verdict);
+  expect(verdicts.slice(0, 4)).toEqual([1, 2, 3, 4].map((number) => (excepted.includes(number) ? 'unset' : 'agree')));
+});
+
+test.each([
   ['1: a) With a card at the gate', 0],
   ['1: b) QR code', 1],
   ['1 C - front desk', 2],
@@ -168,14 +184,17 @@ test.each([
   ['1: Cards', 0, 'a'],
   ['1: A code would be best', 1, 'b'],
   ['1: A card', 0, 'a'],
-  ['1: A but only at night', 0, 'a'],
-  ["1: A or B, I don't mind", 0, 'a'],
+  ['1: A but only at night', 0, undefined],
+  ["1: A or B, I don't mind", 0, undefined],
   ['1: I prefer b', 1, 'b'],
   ['1 front desk', 2, 'c'],
   ['1: b) QR code?', 1, 'b'],
   ['1: b) front desk', 1, 'b'],
   ['1 C, since nobody has a card', 2, 'c'],
   ['1: anything but the desk', 2, undefined],
+  ['1: Cards get lost', 0, undefined],
+  ['1: b) no', 1, undefined],
+  ['1: b) is wrong', 1, undefined],
 ])('%j is a note on the option that it speaks of, and picks nothing', (text, option, proposed) => {
   const { feedback, remarks } = answer(text, CHECK_IN);
   expect(saidIn(feedback)).toEqual([`item-0-${option} unset | ${text.replace(/^1:? /, '')}`]);
@@ -248,6 +267,8 @@ test.each([
   ['1 disagree: See.\n2 bookings failed', 'with two spaces'],
   ['1 disagree: too short. 2 agree', 'a line of its own'],
   ['1 agree 2 agree 3 disagree', 'a line of its own'],
+  ['4: agree: I tried both:\n1. OK', 'a list in the note above'],
+  ['4: Disagree.\nI tried these:\n\n1) No', 'a list in the note above'],
   ['1-4 yes\n3 no', 'differently'],
   ['5. A bit slow', 'from a to b'],
   ['5: n/a', 'after a colon'],
