@@ -49,7 +49,9 @@ export async function lookBeforeWriting(
     report.gate === 'blocked' ? readUnenforced(bot, pull) : undefined,
   ]);
   if (hasMoved(expected, fresh, restsOn)) return { moved: fresh };
-  return { pull, conversation: addReceipts(fresh.conversation, expected.conversation), status, unenforced };
+  const { unrecorded } = expected.conversation;
+  const conversation = { ...addReceipts(fresh.conversation, expected.conversation), unrecorded };
+  return { pull, conversation, status, unenforced };
 }
 
 /** Another run may have published between our read and our writes. */

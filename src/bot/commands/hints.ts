@@ -11,7 +11,7 @@ import { type Scope, scopeOf } from '../../gate/scope.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { code, link, paragraph } from '../../render/nodes.js';
 import { sha256 } from '../../support/canonical.js';
-import { lazy } from '../../support/collections.js';
+import { indexBy, lazy } from '../../support/collections.js';
 import { splitLines } from '../../support/markdown-lines.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { sameLogin } from '../../support/text.js';
@@ -38,6 +38,7 @@ const CAUSES = {
     ' has a command, but it counts only at the start of a line, outside quotations and code. Nothing was done.',
   'no-command': ' looks like answers, but nothing was recorded: they need the command above them.',
   edited: ' was edited after its answers were recorded. The edit has no effect.',
+  mended: ' was edited after it was not accepted. The edit has no effect.',
 };
 
 interface Facts {
@@ -141,7 +142,7 @@ export function planHints(pull: Pull, conversation: PullConversation, files: Fil
   const scope = lazy(() => scopeOf(files, conversation));
   const posts = listPosts(pull.comments, pull.reviews);
   const facts = { pull, conversation, scope, answerable: lazy(() => listAnswerable(scope())) };
-  const accepted = new Map(conversation.state.answered?.map(({ command, answer }) => [command, answer?.code]));
+  const replies = indexBy(conversation.state.answered ?? [], ({ command }) => command);
   const quotable: string[] = [];
   const due = new Map<string, Hint>();
   const add = (found: Hint | undefined): void => {
@@ -150,10 +151,12 @@ export function planHints(pull: Pull, conversation: PullConversation, files: Fil
       due.set(id, found);
   };
   for (const [n, post] of posts.entries()) {
-    const answerCode = post.edited === true && accepted.get(post.id);
+    const reply = post.edited === true ? replies.get(post.id) : undefined;
     const isPersons = !post.byBot && post.author && !post.body.startsWith(COMMENT_PREFIX);
     const command = findCommand(post.body);
-    if (answerCode) add(hintAtEdit(post, answerCode, facts));
+    if (reply?.answer) add(hintAtEdit(post, reply.answer.code, facts));
+    else if (reply && !reply.wasEdited && command?.verb === 'answer' && command.written)
+      add(hint(hintId(post.id), post, 'mended', [{ text: withoutMail(command.written.text) }], facts));
     else if (command) dropHintsAt(command.verb, post, due);
     else if (isPersons && n >= posts.length - MOST_POSTS) add(hintAtTalk(post, quotable.slice(-MOST_POSTS), facts));
     if (post.body.includes('/rounds answer')) quotable.push(flatten(splitLines(post.body)));

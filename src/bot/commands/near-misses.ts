@@ -16,6 +16,7 @@ export interface NearMiss {
 
 const MISSPELT =
   /^(?<mention>(?:@[\w[\]-]{1,50}[,:]? +){0,3})(?<slash>[/\\] ?)?(?<name>[a-z-]{4,14})[:,.]? +(?<verb>[a-z]+)[.,:;!]?(?<rest> .*)?$/is;
+const EMPHASISED = /^([*_]{1,3})(.*)\1$/;
 const WITH_CODE = /^ +[0-9a-f]{16}\b/i;
 const ANSWER_WITH_CODE = /(?<command>\/rounds answer [0-9a-f]{16})\b[*_`]*(?<rest>.*)/i;
 
@@ -24,9 +25,9 @@ export function nearestVerb(word: string): string | undefined {
   return COMMANDS.find(({ verb }) => isNearMiss(word, verb))?.verb;
 }
 
-/** "/round answer", "/rounds: choose" or "@bot /rounds choose", put right. Without the slash it takes a code to tell. */
+/** "/round answer", "/rounds: choose" or "@bot /rounds choose", or one in bold, put right. Without the slash it takes a code to tell. */
 function respell(line: string): string | undefined {
-  const { slash, name = '', verb = '', rest = '' } = MISSPELT.exec(line.trim())?.groups ?? {};
+  const { slash, name = '', verb = '', rest = '' } = MISSPELT.exec(line.trim().replace(EMPHASISED, '$2'))?.groups ?? {};
   const isOurs = isNearMiss(name, 'rounds') || name.toLowerCase() === 'review-rounds';
   const row = rowOf({ verb: verb.toLowerCase() });
   return isOurs && row && (slash || WITH_CODE.test(rest)) ? `/rounds ${row.verb}${rest}` : undefined;

@@ -7,6 +7,7 @@ import { isSamePerson, type Person } from '../../gate/conversation.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import { describeAnswers, listAnswered } from '../../protocol/restate.js';
 import { code, command, type Inline, paragraph, strong } from '../../render/nodes.js';
+import { isBlank, isQuoted, splitLines } from '../../support/markdown-lines.js';
 import { sameLogin, shorten } from '../../support/text.js';
 import type { CommandContext, CommandResult, CommandRow } from './command.js';
 import { handBack } from './hand-back.js';
@@ -106,12 +107,14 @@ function accept(answers: CommentAnswers, context: CommandContext): CommandResult
 }
 
 function decide(argument: string, context: CommandContext): CommandResult {
-  const { scope, by, person, conversation } = context;
+  const { scope, by, person, conversation, posted } = context;
   const parsed = parse(argument);
-  if (!parsed)
+  // Words above the command may narrow it, as "Only question 2:" does.
+  const above = splitLines(posted.command.written?.above ?? '').filter((line) => !isBlank(line) && !isQuoted(line));
+  if (!parsed || above.length > 0)
     return refuseUnclear(
-      ['Nothing was withdrawn: it takes a login, ', code('in <review id>'), ', both or nothing.'],
-      argument,
+      ['Nothing was withdrawn: it takes a login, ', code('in <review id>'), ', both or nothing, and no other words.'],
+      [...above, argument].join(' '),
       context,
     );
   const login = namesAnother(argument, by) ? parsed.login : undefined;

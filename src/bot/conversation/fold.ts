@@ -32,10 +32,11 @@ function summaryOf(receipt: OrderedReply['receipt']): Pick<Remembered, 'reviews'
 /** What the report keeps of the replies: the latest decisions, the latest others, and every person's last answers. */
 function rememberReplies(stored: State, replies: OrderedReply[], commands: PostedCommand[]): State['answered'] {
   const restricted = new Set(commands.filter((posted) => whoMayGive(posted) !== 'anyone').map(({ id }) => id));
+  const edited = new Set(commands.filter((posted) => posted.edited).map(({ id }) => id));
   const present = replies.flatMap(({ comment, command, receipt, order }): Remembered[] => {
     const summary = summaryOf(receipt);
     return !comment.edited && (summary || restricted.has(command) || command.startsWith(hintId('')))
-      ? [{ command, order, ...summary }]
+      ? [{ command, order, ...summary, ...(edited.has(command) && { wasEdited: true }) }]
       : [];
   });
   const all = uniqueBy([...(stored.answered ?? []), ...present], ({ command }) => command).sort(

@@ -91,7 +91,7 @@ export function nextState(
   conversation: PullConversation,
   { files, scope, report, head, queue: news, requested, turn }: StateFacts,
 ): State {
-  const { state: before, earlier, pending } = conversation;
+  const { state: before, earlier, pending, unrecorded } = conversation;
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const onOffer = reviewsOnOffer(report);
   const offers = onOffer.length ? onOffer.slice(0, MOST_OFFERS).map(offerKey) : undefined;
@@ -108,6 +108,7 @@ export function nextState(
     seen: seenAfter(files, scope, conversation),
     wordings: wordingsAfter(files, before.wordings),
     answered: before.answered,
+    unrecorded: unrecorded.length ? unrecorded.slice(0, MOST_CODES).map(({ id }) => id) : undefined,
     inherits: inherits.length ? inherits : undefined,
     codes: [
       report.deferCode ?? [],

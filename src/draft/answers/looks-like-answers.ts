@@ -1,4 +1,5 @@
 // Tells answers that lack their command from ordinary talk.
+import { answerCodeOf } from '../../protocol/questions.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { isBlank, splitLines } from '../../support/markdown-lines.js';
 import { classifyLines } from '../../support/own-lines.js';
@@ -38,14 +39,23 @@ function hasVerdictBeforeNumber(line: string, index: QuestionIndex): boolean {
   );
 }
 
-/** Whether a text gives a question a verdict or a set phrase, or has words below a quotation of one. */
+/** The block to copy, with any words filled in and without its command. */
+function isFilledBlock(entries: readonly Entry[], prose: readonly string[], review: Review): boolean {
+  const numbered = entries.filter(({ line }) => /^\s*\d+:/.test(line));
+  const hasWords = entries.some(({ start }) => 'naming' in start && !isWordless(start.naming.rest));
+  return hasWords && (numbered.length > 1 || prose.includes(answerCodeOf(review)));
+}
+
+/** Whether a text gives a question a verdict or a set phrase, has words below a quotation of one, or fills in the block. */
 export function looksLikeAnswers(review: Review, text: string): boolean {
   const index = indexOf(review);
   const lines = splitLines(text);
   const kinds = classifyLines(lines);
   const prose = lines.filter((_, at) => kinds[at] === 'plain').map((line) => line.trim());
+  const { entries } = splitIntoEntries(lines, index, '');
   return (
-    splitIntoEntries(lines, index, '').entries.some((entry) => isAnswer(entry, index)) ||
+    entries.some((entry) => isAnswer(entry, index)) ||
+    isFilledBlock(entries, prose, review) ||
     prose.some((line) => hasSeveralAnswers(line, index) || hasVerdictBeforeNumber(line, index)) ||
     prose.filter((line) => verdictAtStart(index.anyWords, line) === 'whole').length >= FEWEST_BARE_VERDICTS
   );

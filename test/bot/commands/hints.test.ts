@@ -122,6 +122,30 @@ test('an edited answer is told once that the edit has no effect', async () => {
   expect(reply()).toContain('no effect');
 });
 
+test.each([
+  ['after', 2],
+  ['before', 1],
+])('a faulty answer that is mended in place %s its refusal is told once to post it anew', async (when, replies) => {
+  const { github, pull, run, code, reply } = await asked();
+  const event = pull.say('tess', `/rounds answer ${code}\n1 disagre`);
+  if (when === 'after') await run(event);
+  github.editComment(event.comment, `/rounds answer ${code}\n1 disagree`);
+  await run();
+  await run();
+  expect([pull.replies.length, blocksIn(reply())]).toEqual([replies, [event.comment.body]]);
+});
+
+test.each([
+  ['without its first line', () => '1: too low\n2: \n3: nobody wants this'],
+  ['below only its code', (code) => `${code}\n1: too low`],
+  ['below a command in bold', () => '**/rounds answer**\n1: too low'],
+])("the block in one's own words, %s, gets a block that records them", async (_, write) => {
+  const { pull, run, code, reply, toSync } = await asked();
+  await run(pull.say('tess', write(code)));
+  await run(pull.say('tess', blocksIn(reply())[0]));
+  expect(Object.values(await toSync())).toEqual([expect.stringContaining('too low')]);
+});
+
 test("a flood of near misses stays within the limits on replies and look-ups, and holds up nobody's answer", async () => {
   const { github, pull, answer } = await asked();
   for (let n = 0; n < 60; n++) pull.say(n % 2 ? 'will' : `stranger-${n}`, '/round answer\n1 agree');

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { refuse } from '../../fake-github/rest.js';
 import { asked } from '../../support/asked.js';
+import { review } from '../../support/builders.js';
 import { codesOf, runBot, startGitHub } from '../../support/harness.js';
 
 const refuseComments = (reply) => (github) => {
@@ -23,7 +24,18 @@ test.each([
   expect(codesOf(await sync())).toEqual([]);
 });
 
-test('so does a withdrawal, even behind a refusal that cannot be posted', async () => {
+test('it stays red when a push makes that answer too late, until its author is told so', async () => {
+  const { pull, run, answer, reply } = await asked();
+  pull.locked = true;
+  await answer();
+  await run(pull.push({ 'reviews/review.json': { ...review(), title: 'Other rules' } }));
+  expect(codesOf(await run())).toEqual(['receipts-are-posted']);
+  pull.locked = false;
+  expect(codesOf(await run())).toEqual([]);
+  expect(reply()).toMatch(/not accepted.*Customers lose the rest/s);
+});
+
+test('a withdrawal keeps it red too, even behind a refusal that cannot be posted', async () => {
   const { pull, run, answer, sync } = await asked();
   await answer();
   await sync();

@@ -52,6 +52,17 @@ test.each([
   expect(reply()).toContain(remedy);
 });
 
+test.each([
+  ['Only my answer to question 2:', '3 unset'],
+  ["Tess's answers are outdated:", '/rounds withdraw @tess in refunds'],
+])('%j above "/rounds withdraw" takes nothing back either', async (words, remedy) => {
+  const { pull, run, answer, reply } = await asked();
+  await answer();
+  await answer('1 agree', 'maya');
+  expect((await run(pull.say('maya', `${words}\n/rounds withdraw`))).reviews[0].copies).toHaveLength(2);
+  expect(reply()).toContain(remedy);
+});
+
 test("in a merge group, a withdrawal leaves the same person's answers in another pull request alone", async () => {
   const { github, pull, run, answer, sync } = await asked();
   await answer();
