@@ -7,6 +7,7 @@ import { answerCodeOf, itemsOf, type Question, questionsOf, verdictsFor } from '
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { worstFirst } from '../rounds/combine.js';
+import { indexBy } from '../support/collections.js';
 import { quoteAll, shorten } from '../support/text.js';
 import { explainVerdict, ICONS, SPEECH } from './answer-words.js';
 import { either } from './how-to-answer.js';
@@ -89,7 +90,10 @@ function answerList(
   layout: Layout,
   most: number,
 ): BlockContent {
-  const empty = answers.filter(isLeftEmpty);
+  const withOwnRow = new Set(
+    answers.filter((answer) => !isLeftEmpty(answer) && answer.standing === 'unset').map(numberOf),
+  );
+  const empty = answers.filter((answer) => isLeftEmpty(answer) && !withOwnRow.has(numberOf(answer)));
   const numbers = empty.flatMap((answer) => numberOf(answer) ?? []).sort((a, b) => a - b);
   const shown = answers.filter((answer) => answer === empty[0] || !isLeftEmpty(answer));
   return layout.rows(shown, most, (answer) =>
@@ -99,16 +103,22 @@ function answerList(
   );
 }
 
-/** A later note or request replaces the verdict too, which its writer may not expect. */
-function clearedVerdictsText(
+/** A later line replaces all that was said of its question, which someone who only adds a sentence may not expect. */
+function warnOfReplaced(
   answers: readonly Answer[],
   earlier: Feedback | undefined,
   numberOf: ReturnType<typeof numberAnswers>,
-): string | undefined {
-  const judged = new Set(earlier?.responses.flatMap(({ itemId, verdict }) => (verdict === UNSET ? [] : itemId)));
-  const cleared = answers.filter(({ kind, id, verdict }) => kind === 'response' && verdict === UNSET && judged.has(id));
-  if (cleared.length === 0) return undefined;
-  return `This cleared your earlier verdict on ${shorten(cleared.map(numberOf).join(', '), 1000)}. To keep a verdict, repeat it. `;
+): Inline {
+  const before = indexBy(earlier?.responses ?? [], ({ itemId }) => itemId);
+  const warn = (what: string, isLost: (answer: Answer) => boolean): Inline => {
+    const numbers = answers.filter((answer) => answer.kind === 'response' && isLost(answer)).map(numberOf);
+    const where = shorten(numbers.join(', '), 1000);
+    return numbers.length > 0 && `This cleared your earlier ${what} on ${where}. To keep a ${what}, repeat it. `;
+  };
+  return [
+    warn('verdict', ({ id, verdict }) => verdict === UNSET && (before.get(id)?.verdict ?? UNSET) !== UNSET),
+    warn('note', ({ id, note }) => !(note ?? '').includes(before.get(id)?.note ?? '')),
+  ];
 }
 
 /** What closes these questions: a verdict, a letter, or the words of an approval. */
@@ -172,7 +182,7 @@ export function readBackBlocks(readBack: ReadBack): BlockContent[] {
     ),
   ];
   const closing = paragraph(
-    clearedVerdictsText(answers, earlier, numberOf),
+    warnOfReplaced(answers, earlier, numberOf),
     'To change any, post ',
     code(`/rounds answer ${answerCodeOf(review)}`),
     ' again, with only those lines below it.',

@@ -160,6 +160,19 @@ test("a drafted round's questions tell each reviewer's note and pick once", () =
   expect(comment.match(/Round 1, .*picked.*/g)).toEqual(['Round 1, Sam, chosen: picked', 'Round 1, Noor: picked']);
 });
 
+test('someone who left only a note cannot be chosen on that question, and is not said to have left nothing', async () => {
+  const { github, pull, answer } = await answered('1 disagree');
+  await answer('ada', '1: Ask Finance.');
+  await runBot(github, pull.say('maya', '/rounds choose ada on 1: She knows.'));
+  expect(pull.replies.at(-1).body).toContain('ada left a note, but did not decide question 1');
+});
+
+test('a receipt says when a later line has cleared a note', async () => {
+  const { pull, answer } = await answered('1-3 disagree: Slow.');
+  await answer('tess', '1 disagree: Slow. And dear.\n2: Also illegal.\n3 agree');
+  expect(/cleared your earlier note on (.*?)\./.exec(pull.replies[1].body)[1]).toBe('2, 3');
+});
+
 test('a receipt says when a later note has cleared a verdict', async () => {
   const { pull, answer } = await answered('1-3 disagree');
   await answer('tess', '1 partly\n2: And it is slow.\n4: Ask Finance.');

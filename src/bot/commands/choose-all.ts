@@ -91,7 +91,9 @@ function refuseSilent(question: AskedQuestion, copy: CopyReport, { copies }: Rev
   const remedy = answering.length
     ? `Choose among those who did: ${answering.map(names.of).join(', ')}.`
     : 'Nobody has, so leave it out.';
-  return { refusal: [names.of(copy.letter), ' did not answer ', nameQuestion(question), '. ', remedy] };
+  const hasNote = question.answers.some((answer) => answer.copy.letter === copy.letter && answer.note);
+  const lack = hasNote ? ' left a note, but did not decide ' : ' did not answer ';
+  return { refusal: [names.of(copy.letter), lack, nameQuestion(question), '. ', remedy] };
 }
 
 function readChoices({ line, review, copy }: Target, round: Round, by: string): QuestionChoice[] | Refusal {

@@ -32,6 +32,8 @@ export function buildFeedback(
   answers: Answers,
   { name, role, at }: Answering,
 ): { feedback: Feedback } | { faults: LineFault[] } {
+  const secret = secretFault(`${name}\n${role}`);
+  if (secret) return { faults: [{ message: `The name or the role cannot be recorded. ${secret}` }] };
   const built = {
     ...feedbackFromPage(review, { ...toSeed(answers), respondent: { name, role }, exportedAt: at }),
     via: 'chat',

@@ -344,6 +344,11 @@ test.each(['', '1\n2\n3', '1 unset', 'Looks good!', '> 1 agree', '+1', 'I agree 
   },
 );
 
+test('a secret given as the role is refused too', () => {
+  const answering = { name: 'sam', role: `ghp_${'a1B2'.repeat(9)}`, at: '2026-12-21T09:00:00Z' };
+  expect(answerByLines(ASKED, '1 agree', answering).faults).toEqual([{ message: expect.stringContaining('role') }]);
+});
+
 test('names every faulty line', () => {
   expect(answer('1 agre\n2 agree\n9 agree').faults.map(({ text }) => text)).toEqual(['1 agre', '9 agree']);
 });
