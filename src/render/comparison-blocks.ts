@@ -7,7 +7,7 @@ import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collection
 import { figure, normalise, sameText } from '../support/text.js';
 import type { Row, Rows } from './answer-rows.js';
 import { openSince } from './answer-words.js';
-import { blocks, dotted, folded, heading, item, paragraph } from './nodes.js';
+import { blocks, dotted, heading, item, paragraph } from './nodes.js';
 
 /** An item, a section or a mark, with what each copy says of it. */
 interface Point extends Subject {
@@ -195,16 +195,12 @@ export function comparisonBlocks(rows: Rows): BlockContent[] {
   const hasRow = rows.sameQuestionAs([...conflictRows, ...gapRows, ...choices]);
   const unanswered = points.unanswered.filter((subject) => !hasRow({ subject }));
   const gapCount = gaps.length + unanswered.length;
-  const rest = points.rest.map(toRow);
   return blocks(
     layout.section('Conflicts', 'majorRows', conflicts, rows.group),
     gapCount > 0 && heading(4, `${conflicts.length ? 'Other gaps' : 'Gaps'} (${figure(gapCount)})`),
     gaps.length > 0 && layout.rows(gaps, majorRows, rows.group),
     unanswered.length > 0 && rows.notAnswered(unanswered, ({ copies }) => ` (${names.ofAll(copies)})`),
     layout.section('Chosen by a maintainer', 'majorRows', chosen, rows.group),
-    folded(
-      `Other differences (${rest.length})`,
-      rest.length > 0 && layout.rows(rest, folds ? minorRows : 0, rows.alone),
-    ),
+    layout.foldedSection('Other differences', folds ? minorRows : 0, points.rest.map(toRow), rows.alone),
   );
 }

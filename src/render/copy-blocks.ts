@@ -18,6 +18,7 @@ import {
   joined,
   link,
   paragraph,
+  sentences,
   strong,
 } from './nodes.js';
 
@@ -36,15 +37,14 @@ function introduction(layout: Layout, names: CopyNames, copy: CopyReport): Inlin
   const role = names.of(letter) !== respondent && shorten(respondent.slice(`${name}, `.length).trim(), 60);
   const day = respondedAt && `${Number(respondedAt.slice(8, 10))} ${MONTHS[Number(respondedAt.slice(5, 7)) - 1]}`;
   const twins = paths.length > 1 && !people && `same as ${plural(paths.length - 1, 'other file')}`;
-  const parts = [
+  return joined([
     strong(link(url, names.list([letter]))),
     !people && role,
     !url && fileLink(layout, copy),
     day,
     twins,
     dropped && 'overwritten or removed here',
-  ];
-  return joined(parts.filter(Boolean));
+  ]);
 }
 
 /** The tally counts each option of a skipped pick as unanswered. Here that is one question. */
@@ -63,13 +63,14 @@ function offer(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent
   }
   const named = introduction(layout, names, copy);
   if (!copy.choosable) return [paragraph(named, ', still competes, but cannot be chosen: its content is gone.')];
-  const restoring = copy.restore
-    ? [
-        paragraph('Another copy stays in its place, so choosing this one also needs its file restored and pushed:'),
-        command(copy.restore),
-      ]
-    : [];
-  return [paragraph(dotted(named, tallyText(copy))), command(choose.command(copy)), ...restoring];
+  return blocks(
+    paragraph(dotted(named, tallyText(copy))),
+    command(choose.command(copy)),
+    copy.restore && [
+      paragraph('Another copy stays in its place, so choosing this one also needs its file restored and pushed:'),
+      command(copy.restore),
+    ],
+  );
 }
 
 function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
@@ -100,11 +101,6 @@ function howToChoose({ view: { choose } }: Layout): string {
 
 function afterChoosing({ view: { choose } }: Layout): Inline {
   return choose.afterwards && ['Then run ', code(choose.afterwards), '.'];
-}
-
-function sentences(...parts: Inline[]): Inline[] | undefined {
-  const present = parts.filter(Boolean);
-  return present.length ? [joined(present, ' ')] : undefined;
 }
 
 /** The commands that let all copies count. Where several reviews await a choice, they name this one. */
@@ -199,7 +195,7 @@ export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockCon
   const remedy = chosen.restore
     ? 'Restore it, then commit and push. Or choose another copy.'
     : 'Its content is gone: commit it again, or choose another copy.';
-  return [...sentence, alert('CAUTION', `${lead} ${remedy}`), ...(chosen.restore ? [command(chosen.restore)] : [])];
+  return blocks(sentence, alert('CAUTION', `${lead} ${remedy}`), chosen.restore && command(chosen.restore));
 }
 
 /** The codes stay on offer after a choice, so that it can be changed. */
@@ -226,7 +222,7 @@ function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): Bloc
     'Their dissent goes with them: after the merge, no next round asks it again. ',
     copy.keep ? 'To keep them, run this, then commit and push:' : 'To keep them, commit them under another name.',
   );
-  return copy.keep ? [warning, command(copy.keep)] : [warning];
+  return blocks(warning, copy.keep && command(copy.keep));
 }
 
 /** The replaced copies whose dissent would go with them. */

@@ -3,7 +3,7 @@ import { splitBody } from '../documents/body.js';
 import { describeLines, parseRef } from '../documents/ref.js';
 import { inertLines } from './inert.js';
 import type { Layout } from './layout.js';
-import { codeBlock, type Inline, link, paragraph } from './nodes.js';
+import { blockquote, codeBlock, type Inline, link, paragraph } from './nodes.js';
 
 /** A link to the lines that a question was made from. Undefined for any other `ref`. */
 export function documentLink({ view }: Layout, ref: string | undefined): Inline {
@@ -26,5 +26,5 @@ export function quotedBodies(layout: Layout, length: number, texts: readonly str
       ({ text, isPreformatted }): BlockContent =>
         isPreformatted ? codeBlock(text.replaceAll('\t', '    ')) : paragraph(inertLines(keepIndentation(text))),
     );
-  return children.length ? { type: 'blockquote', children } : undefined;
+  return blockquote(children);
 }

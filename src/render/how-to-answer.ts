@@ -1,9 +1,9 @@
 import type { BlockContent } from 'mdast';
-import type { Questionnaire, QuestionReport } from '../report/schema.js';
+import type { Questionnaire } from '../report/schema.js';
 import { shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
-import { code, codeBlock, dotted, heading, joined, paragraph, strong } from './nodes.js';
+import { blocks, code, codeBlock, dotted, heading, joined, paragraph, strong } from './nodes.js';
 
 export function either(words: readonly string[]): Inline {
   const parts = words.slice(0, 20).map((word) => strong(shorten(word.trim(), 60)));
@@ -27,16 +27,6 @@ export function doubtsExplained({ verdicts }: Questionnaire): Inline {
   ];
 }
 
-/** What nobody could guess. */
-function tips({ allowAddedItems }: Questionnaire, shown: readonly QuestionReport[]): BlockContent[] {
-  const choice = shown.find(({ options }) => options);
-  const all: Inline[] = [
-    choice && ['To pick an option: ', code(`${choice.number} a: your words`)],
-    allowAddedItems && ['To add a point: ', code('+ A title: your words')],
-  ].filter(Boolean);
-  return all.length ? [paragraph(dotted(...all))] : [];
-}
-
 /** The verdicts, and the block to copy, with a line for each question that is shown. */
 export function howToAnswer(
   layout: Layout,
@@ -50,7 +40,12 @@ export function howToAnswer(
   const block = codeBlock([`/rounds answer ${answerCode}`, ...lines].join('\n'));
   if (layout.detail.terse) return [block];
   const takesVerdicts = questionnaire.questions.some(({ options, approval }) => !options && !approval);
-  return [
+  const choice = shown.find(({ options }) => options);
+  const tips = dotted(
+    choice && ['To pick an option: ', code(`${choice.number} a: your words`)],
+    questionnaire.allowAddedItems && ['To add a point: ', code('+ A title: your words')],
+  );
+  return blocks(
     heading(4, 'How to answer'),
     paragraph(
       'Copy this into a new comment. After each number, write ',
@@ -58,6 +53,6 @@ export function howToAnswer(
       '. You can leave some for later.',
     ),
     block,
-    ...tips(questionnaire, shown),
-  ];
+    tips && paragraph(tips),
+  );
 }

@@ -2,7 +2,7 @@ import type { BlockContent, Blockquote, List, ListItem } from 'mdast';
 import type { CopyReport } from '../report/schema.js';
 import { figure, shorten } from '../support/text.js';
 import { inertLines } from './inert.js';
-import { heading, type Inline, item, list, paragraph } from './nodes.js';
+import { blockquote, folded, heading, type Inline, item, list, paragraph } from './nodes.js';
 
 export interface FileRef {
   path: string;
@@ -34,13 +34,14 @@ export interface View {
 /** How much of a report is shown. */
 export interface Detail {
   diagrams: boolean;
-  /** Of each text in a question's fold. */
+  /** The most characters of each text in a question's details. */
   bodyLength: number;
-  /** Settled answers, differences that change nothing, and the questions of a round that has answers. */
+  /** Whether to fill the folds of settled answers, of other differences, and of the questions of an answered round. */
   folds: boolean;
   noteLength: number;
-  /** Rows in each list that leads: errors, differences, gaps, overruled recommendations, dropped answers, questions. */
+  /** Rows in each important list: errors, differences, gaps, overruled recommendations, dropped answers, questions. */
   majorRows: number;
+  /** Rows in each other list. */
   minorRows: number;
   /** Copies are offered by their commands alone. */
   terse: boolean;
@@ -99,13 +100,17 @@ export class Layout {
       : [];
   }
 
+  /** The same in a fold. */
+  foldedSection<T>(title: string, most: number, values: readonly T[], build: (value: T) => ListItem): BlockContent[] {
+    return values.length ? folded(`${title} (${values.length})`, this.rows(values, most, build)) : [];
+  }
+
   quoted(...notes: (string | null | undefined)[]): Blockquote | undefined {
     return this.quotedWithin(this.detail.noteLength, notes);
   }
 
   quotedWithin(length: number, texts: readonly (string | null | undefined)[]): Blockquote | undefined {
     const written = texts.flatMap((text) => text?.trim() || []);
-    const children = written.map((text) => paragraph(inertLines(this.shorten(text, length))));
-    return children.length ? { type: 'blockquote', children } : undefined;
+    return blockquote(written.map((text) => paragraph(inertLines(this.shorten(text, length)))));
   }
 }

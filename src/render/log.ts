@@ -11,7 +11,7 @@ import { quotedBodies } from './document-blocks.js';
 import { pageHistoryBlocks } from './earlier-rounds.js';
 import { findingRow } from './finding-row.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
-import { code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
+import { blocks, code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
 
 const TURNS: Record<Turn, string> = {
   author: "It is the author's turn, to work on what is open.",
@@ -190,20 +190,17 @@ function countRounds({ rounds, history = [] }: LoggedChain): number {
 /** The log as blocks. Markdown and terminal text are both written from them, and nothing is left out to fit. */
 export function logBlocks(log: Log, view: View): BlockContent[] {
   const layout = new Layout(view, EVERYTHING);
-  const {
-    chains,
-    recommendations: { followed, overruled },
-  } = log;
+  const { chains } = log;
+  const { followed, overruled } = log.recommendations;
   const rest = [...otherChoiceBlocks(layout, log), ...faultBlocks(layout, log)];
   if (chains.length === 0) return [heading(2, 'Review log: no rounds were found'), ...rest];
   const faulty = new Set(log.faults.map(({ review }) => review));
   const rounds = chains.reduce((count, chain) => count + countRounds(chain), 0);
-  return [
+  return blocks(
     heading(2, `Review log: ${plural(rounds, 'round')} in ${plural(chains.length, 'chain')}`),
-    ...chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),
-    ...rest,
-    ...(followed + overruled > 0
-      ? [paragraph(strong('Recommendations:'), ` ${figure(followed)} followed, ${figure(overruled)} overruled.`)]
-      : []),
-  ];
+    chains.flatMap((chain) => chainBlocks(layout, chain, faulty)),
+    rest,
+    followed + overruled > 0 &&
+      paragraph(strong('Recommendations:'), ` ${figure(followed)} followed, ${figure(overruled)} overruled.`),
+  );
 }

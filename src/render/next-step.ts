@@ -1,19 +1,29 @@
-import type { BlockContent, Paragraph } from 'mdast';
+import type { BlockContent } from 'mdast';
 import { listDeferrable } from '../gate/deferrals.js';
 import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import type { BlockingAnswer, Report, ReviewReport } from '../report/schema.js';
 import { findQuestion } from '../report/subjects.js';
 import { figure, plural, quoteAll, shorten } from '../support/text.js';
 import { listInWords } from './copy-names.js';
-import { alert, BREAK, code, command, type Inline, joined, paragraph, strong } from './nodes.js';
+import {
+  alert,
+  BREAK,
+  blocks,
+  code,
+  command,
+  firstFew,
+  type Inline,
+  joined,
+  paragraph,
+  sentences,
+  strong,
+} from './nodes.js';
 
 const MOST_NAMES = 5;
 
 function listLogins(logins: readonly string[]): Inline {
-  const left = logins.length - MOST_NAMES;
   // In a code span, a login notifies nobody.
-  const names = logins.slice(0, MOST_NAMES).map((login) => code(shorten(login, 40)));
-  return [joined(names), left > 0 && ` and ${figure(left)} more`];
+  return firstFew(logins, MOST_NAMES, (login) => code(shorten(login, 40)));
 }
 
 /** Errors come with their own remedies, just below. */
@@ -48,8 +58,7 @@ function howFilesCount({ id, filesByOthers: [path] = [] }: ReviewReport): Inline
 
 /** Who has answered a round, and who is awaited. */
 export function attendance(review: ReviewReport): Inline {
-  const sentences = [whoAnswered(review), whoIsAwaited(review), howFilesCount(review)].filter(Boolean);
-  return sentences.length > 0 && joined(sentences, ' ');
+  return sentences(whoAnswered(review), whoIsAwaited(review), howFilesCount(review));
 }
 
 /** Whose turn it is. A round that needs a choice says so itself, just below, with the command. */
@@ -73,16 +82,16 @@ function turnSentence(report: Report, asksQuestions: boolean): Inline {
 }
 
 /** Who has answered and who is awaited, then the one thing to do next. Of several reviews, each names its own people. */
-export function openingLines(report: Report, asksQuestions = false): Paragraph | undefined {
+export function openingLines(report: Report, asksQuestions = false): BlockContent[] {
   const [only, ...others] = report.reviews.filter(({ newest }) => newest);
-  const lines = [only && others.length === 0 && attendance(only), turnSentence(report, asksQuestions)].filter(Boolean);
-  return lines.length ? paragraph(lines.map((line, n) => [n > 0 && BREAK, line])) : undefined;
+  const people = only && others.length === 0 && attendance(only);
+  const lines = joined([people, turnSentence(report, asksQuestions)], BREAK);
+  return blocks(lines && paragraph(lines));
 }
 
 export function titlesOf(answers: readonly { title: string }[], most: number): Inline {
   const titles = [...new Set(answers.map(({ title }) => shorten(title.trim(), 100)))];
-  const more = titles.length > most && ` and ${figure(titles.length - most)} more`;
-  return [joined(titles.slice(0, most).map((title) => strong(title))), more];
+  return firstFew(titles, most, (title) => strong(title));
 }
 
 /** By number where all are questions of that round, whose rows have the titles. */
@@ -102,7 +111,7 @@ export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnsw
     given.length > 0 && nameQuestions(review, given),
     given.length < answers.length && 'the wait for answers',
   ];
-  return joined(parts.filter(Boolean), ', and ');
+  return joined(parts, ', and ');
 }
 
 function onlyTheWaitCanBeDeferred({ reviews }: Report): boolean {

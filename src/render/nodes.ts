@@ -14,7 +14,7 @@ import type {
   Text,
 } from 'mdast';
 import { maskSecrets } from '../support/secrets.js';
-import { visible } from '../support/text.js';
+import { figure, visible } from '../support/text.js';
 import { inert } from './inert.js';
 
 export type Tint = 'red' | 'yellow' | 'green' | 'dim';
@@ -52,13 +52,24 @@ export function inline(...parts: Inline[]): PhrasingContent[] {
   return flatten(parts, []).flatMap((part) => (typeof part === 'string' ? inert(part) : part));
 }
 
-export function joined(parts: readonly Inline[], between = ', '): Inline {
-  return parts.map((part, n) => [n > 0 && between, part]);
+/** The parts that are present, with `between` between them. Undefined if there are none. */
+export function joined(parts: readonly Inline[], between: Inline = ', '): Inline {
+  const present = parts.filter(Boolean);
+  return present.length ? present.map((part, n) => [n > 0 && between, part]) : undefined;
 }
 
-/** Parts with a dot between them. Missing ones leave no trace. */
 export function dotted(...parts: Inline[]): Inline {
-  return joined(parts.filter(Boolean), ' · ');
+  return joined(parts, ' · ');
+}
+
+export function sentences(...parts: Inline[]): Inline {
+  return joined(parts, ' ');
+}
+
+/** Such as "a, b and 3 more". */
+export function firstFew<T>(values: readonly T[], most: number, show: (value: T) => Inline): Inline {
+  const left = values.length - most;
+  return [joined(values.slice(0, most).map(show)), left > 0 && ` and ${figure(left)} more`];
 }
 
 export function strong(...parts: Inline[]): PhrasingContent {
@@ -106,8 +117,8 @@ export function codeBlock(lines: string): Code {
   return { type: 'code', value: maskSecrets(lines).replace(/[^\n\t]+/g, visible) };
 }
 
-/** Blocks and lists of them, as one list. Missing ones leave no trace. */
-export function blocks(...parts: (BlockContent | BlockContent[] | false | undefined)[]): BlockContent[] {
+/** The blocks that are present, as one list. */
+export function blocks(...parts: (BlockContent | BlockContent[] | '' | false | undefined)[]): BlockContent[] {
   return parts.flatMap((part) => part || []);
 }
 
@@ -117,6 +128,10 @@ export function item(...parts: Parameters<typeof blocks>): ListItem {
 
 export function list(items: ListItem[]): List {
   return { type: 'list', spread: false, children: items };
+}
+
+export function blockquote(children: BlockContent[]): Blockquote | undefined {
+  return children.length ? { type: 'blockquote', children } : undefined;
 }
 
 export function table(rows: Inline[][]): Table {

@@ -25,10 +25,10 @@ import {
   heading,
   inline,
   item,
-  joined,
   link,
   list,
   paragraph,
+  sentences,
   strong,
 } from './nodes.js';
 
@@ -105,9 +105,9 @@ export function quoteDetails(layout: Layout, wording: Wording): BlockContent | u
 
 function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): ListItem {
   const { id, letter, recommended } = option;
-  const tags = [recommended && 'recommended', fateTag(id, earlier)].filter(Boolean);
+  const tags = dotted(recommended && 'recommended', fateTag(id, earlier));
   return item(
-    paragraph(titleLine(layout, `${letter})`, option, earlier, tags.length > 0 && dotted(...tags))),
+    paragraph(titleLine(layout, `${letter})`, option, earlier, tags)),
     layout.quoted(recommended?.why),
     approvalTerms(layout, option),
   );
@@ -144,7 +144,7 @@ function sectionLead(
 ): BlockContent[] {
   return blocks(
     heading(4, shorten(section?.label.trim() ?? '', 200) || 'Questions'),
-    section?.doubts ? paragraph(doubtsExplained(questionnaire)) : undefined,
+    section?.doubts && paragraph(doubtsExplained(questionnaire)),
     layout.quotedWithin(Math.min(layout.detail.noteLength, 600), [section?.description]),
   );
 }
@@ -173,14 +173,14 @@ function whereTheRestIs({ view, detail }: Layout, questionnaire: Questionnaire, 
     );
   const left = questions.length - count;
   const numbers = left === 1 ? `Question ${questions.length} does` : `Questions ${count + 1} to ${questions.length} do`;
-  const sentences: Inline[] = [
+  const words = sentences(
     left > 0 && `${numbers} not fit here, but can be answered with the same code.`,
     isShortened && 'Some details are shortened or left out.',
     (left > 0 || isShortened) && ['Read the rest in ', view.whole && [view.whole, ' or in '], file, '.'],
     left > 0 && [code('review-rounds answer'), ' asks them all in a terminal.'],
     hasDrawings && 'This review has screens or diagrams. To see and mark them, ask the author for its page.',
-  ].filter(Boolean);
-  return sentences.length ? [paragraph(joined(sentences, ' '))] : [];
+  );
+  return blocks(words && paragraph(words));
 }
 
 export function waitsForReviewer(review: ReviewReport): boolean {

@@ -7,7 +7,7 @@ import { findingRow } from './finding-row.js';
 import { headlineOf } from './headline.js';
 import { type Detail, Layout, type View } from './layout.js';
 import { answersToSync, failOnBlocks, openingLines, stopWaitingBlocks, syncBlocks } from './next-step.js';
-import { alert, blocks, code, heading, joined, paragraph, smallPrint } from './nodes.js';
+import { alert, blocks, code, heading, paragraph, sentences, smallPrint } from './nodes.js';
 import { roundBlocks } from './round-blocks.js';
 import { testGapBlocks } from './test-gaps.js';
 import { withLinksToReceipts } from './views.js';
@@ -80,11 +80,11 @@ function listedFindings(report: Report): ReportFinding[] {
 function footer({ view: { commit, whole }, isCut }: Layout, { reviews }: Report): BlockContent[] {
   const checked = commit && ['Checked at ', code(commit.slice(0, 7)), '.'];
   const caveat = 'Unanswered is not agreement, and agreement is not permission. Feedback files are unsigned.';
-  const sentences = [checked, reviews.length > 0 && caveat].filter(Boolean);
+  const words = sentences(checked, reviews.length > 0 && caveat);
   return blocks(
     isCut &&
       paragraph('Some of this is shortened or left out to fit. ', whole && ['The whole report is in ', whole, '.']),
-    sentences.length > 0 && smallPrint(joined(sentences, ' ')),
+    words && smallPrint(words),
   );
 }
 
@@ -99,7 +99,7 @@ export function reportBlocks(report: Report, view: View, detail: Detail): BlockC
   const sync = syncBlocks(report);
   return blocks(
     heading(2, `Review rounds: ${headlineOf(report)}`),
-    report.error ? alert('CAUTION', shorten(report.error, 2000)) : undefined,
+    report.error && alert('CAUTION', shorten(report.error, 2000)),
     openingLines(report, view.asksQuestions),
     !syncsLater && sync,
     view.notices,

@@ -18,7 +18,7 @@ import { saidBeforeBlocks } from './earlier-rounds.js';
 import type { Layout } from './layout.js';
 import { markBlocks } from './mark-blocks.js';
 import { attendance, nameAnswers } from './next-step.js';
-import { blocks, code, dotted, folded, heading, type Inline, item, link, paragraph } from './nodes.js';
+import { blocks, code, dotted, heading, type Inline, item, link, paragraph } from './nodes.js';
 import { awaitsAnswers, briefBlocks, formLinkLine, questionBlocks, waitsForReviewer } from './question-blocks.js';
 
 function roundHeading(review: ReviewReport): BlockContent {
@@ -73,10 +73,10 @@ function needsToBeSeen({ kind, source }: DissentEntry): boolean {
 function dissentBlocks(rows: Rows, groups: Group[]): BlockContent[] {
   const { layout, review } = rows;
   const [rest] = rows.arrange(review.dissent.filter((entry) => !needsToBeSeen(entry)).map(rows.dissent));
-  const label = `${review.dissent.some(needsToBeSeen) ? 'Other dissent' : 'Dissent from the chosen copy'} (${rest.length})`;
+  const title = review.dissent.some(needsToBeSeen) ? 'Other dissent' : 'Dissent from the chosen copy';
   return blocks(
     layout.section('Dissent from the chosen copy', 'majorRows', groups, rows.group),
-    folded(label, rest.length > 0 && layout.rows(rest, layout.detail.minorRows, rows.group)),
+    layout.foldedSection(title, layout.detail.minorRows, rest, rows.group),
     lostDissentBlocks(rows),
   );
 }
@@ -126,8 +126,7 @@ function answerBlocks(rows: Rows): BlockContent[] {
     markBlocks(layout, review, (mark) => rows.alone(rows.answer(mark))),
     layout.section('Approvals, which are not permission', 'minorRows', approvals, rows.group),
     layout.section('Closed by a maintainer, and not asked again', 'majorRows', chosen, rows.group),
-    settled.length > 0 &&
-      folded(`Settled (${settled.length})`, layout.rows(settled, folds ? minorRows : 0, rows.group)),
+    layout.foldedSection('Settled', folds ? minorRows : 0, settled, rows.group),
   );
 }
 
@@ -156,7 +155,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, context: Round
   const asksFirst = !isAwaited && waitsForReviewer(review);
   return blocks(
     roundHeading(review),
-    people ? paragraph(people) : undefined,
+    people && paragraph(people),
     waitsForReviewer(review) && formLinkLine(layout, review),
     review.copies.length === 0 &&
       review.state === 'invalid' &&

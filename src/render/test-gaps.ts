@@ -4,7 +4,7 @@ import { mostSevereFirst } from '../protocol/test-gaps.js';
 import type { Report } from '../report/schema.js';
 import { plural, shorten } from '../support/text.js';
 import type { Layout } from './layout.js';
-import { code, dotted, folded, heading, type Inline, icon, item, joined, link, paragraph, strong } from './nodes.js';
+import { blocks, code, dotted, heading, type Inline, icon, item, joined, link, paragraph, strong } from './nodes.js';
 
 const ICONS: Record<Severity, Inline> = {
   blocking: icon('🔴', '●', 'red'),
@@ -52,16 +52,15 @@ export function testGapBlocks(layout: Layout, report: Report): BlockContent[] {
     );
   const harmless = isBlocking ? '' : ' They do not block.';
   const lead = gaps.length ? `New or changed symbols that seem to have no test.${harmless}` : 'None found.';
-  const listOf = (some: TestGap[]): BlockContent =>
-    layout.rows(some, Math.min(1000, layout.detail[isBlocking ? 'majorRows' : 'minorRows']), (gap) => row(layout, gap));
+  const most = Math.min(1000, layout.detail[isBlocking ? 'majorRows' : 'minorRows']);
+  const toRow = (gap: TestGap): ListItem => row(layout, gap);
   const others = gaps.filter(({ severity }) => severity !== 'suggestion');
   // Suggestions stay in sight where they alone block.
   const shown = isBlocking && others.length === 0 ? gaps : others;
-  const suggestions = gaps.slice(shown.length);
-  return [
+  return blocks(
     heading(3, `Test gaps (${gaps.length})`),
     paragraph(lead, ' From ', joined(origins), '.'),
-    ...(shown.length ? [listOf(shown)] : []),
-    ...(suggestions.length ? folded(`Suggestions (${suggestions.length})`, listOf(suggestions)) : []),
-  ];
+    shown.length > 0 && layout.rows(shown, most, toRow),
+    layout.foldedSection('Suggestions', most, gaps.slice(shown.length), toRow),
+  );
 }
