@@ -2,7 +2,7 @@ import type { Place, Report } from '../report/schema.js';
 import { shorten, visible } from '../support/text.js';
 import { isInRepository, testGapsOf } from './test-gaps.js';
 
-export interface Annotation {
+interface Annotation {
   level: 'error' | 'warning' | 'notice';
   title: string;
   message: string;

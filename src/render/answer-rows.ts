@@ -1,4 +1,4 @@
-import type { BlockContent, ListItem, Paragraph } from 'mdast';
+import type { BlockContent, ListItem, Node, Paragraph } from 'mdast';
 import { REQUEST_LABELS, UNSET } from '../protocol/answers.js';
 import type {
   CarriedEntry,
@@ -10,27 +10,21 @@ import type {
   ReviewReport,
   SideReport,
 } from '../report/schema.js';
-import { type Position, positionsIn, type Subject } from '../report/subjects.js';
+import { asQuestion, type Position, positionsIn, type Subject, sectionsThatDiffer } from '../report/subjects.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import { figure, shorten } from '../support/text.js';
-import { answerIcon, explainVerdict, FATES, ICONS, openSince, REWORDED, verdictText } from './answer-words.js';
+import { answerIcon, explainVerdict, FATES, ICONS, openSince, verdictText } from './answer-words.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
-import { documentLink } from './document-blocks.js';
+import { refLink } from './document-blocks.js';
 import type { Layout } from './layout.js';
 import { BREAK, code, dotted, type Inline, item, link, paragraph, separator, strong } from './nodes.js';
-
-function refLink(layout: Layout, ref: string | undefined): Inline {
-  if (!ref?.trim()) return undefined;
-  const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
-  const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
-  return link(url, code(shorten(ref.trim(), 300)));
-}
+import { capitalise, shortTitle } from './words.js';
 
 /** Something that was said of a subject. Below another row on the same subject, it is built without the title. */
 export interface Row {
   subject: Subject;
   build: (title: Inline) => ListItem;
-  /** There is no more to say of it than that it is unanswered. */
+  /** It is unanswered, and has no note, request, picture or approval. */
   isBare?: boolean;
 }
 
@@ -82,12 +76,16 @@ export class Rows {
 
   private numbered(subject: Subject): Inline {
     const { number } = this.position(subject);
-    const title = shorten(subject.title.trim(), 600) || '(untitled)';
-    return link(this.layout.view.urlOf(subject), number && `${number}. `, title);
+    return link(this.layout.view.urlOf(subject), number && `${number}. `, shortTitle(subject.title, 600));
   }
 
   title(subject: Subject): Inline {
     return [strong(this.numbered(subject)), sectionName(subject)];
+  }
+
+  /** Records which answer a node shows, so that the HTML page can put that answer's pictures there. */
+  private markAnswer<T extends Node>(node: T, { id, title }: Subject, copies: readonly string[] | undefined): T {
+    return { ...node, data: { answer: { review: this.review.id, id, title, copies } } };
   }
 
   isDoubt({ source, id }: Pick<Subject, 'source' | 'id'>): boolean {
@@ -109,7 +107,7 @@ export class Rows {
     return paragraph(ICONS.unset, ' Not answered:', titles, more);
   }
 
-  /** A line for what each person says. A note stays on its writer's line, and only names are bold, so no part of it can pass for another line. */
+  /** A line for each side. A note stays on that line and is never bold, so it cannot pass for someone else's line. */
   sides(subject: Subject, sides: readonly SideReport[], hasIcons = true): Inline {
     const { layout, review, names } = this;
     const { shown, left } = layout.first(sides, Math.max(layout.detail.majorRows, 2));
@@ -118,7 +116,7 @@ export class Rows {
       const words = texts.map((text) => layout.shorten(text).replace(/[\r\n]+/g, ' ↵ ')).join(' ↵ ');
       const who = review.allCount ? names.list(copies) : names.ofAll(copies).replace(/^(both|all \d+)$/, capitalise);
       return [
-        { ...BREAK, data: { answer: { review: review.id, id: subject.id, title: subject.title, copies } } },
+        this.markAnswer(BREAK, subject, copies),
         hasIcons && kind && [ICONS[kind], ' '],
         dotted(strong(who), explainVerdict(shorten(label.trim(), 1200), kind, this.isDoubt(subject))),
         words && `: ${words}`,
@@ -131,12 +129,12 @@ export class Rows {
     const carried = source === 'response' ? this.carried.get(id) : undefined;
     const fate = carried ? FATES[carried.fate] : source === 'response' && this.carried.size > 0 && 'new';
     return [
-      reworded && REWORDED,
+      reworded && 'reworded since it was answered',
       openSince(since),
-      // That it was left unanswered before is told by `since`, and is no longer true once it is settled.
+      // `openSince` already says "still open", and rightly stops saying so once the item is settled.
       carried?.fate !== 'still-open' && fate,
       pictures && `attached: ${pictures.join(', ')}`,
-      documentLink(this.layout, ref) ?? refLink(this.layout, ref),
+      refLink(this.layout, ref),
     ];
   }
 
@@ -158,18 +156,18 @@ export class Rows {
     const sides = [...same.values()].map((group) => ({ ...group[0], copies: group.map(({ copy }) => copy) }));
     const differ = sides.some(({ kind }) => kind !== answer.kind);
     const isConflict = this.conflicts.has(answer.id) && sides.length > 1;
-    const line = dotted(title, isConflict && 'conflict', ...this.tags(answer)) || undefined;
+    const line = dotted(title, isConflict && 'conflict', ...this.tags(answer));
     return paragraph(answerIcon(answer), ' ', line, this.sides(answer, sides, differ));
   }
 
   answer(answer: Entry, remark?: Inline): Row {
-    const { id, kind, source, verdict, note, body, requests, pictures, approval, said } = answer;
+    const { kind, source, verdict, note, body, requests, pictures, approval, said } = answer;
     const build = (title: Inline): ListItem => {
       if (said) return item(this.everyonesAnswer(answer, said, title), this.details(answer));
       const whose = !title && this.chosen && `${this.names.list(this.chosen)}, chosen: `;
       const line = dotted(title, [whose, verdictText(answer, this.isDoubt(answer)), remark], ...this.tags(answer));
       const row = item(paragraph(answerIcon(answer), ' ', line), this.layout.quoted(body, note), this.details(answer));
-      return { ...row, data: { answer: { review: this.review.id, id, title: answer.title, copies: this.chosen } } };
+      return this.markAnswer(row, answer, this.chosen);
     };
     const isBare =
       kind === 'unset' &&
@@ -179,38 +177,24 @@ export class Rows {
     return { subject: answer, build, isBare };
   }
 
-  /** A choose-one section without a pick has one row. An option stands below it only if there is more to say of it. */
+  /** A choose-one section in which no pick counts: nobody picked, or the picks conflict. */
+  private sectionWithoutPick(option: Gap): Row {
+    const section = { ...asQuestion(option), pictures: undefined, ref: undefined };
+    const conflict = this.review.allCount ? this.conflicts.get(section.id) : undefined;
+    const picks = conflict?.said.map((pick) => ({ ...pick, kind: undefined }));
+    const line = (title: Inline): Paragraph =>
+      picks
+        ? this.everyonesAnswer(section, picks, title)
+        : paragraph(ICONS.unset, ' ', dotted(title, 'no option picked', openSince(option.since)));
+    return { subject: section, build: (title) => item(line(title)) };
+  }
+
+  /** The unset options of a section share one row. An option stands below it only if something was said of it. */
   gaps(): Row[] {
     const bySection = groupBy(this.review.gaps, (gap): Gap | string => gap.choice?.sectionId ?? gap);
     return [...bySection.values()].flatMap((gaps) => {
-      const [first] = gaps;
-      if (!first.choice) return this.answer(first);
-      const subject: Subject = {
-        ...first,
-        source: 'choice',
-        id: first.choice.sectionId,
-        title: first.choice.title,
-        section: undefined,
-      };
-      const picks = this.review.allCount ? this.conflicts.get(subject.id)?.said : undefined;
-      const build = (title: Inline): ListItem =>
-        picks
-          ? item(
-              this.everyonesAnswer(
-                {
-                  ...first,
-                  source: 'choice',
-                  id: subject.id,
-                  title: subject.title,
-                  pictures: undefined,
-                  ref: undefined,
-                },
-                picks.map(({ kind: _, ...pick }) => pick),
-                title,
-              ),
-            )
-          : item(paragraph(ICONS.unset, ' ', dotted(title, 'no option picked', openSince(first.since))));
-      return [{ subject, build }, ...gaps.map((gap) => this.answer(gap)).filter(({ isBare }) => !isBare)];
+      const rows = gaps.map((gap) => this.answer(gap));
+      return gaps[0].choice ? [this.sectionWithoutPick(gaps[0]), ...rows.filter(({ isBare }) => !isBare)] : rows;
     });
   }
 
@@ -236,17 +220,14 @@ export class Rows {
         paragraph(answerIcon(entry), ' ', dotted(title, said)),
         this.layout.quoted(entry.body, entry.note),
       );
-      return {
-        ...row,
-        data: { answer: { review: this.review.id, id: entry.id, title: entry.title, copies: [entry.copy] } },
-      };
+      return this.markAnswer(row, entry, [entry.copy]);
     },
   });
 
   /** The maintainers' choices by question, each to stand below that question's row. */
   questionChoices(): Row[] {
-    const { questionChoices = [], differences, copies } = this.review;
-    const sections = new Set(differences.flatMap(({ about, id }) => (about === 'choice' ? id : [])));
+    const { questionChoices = [], copies } = this.review;
+    const sections = sectionsThatDiffer(this.review);
     return questionChoices.map(({ id, title, by, copy, reason }) => {
       const path = copies.find(({ letter }) => letter === copy)?.paths[0] ?? '';
       const words = [code(by), ' chose the answer of ', strong(this.names.list([copy]))];
@@ -262,22 +243,8 @@ export class Rows {
     const questions = new Set(rows.map(({ subject }) => this.position(subject).question));
     return ({ subject }) => questions.has(this.position(subject).question);
   }
-
-  /** What earlier rounds left open, and no later one asks. It has no number here. */
-  dropped(): BlockContent[] {
-    return this.layout.section('Dropped from earlier rounds', 'majorRows', this.review.dropped, (dropped) => {
-      const title = link(this.layout.view.urlOf(dropped), shorten(dropped.title.trim(), 600) || '(untitled)');
-      const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
-      const line = dotted(strong(title), `round ${dropped.round}${source}: ${dropped.label}`);
-      return item(paragraph(line), this.layout.quoted(dropped.note));
-    });
-  }
 }
 
 function sectionName({ section }: Subject): Inline {
   return section && ` (${shorten(section.trim(), 120)})`;
-}
-
-function capitalise(words: string): string {
-  return words.charAt(0).toUpperCase() + words.slice(1);
 }

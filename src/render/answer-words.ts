@@ -20,13 +20,11 @@ export const FATES: Record<CarriedEntry['fate'], string> = {
   'asked-again': 'asked again',
 };
 
-export const REWORDED = 'reworded since it was answered';
-
 export function openSince(round: number | undefined): Inline {
   return round !== undefined && `open since round ${round}`;
 }
 
-/** On a doubt, agreeing is the bad news, so the verdict is put in words. */
+/** Agreeing with a doubt confirms a problem, which the verdict's label alone would hide. */
 export function explainVerdict(label: string, kind: string | undefined, isDoubt: boolean): string {
   if (kind === 'concern') return `${label} (a real problem)`;
   return isDoubt && kind === 'settled' ? `${label} (no problem)` : label;
@@ -38,10 +36,10 @@ export function verdictText({ source, verdict, label, kind }: Entry, isDoubt = f
 }
 
 export function answerIcon({ source, kind, requests }: Entry): Inline {
-  const isTalk =
+  const isRemark =
     source === 'comment' ||
     source === 'proposal' ||
     (kind === 'settled' && requests) ||
     (source === 'added' && kind === 'unset');
-  return isTalk ? SPEECH : ICONS[kind];
+  return isRemark ? SPEECH : ICONS[kind];
 }

@@ -1,7 +1,7 @@
 import type { BlockContent } from 'mdast';
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import type { DifferenceReport, Gap, Overruled, ReviewReport, SideReport } from '../report/schema.js';
-import type { Subject } from '../report/subjects.js';
+import { asQuestion, type Subject } from '../report/subjects.js';
 import { worstFirst } from '../rounds/combine.js';
 import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { figure, normalise, sameText } from '../support/text.js';
@@ -21,7 +21,7 @@ interface Comparison {
   /** The other gaps and overruled recommendations, the worst first. */
   gaps: Point[];
   /** Items and sections that some copies leave unanswered, without a word on them. */
-  unanswered: (Subject & { copies: string[] })[];
+  unanswered: Gap[];
   rest: Point[];
 }
 
@@ -39,8 +39,8 @@ const sidesByLetter = memoiseWeakly(
   (sides: SideReport[]) => new Map(sides.flatMap((side) => side.copies.map((letter) => [letter, side] as const))),
 );
 
-/** Whether the difference says all that the gap does. A gap has no note where the copies' notes differ. */
-function tells({ sides }: DifferenceReport, { copies = [], kind, note, body }: Gap): boolean {
+/** Whether the difference already shows all that the gap says. A gap has no note where the copies' notes differ. */
+function covers({ sides }: DifferenceReport, { copies = [], kind, note, body }: Gap): boolean {
   const isSame = (side: SideReport): boolean =>
     side.kind === kind && (!note || sameText(side.note, note)) && (!body || sameText(side.body, body));
   return copies.every((letter) => {
@@ -79,81 +79,78 @@ function pointOfOverruled(pick: Overruled): Point {
   return { ...pick, source: 'choice', id: pick.sectionId, sides: [side] };
 }
 
-function sortPoints({ review, position }: Rows): Comparison {
+/** The differences to show unfolded: conflicts, their reasons, overruled recommendations, and those on these gaps. */
+function findImportant({ review, position }: Rows, gaps: readonly Gap[]): Set<DifferenceReport> {
+  const { differences, overruled } = review;
+  const overruledIds = new Set(overruled.map(({ sectionId }) => sectionId));
+  const withGap = new Set(gaps.map((gap) => keyOf(gap.source, gap)));
+  const questionOf = (difference: DifferenceReport): string => position(pointOfDifference(difference)).question;
+  const inConflict = new Set(differences.filter(({ conflict }) => conflict).map(questionOf));
+  const isImportant = (difference: DifferenceReport): boolean => {
+    const { about, id, conflict, sides } = difference;
+    if (conflict || withGap.has(keyOf(about, difference))) return true;
+    if (about === 'choice') return overruledIds.has(id);
+    // The reason for a pick is a note on its option.
+    return about === 'response' && inConflict.has(questionOf(difference)) && sides.some(({ note }) => note);
+  };
+  return new Set(differences.filter(isImportant));
+}
+
+function sortPoints(rows: Rows): Comparison {
+  const { review } = rows;
   const { differences, overruled, copies, allCode } = review;
   const byKey = groupBy(differences, (difference) => keyOf(difference.about, difference));
   const requests = requestsByItem(review);
-  const differenceOf = (gap: Gap): DifferenceReport | undefined =>
-    byKey.get(keyOf(gap.source, gap))?.find((difference) => tells(difference, gap));
+  const findCovering = (gap: Gap): DifferenceReport | undefined =>
+    byKey.get(keyOf(gap.source, gap))?.find((difference) => covers(difference, gap));
   const isBare = (gap: Gap): boolean =>
     gap.kind === 'unset' &&
     gap.source !== 'added' &&
     !gap.note &&
     !requests.has(gap.id) &&
-    !differenceOf(gap)?.sides.some(({ kind, note }) => kind === 'unset' && note);
+    !findCovering(gap)?.sides.some(({ kind, note }) => kind === 'unset' && note);
   // Where all copies can count, one person's silence is no gap if another has answered.
   const gaps = review.gaps.filter((gap) => !(allCode && isBare(gap) && gap.copies?.length !== copies.length));
-
-  const overruledIds = new Set(overruled.map(({ sectionId }) => sectionId));
-  const withGap = new Set(gaps.filter((gap) => !isBare(gap)).map((gap) => keyOf(gap.source, gap)));
-  const questionOf = (difference: DifferenceReport): string => position(pointOfDifference(difference)).question;
-  const inConflict = new Set(differences.filter(({ conflict }) => conflict).map(questionOf));
-  // The reason for a pick is a note on its option.
-  const explainsConflict = (difference: DifferenceReport): boolean =>
-    difference.about === 'response' &&
-    inConflict.has(questionOf(difference)) &&
-    difference.sides.some(({ note }) => note);
-  const matters = (difference: DifferenceReport): boolean =>
-    difference.conflict ||
-    explainsConflict(difference) ||
-    withGap.has(keyOf(difference.about, difference)) ||
-    (difference.about === 'choice' && overruledIds.has(difference.id));
-  const unfolded = new Set(differences.filter(matters));
-  const untold = gaps.filter((gap) => {
-    const difference = differenceOf(gap);
-    return !difference || !unfolded.has(difference);
+  const important = findImportant(
+    rows,
+    gaps.filter((gap) => !isBare(gap)),
+  );
+  const uncovered = gaps.filter((gap) => {
+    const difference = findCovering(gap);
+    return !difference || !important.has(difference);
   });
 
-  const since = indexBy(
-    gaps.filter((gap) => gap.since),
+  const openBefore = indexBy(
+    gaps.filter(({ since }) => since),
     ({ id }) => id,
   );
-  const placedRequests = new Set<string>();
-  const inFull = (point: Point): Point => {
-    if (point.source !== 'response' || placedRequests.has(point.id)) return point;
-    placedRequests.add(point.id);
-    return { ...point, since: since.get(point.id)?.since, sides: [...point.sides, ...(requests.get(point.id) ?? [])] };
+  const shownItems = new Set<string>();
+  // Only an item's first point gets its requests, and the round since which it is open.
+  const complete = (point: Point): Point => {
+    const { source, id, sides } = point;
+    if (source !== 'response' || shownItems.has(id)) return point;
+    shownItems.add(id);
+    return { ...point, since: openBefore.get(id)?.since, sides: [...sides, ...(requests.get(id) ?? [])] };
   };
   const conflicts = differences
     .filter(({ conflict }) => conflict)
     .map(pointOfDifference)
-    .map(inFull);
+    .map(complete);
   const otherGaps = [
-    ...[...unfolded]
-      .filter(({ conflict }) => !conflict)
-      .map(pointOfDifference)
-      .map(inFull),
-    ...untold
-      .filter((gap) => !isBare(gap))
-      .map(pointOfGap)
-      .map(inFull),
+    ...[...important].filter(({ conflict }) => !conflict).map(pointOfDifference),
+    ...uncovered.filter((gap) => !isBare(gap)).map(pointOfGap),
     ...overruled.filter(({ sectionId }) => !byKey.has(`choice ${sectionId}`)).map(pointOfOverruled),
-  ];
-  const bare = uniqueBy(untold.filter(isBare), (gap) => (gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap));
+  ].map(complete);
+  const bare = uniqueBy(uncovered.filter(isBare), (gap) =>
+    gap.choice ? `${gap.choice.sectionId} ${gap.copies}` : gap,
+  );
+  const isShown = (difference: DifferenceReport): boolean =>
+    important.has(difference) || (difference.about === 'request' && shownItems.has(difference.id));
   return {
     conflicts: conflicts.sort(worstPointFirst),
     gaps: otherGaps.sort(worstPointFirst),
-    unanswered: bare.map(({ choice, copies = [], ...gap }) =>
-      choice
-        ? { ...gap, ...choice, source: 'choice', id: choice.sectionId, section: undefined, copies }
-        : { ...gap, copies },
-    ),
-    rest: differences
-      .filter(
-        (difference) =>
-          !unfolded.has(difference) && !(difference.about === 'request' && placedRequests.has(difference.id)),
-      )
-      .map(pointOfDifference),
+    unanswered: bare.map(asQuestion),
+    rest: differences.filter((difference) => !isShown(difference)).map(pointOfDifference),
   };
 }
 
@@ -165,7 +162,7 @@ const ABOUT: Partial<Record<Subject['source'], string>> = {
 
 function pointRow(rows: Rows, point: Point): Row {
   const { source, since } = point;
-  // That a copy lacks an item of the review is news. That it lacks another's remark is not.
+  // It matters that a copy lacks a question of the review, but not that it lacks another reviewer's remark.
   const given = point.sides.filter(({ absent }) => !absent || source === 'response' || source === 'choice');
   const isSilent = ({ kind = 'unset', note }: SideReport): boolean =>
     source === 'response' && kind === 'unset' && !note;
@@ -199,7 +196,7 @@ export function comparisonBlocks(rows: Rows): BlockContent[] {
     layout.section('Conflicts', 'majorRows', conflicts, rows.group),
     gapCount > 0 && heading(4, `${conflicts.length ? 'Other gaps' : 'Gaps'} (${figure(gapCount)})`),
     gaps.length > 0 && layout.rows(gaps, majorRows, rows.group),
-    unanswered.length > 0 && rows.notAnswered(unanswered, ({ copies }) => ` (${names.ofAll(copies)})`),
+    unanswered.length > 0 && rows.notAnswered(unanswered, ({ copies = [] }) => ` (${names.ofAll(copies)})`),
     layout.section('Chosen by a maintainer', 'majorRows', chosen, rows.group),
     layout.foldedSection('Other differences', folds ? minorRows : 0, points.rest.map(toRow), rows.alone),
   );

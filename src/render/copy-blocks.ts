@@ -3,7 +3,6 @@ import type { CopyReport, ReviewReport } from '../report/schema.js';
 import { figure, plural, shorten } from '../support/text.js';
 import type { Rows } from './answer-rows.js';
 import { comparisonBlocks } from './comparison-blocks.js';
-import { type CopyNames, copyNamesOf } from './copy-names.js';
 import type { Layout } from './layout.js';
 import type { Inline } from './nodes.js';
 import {
@@ -22,7 +21,7 @@ import {
   strong,
 } from './nodes.js';
 
-/** With more, counting everyone and asking again is the likelier choice. */
+/** Up to this many conflicts, the report suggests choosing on each. With more, it suggests letting all copies count. */
 const FEW_CONFLICTS = 3;
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -31,7 +30,7 @@ export function fileLink(layout: Layout, { paths: [path = ''], commit }: CopyRep
 }
 
 /** Who answered, and when. The path is spelt out where the name does not lead to the file or tell it from the others. */
-function introduction(layout: Layout, names: CopyNames, copy: CopyReport): Inline {
+function introduceCopy({ layout, names }: Rows, copy: CopyReport): Inline {
   const { letter, respondent = '', name = '', respondedAt, paths, commit, dropped, people } = copy;
   const url = names.isPerson(letter) ? layout.view.urlOf({ path: paths[0] ?? '', commit }) : undefined;
   const role = names.of(letter) !== respondent && shorten(respondent.slice(`${name}, `.length).trim(), 60);
@@ -55,13 +54,15 @@ function tallyText({ tally = [], unansweredQuestions }: CopyReport): string {
   return counts.map(({ label, count }) => `${figure(count)} ${shorten(label.trim(), 60)}`).join(', ');
 }
 
-function offer(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
+/** A copy, and the command that chooses it. */
+function offerCopy(rows: Rows, copy: CopyReport): BlockContent[] {
+  const { layout, names } = rows;
   const { choose } = layout.view;
   if (layout.detail.terse) {
     const path = shorten(copy.paths[0] ?? '', 60);
     return copy.choosable ? [paragraph(strong(names.of(copy.letter)), ` ${path} `, code(choose.command(copy)))] : [];
   }
-  const named = introduction(layout, names, copy);
+  const named = introduceCopy(rows, copy);
   if (!copy.choosable) return [paragraph(named, ', still competes, but cannot be chosen: its content is gone.')];
   return blocks(
     paragraph(dotted(named, tallyText(copy))),
@@ -73,13 +74,13 @@ function offer(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent
   );
 }
 
-function offers(layout: Layout, copies: CopyReport[]): BlockContent[] {
+function offerCopies(rows: Rows): BlockContent[] {
+  const { layout, review } = rows;
   // Replaced copies have no limit on their number. Those that stay are always on offer.
-  const replaced = copies.filter((copy) => copy.dropped);
+  const replaced = review.copies.filter((copy) => copy.dropped);
   const hidden = new Set(layout.detail.terse ? replaced.slice(20) : []);
   layout.isCut ||= layout.detail.terse;
-  const names = copyNamesOf(copies);
-  return copies.flatMap((copy) => (hidden.has(copy) ? [] : offer(layout, names, copy)));
+  return review.copies.flatMap((copy) => (hidden.has(copy) ? [] : offerCopy(rows, copy)));
 }
 
 function explainLapse({ lapsed }: ReviewReport): Inline {
@@ -104,7 +105,7 @@ function afterChoosing({ view: { choose } }: Layout): Inline {
 }
 
 /** The commands that let all copies count. Where several reviews await a choice, they name this one. */
-function combiningBlocks(layout: Layout, review: ReviewReport, lead: Inline, isOneOfSeveral: boolean): BlockContent[] {
+function offerAll({ layout, review }: Rows, lead: Inline, isOneOfSeveral: boolean): BlockContent[] {
   const { conflicts = [], differences, waitingFor } = review;
   const where = isOneOfSeveral ? ` in ${review.id}` : '';
   const all = `/rounds choose all${where}`;
@@ -129,7 +130,7 @@ function combiningBlocks(layout: Layout, review: ReviewReport, lead: Inline, isO
 }
 
 /** What a maintainer needs in order to choose: the likeliest command, what the copies say, and each copy's own command. */
-export function undecidedBlocks(rows: Rows, isOneOfSeveral = false): BlockContent[] {
+export function undecidedBlocks(rows: Rows, isOneOfSeveral: boolean): BlockContent[] {
   const { layout, review, names } = rows;
   const { copies, differences, conflicts = differences.filter(({ conflict }) => conflict), questionChoices } = review;
   const count = conflicts.length ? plural(conflicts.length, 'conflict') : 'no conflict';
@@ -148,16 +149,16 @@ export function undecidedBlocks(rows: Rows, isOneOfSeveral = false): BlockConten
   const howTo = [howToChoose(layout), ' Dissent is asked again next round.'];
   if (review.allCode && !layout.detail.terse)
     return blocks(
-      combiningBlocks(layout, review, lead, isOneOfSeveral),
+      offerAll(rows, lead, isOneOfSeveral),
       comparisonBlocks(rows),
       heading(4, 'Or let one copy count'),
       paragraph(howTo),
-      offers(layout, copies),
+      offerCopies(rows),
     );
   const remedy = copies.some(({ choosable }) => choosable)
     ? sentences(howTo, afterChoosing(layout))
     : 'None can be read any more, so commit the answers again and then choose them.';
-  return blocks(paragraph(lead, ' ', remedy), offers(layout, copies), comparisonBlocks(rows));
+  return blocks(paragraph(lead, ' ', remedy), offerCopies(rows), comparisonBlocks(rows));
 }
 
 /** Several copies compete, and no choice stands. */
@@ -176,19 +177,15 @@ export function chosenBy({ choice }: ReviewReport): Inline {
 }
 
 /** The chosen copy in a sentence, with the way to bring it back if it is replaced. */
-export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockContent[] {
+export function chosenCopyBlocks(rows: Rows): BlockContent[] {
+  const { layout, review } = rows;
   if (review.allCount) {
     const why = review.choice ? chosenBy(review) : ', since they have no conflict';
     return blocks(paragraph('All copies count', why, '.'), layout.quoted(review.choice?.reason));
   }
   const chosen = review.copies.find((copy) => copy.chosen);
   if (!chosen) return [];
-  const words = paragraph(
-    'Chosen copy: ',
-    introduction(layout, copyNamesOf(review.copies), chosen),
-    review.choice?.by && chosenBy(review),
-    '.',
-  );
+  const words = paragraph('Chosen copy: ', introduceCopy(rows, chosen), review.choice?.by && chosenBy(review), '.');
   const sentence = blocks(words, layout.quoted(review.choice?.reason));
   if (!chosen.dropped || review.copies.every((copy) => copy.dropped)) return sentence;
   const lead = 'The chosen copy is overwritten or removed, and another stays in its place.';
@@ -198,8 +195,8 @@ export function chosenCopyBlocks(layout: Layout, review: ReviewReport): BlockCon
   return blocks(sentence, alert('CAUTION', `${lead} ${remedy}`), chosen.restore && command(chosen.restore));
 }
 
-/** The codes stay on offer after a choice, so that it can be changed. */
-export function otherChoices(rows: Rows): BlockContent[] {
+/** A fold with the commands that change a choice. */
+export function chooseAgainBlocks(rows: Rows): BlockContent[] {
   const { layout, review } = rows;
   const { copies, allCount, allCode } = review;
   if (layout.view.isForAuthor) return [];
@@ -210,11 +207,11 @@ export function otherChoices(rows: Rows): BlockContent[] {
     !review.newest && paragraph(`For round ${review.round}:`),
     lacksChoice(review)
       ? undecidedBlocks(rows, true)
-      : [paragraph(sentences(howToChoose(layout), orAll, afterChoosing(layout))), ...offers(layout, copies)],
+      : [paragraph(sentences(howToChoose(layout), orAll, afterChoosing(layout))), ...offerCopies(rows)],
   );
 }
 
-function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): BlockContent[] {
+function warnOfLoss({ layout, names }: Rows, copy: CopyReport): BlockContent[] {
   const whose = names.of(copy.letter);
   const warning = alert(
     'WARNING',
@@ -225,9 +222,10 @@ function leavingBlocks(layout: Layout, names: CopyNames, copy: CopyReport): Bloc
   return blocks(warning, copy.keep && command(copy.keep));
 }
 
-/** The replaced copies whose dissent would go with them. */
-export function lostDissentBlocks({ layout, review, names }: Rows): BlockContent[] {
+/** A warning for each replaced copy whose dissent the merge would lose. */
+export function lostDissentBlocks(rows: Rows): BlockContent[] {
+  const { layout, review } = rows;
   const dissenting = new Set(review.dissent.map(({ copy }) => copy));
   const leaving = review.copies.filter(({ letter, dropped }) => dropped && dissenting.has(letter));
-  return layout.first(leaving, layout.detail.majorRows).shown.flatMap((copy) => leavingBlocks(layout, names, copy));
+  return layout.first(leaving, layout.detail.majorRows).shown.flatMap((copy) => warnOfLoss(rows, copy));
 }

@@ -1,8 +1,11 @@
 import type { CopyReport } from '../report/schema.js';
-import { groupBy, indexBy, memoise, memoiseWeakly } from '../support/collections.js';
+import { groupBy, indexBy, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
+import { listInWords } from './words.js';
 
 const LONGEST_NAME = 40;
+/** A respondent with such a name could be mistaken for other copies. */
+const OUR_OWN_WORDS = /^(both|@?all( \d+)?)$|\bcopy [a-z]+\b/i;
 
 export interface CopyNames {
   of: (letter: string) => string;
@@ -18,47 +21,37 @@ function tidy(name: string | undefined): string {
   return shorten(normalise(name).replace(/\s+/g, ' '), LONGEST_NAME);
 }
 
-const namesakesIn = memoiseWeakly((copies: readonly CopyReport[]) => ({
-  name: groupBy(copies, ({ name }) => tidy(name).toLowerCase()),
-  respondent: groupBy(copies, ({ respondent }) => tidy(respondent).toLowerCase()),
-}));
-
-/** The shorter of a copy's name, and its name and role, that no other copy shares. */
-function uniqueName(copy: CopyReport, copies: readonly CopyReport[]): string | undefined {
-  for (const field of ['name', 'respondent'] as const) {
-    const name = tidy(copy[field]);
-    const isShared = [field, 'respondent' as const].some((other) =>
-      namesakesIn(copies)
-        [other].get(name.toLowerCase())
-        ?.some((each) => each !== copy),
-    );
-    const passesForOurs = /^(both|@?all( \d+)?)$|\bcopy [a-z]+\b/i.test(name);
-    if (name && !passesForOurs && !isShared) return name;
-  }
-  return undefined;
-}
-
-export function listInWords(names: readonly string[]): string {
-  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+/** By letter: a copy's name if no other copy has it, or else its name and role if no other has those. */
+function findUniqueNames(copies: readonly CopyReport[]): Map<string, string | undefined> {
+  const byName = groupBy(copies, ({ name }) => tidy(name).toLowerCase());
+  const byRespondent = groupBy(copies, ({ respondent }) => tidy(respondent).toLowerCase());
+  return new Map(
+    copies.map((copy) => {
+      const isFree = (name: string, ...indexes: Map<string, CopyReport[]>[]): boolean =>
+        name !== '' &&
+        !OUR_OWN_WORDS.test(name) &&
+        !indexes.some((index) => index.get(name.toLowerCase())?.some((other) => other !== copy));
+      const [name, respondent] = [tidy(copy.name), tidy(copy.respondent)];
+      if (isFree(name, byName, byRespondent)) return [copy.letter, name];
+      return [copy.letter, isFree(respondent, byRespondent) ? respondent : undefined];
+    }),
+  );
 }
 
 /** A copy is called by its respondent where that tells it from the others, and has its letter otherwise. */
-export function copyNamesOf(copies: readonly CopyReport[]): CopyNames {
+export const copyNamesOf = memoiseWeakly((copies: readonly CopyReport[]): CopyNames => {
   const byLetter = indexBy(copies, ({ letter }) => letter);
-  const person = memoise((letter: string) => {
-    const copy = byLetter.get(letter);
-    return copy && uniqueName(copy, copies);
-  });
+  const unique = findUniqueNames(copies);
   const of = (letter: string): string => {
     const name = tidy(byLetter.get(letter)?.name);
-    return person(letter) ?? (name ? `${name} (copy ${letter})` : `Copy ${letter}`);
+    return unique.get(letter) ?? (name ? `${name} (copy ${letter})` : `Copy ${letter}`);
   };
   const people = (letter: string): string[] =>
-    (person(letter) && byLetter.get(letter)?.people?.map(tidy)) || [of(letter)];
+    (unique.get(letter) && byLetter.get(letter)?.people?.map(tidy)) || [of(letter)];
   const list = (letters: readonly string[]): string => listInWords(letters.flatMap(people));
   return {
     of,
-    isPerson: (letter) => person(letter) !== undefined,
+    isPerson: (letter) => unique.get(letter) !== undefined,
     list,
     ofAll(letters) {
       if (letters.length < 2 || letters.length < copies.length) return list(letters);
@@ -66,4 +59,4 @@ export function copyNamesOf(copies: readonly CopyReport[]): CopyNames {
       return length === 2 ? 'both' : `all ${length}`;
     },
   };
-}
+});

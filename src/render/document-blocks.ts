@@ -1,9 +1,10 @@
 import type { BlockContent, Blockquote } from 'mdast';
 import { splitBody } from '../documents/body.js';
 import { describeLines, parseRef } from '../documents/ref.js';
+import { shorten } from '../support/text.js';
 import { inertLines } from './inert.js';
 import type { Layout } from './layout.js';
-import { blockquote, codeBlock, type Inline, link, paragraph } from './nodes.js';
+import { blockquote, code, codeBlock, type Inline, link, paragraph } from './nodes.js';
 
 /** A link to the lines that a question was made from. Undefined for any other `ref`. */
 export function documentLink({ view }: Layout, ref: string | undefined): Inline {
@@ -11,6 +12,14 @@ export function documentLink({ view }: Layout, ref: string | undefined): Inline 
   if (!parsed) return undefined;
   const { path, lines } = parsed;
   return link(view.urlOf({ path, line: lines.first, lastLine: lines.last }), describeLines(lines));
+}
+
+/** Any `ref`. One such as `src/pay.ts:12` is a link too. */
+export function refLink(layout: Layout, ref: string | undefined): Inline {
+  if (!ref?.trim()) return undefined;
+  const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
+  const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
+  return documentLink(layout, ref) ?? link(url, code(shorten(ref.trim(), 300)));
 }
 
 /** Markdown drops the spaces that open a line, and with them the nesting of a list. */

@@ -5,8 +5,8 @@ import type { Report, ReviewReport } from '../report/schema.js';
 import { countQuestions, findQuestion } from '../report/subjects.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
 import { figure, narrow, plural, shorten } from '../support/text.js';
-import { listInWords } from './copy-names.js';
 import { testGapsOf } from './test-gaps.js';
+import { capitalise, listInWords } from './words.js';
 
 function sum<T>(values: readonly T[], count: (value: T) => number): number {
   return values.reduce((total, value) => total + count(value), 0);
@@ -48,7 +48,7 @@ const COUNTED: [count: (review: ReviewReport) => number, one: string, many?: str
   [({ approvals }) => approvals.filter(({ verdict }) => verdict === 'decline').length, 'declined approval'],
 ];
 
-function whatIsOpen(report: Report): string[] {
+function listWhatIsOpen(report: Report): string[] {
   const newest = report.reviews.filter((review) => review.newest);
   const awaiting = newest.filter(({ state }) => state === 'awaiting');
   const stillOpen = sum(awaiting, countStillOpen);
@@ -91,32 +91,36 @@ function countKinds(kinds: readonly string[]): string {
   return listInWords(byKind.map(([kind, { length }]) => plural(length, ...(BLOCKING_NAMES.get(kind) ?? ['answer']))));
 }
 
+/** What must happen before errors end, in the headline's order. The key is a finding's code, a remedy, or `other`. */
+const CONDITIONS: ReadonlyMap<string, (errors: number) => string> = new Map([
+  ['receipts-are-posted', () => 'a receipt that could not be posted is tried again'],
+  ['no-command-waits', () => 'the commands that wait for a later run get their receipts'],
+  ['other', (errors: number) => `${plural(errors, 'error is', 'errors are')} fixed`],
+  [
+    'copies-agree',
+    (errors: number) => `a maintainer chooses a copy${errors > 1 ? ` for ${figure(errors)} reviews` : ''}`,
+  ],
+  ['chosen-copy-is-present', () => 'the chosen copy is restored'],
+  ['answered-review-is-unchanged', () => 'the changed review is restored or answered afresh'],
+  ['answer-again', () => 'lost answers are given again'],
+  ['amend', () => 'a secret is taken out of the answers'],
+  ['sync', () => 'the answers are committed'],
+  ['test-gap-threshold', () => 'test gaps are closed'],
+]);
+
 /** What must happen before the change can merge, apart from what `fail-on` asks for. */
-function listConditions(report: Report): string[] {
-  const errors = report.findings.filter(isError);
-  const count = (code: string): number => errors.filter((finding) => finding.code === code).length;
-  const [undecided, missing, failOn] = [count('copies-agree'), count('chosen-copy-is-present'), count('fail-on')];
-  const untested = count('test-gap-threshold');
-  const changed = count('answered-review-is-unchanged');
-  const remedies = errors.flatMap((error) => remedyFor(error, report.uncommitted) ?? []);
-  const [unposted, waiting] = [count('receipts-are-posted'), count('no-command-waits')];
-  const faults =
-    errors.length - unposted - waiting - undecided - missing - failOn - untested - changed - remedies.length;
-  return [
-    unposted > 0 && 'a receipt that could not be posted is tried again',
-    waiting > 0 && 'the commands that wait for a later run get their receipts',
-    faults > 0 && `${plural(faults, 'error')} ${faults === 1 ? 'is' : 'are'} fixed`,
-    undecided > 0 && `a maintainer chooses a copy${undecided > 1 ? ` for ${figure(undecided)} reviews` : ''}`,
-    missing > 0 && 'the chosen copy is restored',
-    changed > 0 && 'the changed review is restored or answered afresh',
-    remedies.includes('answer-again') && 'lost answers are given again',
-    remedies.includes('amend') && 'a secret is taken out of the answers',
-    remedies.includes('sync') && 'the answers are committed',
-    untested > 0 && 'test gaps are closed',
-  ].filter((condition) => condition !== false);
+function listConditions({ findings, uncommitted }: Report): string[] {
+  const errors = groupBy(
+    findings.filter((finding) => isError(finding) && finding.code !== 'fail-on'),
+    (error) => remedyFor(error, uncommitted) ?? (CONDITIONS.has(error.code) ? error.code : 'other'),
+  );
+  return [...CONDITIONS].flatMap(([key, describe]) => {
+    const same = errors.get(key);
+    return same ? describe(same.length) : [];
+  });
 }
 
-function whatBlocks(report: Report): string {
+function describeBlock(report: Report): string {
   const conditions = listConditions(report);
   const kinds = report.reviews.flatMap(listBlockingKinds);
   // While it is the reviewers' turn, a choice or a `sync` would have to be repeated, so the wait is named first.
@@ -132,8 +136,8 @@ function whatBlocks(report: Report): string {
 /** Whether the change can merge, and what is open. It holds no text from any file. */
 export function headlineOf(report: Report): string {
   if (report.gate === 'error') return 'could not be checked';
-  if (report.gate === 'blocked') return whatBlocks(report);
-  const open = whatIsOpen(report);
+  if (report.gate === 'blocked') return describeBlock(report);
+  const open = listWhatIsOpen(report);
   if (report.reviews.length === 0 && open.length === 0)
     return report.findings.length
       ? `can merge, with ${plural(report.findings.length, 'warning')}`
@@ -141,10 +145,10 @@ export function headlineOf(report: Report): string {
   return open.length ? `can merge, with ${open.join(', ')}` : 'can merge, all settled';
 }
 
-/** A status takes 140 characters, none of four bytes. */
+/** GitHub allows 140 characters in a status's description, and none that takes four bytes. */
 export function statusDescriptionOf(report: Report): string {
   const text = report.error ? `Could not be checked: ${report.error}` : headlineOf(report);
-  return shorten(narrow(text.charAt(0).toUpperCase() + text.slice(1)), 140);
+  return shorten(narrow(capitalise(text)), 140);
 }
 
 /** Whether a status's description is one that we give to a pass. */

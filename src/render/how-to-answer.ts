@@ -11,14 +11,14 @@ export function either(words: readonly string[]): Inline {
   return parts.length ? [joined(parts), ' or ', last] : last;
 }
 
-/** The words to write. Labels that do not tell the verdicts apart give way to the values. */
+/** The verdicts' labels, or their values if two labels are the same. */
 function verdictWords({ verdicts }: Questionnaire): string[] {
   const labels = verdicts.map(({ label }) => label.trim());
   const areDistinct = new Set(labels.map((label) => label.toLowerCase())).size === labels.length;
   return areDistinct ? labels : verdicts.map(({ value }) => value);
 }
 
-/** In a section of doubts, agreeing is the bad news. */
+/** Tells the reviewer that agreeing with a doubt confirms it. */
 export function doubtsExplained({ verdicts }: Questionnaire): Inline {
   const confirming = verdicts.filter(({ tone }) => tone === 'positive').map(({ label }) => label);
   return [

@@ -6,12 +6,13 @@ import type { Log, LoggedChain, LoggedCopy, LoggedRound } from '../log/log.js';
 import type { StillOpen } from '../log/open.js';
 import { ALL } from '../rounds/competing-copies.js';
 import { groupBy, uniqueBy } from '../support/collections.js';
-import { figure, plural, shorten } from '../support/text.js';
+import { figure, plural } from '../support/text.js';
 import { quotedBodies } from './document-blocks.js';
 import { pageHistoryBlocks } from './earlier-rounds.js';
-import { findingRow } from './finding-row.js';
 import { EVERYTHING, Layout, type View } from './layout.js';
 import { blocks, code, dotted, heading, type Inline, item, joined, link, list, paragraph, strong } from './nodes.js';
+import { findingRow } from './report-blocks.js';
+import { shortTitle } from './words.js';
 
 const TURNS: Record<Turn, string> = {
   author: "It is the author's turn, to work on what is open.",
@@ -49,7 +50,7 @@ function timeText(dateTime: string): string {
 }
 
 function titleText(title: string): string {
-  return shorten(title.trim(), 300) || '(untitled)';
+  return shortTitle(title, 300);
 }
 
 function fileLink(layout: Layout, path: string): Inline {
@@ -114,11 +115,11 @@ function decisionRow(
   );
 }
 
-/** `told` has the choices by question that the list of decisions tells. */
-function roundRow(layout: Layout, round: LoggedRound, told: ReadonlySet<string>): ListItem {
+/** A choice by question is left out if the list of decisions shows it. `decided` has that list's rounds and ids. */
+function roundRow(layout: Layout, round: LoggedRound, decided: ReadonlySet<string>): ListItem {
   const { id, state, newest, copies, choices, questionChoices = [], recommendations } = round;
   const { answered, total } = round.questions;
-  const untold = questionChoices.filter((choice) => !told.has(`${round.round} ${choice.id}`));
+  const otherChoices = questionChoices.filter((choice) => !decided.has(`${round.round} ${choice.id}`));
   const line = dotted(
     strong(`Round ${round.round}`),
     code(id),
@@ -131,9 +132,9 @@ function roundRow(layout: Layout, round: LoggedRound, told: ReadonlySet<string>)
   const events = [
     ...copies.map((copy) => copyRow(layout, copy)),
     ...choices.map((choice) => choiceRow(layout, choice, chosenText(choice, copies))),
-    ...untold.map((choice) => questionChoiceRow(layout, choice, copies)),
+    ...otherChoices.map((choice) => questionChoiceRow(layout, choice, copies)),
   ];
-  return item(paragraph(line), events.length ? list(events) : undefined);
+  return item(paragraph(line), events.length > 0 && list(events));
 }
 
 function openRow(layout: Layout, { title, label, note, by, said, since, path, line }: StillOpen): ListItem {
@@ -153,13 +154,13 @@ function chainBlocks(
   { title, turn, rounds, history, decisions, open }: LoggedChain,
   faulty: ReadonlySet<string | undefined>,
 ): BlockContent[] {
-  const told = new Set(decisions.map(({ round, id }) => `${round} ${id}`));
+  const decided = new Set(decisions.map(({ round, id }) => `${round} ${id}`));
   const isFaulty = turn === 'author' && rounds.some(({ id }) => faulty.has(id));
   return [
     heading(3, titleText(title)),
     paragraph(isFaulty ? "It is the author's turn, to fix the faulty files named below." : TURNS[turn]),
     ...pageHistoryBlocks(layout, history),
-    list(rounds.map((round) => roundRow(layout, round, told))),
+    list(rounds.map((round) => roundRow(layout, round, decided))),
     ...layout.section('Decided', 'majorRows', decisions, (decision) => decisionRow(layout, decision)),
     ...[...groupBy(open, ({ kind }) => kind)].flatMap(([kind, entries]) =>
       layout.section(OPEN_TITLES[kind], 'majorRows', entries, (entry) => openRow(layout, entry)),

@@ -7,7 +7,7 @@ import type { Report } from '../report/schema.js';
 import { type Detail, EVERYTHING, type View } from './layout.js';
 import { reportBlocks } from './report-blocks.js';
 
-export interface Limit {
+interface Limit {
   size: number;
   measure: (text: string) => number;
 }
@@ -36,7 +36,7 @@ const CUTS: Partial<Detail>[] = [
   { terse: true, majorRows: 0 },
 ];
 
-/** The form has all the details, so they give way to its link. Nothing else does. */
+/** To make room for a link to the form, only the questions' details are cut, since the form shows them. */
 const WITH_A_LINK: Detail[] = [Infinity, 300, 0].map((bodyLength) => ({ ...FULLEST, bodyLength }));
 
 /** Each cut in turn, and once every cut is made, whole chains, half of them at a time. */
@@ -51,7 +51,7 @@ function firstThatFits(report: Report, view: View, details: readonly Detail[], l
   let tooLong = limit.size + 1;
   for (const detail of details) {
     const blocks = reportBlocks(report, view, detail);
-    // Writing is the slow part, and is no use where the bare words are too long, or a cut has saved none.
+    // Writing Markdown is slow. Skip it if the plain text is already too long, or this cut has removed nothing.
     const { length } = plainText(blocks);
     if (length >= tooLong) continue;
     const text = renderBlocks(blocks);
@@ -61,7 +61,7 @@ function firstThatFits(report: Report, view: View, details: readonly Detail[], l
   return undefined;
 }
 
-/** With as many links to the form as fit. The longest goes first. */
+/** With as many links to the form as fit. The longest are left out first. */
 function withFormLinks(report: Report, view: View, limit: Limit): string | undefined {
   const links = [...(view.formLinks ?? [])]
     .filter(([, url]) => url.length < limit.size)

@@ -4,7 +4,6 @@ import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import type { BlockingAnswer, Report, ReviewReport } from '../report/schema.js';
 import { findQuestion } from '../report/subjects.js';
 import { figure, plural, quoteAll, shorten } from '../support/text.js';
-import { listInWords } from './copy-names.js';
 import {
   alert,
   BREAK,
@@ -18,6 +17,7 @@ import {
   sentences,
   strong,
 } from './nodes.js';
+import { listInWords } from './words.js';
 
 const MOST_NAMES = 5;
 
@@ -26,7 +26,11 @@ function listLogins(logins: readonly string[]): Inline {
   return firstFew(logins, MOST_NAMES, (login) => code(shorten(login, 40)));
 }
 
-/** Errors come with their own remedies, just below. */
+function needsChoice({ findings }: Report): boolean {
+  return findings.some(({ code }) => code === 'copies-agree');
+}
+
+/** A blocked report needs none: each of its errors has its own remedy. */
 function authorsTask({ gate, findings }: Report): Inline {
   if (gate !== 'pass') return undefined;
   if (findings.some(({ code }) => code === 'choice-is-committed'))
@@ -70,7 +74,7 @@ function turnSentence(report: Report, asksQuestions: boolean): Inline {
     case 'author':
       return [strong("The author's turn."), authorsTask(report)];
     case 'maintainer':
-      return !report.findings.some(({ code }) => code === 'copies-agree') && strong("A maintainer's turn.");
+      return !needsChoice(report) && strong("A maintainer's turn.");
     case 'reviewer':
       return [
         strong(areSeveral ? "The reviewers' turn." : "The reviewer's turn."),
@@ -94,7 +98,7 @@ export function titlesOf(answers: readonly { title: string }[], most: number): I
   return firstFew(titles, most, (title) => strong(title));
 }
 
-/** By number where all are questions of that round, whose rows have the titles. */
+/** Names answers by their questions' numbers, or by their titles if any has no number in this round. */
 function nameQuestions(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
   const numbers = answers.map(({ failOn, ...answer }) =>
     failOn === 'dropped' ? undefined : findQuestion(review, answer)?.number,
@@ -104,7 +108,7 @@ function nameQuestions(review: ReviewReport, answers: readonly BlockingAnswer[])
   return strong(sorted.length > 1 ? 'questions ' : 'question ', shorten(listInWords(sorted.map(String)), 200));
 }
 
-/** What blocks a round, or was deferred in it. */
+/** Names the answers that block a round, or that were deferred in it. */
 export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
   const given = answers.filter(({ failOn }) => failOn !== 'awaiting');
   const parts = [
@@ -128,7 +132,7 @@ function deferBlocks(purpose: string, { deferCode }: Report): BlockContent[] {
   ];
 }
 
-/** Someone may be away. This is not the next thing to do, so it comes last. */
+/** For when an awaited reviewer is away. That is the exception, so the report shows it last. */
 export function stopWaitingBlocks(report: Report): BlockContent[] {
   return onlyTheWaitCanBeDeferred(report) ? deferBlocks('To stop waiting', report) : [];
 }
@@ -156,13 +160,17 @@ export function answersToSync({ uncommitted = [] }: Report): NonNullable<Report[
   return uncommitted.filter(({ state }) => state === 'uncommitted');
 }
 
+/** What must come before a `sync`, as the start of a sentence. Undefined if it can run now. */
+export function whenToSync(report: Report): string | undefined {
+  if (needsChoice(report)) return 'After the choice';
+  return report.reviews.some(({ waitingFor }) => waitingFor) ? 'Once all have answered' : undefined;
+}
+
 /** Answers that wait to be committed are the next step, and no fault. */
 export function syncBlocks(report: Report): BlockContent[] {
   const logins = [...new Set(answersToSync(report).map(({ by }) => by))];
   if (logins.length === 0) return [];
-  const isWaiting = report.reviews.some(({ waitingFor }) => waitingFor);
-  const needsChoice = report.findings.some(({ code }) => code === 'copies-agree');
-  const when = needsChoice ? 'After the choice' : isWaiting && 'Once all have answered';
+  const when = whenToSync(report);
   return [
     paragraph(
       ['The answers of ', listLogins(logins), ' are only in comments, and a merge would lose them. '],

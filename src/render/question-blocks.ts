@@ -38,9 +38,14 @@ const LONGEST_UNFOLDED = 240;
 /** The items that take up something from an earlier round, by id. Empty once the round has answers. */
 type Earlier = ReadonlyMap<string, CarriedEntry>;
 
-/** Nobody's answers stand, so the questions are what the comment is for. */
+/** Whether nobody has answered the round yet. */
 export function awaitsAnswers({ state, copies }: ReviewReport): boolean {
   return state === 'awaiting' && copies.length === 0;
+}
+
+/** The items behind these questions. A choose-one section has one for each option. */
+export function listWordings(questions: readonly QuestionReport[]): Wording[] {
+  return questions.flatMap((question): Wording[] => question.options ?? [question]);
 }
 
 /** How many of a round's questions are shown, from the first on. */
@@ -93,7 +98,7 @@ function approvalTerms(layout: Layout, { approval }: Wording): BlockContent | un
   ]);
 }
 
-/** Only those who can answer here need the details. */
+/** A question's details, shown only in a view whose readers can answer. */
 export function quoteDetails(layout: Layout, wording: Wording): BlockContent | undefined {
   const { details = [], approval } = wording;
   const texts = approval?.preview ? [...details, `Preview:\n${approval.preview}`] : details;
@@ -113,9 +118,9 @@ function optionRow(layout: Layout, option: OptionReport, earlier: Earlier): List
   );
 }
 
-function oneQuestion(layout: Layout, question: QuestionReport, earlier: Earlier): BlockContent[] {
+function showQuestion(layout: Layout, question: QuestionReport, earlier: Earlier): BlockContent[] {
   const { id, number, options } = question;
-  // Whatever was said of it before, it is unanswered now.
+  // In a later round, the icon shows that earlier answers do not answer this question.
   const icon = earlier.size > 0 && [ICONS.unset, ' '];
   const ownDetails = (wording: Wording): BlockContent | undefined =>
     earlier.has(wording.id) ? undefined : quoteDetails(layout, wording);
@@ -149,7 +154,7 @@ function sectionLead(
   );
 }
 
-function bySection(layout: Layout, questionnaire: Questionnaire, count: number, earlier: Earlier): BlockContent[] {
+function listQuestions(layout: Layout, questionnaire: Questionnaire, count: number, earlier: Earlier): BlockContent[] {
   const { questions } = questionnaire;
   const sections = indexBy(questionnaire.sections, ({ id }): string | undefined => id);
   const lead = ({ number, sectionId, options }: QuestionReport): BlockContent[] => {
@@ -159,18 +164,15 @@ function bySection(layout: Layout, questionnaire: Questionnaire, count: number, 
     return options ? [heading(4, 'A choice')] : sectionLead(layout, questionnaire, sections.get(sectionId));
   };
   const { shown } = layout.first(questions, count);
-  return shown.flatMap((question) => [...lead(question), ...oneQuestion(layout, question, earlier)]);
+  return shown.flatMap((question) => [...lead(question), ...showQuestion(layout, question, earlier)]);
 }
 
-function whereTheRestIs({ view, detail }: Layout, questionnaire: Questionnaire, count: number): BlockContent[] {
+function pointToTheRest({ view, detail }: Layout, questionnaire: Questionnaire, count: number): BlockContent[] {
   const { questions, path, hasDrawings } = questionnaire;
   const file = link(view.urlOf(questionnaire), shorten(path, 200));
-  const isShortened = questions
-    .slice(0, count)
-    .flatMap((question): Wording[] => question.options ?? [question])
-    .some(({ details = [], approval }) =>
-      [...details, approval?.preview ?? ''].some(({ length }) => length > detail.bodyLength),
-    );
+  const isShortened = listWordings(questions.slice(0, count)).some(({ details = [], approval }) =>
+    [...details, approval?.preview ?? ''].some(({ length }) => length > detail.bodyLength),
+  );
   const left = questions.length - count;
   const numbers = left === 1 ? `Question ${questions.length} does` : `Questions ${count + 1} to ${questions.length} do`;
   const words = sentences(
@@ -226,10 +228,10 @@ export function questionBlocks({ layout, review }: Rows, below: BlockContent[]):
   const asked = blocks(
     askBlocks(layout, questionnaire),
     isAwaited && briefBlocks(layout, review),
-    bySection(layout, questionnaire, count, earlier),
+    listQuestions(layout, questionnaire, count, earlier),
     below,
     asksQuestions && [
-      ...whereTheRestIs(layout, questionnaire, count),
+      ...pointToTheRest(layout, questionnaire, count),
       ...howToAnswer(layout, questionnaire, answerCode, count),
     ],
   );

@@ -3,11 +3,10 @@ import { isError } from '../protocol/finding.js';
 import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
 import { plural, shorten } from '../support/text.js';
 import { earlierRoundBlocks, pageHistoryBlocks } from './earlier-rounds.js';
-import { findingRow } from './finding-row.js';
 import { headlineOf } from './headline.js';
 import { type Detail, Layout, type View } from './layout.js';
-import { answersToSync, failOnBlocks, openingLines, stopWaitingBlocks, syncBlocks } from './next-step.js';
-import { alert, blocks, code, heading, paragraph, sentences, smallPrint } from './nodes.js';
+import { answersToSync, failOnBlocks, openingLines, stopWaitingBlocks, syncBlocks, whenToSync } from './next-step.js';
+import { alert, blocks, code, heading, item, link, paragraph, sentences, smallPrint } from './nodes.js';
 import { roundBlocks } from './round-blocks.js';
 import { testGapBlocks } from './test-gaps.js';
 import { withLinksToReceipts } from './views.js';
@@ -63,7 +62,15 @@ function chainBlocks(layout: Layout, report: Report): BlockContent[] {
   return blocks(rounds, left > 0 && paragraph(more));
 }
 
-/** Findings that other blocks say better are not listed as well. */
+export function findingRow(layout: Layout, finding: ReportFinding): ListItem {
+  const place = link(
+    layout.view.urlOf(finding),
+    code(`${shorten(finding.path, 300)}:${finding.line}:${finding.column}`),
+  );
+  return item(paragraph(place, ' ', shorten(finding.message, 2000), ' ', code(finding.code)));
+}
+
+/** The findings to list, without those that another part of the report already shows. */
 function listedFindings(report: Report): ReportFinding[] {
   const { findings, reviews } = report;
   const toSync = new Set(answersToSync(report).map(({ path }) => path));
@@ -94,8 +101,7 @@ export function reportBlocks(report: Report, view: View, detail: Detail): BlockC
   const findings = listedFindings(report);
   const warnings = findings.filter((finding) => !isError(finding));
   const row = (finding: ReportFinding): ListItem => findingRow(layout, finding);
-  const syncsLater =
-    reviewsWith(report, 'copies-agree').size > 0 || report.reviews.some(({ waitingFor }) => waitingFor);
+  const syncsLater = whenToSync(report) !== undefined;
   const sync = syncBlocks(report);
   return blocks(
     heading(2, `Review rounds: ${headlineOf(report)}`),

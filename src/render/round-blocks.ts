@@ -7,19 +7,20 @@ import { figure, plural, shorten } from '../support/text.js';
 import { type Group, type Row, Rows } from './answer-rows.js';
 import { openSince } from './answer-words.js';
 import {
+  chooseAgainBlocks,
   chosenCopyBlocks,
   hasCountingAnswers,
   lacksChoice,
   lostDissentBlocks,
-  otherChoices,
   undecidedBlocks,
 } from './copy-blocks.js';
-import { saidBeforeBlocks } from './earlier-rounds.js';
 import type { Layout } from './layout.js';
 import { markBlocks } from './mark-blocks.js';
 import { attendance, nameAnswers } from './next-step.js';
-import { blocks, code, dotted, heading, type Inline, item, link, paragraph } from './nodes.js';
+import { blocks, code, dotted, heading, type Inline, item, link, paragraph, strong } from './nodes.js';
 import { awaitsAnswers, briefBlocks, formLinkLine, questionBlocks, waitsForReviewer } from './question-blocks.js';
+import { saidBeforeBlocks } from './said-before.js';
+import { shortTitle } from './words.js';
 
 function roundHeading(review: ReviewReport): BlockContent {
   const { title, round, state, copies } = review;
@@ -35,7 +36,7 @@ function roundHeading(review: ReviewReport): BlockContent {
   );
 }
 
-/** The questions that are unanswered and no more share the last row. */
+/** The questions of which nothing at all was said share the last row. */
 function gapBlocks(rows: Rows, groups: Group[]): BlockContent[] {
   const isBare = (group: Group): boolean => group.length === 1 && group[0].isBare === true;
   const bare = groups.filter(isBare).map(([{ subject }]) => subject);
@@ -63,6 +64,16 @@ function deferralBlocks({ layout, review }: Rows): BlockContent[] {
       item(paragraph(code(by), ' ', link(url, 'deferred'), ' ', nameAnswers(review, answers)), layout.quoted(reason)),
     deferred.flatMap(({ answers }) => answers).length,
   );
+}
+
+/** What earlier rounds left open and no later one asks. These have no numbers in this round. */
+function droppedBlocks({ layout, review }: Rows): BlockContent[] {
+  return layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, (dropped) => {
+    const title = link(layout.view.urlOf(dropped), shortTitle(dropped.title, 600));
+    const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
+    const line = dotted(strong(title), `round ${dropped.round}${source}: ${dropped.label}`);
+    return item(paragraph(line), layout.quoted(dropped.note));
+  });
 }
 
 /** The gaps, picks and added items of copies that were not chosen are never folded. */
@@ -119,7 +130,7 @@ function answerBlocks(rows: Rows): BlockContent[] {
     layout.section('Overruled recommendations', 'majorRows', overruled, rows.group),
     deferralBlocks(rows),
     dissentBlocks(rows, dissent),
-    rows.dropped(),
+    droppedBlocks(rows),
     layout.section('Open answers', 'minorRows', open, rows.group),
     layout.section('Requests', 'minorRows', requests, rows.group),
     layout.section(`Added by ${review.allCount ? 'reviewers' : 'the reviewer'}`, 'minorRows', added, rows.group),
@@ -131,7 +142,7 @@ function answerBlocks(rows: Rows): BlockContent[] {
 }
 
 /** What a round cannot tell from its own report. */
-export interface RoundContext {
+interface RoundContext {
   /** Its copies hold up this change. */
   asksForChoice: boolean;
   /** So do those of another round. */
@@ -146,8 +157,8 @@ export function roundBlocks(layout: Layout, review: ReviewReport, context: Round
   const people = context.listsPeople && attendance(review);
   const isUndecided = context.asksForChoice || lacksChoice(review);
   const answers = isUndecided
-    ? blocks(undecidedBlocks(rows, context.isOneOfSeveral), deferralBlocks(rows), rows.dropped())
-    : blocks(chosenCopyBlocks(layout, review), answerBlocks(rows));
+    ? blocks(undecidedBlocks(rows, context.isOneOfSeveral), deferralBlocks(rows), droppedBlocks(rows))
+    : blocks(chosenCopyBlocks(rows), answerBlocks(rows));
   const saidBefore = saidBeforeBlocks(rows);
   const isAwaited = awaitsAnswers(review);
   const questions = questionBlocks(rows, isAwaited ? saidBefore : []);
@@ -164,6 +175,6 @@ export function roundBlocks(layout: Layout, review: ReviewReport, context: Round
     answers,
     !asksFirst && questions,
     !isAwaited && blocks(saidBefore, briefBlocks(layout, review)),
-    !isUndecided && otherChoices(rows),
+    !isUndecided && chooseAgainBlocks(rows),
   );
 }

@@ -1,6 +1,6 @@
 import { memoiseWeakly } from '../support/collections.js';
 import { normalise } from '../support/text.js';
-import type { DifferenceReport, Entry, Place, ReviewReport } from './schema.js';
+import type { DifferenceReport, Entry, Gap, Place, ReviewReport } from './schema.js';
 
 /** What a row is about: an item, a choose-one section, or something of a reviewer's own. */
 export interface Subject extends Place, Pick<Entry, 'id' | 'title' | 'section' | 'choice'> {
@@ -11,17 +11,29 @@ export interface Subject extends Place, Pick<Entry, 'id' | 'title' | 'section' |
 export interface Position {
   /** The same for all subjects of one question, as the options of a section are. */
   question: string;
-  /** The subject's own. */
+  /** Tells the subjects of one question apart. */
   key: string;
   /** Such as `3`, or `4b` for an option. Missing without the review. */
   number?: string;
 }
 
+/** An unset option as its choose-one section. Any other gap is a question of its own. */
+export function asQuestion(gap: Gap): Gap {
+  const { choice } = gap;
+  return choice ? { ...gap, source: 'choice', id: choice.sectionId, title: choice.title, section: undefined } : gap;
+}
+
+/** The ids of the choose-one sections in which copies differ. */
+export function sectionsThatDiffer({ differences }: ReviewReport): Set<string> {
+  return new Set(differences.flatMap(({ about, id }) => (about === 'choice' ? id : [])));
+}
+
 /** Tells which question a subject belongs to. */
-export const positionsIn = memoiseWeakly(({ questionnaire, conflicts = [], differences }: ReviewReport) => {
+export const positionsIn = memoiseWeakly((review: ReviewReport) => {
+  const { questionnaire, conflicts = [] } = review;
   const known = new Map<string, Omit<Position, 'key'>>();
   // A round that is continued has no questionnaire, but a maintainer may still have to choose on its conflicts.
-  const sections = new Set(differences.flatMap(({ about, id }) => (about === 'choice' ? id : [])));
+  const sections = sectionsThatDiffer(review);
   for (const { id, number } of conflicts) {
     const question = `${sections.has(id) ? 'choice' : 'response'} ${id}`;
     if (number) known.set(question, { question, number: `${number}` });
