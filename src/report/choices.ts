@@ -25,7 +25,7 @@ export interface AskedQuestion extends QuestionId {
   answers: CopyAnswer[];
 }
 
-/** By key. They are read from the copies, since the review may be missing. */
+/** A round's questions by `questionKey`. They are read from the copies, since the review may be missing. */
 export const askedQuestions = memoiseWeakly(({ competing, questions }: Round): Map<string, AskedQuestion> => {
   const numbered = indexBy(questions && questionsOf(questions.review), keyOfQuestion);
   const answers = [...competing().table.columns.values()].flat();
@@ -41,7 +41,7 @@ export const askedQuestions = memoiseWeakly(({ competing, questions }: Round): M
   );
 });
 
-/** One for each question on which copies conflict, and for each such added item, unless it is among `chosen`. */
+/** The questions and added items on which copies conflict, without those in `chosen`. */
 export function conflictsLeft(round: Round, chosen: readonly QuestionChoice[] = []): ConflictReport[] {
   const isChosen = new Set<unknown>(chosen.map(questionKey));
   const byQuestion = groupBy(round.competing().table.rows.filter(isConflict), (row) => {

@@ -6,33 +6,29 @@ import { groupBy } from '../support/collections.js';
 import { keepCommand, type MayRestoreTo, restoreCommand } from './restore.js';
 import type { CopyReport } from './schema.js';
 
+/** The respondent's name and role, without any that is blank. */
+function nameAndRole(file: FeedbackDocument | undefined): string[] {
+  const { name, role } = file?.feedback.respondent ?? {};
+  return [name, role].flatMap((part) => (part?.trim() ? part : []));
+}
+
 export function respondentOf(file: FeedbackDocument | undefined): string | undefined {
-  const { name, role } = file?.feedback.respondent ?? {};
-  return [name, role].filter((part) => part?.trim()).join(', ') || undefined;
-}
-
-function nameOf(file: FeedbackDocument | undefined): string | undefined {
-  const { name, role } = file?.feedback.respondent ?? {};
-  return [name, role].find((part) => part?.trim()) ?? undefined;
-}
-
-function tally({ feedback }: FeedbackDocument, answers: readonly Answer[] = []): CopyReport['tally'] {
-  const responses = answers.filter(({ kind, standing }) => kind === 'response' && standing !== 'nothing');
-  const byVerdict = groupBy(responses, ({ verdict }) => verdict);
-  const order = new Set([...feedback.verdictSet.options.map(({ value }) => value), ...APPROVAL_LABELS.keys(), UNSET]);
-  return [...order].flatMap((verdict) => {
-    const same = byVerdict.get(verdict);
-    return same ? { label: same[0].label, count: same.length } : [];
-  });
+  return nameAndRole(file).join(', ') || undefined;
 }
 
 function countAnswers(
-  file: FeedbackDocument,
+  { feedback }: FeedbackDocument,
   answers: readonly Answer[] = [],
 ): Pick<CopyReport, 'tally' | 'unansweredQuestions'> {
-  const unset = answers.filter(({ kind, standing }) => kind === 'response' && standing === 'unset');
-  const questions = new Set(unset.map((answer) => answer.pick?.sectionId ?? answer));
-  return { tally: tally(file, answers), unansweredQuestions: questions.size };
+  const responses = answers.filter(({ kind, standing }) => kind === 'response' && standing !== 'nothing');
+  const byVerdict = groupBy(responses, ({ verdict }) => verdict);
+  const order = new Set([...feedback.verdictSet.options.map(({ value }) => value), ...APPROVAL_LABELS.keys(), UNSET]);
+  const tally = [...order].flatMap((verdict) => {
+    const same = byVerdict.get(verdict);
+    return same ? { label: same[0].label, count: same.length } : [];
+  });
+  const unset = responses.filter(({ standing }) => standing === 'unset');
+  return { tally, unansweredQuestions: new Set(unset.map((answer) => answer.pick?.sectionId ?? answer)).size };
 }
 
 export function reportCopies(round: Round, mayRestoreTo: MayRestoreTo): CopyReport[] {
@@ -60,7 +56,7 @@ export function reportCopies(round: Round, mayRestoreTo: MayRestoreTo): CopyRepo
       commit: copy.origin.commit,
       blob: copy.origin.blob,
       respondent: respondentOf(copy.document),
-      name: nameOf(copy.document),
+      name: nameAndRole(copy.document)[0],
       people: people.length > 1 ? people : undefined,
       respondedAt: copy.document?.feedback.respondedAt,
       ...(copies.length > 1 && copy.document && countAnswers(copy.document, round.comparison().columns.get(copy))),

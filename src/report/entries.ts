@@ -1,5 +1,4 @@
-import { type Answer, answersOf, isGap, isOverruled, isVerdict } from '../protocol/answers.js';
-import type { FeedbackDocument } from '../protocol/document.js';
+import { type Answer, isGap, isOverruled, isVerdict } from '../protocol/answers.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { labelOf } from '../rounds/answers-to-carry.js';
 import type { Questions } from '../rounds/chain.js';
@@ -8,7 +7,7 @@ import type { Carried } from '../rounds/history.js';
 import type { CopyAnswer } from '../rounds/table.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
-import { byText, normalise } from '../support/text.js';
+import { byText } from '../support/text.js';
 import type { Entry, Gap, Overruled, Place, ReviewReport, Saying } from './schema.js';
 import { sectionsInFeedback, sectionsInReview } from './sections.js';
 
@@ -21,6 +20,11 @@ type FileAnswer = Answer & Pick<CountedAnswer, 'file' | 'said'>;
 
 export function countUnanswered({ gaps }: Lists): number {
   return gaps.filter(({ source, kind }) => source === 'response' && kind === 'unset').length;
+}
+
+/** Whether the answers leave anything for a next round to take up. */
+export function leavesAnythingOpen({ gaps, open, requests, added, marks }: Lists): boolean {
+  return [gaps, open, requests, added, marks].some((list) => list.length > 0);
 }
 
 export function placeIn({ origin, locate }: Pick<Questions, 'origin' | 'locate'>, at: JsonPath): Place {
@@ -45,14 +49,14 @@ function lettersOf(answers: readonly CopyAnswer[]): string[] {
   return answers.map(({ copy }) => copy.letter).sort();
 }
 
-/** Where all copies count, every answer keeps its giver. */
+/** Where all copies count: which of them give this verdict, and what each one says. */
 function whoSaid({ verdict, said }: FileAnswer): Pick<Entry, 'copies' | 'said'> {
   if (!said?.length) return {};
   const same = said.filter((each) => each.verdict === verdict);
   return { copies: lettersOf(same.length ? same : said), said: reportSayings(said) };
 }
 
-function listFor({ kind, source, verdict, requests, diagram }: Entry): keyof Lists {
+function chooseList({ kind, source, verdict, requests, diagram }: Entry): keyof Lists {
   if (diagram !== undefined) return 'marks';
   if (isGap(kind)) return 'gaps';
   if (kind === 'open') return source === 'response' && verdict === undefined ? 'requests' : 'open';
@@ -62,8 +66,8 @@ function listFor({ kind, source, verdict, requests, diagram }: Entry): keyof Lis
 }
 
 /** Each entry goes into one list. */
-function sortIntoLists(entries: readonly Entry[], overruled: Overruled[]): Lists {
-  const byList = groupBy(entries, listFor);
+export function sortIntoLists(entries: readonly Entry[], overruled: Overruled[]): Lists {
+  const byList = groupBy(entries, chooseList);
   const list = (name: keyof Lists): Entry[] => byList.get(name) ?? [];
   return {
     gaps: entries.filter((entry): entry is Gap => isGap(entry.kind)).sort((a, b) => worstFirst(a.kind, b.kind)),
@@ -191,50 +195,4 @@ export function listAnswers(
     ...ofKind('comment', 'proposal').map((mark) => markEntry(mark, extras)),
   ];
   return sortIntoLists(entries, ofKind('pick').flatMap(overrulings));
-}
-
-/** The same for a file that is compared with no other. */
-export function listFile(
-  file: FeedbackDocument,
-  review: Review | undefined,
-  carried?: ReadonlyMap<string, Carried>,
-): Lists {
-  return listAnswers(
-    answersOf(file.feedback, review).map((answer) => ({ ...answer, file })),
-    review,
-    carried,
-  );
-}
-
-/** The entries that several copies share, grouped, with the letters of the copies that have them. */
-function shared<T>(copies: [string, T[]][], keyOf: (entry: T) => string): { same: [T, ...T[]]; copies: string[] }[] {
-  const all = copies.flatMap(([letter, entries]) => entries.map((entry) => ({ letter, entry })));
-  return [...groupBy(all, ({ entry }) => keyOf(entry)).values()].map(([first, ...rest]) => ({
-    same: [first.entry, ...rest.map(({ entry }) => entry)],
-    copies: [...new Set([first, ...rest].map(({ letter }) => letter))],
-  }));
-}
-
-function gapKey({ source, id, title, verdict, kind }: Gap): string {
-  return [source, kind, verdict, source === 'added' ? normalise(title) : id].join(' ');
-}
-
-/** One gap for several copies, with only the details on which they agree. */
-function mergedGap([first, ...rest]: [Gap, ...Gap[]], copies: string[]): Gap {
-  const common = <K extends keyof Gap>(key: K): Gap[K] | undefined =>
-    rest.every((gap) => JSON.stringify(gap[key]) === JSON.stringify(first[key])) ? first[key] : undefined;
-  const note = common('note') ?? null;
-  return { ...first, note, body: common('body'), requests: common('requests'), pictures: common('pictures'), copies };
-}
-
-/** While copies are undecided: the gaps and overruled recommendations of every copy, each saying which. */
-export function listAnyCopy(copies: { letter: string; lists: Lists }[]): Lists {
-  const inEach = <K extends keyof Lists>(list: K): [string, Lists[K]][] =>
-    copies.map(({ letter, lists }) => [letter, lists[list]]);
-  const gaps = shared(inEach('gaps'), gapKey).map(({ same, copies }) => mergedGap(same, copies));
-  const overruled = shared(inEach('overruled'), ({ sectionId, picked }) => `${sectionId} ${normalise(picked)}`);
-  return sortIntoLists(
-    gaps,
-    overruled.map(({ same, copies }) => ({ ...same[0], copies })),
-  );
 }

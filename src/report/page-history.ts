@@ -1,14 +1,18 @@
 // A page's HISTORY is unsigned. Its rounds are numbered and shown, and never become a `Round`, so no rule can see them.
+import { answersOf } from '../protocol/answers.js';
 import type { RoundInPage } from '../protocol/document.js';
 import { feedbackFilesOf, hasAnswers, type Round, roundsBefore } from '../rounds/chain.js';
 import { indexBy, memoiseWeakly } from '../support/collections.js';
 import { respondentOf } from './copies.js';
-import { countUnanswered, listFile, placeIn } from './entries.js';
+import { countUnanswered, listAnswers, placeIn } from './entries.js';
 import type { HistoryRound } from './schema.js';
 
 function reportRoundInPage({ review, answers }: RoundInPage, number: number): HistoryRound {
   const { responses, respondedAt } = answers.feedback;
-  const lists = listFile(answers, review);
+  const lists = listAnswers(
+    answersOf(answers.feedback, review).map((answer) => ({ ...answer, file: answers })),
+    review,
+  );
   return {
     id: review.id,
     title: review.title,
@@ -26,7 +30,7 @@ const hasHistoryInPages = memoiseWeakly((chain: Round[]) =>
   chain.flatMap(feedbackFilesOf).some(({ history }) => history?.length),
 );
 
-/** The rounds before a newest one whose answers are only in a page, latest first. Where a file is committed, it decides. */
+/** For a newest round: the earlier rounds whose answers are in a page and in no committed file, latest first. */
 export function reportPageHistory(round: Round, all: ReadonlyMap<string, Round>): HistoryRound[] | undefined {
   if (round.later.length > 0 || !hasHistoryInPages(round.chain)) return undefined;
   const pages = [round, ...roundsBefore(round)].flatMap(feedbackFilesOf);

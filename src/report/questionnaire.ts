@@ -1,5 +1,4 @@
-import type { Question } from '../protocol/questions.js';
-import { questionsOf } from '../protocol/questions.js';
+import { type Question, questionsOf } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { ownBody } from '../rounds/carrying.js';
 import type { Questions } from '../rounds/chain.js';
@@ -9,24 +8,28 @@ import type { CarriedEntry, Questionnaire, QuestionReport, Wording } from './sch
 
 const MOST_FIELDS = 50;
 
-/** A review that has an odd value in a field for display is valid, so such a value is passed over. */
+// The fields that are only for display are not validated, so a value of the wrong type is skipped.
+function valueAt(parent: unknown, key: string): unknown {
+  return isRecord(parent) ? parent[key] : undefined;
+}
+
 function textAt(parent: unknown, key: string): string | undefined {
-  const value = isRecord(parent) ? parent[key] : undefined;
+  const value = valueAt(parent, key);
   return typeof value === 'string' && value.trim() ? value : undefined;
 }
 
-function fieldTexts({ fields: declared }: Review, { fields }: Item): string[] {
-  if (!Array.isArray(declared) || !isRecord(fields)) return [];
-  return declared.slice(0, MOST_FIELDS).flatMap((field: unknown) => {
+function listAt(parent: unknown, key: string): unknown[] {
+  const value = valueAt(parent, key);
+  return Array.isArray(value) ? value : [];
+}
+
+function fieldTexts(review: Review, { fields }: Item): string[] {
+  const declared = listAt(review, 'fields').slice(0, MOST_FIELDS);
+  return declared.flatMap((field) => {
     const key = textAt(field, 'key');
     const value = key && textAt(fields, key);
     return value ? `${textAt(field, 'label') ?? key}: ${value}` : [];
   });
-}
-
-function listAt(parent: unknown, key: string): unknown[] {
-  const value = isRecord(parent) ? parent[key] : undefined;
-  return Array.isArray(value) ? value : [];
 }
 
 function exampleTexts(owner: unknown): string[] {
@@ -37,7 +40,7 @@ function exampleTexts(owner: unknown): string[] {
 }
 
 function briefTexts(review: Review): string[] | undefined {
-  const brief = 'brief' in review ? review.brief : undefined;
+  const brief = valueAt(review, 'brief');
   const recommendation = textAt(brief, 'recommendation');
   const texts = [
     textAt(brief, 'question') ?? [],
@@ -67,7 +70,7 @@ function reportQuestion(review: Review, question: Question): QuestionReport {
   return { number, id, title: label, summary: textAt(question.section, 'description'), sectionId: id, options };
 }
 
-/** Without a draft's paragraph on the copies, where the report itself tells what each reviewer had said. */
+/** Removes the paragraph that `next` adds to an item about the copies, where the report itself shows what each said. */
 export function withoutRepeats(review: Review, carried: readonly CarriedEntry[]): Review {
   const told = new Set(carried.flatMap(({ id, said }) => (said ? id : [])));
   if (told.size === 0) return review;

@@ -3,7 +3,7 @@ import { copiesByPath, feedbackFilesOf, type Round } from '../rounds/chain.js';
 import type { Copy } from '../rounds/copies.js';
 import { shellWord } from '../support/text.js';
 
-/** Whether writing the blob there would count, and would overwrite nothing but a competing copy. */
+/** Whether a run would read the blob at that path, and the path is free. With `overCopy`, a competing copy may be there. */
 export type MayRestoreTo = (path: string, blob: string, overCopy: boolean) => boolean;
 
 function writeCommand({ path, commit, blob }: Origin, target: string): string {
