@@ -1,5 +1,5 @@
 import { assess as assessFiles } from './gate/assess.js';
-import { chooseByPath } from './gate/conversation.js';
+import { chooseByPath } from './gate/choose-by-path.js';
 import { checkoutFiles } from './gate/files.js';
 import type { SourceFile } from './protocol/document.js';
 import { readTogether } from './protocol/read.js';

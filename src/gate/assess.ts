@@ -18,7 +18,7 @@ import { answersNamedBy, conditionsFor, failOnFindings } from './checks/fail-on.
 import { reusedIdFindings } from './checks/reused-ids.js';
 import { checkWording, markReworded } from './checks/reworded.js';
 import { findingsWithoutReview, roundFileFindings } from './checks/round-files.js';
-import { holdToDocuments } from './checks/source-documents.js';
+import { checkSourceDocuments } from './checks/source-documents.js';
 import { assessTestGaps } from './checks/test-gaps.js';
 import { unreadCommitFindings } from './checks/unread-commits.js';
 import { unrecordedCommandFindings } from './checks/unrecorded-commands.js';
@@ -29,7 +29,7 @@ import { type Scope, scopeOf } from './scope.js';
 import { turnOf } from './turn.js';
 import { type WaitSettings, waitForPeople } from './waiting.js';
 
-export interface GateSettings extends WaitSettings {
+interface GateSettings extends WaitSettings {
   failOn: readonly FailOn[];
   /** Test gaps of this severity and above block. */
   testGapThreshold?: Threshold;
@@ -72,23 +72,29 @@ function assessRounds(
     const file = round.questions ?? round.documents[0] ?? round.replaced[0];
     if (!history || !file) return [];
     const inFiles = roundFileFindings(round, scope);
-    const inDocuments = holdToDocuments(round, reportRound(round, history, inFiles.some(isError), mayRestoreTo), files);
     const place = { ...file.origin, ...FILE_START };
-    const { review: answered, wait } = waitForPeople(round, inDocuments.review, place, scope, settings);
-    const onCopies = decisive.has(round) ? copyFindings(round, answered, files.changed) : [];
-    // Answers that leave the repository are no longer the result, and undecided copies are not the result yet.
-    const isJudged = answered.newest && round.documents.length > 0 && !onCopies.some(isError);
-    const named = isJudged ? answersNamedBy(conditionsFor(round, settings.failOn), answered, place) : [];
-    const unnamed = wait.filter(({ key }) => !named.some((each) => each.key === key));
+
+    // Each of these steps returns the report with its own changes.
+    const reported = reportRound(round, history, inFiles.some(isError), mayRestoreTo);
+    const inDocuments = checkSourceDocuments(round, reported, files);
+    const { review: withPeople, wait } = waitForPeople(round, inDocuments.review, place, scope, settings);
     const wording = checkWording(round, scope, inFiles);
+    const reworded = markReworded(round, withPeople, undeferred(wording.deferrable, conversation.deferrals));
+
+    const onCopies = decisive.has(round) ? copyFindings(round, withPeople, files.changed) : [];
+    const isRemoved = round.documents.length === 0;
+    // `fail-on` skips answers that the change removes, and copies that still need a choice.
+    const isJudged = reported.newest && !isRemoved && !onCopies.some(isError);
+    const blocking = isJudged ? answersNamedBy(conditionsFor(round, settings.failOn), withPeople, place) : [];
+    const deferrable = [
+      ...wait.filter(({ key }) => !blocking.some((each) => each.key === key)),
+      ...changedAnswersTo(round, scope),
+      ...wording.deferrable,
+    ];
     const review = {
-      ...markReworded(round, answered, undeferred(wording.deferrable, conversation.deferrals)),
+      ...reworded,
       history: reportPageHistory(round, byId),
-      ...applyDeferrals(named, conversation.deferrals, [
-        ...unnamed,
-        ...changedAnswersTo(round, scope),
-        ...wording.deferrable,
-      ]),
+      ...applyDeferrals(blocking, conversation.deferrals, deferrable),
     };
     const found: Finding[] = [
       ...inFiles,
@@ -99,11 +105,7 @@ function assessRounds(
       ...(steps.has(round) ? stepFindings(round, stepContext) : []),
       ...failOnFindings(review),
     ];
-    return {
-      review,
-      isRemoved: round.documents.length === 0,
-      findings: found.map((finding) => ({ ...finding, review: round.id })),
-    };
+    return { review, isRemoved, findings: found.map((finding) => ({ ...finding, review: round.id })) };
   });
 }
 

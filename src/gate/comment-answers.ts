@@ -4,20 +4,18 @@ import { readDocument } from '../protocol/read.js';
 import { chatFileStem } from '../protocol/reading/ownership.js';
 import { fitProblems } from '../protocol/rules/fit.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
-import type { Questions, Round } from '../rounds/chain.js';
-import { feedbackFilesOf, groupIntoRounds } from '../rounds/chain.js';
-import type { ReplacedFile } from '../rounds/copies.js';
-import { copyOf } from '../rounds/copies.js';
+import { feedbackFilesOf, groupIntoRounds, type Questions, type Round } from '../rounds/chain.js';
+import { copyOf, type ReplacedFile } from '../rounds/copies.js';
 import { indexBy, memoiseWeakly } from '../support/collections.js';
 import { gitBlobId } from '../support/git-blob.js';
 import { sameLogin } from '../support/text.js';
-import { type CarriedOver, carryOver, isOwnFile } from './carry-over.js';
 import type { Conversation, GivenAnswers } from './conversation.js';
 import { undeferred } from './deferrals.js';
 import { type Files, freePathBeside, type PullFiles } from './files.js';
+import { isOwnFile, type UpdatedAnswers, updateAnswers } from './given-answers.js';
 
-/** One person's answers by comment, held against the pull request's files. */
-export interface CommentAnswers extends Omit<GivenAnswers, 'changed'>, CarriedOver {
+/** One person's answers by comment, compared with the pull request's files. */
+export interface CommentAnswers extends Omit<GivenAnswers, 'changed'>, UpdatedAnswers {
   /** Where their file is, or is to be written. */
   path: string;
   /** `withdrawn` is also for answers of which nothing is left, once every changed question is deferred. */
@@ -43,7 +41,7 @@ function parseAnswers(file: string, path: string, pull: PullFiles): FeedbackDocu
   return document?.kind === 'feedback' ? document : undefined;
 }
 
-/** Until the newer answers can be written, an older file is all that is left of them. */
+/** Whether their file can be written. Until then an older file must stay, since it is all that is left of them. */
 export function isReadyToWrite({ state }: CommentAnswers): boolean {
   return state !== 'receipt-lost' && state !== 'review-changed' && state !== 'holds-secret';
 }
@@ -60,16 +58,16 @@ export function isOutdated(answers: CommentAnswers, file: FeedbackDocument): boo
 
 function findState(
   given: GivenAnswers,
-  carried: CarriedOver | undefined,
+  updated: UpdatedAnswers | undefined,
   isCommitted: boolean,
   { deferrals }: Conversation,
 ): CommentAnswers['state'] {
   if (given.isWithdrawn) return 'withdrawn';
-  if (!carried || (carried.restated && undeferred(carried.changed, deferrals).length > 0)) return 'review-changed';
+  if (!updated || (updated.restated && undeferred(updated.changed, deferrals).length > 0)) return 'review-changed';
   if (given.hasLostChanged) return 'receipt-lost';
-  if (!carried.digest) return 'withdrawn';
+  if (!updated.digest) return 'withdrawn';
   if (isCommitted) return 'committed';
-  return carried.file === undefined ? 'receipt-lost' : 'uncommitted';
+  return updated.file === undefined ? 'receipt-lost' : 'uncommitted';
 }
 
 /** Someone may have taken over the login of another who has answered. The later of the two has their account in the name. */
@@ -78,7 +76,7 @@ function fileStem(given: GivenAnswers, { answers }: Conversation): string {
   return chatFileStem(given.review, first?.account === given.account ? given.by : `${given.by}.${given.account}`);
 }
 
-/** A digest leaves out some of the review's words that a file repeats. */
+/** Whether a file matches the review's present words. Its digest cannot tell, since it leaves some of them out. */
 function fits({ feedback }: FeedbackDocument, questions: Questions | undefined): boolean {
   return !questions || !fitProblems(feedback, questions.review, () => true).some(isError);
 }
@@ -102,7 +100,7 @@ function attachDocument(
     : attached;
 }
 
-function holdAgainstFiles(
+function compareWithFiles(
   given: GivenAnswers,
   round: Round | undefined,
   files: Files,
@@ -111,12 +109,12 @@ function holdAgainstFiles(
 ): CommentAnswers {
   const questions = round?.questions;
   const own = (round ? feedbackFilesOf(round) : []).filter((file) => isOwnFile(given, file));
-  const carried = questions && carryOver(given, questions.review, own);
-  const { file, digest, restated, changed } = carried ?? { digest: given.latest.digest, changed: [] };
+  const updated = questions && updateAnswers(given, questions.review, own);
+  const { file, digest, restated, changed } = updated ?? { digest: given.latest.digest, changed: [] };
   const current = own.filter((each) => copyOf(each).digest === digest && fits(each, questions));
   const [committed] = current;
-  const state = findState(given, carried, committed !== undefined, conversation);
-  const isLost = !given.isWithdrawn && (!carried || state === 'receipt-lost');
+  const state = findState(given, updated, committed !== undefined, conversation);
+  const isLost = !given.isWithdrawn && (!updated || state === 'receipt-lost');
   const stale = given.isWithdrawn ? own : own.filter((each) => !isLost && !current.includes(each));
   const outdated = stale.filter(({ origin }) => files.changed.has(origin.path));
 
@@ -127,10 +125,10 @@ function holdAgainstFiles(
     present?.origin.path ??
     freePathBeside(files, questions?.origin.path ?? '', fileStem(given, conversation), 'feedback.json', ownBlob);
   const canBeAnswered = round?.later.length === 0 && questions !== undefined;
-  const held = { ...given, file, digest, changed, path, state, outdated, canBeAnswered };
-  if (given.isWithdrawn) return { ...held, changed: [] };
+  const answers = { ...given, file, digest, changed, path, state, outdated, canBeAnswered };
+  if (given.isWithdrawn) return { ...answers, changed: [] };
 
-  return attachDocument({ ...held, feedback: restated }, committed, pull);
+  return attachDocument({ ...answers, feedback: restated }, committed, pull);
 }
 
 /**
@@ -145,7 +143,7 @@ export function addCommentAnswers(
   if (!pull || conversation.answers.length === 0) return { files, commentAnswers: [] };
   const rounds = indexBy(groupIntoRounds(files.documents, [], new Map()), ({ id }) => id);
   const commentAnswers = conversation.answers.map((each) =>
-    holdAgainstFiles(each, rounds.get(each.review), files, pull, conversation),
+    compareWithFiles(each, rounds.get(each.review), files, pull, conversation),
   );
   const outdated = new Set<Document>(commentAnswers.flatMap((each) => each.outdated));
   const read = new Set(files.documents);

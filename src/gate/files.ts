@@ -70,7 +70,7 @@ export interface Wording {
   isOnBase: boolean;
 }
 
-/** It stays through a rename or a reformat, and changes when someone answers afresh. The comment's state stores it. */
+/** An id for a file's answers, which the comment's state stores. A rename or a reformat keeps it, and fresh answers change it. */
 export const identifyAnswers = memoiseWeakly((file: FeedbackDocument): string =>
   sha256(JSON.stringify([file.reviewId, copyOf(file).digest, file.feedback.respondedAt ?? ''])).slice(0, 12),
 );
@@ -96,7 +96,7 @@ export function choiceDocumentsIn(documents: readonly Document[]): ChoiceDocumen
   return documents.filter((document) => document.kind === 'choice');
 }
 
-/** A faulty file competes only once it is gone. Until then its faults block. */
+/** The copies that the change overwrites or removes. A faulty file is one only once it is gone: until then its faults block. */
 export function replacedFilesOf({ documents, replaced, seen }: Files): ReplacedFile[] {
   const overwritten = replaced.flatMap((document) => readableAnswersOf(document) ?? []);
   const stillThere = new Set(

@@ -1,14 +1,14 @@
-import type { ChoiceFile } from '../protocol/schemas/choice.js';
 import { groupIntoRounds, type Round, roundsBefore } from '../rounds/chain.js';
-import { byTime, choiceFileKey, choiceKey, choiceOf } from '../rounds/choice-file.js';
-import { type Decision, losersOf } from '../rounds/competing-copies.js';
+import { choiceOf } from '../rounds/choice-file.js';
+import { losersOf } from '../rounds/competing-copies.js';
 import { copyOf } from '../rounds/copies.js';
-import { groupBy, memoiseWeakly } from '../support/collections.js';
+import { memoiseWeakly } from '../support/collections.js';
 import { addCommentAnswers, type CommentAnswers } from './comment-answers.js';
 import type { Conversation } from './conversation.js';
-import { choiceDocumentsIn, type Files, replacedFilesOf } from './files.js';
+import { findDecisions, listChosenAgain } from './decisions.js';
+import { type Files, replacedFilesOf } from './files.js';
 
-/** The files and the conversation put together, and what of it a change answers for. Faults elsewhere never block it. */
+/** The files and the conversation as rounds, and which of them a change is checked on. Faults in others never block it. */
 export interface Scope {
   /** With the answers by comment among them, as if they were committed. */
   files: Files;
@@ -25,32 +25,7 @@ export interface Scope {
   shown: Round[];
 }
 
-/** Whether a receipt, or the loss of one, overrules a choice file. */
-export function overrules(decision: Decision, file: ChoiceFile): boolean {
-  if (decision.kind === 'edited') return !decision.isInherited;
-  // A receipt that is not written yet has no address, and is the latest of all.
-  return decision.url === undefined || byTime(decision, choiceOf(file)) > 0;
-}
-
-export function latestOf(files: readonly ChoiceFile[]): ChoiceFile | undefined {
-  return files.toSorted((a, b) => byTime(choiceOf(a), choiceOf(b))).at(-1);
-}
-
-/** The decision that rules each review: of its receipts and the choice files that count, the latest. */
-function rulingDecisions({ documents, pull }: Files, { decisions }: Conversation): Map<string, Decision> {
-  const latestByReview = new Map(decisions);
-  const counting = pull?.trustedChoices ?? choiceDocumentsIn(documents).map(({ choice }) => choice);
-  for (const [review, files] of groupBy(counting, (file) => file.review)) {
-    const [given, latest] = [decisions.get(review), latestOf(files)];
-    const counts = pull
-      ? !given || (latest && !overrules(given, latest))
-      : !given && new Set(files.map(choiceFileKey)).size === 1;
-    if (latest && counts) latestByReview.set(review, choiceOf(latest));
-  }
-  return latestByReview;
-}
-
-/** What a pull request's own commits held is as if a run had seen it, unless another pull request has dealt with it. */
+/** Answers that a pull request's own commits overwrote count as seen, unless another pull request has dealt with them. */
 function addEarlierAnswers(files: Files, { settledElsewhere }: Conversation): Files {
   const { earlierAnswers = [], trustedChoices = [] } = files.pull ?? {};
   const settled = new Set([...settledElsewhere, ...trustedChoices.map(choiceOf).flatMap(losersOf)]);
@@ -60,19 +35,10 @@ function addEarlierAnswers(files: Files, { settledElsewhere }: Conversation): Fi
   return unsettled.length ? { ...files, seen: [...files.seen, ...unsettled] } : files;
 }
 
-/** The reviews whose choice file the pull request's own choice contradicts, even once it changes none of their files. */
-function listChosenAgain({ documents }: Files, { decisions }: Conversation): string[] {
-  return choiceDocumentsIn(documents).flatMap(({ choice }) => {
-    const own = decisions.get(choice.review);
-    const isLater = own?.kind === 'chosen' && own.isInherited === false && overrules(own, choice);
-    return isLater && choiceKey(own) !== choiceKey(choiceOf(choice)) ? choice.review : [];
-  });
-}
-
 function findScope(committed: Files, conversation: Conversation): Scope {
   const { files, commentAnswers } = addCommentAnswers(addEarlierAnswers(committed, conversation), conversation);
   const replaced = replacedFilesOf(files);
-  const all = groupIntoRounds(files.documents, replaced, rulingDecisions(files, conversation), conversation.chooseWhen);
+  const all = groupIntoRounds(files.documents, replaced, findDecisions(files, conversation), conversation.chooseWhen);
   const changed = files.documents.filter(({ origin }) => files.changed.has(origin.path));
   const ids = new Set([...changed, ...files.replaced, ...replaced, ...files.seen].map(({ reviewId }) => reviewId));
   for (const id of listChosenAgain(files, conversation)) ids.add(id);

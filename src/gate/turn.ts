@@ -1,20 +1,31 @@
 import { isError } from '../protocol/finding.js';
 import type { Report, ReportFinding, ReviewReport } from '../report/schema.js';
-import { remedyFor } from './checks/comment-answers.js';
 
 export type Turn = ReviewReport['turn'];
 
 /** The most urgent first. */
 export const TURNS = ['author', 'maintainer', 'reviewer', 'nobody'] as const satisfies Turn[];
 
-/** An error in the files. The errors left out only say that a choice or better answers are awaited. */
+/** Any error but those that only wait for a choice, or that come from `fail-on`. */
 export function isFault(finding: ReportFinding): boolean {
   return isError(finding) && finding.code !== 'copies-agree' && finding.code !== 'fail-on';
 }
 
-/** Answers by comment are committed after a choice between them, so that one `sync` writes every file. */
+/** A fault to fix before anyone chooses. Uncommitted answers wait for the choice, so that one `sync` writes every file. */
 function comesBeforeChoice(finding: ReportFinding): boolean {
   return isFault(finding) && finding.code !== 'answers-are-committed';
+}
+
+/** What a finding of `answers-are-committed` waits for. Undefined for every other finding. */
+export function remedyFor(
+  { code, path }: ReportFinding,
+  uncommitted: Report['uncommitted'],
+): 'sync' | 'answer-again' | 'amend' | undefined {
+  if (code !== 'answers-are-committed') return undefined;
+  const is = (state: string): boolean | undefined =>
+    uncommitted?.some((each) => each.path === path && each.state === state);
+  if (is('holds-secret')) return 'amend';
+  return is('receipt-lost') ? 'answer-again' : 'sync';
 }
 
 interface RoundFacts extends Pick<ReviewReport, 'state' | 'newest' | 'blocking' | 'waitingFor' | 'copies'> {

@@ -1,5 +1,4 @@
-import { remedyFor } from '../gate/checks/comment-answers.js';
-import { turnOfReport, waitsForMore } from '../gate/turn.js';
+import { remedyFor, turnOfReport, waitsForMore } from '../gate/turn.js';
 import { isError } from '../protocol/finding.js';
 import type { Report, ReviewReport } from '../report/schema.js';
 import { countQuestions, findQuestion } from '../report/subjects.js';

@@ -1,6 +1,6 @@
 import { parseSourceDocument } from '../../src/documents/source-document.js';
 import { draftNextRound } from '../../src/draft/draft.js';
-import { chooseByPath } from '../../src/gate/conversation.js';
+import { chooseByPath } from '../../src/gate/choose-by-path.js';
 import { checkoutFiles } from '../../src/gate/files.js';
 import { scopeOf } from '../../src/gate/scope.js';
 import { readDocument } from '../../src/protocol/read.js';

@@ -1,5 +1,5 @@
 import { assess } from '../../src/gate/assess.js';
-import { chooseByPath } from '../../src/gate/conversation.js';
+import { chooseByPath } from '../../src/gate/choose-by-path.js';
 import { checkoutFiles } from '../../src/gate/files.js';
 import { picturesOf } from '../../src/gate/pictures.js';
 import { readDocument } from '../../src/protocol/read.js';

@@ -1,9 +1,9 @@
 import type { BlockContent } from 'mdast';
 import { answersIn } from '../../draft/answers/answers.js';
 import { writeBlock } from '../../draft/answers/write.js';
-import { readVersion } from '../../gate/carry-over.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { isSamePerson, type Person } from '../../gate/conversation.js';
+import { readVersion } from '../../gate/given-answers.js';
 import { answerCodeOf } from '../../protocol/questions.js';
 import { describeAnswers, listAnswered } from '../../protocol/restate.js';
 import { code, command, type Inline, paragraph, strong } from '../../render/nodes.js';

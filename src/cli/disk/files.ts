@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
-import { type Conversation, chooseByPath } from '../../gate/conversation.js';
+import { chooseByPath } from '../../gate/choose-by-path.js';
+import type { Conversation } from '../../gate/conversation.js';
 import type { Document, SourceFile } from '../../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limits.js';
 import { readTogether } from '../../protocol/read.js';

@@ -10,12 +10,12 @@ import { ALL, type Decision } from '../../rounds/competing-copies.js';
 import type { FailOn } from '../../settings/parsers.js';
 import { groupBy, indexBy } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
+import { latestOf, overrules } from '../decisions.js';
 import { choiceDocumentsIn } from '../files.js';
-import { latestOf, overrules, type Scope } from '../scope.js';
-import { findingOn } from './round-files.js';
+import { findingOn, RUN_SYNC } from '../finding.js';
+import type { Scope } from '../scope.js';
 
-const SYNC = 'Run "review-rounds sync", then commit and push.';
-const CHOOSE_AGAIN = `Have a maintainer choose again, or remove the file. ${SYNC}`;
+const CHOOSE_AGAIN = `Have a maintainer choose again, or remove the file. ${RUN_SYNC}`;
 
 /** Why a choice file in a pull request must not merge as it is. */
 export function faultOfChoiceFile(
@@ -34,8 +34,8 @@ export function faultOfChoiceFile(
       code: 'choice-has-a-receipt',
       message: `This file does not say what a receipt of this pull request, of a merged one or of one below it says. Only a maintainer's command makes a choice. ${CHOOSE_AGAIN}`,
     };
-  const onBase = latestOf(pull.trustedChoices.filter(({ review }) => review === choice.review));
-  if (isBrought && onBase && byTime(choiceOf(choice), choiceOf(onBase)) < 0)
+  const onBase = isBrought && latestOf(pull.trustedChoices.filter(({ review }) => review === choice.review));
+  if (onBase && byTime(choiceOf(choice), choiceOf(onBase)) < 0)
     return {
       code: 'choice-has-a-receipt',
       message: `This choice is older than the one on the base branch, by ${onBase.by}, and cannot overturn it. ${CHOOSE_AGAIN}`,
@@ -43,12 +43,12 @@ export function faultOfChoiceFile(
   const later = conversation.decisions.get(choice.review);
   if (!later || !overrules(later, choice) || agreesWith(later, choice)) return undefined;
   const what = later.kind === 'chosen' ? `${later.by} has chosen again` : 'its choice has been taken back';
-  return { code: 'choice-file-is-current', message: `This file is out of date: ${what}. ${SYNC}` };
+  return { code: 'choice-file-is-current', message: `This file is out of date: ${what}. ${RUN_SYNC}` };
 }
 
 function agreesWith(decision: Decision, file: ChoiceFile): boolean {
   if (decision.kind !== 'chosen' || choiceKey(decision) !== choiceKey(choiceOf(file))) return false;
-  // All copies of fewer are other answers, where one copy of fewer is the same one.
+  // With fewer copies, one chosen copy still gives the same answers, but "all" gives other ones.
   const sawAsMany = decision.chosen !== ALL || decision.seen.length === file.seen.length;
   return sawAsMany && decision.seen.every((digest) => file.seen.includes(digest));
 }
@@ -59,20 +59,20 @@ export function choiceFileFor(round: Round): ChoiceFile | undefined {
   return choice && feedbackFilesOf(round).length > 0 ? choiceFileOf(round.id, choice) : undefined;
 }
 
-/** The rounds whose choice files a change answers for. */
+/** The rounds whose choice files are checked in this change. */
 export function roundsWithChoiceInScope({ shown, decisive, conversation: { decisions } }: Scope): Round[] {
   return shown.filter((round) => decisive.has(round) || decisions.get(round.id)?.isInherited === false);
 }
 
-function findingsOfFile(file: Document, files: readonly Document[], scope: Scope, isKnown: boolean): Finding[] {
+/** `first` is the review's first choice file without a fault. Any other must record the same choice. */
+function checkFile(file: Document, first: ChoiceDocument | undefined, scope: Scope, isAnswered: boolean): Finding[] {
   if (file.kind !== 'choice') return file.findings;
   const fault = faultOfChoiceFile(file, scope);
   if (fault) return [findingOn(file.origin, fault.code, 'error', fault.message)];
-  if (!isKnown) {
+  if (!isAnswered) {
     const message = `This choice is for ${quote(file.reviewId)}, whose answers are not here. Add them, or remove the file.`;
     return [findingOn(file.origin, 'choice-names-a-review', 'warning', message)];
   }
-  const [first] = choiceDocumentsIn(files).filter((other) => !faultOfChoiceFile(other, scope));
   if (!first || choiceFileKey(first.choice) === choiceFileKey(file.choice)) return [];
   const message = `${quote(first.origin.path)} and ${quote(file.origin.path)} record different choices for ${quote(file.reviewId)}. Keep the one with the later "at", and remove the other.`;
   return [findingOn(file.origin, 'choice-files-agree', 'error', message)];
@@ -81,19 +81,15 @@ function findingsOfFile(file: Document, files: readonly Document[], scope: Scope
 function missingFileFindings(round: Round, files: readonly Document[], failOn: readonly FailOn[]): Finding[] {
   const wanted = choiceFileFor(round);
   const { copies, chosen = copies[0] } = round.competing();
-  if (
-    !wanted ||
-    !chosen ||
-    choiceDocumentsIn(files).some(({ choice }) => choiceFileKey(choice) === choiceFileKey(wanted))
-  )
-    return [];
-  const message = `The choice for ${quote(titleOf(round))} is not in a file yet, so a checkout does not know of it. ${SYNC}`;
+  if (!wanted || !chosen) return [];
+  if (choiceDocumentsIn(files).some(({ choice }) => choiceFileKey(choice) === choiceFileKey(wanted))) return [];
+  const message = `The choice for ${quote(titleOf(round))} is not in a file yet, so a checkout does not know of it. ${RUN_SYNC}`;
   return [
     findingOn(chosen.origin, 'choice-is-committed', failOn.includes('uncommitted') ? 'error' : 'warning', message),
   ];
 }
 
-/** Holds the choice files in scope to the receipts, and the receipts to the files. */
+/** Each choice file in scope needs a receipt, and each choice needs a file. */
 export function choiceFindings(scope: Scope, failOn: readonly FailOn[]): ReportFinding[] {
   const inScope = indexBy(roundsWithChoiceInScope(scope), ({ id }) => id);
   const answered = new Set(
@@ -104,7 +100,8 @@ export function choiceFindings(scope: Scope, failOn: readonly FailOn[]): ReportF
     if (review === undefined) return [];
     const [round, files = []] = [inScope.get(review), byReview.get(review)];
     const judged = files.filter(({ origin }) => round || scope.files.changed.has(origin.path));
-    const faults = judged.flatMap((file) => findingsOfFile(file, files, scope, answered.has(review)));
+    const first = choiceDocumentsIn(files).find((file) => !faultOfChoiceFile(file, scope));
+    const faults = judged.flatMap((file) => checkFile(file, first, scope, answered.has(review)));
     const missing = round && scope.files.pull && faults.length === 0 ? missingFileFindings(round, files, failOn) : [];
     return [...faults, ...missing].map((finding) => ({ ...finding, review }));
   });

@@ -8,11 +8,10 @@ import { figure, quote } from '../../support/text.js';
 import type { CommentAnswers } from '../comment-answers.js';
 import { isSamePerson } from '../conversation.js';
 import { undeferred } from '../deferrals.js';
+import { findingOn, RUN_SYNC } from '../finding.js';
 import type { Scope } from '../scope.js';
-import { findingOn } from './round-files.js';
 
 const MOST_NAMED = 20;
-const SYNC = 'Run "review-rounds sync", then commit and push.';
 
 interface Fault extends Pick<Finding, 'code' | 'message'> {
   /** It ends once that person answers the questions as they are now. */
@@ -86,13 +85,16 @@ function findUncommitted(answers: CommentAnswers, scope: Scope): Fault | undefin
       message: `The answers of ${login} hold what looks like a secret, so they are not written to a file. Revoke it. ${login} must ${canBeAnswered ? 'answer that question again without it, or ' : ''}${howToWithdraw(answers, scope)}`,
     };
   if (state !== 'review-changed' && !isWithdrawn && outdated.length > 0 && file !== latest.file)
-    return { code, message: `This file holds the answers of ${login} to an earlier version of the review. ${SYNC}` };
+    return {
+      code,
+      message: `This file holds the answers of ${login} to an earlier version of the review. ${RUN_SYNC}`,
+    };
   if (state === 'uncommitted')
-    return { code, message: `The answers of ${login} are only in a comment, and a merge would lose them. ${SYNC}` };
+    return { code, message: `The answers of ${login} are only in a comment, and a merge would lose them. ${RUN_SYNC}` };
   if (state === 'review-changed' || outdated.length === 0) return undefined;
   return {
     code,
-    message: `This file holds answers that ${login} has ${isWithdrawn ? 'withdrawn' : 'amended'}. ${SYNC}`,
+    message: `This file holds answers that ${login} has ${isWithdrawn ? 'withdrawn' : 'amended'}. ${RUN_SYNC}`,
   };
 }
 
@@ -131,16 +133,4 @@ export function uncommittedAnswersOf({ commentAnswers }: Scope): Report['uncommi
     state === 'committed' || state === 'withdrawn' ? [] : { review, by, path, url, state },
   );
   return uncommitted.length ? uncommitted : undefined;
-}
-
-/** What a finding of `answers-are-committed` waits for. Undefined for every other finding. */
-export function remedyFor(
-  { code, path }: ReportFinding,
-  uncommitted: Report['uncommitted'],
-): 'sync' | 'answer-again' | 'amend' | undefined {
-  if (code !== 'answers-are-committed') return undefined;
-  const is = (state: string): boolean | undefined =>
-    uncommitted?.some((each) => each.path === path && each.state === state);
-  if (is('holds-secret')) return 'amend';
-  return is('receipt-lost') ? 'answer-again' : 'sync';
 }

@@ -7,11 +7,11 @@ import { isUndecided } from '../../rounds/competing-copies.js';
 import { isReplaced } from '../../rounds/copies.js';
 import { plural, quote, quoteAll } from '../../support/text.js';
 import { type Files, wouldCount } from '../files.js';
-import { findingOn } from './round-files.js';
+import { findingOn } from '../finding.js';
 
 export function mayRestoreIn(files: Files): MayRestoreTo {
   const occupied = new Set(files.documents.map(({ origin }) => origin.path));
-  return (path, blob, overRival) => (overRival || !occupied.has(path)) && wouldCount(files, path, blob);
+  return (path, blob, overCopy) => (overCopy || !occupied.has(path)) && wouldCount(files, path, blob);
 }
 
 function howToDecide({ copies, allCode }: ReviewWithoutTurn): string {
@@ -36,14 +36,8 @@ export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: R
   }
   if (isUndecided(competing)) {
     const places = report.differences.length ? ` in ${plural(report.differences.length, 'place')}` : '';
-    return [
-      findingOn(
-        pointAt.origin,
-        'copies-agree',
-        'error',
-        `${copies.length} copies of ${answers} differ${places}. ${howToDecide(report)}`,
-      ),
-    ];
+    const message = `${copies.length} copies of ${answers} differ${places}. ${howToDecide(report)}`;
+    return [findingOn(pointAt.origin, 'copies-agree', 'error', message)];
   }
   if (!chosen || !isReplaced(chosen)) return [];
   if (staying.length) {
@@ -51,24 +45,12 @@ export function copyFindings(round: Round, report: ReviewWithoutTurn, changed: R
     const remedy = restore
       ? `Choose again, or restore it, commit and push: ${restore}`
       : 'Its content is gone: commit it again, or choose another.';
-    return [
-      findingOn(
-        pointAt.origin,
-        'chosen-copy-is-present',
-        'error',
-        `The chosen copy of ${answers} is overwritten or removed while another stays. ${remedy}`,
-      ),
-    ];
+    const message = `The chosen copy of ${answers} is overwritten or removed while another stays. ${remedy}`;
+    return [findingOn(pointAt.origin, 'chosen-copy-is-present', 'error', message)];
   }
   const gaps = report.gaps.length
     ? `, with ${plural(report.gaps.length, 'gap')}: ${quoteAll(report.gaps.map(({ id }) => id))}`
     : '';
-  return [
-    findingOn(
-      chosen.origin,
-      'answers-removed',
-      'warning',
-      `This change removes ${answers}${gaps}. To keep them, give each round's answers a file of their own.`,
-    ),
-  ];
+  const message = `This change removes ${answers}${gaps}. To keep them, give each round's answers a file of their own.`;
+  return [findingOn(chosen.origin, 'answers-removed', 'warning', message)];
 }

@@ -74,14 +74,12 @@ export function describeWait({
   return `the answers of ${peopleMissing < waitingFor.length ? `${peopleMissing} of ` : ''}${waitingFor.join(', ')}`;
 }
 
-/** A receipt stores these, so the form is a stored format. It changes with what was said, and not with where. */
+/** Deferral receipts store this key, so its recipe must not change. It depends on what was said, and not on where. */
 function keyOf(review: string, failOn: FailOn, offender: Offender): string {
   const { id, sectionId, title, label, picked, note, body, said } = offender;
   const byAll = said?.map((each) => canonical([each.label, each.note, each.body])).sort() ?? [];
-  return sha256(canonical([review, failOn, id ?? sectionId, title, label ?? picked, note, body, ...byAll])).slice(
-    0,
-    12,
-  );
+  const identity = [review, failOn, id ?? sectionId, title, label ?? picked, note, body, ...byAll];
+  return sha256(canonical(identity)).slice(0, 12);
 }
 
 /** A round without answers has nothing unset or open yet. */

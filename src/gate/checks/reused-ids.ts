@@ -1,20 +1,17 @@
 import { locateProblems } from '../../protocol/document.js';
-import type { Finding } from '../../protocol/finding.js';
-import { warning } from '../../protocol/finding.js';
+import { type Finding, warning } from '../../protocol/finding.js';
 import type { Review } from '../../protocol/schemas/review.js';
-import { listAnswers } from '../../report/entries.js';
-import type { Round } from '../../rounds/chain.js';
-import { feedbackFilesOf, hasAnswers } from '../../rounds/chain.js';
+import { leavesAnythingOpen, listAnswers } from '../../report/entries.js';
+import { feedbackFilesOf, hasAnswers, type Round } from '../../rounds/chain.js';
 import { groupBy, lazy, memoise } from '../../support/collections.js';
 import { quote, quoteAll, sameText } from '../../support/text.js';
 import type { Files } from '../files.js';
 
 function isOpen({ competing, comparison, questions }: Round): boolean {
   const { answers, columns } = comparison();
-  return (competing().allCount ? [answers] : [...columns.values()]).some((said) => {
-    const { gaps, open, requests, added, marks } = listAnswers(said, questions?.review);
-    return [gaps, open, requests, added, marks].some((list) => list.length > 0);
-  });
+  return (competing().allCount ? [answers] : [...columns.values()]).some((said) =>
+    leavesAnythingOpen(listAnswers(said, questions?.review)),
+  );
 }
 
 function titlesOf(round: Round): Map<string, string> {
@@ -22,14 +19,14 @@ function titlesOf(round: Round): Map<string, string> {
   return new Map(responses.map(({ itemId, title }) => [itemId, title]));
 }
 
-/** One id such as "summary" may recur by chance. It is no chance where its title recurs too, or half of the ids do. */
+/** An id such as "summary" may recur by chance. So ids count as reused only if a title recurs too, or half of the ids do. */
 function reusedIds({ items }: Review, titles: ReadonlyMap<string, string>): string[] {
   const reused = items.filter(({ id }) => titles.has(id));
   const isChance = reused.length * 2 < items.length && !reused.some(({ id, title }) => sameText(title, titles.get(id)));
   return isChance ? [] : reused.map(({ id }) => id);
 }
 
-/** By round id, a warning for each new review that looks like the next round of an open one, but does not say so and so need carry nothing. */
+/** By round id: a warning on each new review that looks like the next round of an open one, but lacks "continues". */
 export function reusedIdFindings({ changed, replaced }: Files, all: readonly Round[]): Map<string, Finding[]> {
   const known = new Set(replaced.map(({ reviewId }) => reviewId));
   const isNew = ({ id, documents }: Round): boolean =>

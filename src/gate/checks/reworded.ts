@@ -9,11 +9,11 @@ import { type Copy, completes, copyOf } from '../../rounds/copies.js';
 import { canonical, sha256 } from '../../support/canonical.js';
 import { uniqueBy } from '../../support/collections.js';
 import { quoteAll } from '../../support/text.js';
-import { isOwnFile } from '../carry-over.js';
 import { undeferred } from '../deferrals.js';
 import { identifyAnswers } from '../files.js';
+import { findingOn } from '../finding.js';
+import { isOwnFile } from '../given-answers.js';
 import type { Scope } from '../scope.js';
-import { findingOn } from './round-files.js';
 
 /** The questions that a file answers, and whose words have changed since. */
 function findReworded(file: FeedbackDocument, { questions }: Round, scope: Scope): BlockingAnswer[] {
@@ -33,7 +33,7 @@ function findReworded(file: FeedbackDocument, { questions }: Round, scope: Scope
   });
 }
 
-/** The file, and the earlier versions that it only fills in. Its date shows that nobody has answered those afresh. */
+/** The file, and its earlier versions that have the same date and to which it only adds answers. */
 function withEarlierVersions(file: FeedbackDocument, { replaced }: Round): FeedbackDocument[] {
   const earlier = replaced
     .flatMap((each) => ('document' in each ? each.document : []))
@@ -41,7 +41,7 @@ function withEarlierVersions(file: FeedbackDocument, { replaced }: Round): Feedb
   return [file, ...earlier];
 }
 
-/** Someone who has given the same answers again, to the present words, is not held to their older file. */
+/** A person's older file is skipped if they have given the same answers again, to the present words. */
 function findInCopy({ files }: Copy, round: Round, scope: Scope): { path: string; reworded: BlockingAnswer[] }[] {
   const all = files.map((file) => ({
     path: file.origin.path,
@@ -53,7 +53,7 @@ function findInCopy({ files }: Copy, round: Round, scope: Scope): { path: string
 }
 
 /**
- * Nobody has agreed to words that were changed after their answer. Only the answers that count are held to this. A
+ * Nobody has agreed to words that were changed after their answer. Only the answers that count are checked. A
  * maintainer may defer each question, whatever `fail-on` says, and that covers only its present words.
  */
 export function checkWording(
@@ -92,7 +92,7 @@ function idsAskedIn({ questions }: Round, answers: readonly BlockingAnswer[]): S
   );
 }
 
-/** An answer to earlier words settles nothing, so it is a gap. Any other stays in its list, and says what it was given to. */
+/** Marks the answers to reworded questions. A settled one becomes a gap, and any other stays in its list. */
 export function markReworded(
   round: Round,
   review: ReviewWithoutTurn,

@@ -1,14 +1,6 @@
 import { dirname } from 'node:path';
-import { locateProblems, type Origin } from '../../protocol/document.js';
-import {
-  asWarning,
-  error,
-  FILE_START,
-  type Finding,
-  type FindingCode,
-  isError,
-  type Severity,
-} from '../../protocol/finding.js';
+import { locateProblems } from '../../protocol/document.js';
+import { asWarning, error, type Finding, isError } from '../../protocol/finding.js';
 import { fitProblems, pageProblems } from '../../protocol/rules/fit.js';
 import { earlierItemsOf, feedbackFilesOf, hasAnswers, type Round, reviewFilesOf } from '../../rounds/chain.js';
 import { canonical } from '../../support/canonical.js';
@@ -47,17 +39,13 @@ export function fileFindings(round: Round): Finding[] {
   return [...own, ...fits];
 }
 
-export function findingOn({ path, commit }: Origin, code: FindingCode, severity: Severity, message: string): Finding {
-  return { code, severity, path, ...FILE_START, message, commit };
-}
-
-/** A round that the change only builds on is held to its unreadable files, and to nothing else in them. */
+/** In a round that the change only builds on, only the files that cannot be used are reported. */
 export function roundFileFindings(round: Round, { touched, decisive }: Scope): Finding[] {
   if (touched.has(round)) return fileFindings(round);
   return decisive.has(round) ? faultyFileFindings(round) : [];
 }
 
-/** A file that names no review blocks only the change that brings it. One beside the change's files may be a copy of them. */
+/** A faulty file that names no review blocks only if the change brings it. In a folder with changed files it is a warning, since it may be a copy. */
 export function findingsWithoutReview({ documents, changed }: Files): Finding[] {
   const touched = documents.filter(({ reviewId, origin }) => reviewId !== undefined && changed.has(origin.path));
   const folders = new Set(touched.map(({ origin }) => dirname(origin.path)));

@@ -11,7 +11,7 @@ import { groupBy, memoiseWeakly, uniqueBy } from '../../support/collections.js';
 import { plural, quote, shellWord } from '../../support/text.js';
 import type { Files } from '../files.js';
 
-// Agreement is to the words that were read. So each question's latest wording is looked for in its document.
+// A reviewer agrees to the words that they read, so each question's latest wording must still be in its document.
 
 /** A question that was made from a document, and where its words are today. */
 interface Traced extends ItemWording {
@@ -104,7 +104,7 @@ function withReopened(review: ReviewWithoutTurn, reopened: readonly Gap[]): Revi
   return {
     ...review,
     state: 'open',
-    // A note on the old words is still the reviewer's.
+    // The reviewer's note is kept, although it was on the old words.
     gaps: [...review.gaps, ...reopened.map((gap) => ({ ...gap, note: before.get(gap.id)?.note ?? null }))],
     settled: review.settled.filter(({ id }) => !ids.has(id)),
   };
@@ -131,8 +131,8 @@ function withPresentLines(review: ReviewWithoutTurn, traced: readonly Traced[]):
   };
 }
 
-/** Holds a chain's newest round to its documents. In a checkout no answer changes, so that old decisions stay settled. */
-export function holdToDocuments(
+/** Compares a chain's newest round with its documents. Only a pull request reopens answers: a checkout leaves them settled. */
+export function checkSourceDocuments(
   round: Round,
   review: ReviewWithoutTurn,
   files: Files,

@@ -1,8 +1,18 @@
-import { FILE_START, type Finding } from '../../protocol/finding.js';
-import type { Severity, TestGapSection } from '../../protocol/schemas/test-gaps.js';
+import type { Finding } from '../../protocol/finding.js';
+import type { Severity, TestGap, TestGapSection } from '../../protocol/schemas/test-gaps.js';
 import { MOST_SEVERE_FIRST, readTestGaps } from '../../protocol/test-gaps.js';
 import { plural } from '../../support/text.js';
 import type { Files } from '../files.js';
+import { findingOn } from '../finding.js';
+
+function findingOnGap(
+  { sourcePath, line = 1 }: TestGap,
+  severity: Finding['severity'],
+  message: string,
+  path = sourcePath,
+): Finding {
+  return { ...findingOn({ path }, 'test-gap-threshold', severity, message), line };
+}
 
 function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severity): Finding[] {
   const over = gaps.filter(
@@ -13,16 +23,7 @@ function overThreshold({ path, stack, gaps }: TestGapSection, threshold: Severit
     ? 'Add the tests and make the report again'
     : 'Add tests for them, or put their files in "exclude"';
   const message = `${plural(over.length, `${stack} test gap is`, `${stack} test gaps are`)} at or above the threshold "${threshold}". ${remedy}, or change the threshold.`;
-  return [
-    {
-      code: 'test-gap-threshold',
-      severity: 'error',
-      path: path ?? over[0].sourcePath,
-      ...FILE_START,
-      line: over[0].line ?? 1,
-      message,
-    },
-  ];
+  return [findingOnGap(over[0], 'error', message, path)];
 }
 
 /** A pull request is scanned without coverage. The warning waits for a gap, so that it is not on every pull request. */
@@ -31,8 +32,7 @@ function unreachableThreshold(scanned: readonly TestGapSection[]): Finding[] {
   if (!gap) return [];
   const message =
     'The threshold "blocking" is never reached by this scan: only coverage makes a gap blocking. Set test-gap-threshold to "important", or run "review-rounds test-gaps --coverage" after your tests.';
-  const place = { path: gap.sourcePath, ...FILE_START, line: gap.line ?? 1 };
-  return [{ code: 'test-gap-threshold', severity: 'warning', ...place, message }];
+  return [findingOnGap(gap, 'warning', message)];
 }
 
 /** The test-gap reports that the change commits, then the scan. They block only if faulty or over the threshold. */

@@ -1,6 +1,6 @@
 import type { Finding } from '../../protocol/finding.js';
+import { findingOn } from '../finding.js';
 import type { Scope } from '../scope.js';
-import { findingOn } from './round-files.js';
 
 const MOST_NAMED = 20;
 

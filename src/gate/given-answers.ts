@@ -1,4 +1,4 @@
-// Carries a person's answers by comment over to their review as it is now.
+// A person's answers by comment: which files hold them, and what is left of them once the review has changed.
 import type { FeedbackDocument } from '../protocol/document.js';
 import { answerCodeOf } from '../protocol/questions.js';
 import { readDocument } from '../protocol/read.js';
@@ -33,7 +33,7 @@ export function isOwnFile({ review, logins, versions }: GivenAnswers, document: 
   });
 }
 
-export interface CarriedOver {
+export interface UpdatedAnswers {
   /** Their file for this version of the review, and its digest. Both are missing where none of their answers is left. */
   file?: string;
   digest?: string;
@@ -43,15 +43,18 @@ export interface CarriedOver {
   changed: (ChangedQuestion & { key: string })[];
 }
 
-/** `own` are their files on the branch. The result is undefined where the review has changed and their answers are lost. */
-export function carryOver(
+/**
+ * Their answers for the review as it is now. `own` are their files on the branch. The result is undefined if the review
+ * has changed, and neither a receipt nor a file still has the answers.
+ */
+export function updateAnswers(
   given: GivenAnswers,
   review: Review,
   own: readonly FeedbackDocument[],
-): CarriedOver | undefined {
+): UpdatedAnswers | undefined {
   const { code, digest, file, at, asked = [] } = given.latest;
   const hashes = hashQuestions(review);
-  const withKeys = (questions: readonly ChangedQuestion[]): CarriedOver['changed'] =>
+  const withKeys = (questions: readonly ChangedQuestion[]): UpdatedAnswers['changed'] =>
     uniqueBy(questions, ({ id }) => id).map((each) => {
       const occasion = [review.id, 'changed', given.logins[0], each.id, each.at, hashes.get(each.id)];
       return { ...each, key: sha256(canonical(occasion)).slice(0, 12) };
