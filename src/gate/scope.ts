@@ -35,6 +35,14 @@ function addEarlierAnswers(files: Files, { settledElsewhere }: Conversation): Fi
   return unsettled.length ? { ...files, seen: [...files.seen, ...unsettled] } : files;
 }
 
+/** These rounds, all that follow them, and all that come before any of those. `all` has earlier rounds first. */
+function addEarlierAndLater(all: readonly Round[], some: readonly Round[]): Round[] {
+  const reached = new Set(some);
+  for (const round of all) if (round.earlier && reached.has(round.earlier)) reached.add(round);
+  for (const round of all.toReversed()) if (round.earlier && reached.has(round)) reached.add(round.earlier);
+  return all.filter((round) => reached.has(round));
+}
+
 function findScope(committed: Files, conversation: Conversation): Scope {
   const { files, commentAnswers } = addCommentAnswers(addEarlierAnswers(committed, conversation), conversation);
   const replaced = replacedFilesOf(files);
@@ -52,9 +60,7 @@ function findScope(committed: Files, conversation: Conversation): Scope {
       (questions.review.continues !== undefined && ids.has(questions.review.continues)));
   const steps = new Set(all.filter(isStep));
 
-  const reached = new Set([...touched, ...steps]);
-  for (const round of all) if (round.earlier && reached.has(round.earlier)) reached.add(round);
-  for (const round of all.toReversed()) if (round.earlier && reached.has(round)) reached.add(round.earlier);
+  const shown = addEarlierAndLater(all, [...touched, ...steps]);
   // Whichever file closes a loop, the loop is reported where it was cut.
   for (const round of all.filter(({ closesLoop }) => closesLoop)) {
     const last = all.find(({ id }) => id === round.questions?.review.continues);
@@ -62,7 +68,6 @@ function findScope(committed: Files, conversation: Conversation): Scope {
   }
 
   const decisive = new Set([...touched, ...[...steps].flatMap(({ earlier }) => earlier ?? [])]);
-  const shown = all.filter((round) => reached.has(round));
   return { files, conversation, commentAnswers, all, touched, steps, decisive, shown };
 }
 

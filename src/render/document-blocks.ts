@@ -17,9 +17,10 @@ export function documentLink({ view }: Layout, ref: string | undefined): Inline 
 /** Any `ref`. One such as `src/pay.ts:12` is a link too. */
 export function refLink(layout: Layout, ref: string | undefined): Inline {
   if (!ref?.trim()) return undefined;
+  if (parseRef(ref)) return documentLink(layout, ref);
   const [, path, line] = /^(?:\.\/)?([^\s:/][^:]{0,299}):([1-9]\d{0,7})(?:[-:]\d+)?$/.exec(ref.trim()) ?? [];
   const url = path && !path.split('/').includes('..') ? layout.view.urlOf({ path, line: Number(line) }) : undefined;
-  return documentLink(layout, ref) ?? link(url, code(shorten(ref.trim(), 300)));
+  return link(url, code(shorten(ref.trim(), 300)));
 }
 
 /** Markdown drops the spaces that open a line, and with them the nesting of a list. */

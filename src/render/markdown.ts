@@ -39,11 +39,15 @@ const CUTS: Partial<Detail>[] = [
 /** To make room for a link to the form, only the questions' details are cut, since the form shows them. */
 const WITH_A_LINK: Detail[] = [Infinity, 300, 0].map((bodyLength) => ({ ...FULLEST, bodyLength }));
 
-/** Each cut in turn, and once every cut is made, whole chains, half of them at a time. */
+/** Each cut in turn. After the last, half of the chains are left out at a time, until none is left. */
 function shorterAndShorter(): Detail[] {
   const details = [FULLEST];
-  for (let detail = FULLEST; detail.chains > 0; details.push(detail))
-    detail = { ...detail, ...(CUTS[details.length - 1] ?? { chains: Math.floor(detail.chains / 2) }) };
+  let detail = FULLEST;
+  while (detail.chains > 0) {
+    const cut = CUTS[details.length - 1] ?? { chains: Math.floor(detail.chains / 2) };
+    detail = { ...detail, ...cut };
+    details.push(detail);
+  }
   return details;
 }
 

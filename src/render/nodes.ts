@@ -17,7 +17,7 @@ import { maskSecrets } from '../support/secrets.js';
 import { figure, visible } from '../support/text.js';
 import { inert } from './inert.js';
 
-export type Tint = 'red' | 'yellow' | 'green' | 'dim';
+export type Tint = 'red' | 'yellow' | 'green';
 
 /** The answer that a row shows. Without `copies`, the row stands for every copy. */
 export interface ShownAnswer {
@@ -36,7 +36,7 @@ declare module 'mdast' {
   }
 }
 
-/** Every string is treated as someone else's text, so no caller can forget to. */
+/** The parts of a line. Every string is escaped as someone else's text, so no caller can forget to do that. */
 export type Inline = string | PhrasingContent | false | undefined | readonly Inline[];
 
 function flatten(part: Inline, into: (string | PhrasingContent)[]): (string | PhrasingContent)[] {
@@ -95,9 +95,9 @@ export function separator(value: string): Text {
   return { type: 'text', value, data: { terminal: { text: '\n' } } };
 }
 
-/** Our own markup. Never pass it anything from a file. */
-function markup(value: string, text = '', tint?: Tint): Html {
-  return { type: 'html', value, data: { terminal: { text, tint } } };
+/** Our own markup, and what a terminal shows in its place. Never pass it anything from a file. */
+function markup(value: string, text = ''): Html {
+  return { type: 'html', value, data: { terminal: { text } } };
 }
 
 export function paragraph(...parts: Inline[]): Paragraph {

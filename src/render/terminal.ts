@@ -1,3 +1,4 @@
+import { styleText } from 'node:util';
 import type { ListItem, Nodes, Paragraph, PhrasingContent, Table } from 'mdast';
 import type { Report } from '../report/schema.js';
 import { visible } from '../support/text.js';
@@ -6,19 +7,9 @@ import { EVERYTHING, type View } from './layout.js';
 import type { Tint } from './nodes.js';
 import { reportBlocks } from './report-blocks.js';
 
-type Style = Tint | 'bold';
-type Paint = (style: Style | undefined, text: string) => string;
+type Paint = (style: Tint | 'bold' | 'dim' | undefined, text: string) => string;
 
-const CODES: Record<Style, [on: number, off: number]> = {
-  bold: [1, 22],
-  dim: [2, 22],
-  red: [31, 39],
-  green: [32, 39],
-  yellow: [33, 39],
-};
-
-const inColour: Paint = (style, text) =>
-  style && text ? `\u001b[${CODES[style][0]}m${text}\u001b[${CODES[style][1]}m` : text;
+const inColour: Paint = (style, text) => (style && text ? styleText(style, text, { validateStream: false }) : text);
 const plain: Paint = (_, text) => text;
 
 /** A link's place is added to `places`, unless its words already name it. */

@@ -4,7 +4,7 @@ import type { FileRef, View } from './layout.js';
 
 const BY_COMMENT: View['choose'] = { verb: 'comments with', command: ({ code }) => `/rounds choose ${code}` };
 
-function encoded(path: string): string {
+function encodePath(path: string): string {
   const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`;
   return encodeURIComponent(path.replace(/\p{Cs}/gu, '\ufffd'))
     .replaceAll('%2F', '/')
@@ -13,7 +13,7 @@ function encoded(path: string): string {
 
 function urlPath({ path, line, lastLine }: FileRef): string {
   const lines = lastLine ? linesAnchor({ first: line ?? lastLine, last: lastLine }) : line && `#L${line}`;
-  return `${/^[\w./-]*$/.test(path) ? path : encoded(path)}${lines || ''}`;
+  return `${encodePath(path)}${lines || ''}`;
 }
 
 /** A pull request on the web. `repositoryUrl` is the repository's home page. */
