@@ -31,8 +31,9 @@ function findUniqueNames(copies: readonly CopyReport[]): Map<string, string | un
         name !== '' &&
         !OUR_OWN_WORDS.test(name) &&
         !indexes.some((index) => index.get(name.toLowerCase())?.some((other) => other !== copy));
-      const [name, respondent] = [tidy(copy.name), tidy(copy.respondent)];
+      const name = tidy(copy.name);
       if (isFree(name, byName, byRespondent)) return [copy.letter, name];
+      const respondent = tidy(copy.respondent);
       return [copy.letter, isFree(respondent, byRespondent) ? respondent : undefined];
     }),
   );
