@@ -1,22 +1,36 @@
-import type { BlockContent, Paragraph } from 'mdast';
+import type { BlockContent } from 'mdast';
 import { listDeferrable } from '../gate/deferrals.js';
 import { turnOfReport, waitsForMore } from '../gate/turn.js';
 import type { BlockingAnswer, Report, ReviewReport } from '../report/schema.js';
 import { findQuestion } from '../report/subjects.js';
 import { figure, plural, quoteAll, shorten } from '../support/text.js';
-import { listInWords } from './copy-names.js';
-import { alert, BREAK, code, command, type Inline, joined, paragraph, strong } from './nodes.js';
+import {
+  alert,
+  BREAK,
+  blocks,
+  code,
+  command,
+  firstFew,
+  type Inline,
+  joined,
+  paragraph,
+  sentences,
+  strong,
+} from './nodes.js';
+import { listInWords } from './words.js';
 
 const MOST_NAMES = 5;
 
 function listLogins(logins: readonly string[]): Inline {
-  const left = logins.length - MOST_NAMES;
   // In a code span, a login notifies nobody.
-  const names = logins.slice(0, MOST_NAMES).map((login) => code(shorten(login, 40)));
-  return [joined(names), left > 0 && ` and ${figure(left)} more`];
+  return firstFew(logins, MOST_NAMES, (login) => code(shorten(login, 40)));
 }
 
-/** Errors come with their own remedies, just below. */
+function needsChoice({ findings }: Report): boolean {
+  return findings.some(({ code }) => code === 'copies-agree');
+}
+
+/** A blocked report needs none: each of its errors has its own remedy. */
 function authorsTask({ gate, findings }: Report): Inline {
   if (gate !== 'pass') return undefined;
   if (findings.some(({ code }) => code === 'choice-is-committed'))
@@ -48,8 +62,7 @@ function howFilesCount({ id, filesByOthers: [path] = [] }: ReviewReport): Inline
 
 /** Who has answered a round, and who is awaited. */
 export function attendance(review: ReviewReport): Inline {
-  const sentences = [whoAnswered(review), whoIsAwaited(review), howFilesCount(review)].filter(Boolean);
-  return sentences.length > 0 && joined(sentences, ' ');
+  return sentences(whoAnswered(review), whoIsAwaited(review), howFilesCount(review));
 }
 
 /** Whose turn it is. A round that needs a choice says so itself, just below, with the command. */
@@ -61,7 +74,7 @@ function turnSentence(report: Report, asksQuestions: boolean): Inline {
     case 'author':
       return [strong("The author's turn."), authorsTask(report)];
     case 'maintainer':
-      return !report.findings.some(({ code }) => code === 'copies-agree') && strong("A maintainer's turn.");
+      return !needsChoice(report) && strong("A maintainer's turn.");
     case 'reviewer':
       return [
         strong(areSeveral ? "The reviewers' turn." : "The reviewer's turn."),
@@ -73,19 +86,19 @@ function turnSentence(report: Report, asksQuestions: boolean): Inline {
 }
 
 /** Who has answered and who is awaited, then the one thing to do next. Of several reviews, each names its own people. */
-export function openingLines(report: Report, asksQuestions = false): Paragraph | undefined {
+export function openingLines(report: Report, asksQuestions = false): BlockContent[] {
   const [only, ...others] = report.reviews.filter(({ newest }) => newest);
-  const lines = [only && others.length === 0 && attendance(only), turnSentence(report, asksQuestions)].filter(Boolean);
-  return lines.length ? paragraph(lines.map((line, n) => [n > 0 && BREAK, line])) : undefined;
+  const people = only && others.length === 0 && attendance(only);
+  const lines = joined([people, turnSentence(report, asksQuestions)], BREAK);
+  return blocks(lines && paragraph(lines));
 }
 
 export function titlesOf(answers: readonly { title: string }[], most: number): Inline {
   const titles = [...new Set(answers.map(({ title }) => shorten(title.trim(), 100)))];
-  const more = titles.length > most && ` and ${figure(titles.length - most)} more`;
-  return [joined(titles.slice(0, most).map((title) => strong(title))), more];
+  return firstFew(titles, most, (title) => strong(title));
 }
 
-/** By number where all are questions of that round, whose rows have the titles. */
+/** Names answers by their questions' numbers, or by their titles if any has no number in this round. */
 function nameQuestions(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
   const numbers = answers.map(({ failOn, ...answer }) =>
     failOn === 'dropped' ? undefined : findQuestion(review, answer)?.number,
@@ -95,14 +108,14 @@ function nameQuestions(review: ReviewReport, answers: readonly BlockingAnswer[])
   return strong(sorted.length > 1 ? 'questions ' : 'question ', shorten(listInWords(sorted.map(String)), 200));
 }
 
-/** What blocks a round, or was deferred in it. */
+/** Names the answers that block a round, or that were deferred in it. */
 export function nameAnswers(review: ReviewReport, answers: readonly BlockingAnswer[]): Inline {
   const given = answers.filter(({ failOn }) => failOn !== 'awaiting');
   const parts = [
     given.length > 0 && nameQuestions(review, given),
     given.length < answers.length && 'the wait for answers',
   ];
-  return joined(parts.filter(Boolean), ', and ');
+  return joined(parts, ', and ');
 }
 
 function onlyTheWaitCanBeDeferred({ reviews }: Report): boolean {
@@ -119,7 +132,7 @@ function deferBlocks(purpose: string, { deferCode }: Report): BlockContent[] {
   ];
 }
 
-/** Someone may be away. This is not the next thing to do, so it comes last. */
+/** For when an awaited reviewer is away. That is the exception, so the report shows it last. */
 export function stopWaitingBlocks(report: Report): BlockContent[] {
   return onlyTheWaitCanBeDeferred(report) ? deferBlocks('To stop waiting', report) : [];
 }
@@ -147,13 +160,17 @@ export function answersToSync({ uncommitted = [] }: Report): NonNullable<Report[
   return uncommitted.filter(({ state }) => state === 'uncommitted');
 }
 
+/** What must come before a `sync`, as the start of a sentence. Undefined if it can run now. */
+export function whenToSync(report: Report): string | undefined {
+  if (needsChoice(report)) return 'After the choice';
+  return report.reviews.some(({ waitingFor }) => waitingFor) ? 'Once all have answered' : undefined;
+}
+
 /** Answers that wait to be committed are the next step, and no fault. */
 export function syncBlocks(report: Report): BlockContent[] {
   const logins = [...new Set(answersToSync(report).map(({ by }) => by))];
   if (logins.length === 0) return [];
-  const isWaiting = report.reviews.some(({ waitingFor }) => waitingFor);
-  const needsChoice = report.findings.some(({ code }) => code === 'copies-agree');
-  const when = needsChoice ? 'After the choice' : isWaiting && 'Once all have answered';
+  const when = whenToSync(report);
   return [
     paragraph(
       ['The answers of ', listLogins(logins), ' are only in comments, and a merge would lose them. '],

@@ -7,19 +7,20 @@ import { figure, plural, shorten } from '../support/text.js';
 import { type Group, type Row, Rows } from './answer-rows.js';
 import { openSince } from './answer-words.js';
 import {
+  chooseAgainBlocks,
   chosenCopyBlocks,
   hasCountingAnswers,
   lacksChoice,
   lostDissentBlocks,
-  otherChoices,
   undecidedBlocks,
 } from './copy-blocks.js';
-import { saidBeforeBlocks } from './earlier-rounds.js';
 import type { Layout } from './layout.js';
 import { markBlocks } from './mark-blocks.js';
 import { attendance, nameAnswers } from './next-step.js';
-import { blocks, code, dotted, folded, heading, type Inline, item, link, paragraph } from './nodes.js';
+import { blocks, code, dotted, heading, type Inline, item, link, paragraph, strong } from './nodes.js';
 import { awaitsAnswers, briefBlocks, formLinkLine, questionBlocks, waitsForReviewer } from './question-blocks.js';
+import { saidBeforeBlocks } from './said-before.js';
+import { shortTitle } from './words.js';
 
 function roundHeading(review: ReviewReport): BlockContent {
   const { title, round, state, copies } = review;
@@ -35,7 +36,7 @@ function roundHeading(review: ReviewReport): BlockContent {
   );
 }
 
-/** The questions that are unanswered and no more share the last row. */
+/** The questions of which nothing at all was said share the last row. */
 function gapBlocks(rows: Rows, groups: Group[]): BlockContent[] {
   const isBare = (group: Group): boolean => group.length === 1 && group[0].isBare === true;
   const bare = groups.filter(isBare).map(([{ subject }]) => subject);
@@ -65,6 +66,16 @@ function deferralBlocks({ layout, review }: Rows): BlockContent[] {
   );
 }
 
+/** What earlier rounds left open and no later one asks. These have no numbers in this round. */
+function droppedBlocks({ layout, review }: Rows): BlockContent[] {
+  return layout.section('Dropped from earlier rounds', 'majorRows', review.dropped, (dropped) => {
+    const title = link(layout.view.urlOf(dropped), shortTitle(dropped.title, 600));
+    const source = dropped.code === 'differences-asked-again' ? ', in a copy that was not chosen' : '';
+    const line = dotted(strong(title), `round ${dropped.round}${source}: ${dropped.label}`);
+    return item(paragraph(line), layout.quoted(dropped.note));
+  });
+}
+
 /** The gaps, picks and added items of copies that were not chosen are never folded. */
 function needsToBeSeen({ kind, source }: DissentEntry): boolean {
   return source === 'added' || source === 'choice' || isGap(kind);
@@ -73,10 +84,10 @@ function needsToBeSeen({ kind, source }: DissentEntry): boolean {
 function dissentBlocks(rows: Rows, groups: Group[]): BlockContent[] {
   const { layout, review } = rows;
   const [rest] = rows.arrange(review.dissent.filter((entry) => !needsToBeSeen(entry)).map(rows.dissent));
-  const label = `${review.dissent.some(needsToBeSeen) ? 'Other dissent' : 'Dissent from the chosen copy'} (${rest.length})`;
+  const title = review.dissent.some(needsToBeSeen) ? 'Other dissent' : 'Dissent from the chosen copy';
   return blocks(
     layout.section('Dissent from the chosen copy', 'majorRows', groups, rows.group),
-    folded(label, rest.length > 0 && layout.rows(rest, layout.detail.minorRows, rows.group)),
+    layout.foldedSection(title, layout.detail.minorRows, rest, rows.group),
     lostDissentBlocks(rows),
   );
 }
@@ -119,20 +130,19 @@ function answerBlocks(rows: Rows): BlockContent[] {
     layout.section('Overruled recommendations', 'majorRows', overruled, rows.group),
     deferralBlocks(rows),
     dissentBlocks(rows, dissent),
-    rows.dropped(),
+    droppedBlocks(rows),
     layout.section('Open answers', 'minorRows', open, rows.group),
     layout.section('Requests', 'minorRows', requests, rows.group),
     layout.section(`Added by ${review.allCount ? 'reviewers' : 'the reviewer'}`, 'minorRows', added, rows.group),
     markBlocks(layout, review, (mark) => rows.alone(rows.answer(mark))),
     layout.section('Approvals, which are not permission', 'minorRows', approvals, rows.group),
     layout.section('Closed by a maintainer, and not asked again', 'majorRows', chosen, rows.group),
-    settled.length > 0 &&
-      folded(`Settled (${settled.length})`, layout.rows(settled, folds ? minorRows : 0, rows.group)),
+    layout.foldedSection('Settled', folds ? minorRows : 0, settled, rows.group),
   );
 }
 
 /** What a round cannot tell from its own report. */
-export interface RoundContext {
+interface RoundContext {
   /** Its copies hold up this change. */
   asksForChoice: boolean;
   /** So do those of another round. */
@@ -147,8 +157,8 @@ export function roundBlocks(layout: Layout, review: ReviewReport, context: Round
   const people = context.listsPeople && attendance(review);
   const isUndecided = context.asksForChoice || lacksChoice(review);
   const answers = isUndecided
-    ? blocks(undecidedBlocks(rows, context.isOneOfSeveral), deferralBlocks(rows), rows.dropped())
-    : blocks(chosenCopyBlocks(layout, review), answerBlocks(rows));
+    ? blocks(undecidedBlocks(rows, context.isOneOfSeveral), deferralBlocks(rows), droppedBlocks(rows))
+    : blocks(chosenCopyBlocks(rows), answerBlocks(rows));
   const saidBefore = saidBeforeBlocks(rows);
   const isAwaited = awaitsAnswers(review);
   const questions = questionBlocks(rows, isAwaited ? saidBefore : []);
@@ -156,7 +166,7 @@ export function roundBlocks(layout: Layout, review: ReviewReport, context: Round
   const asksFirst = !isAwaited && waitsForReviewer(review);
   return blocks(
     roundHeading(review),
-    people ? paragraph(people) : undefined,
+    people && paragraph(people),
     waitsForReviewer(review) && formLinkLine(layout, review),
     review.copies.length === 0 &&
       review.state === 'invalid' &&
@@ -165,6 +175,6 @@ export function roundBlocks(layout: Layout, review: ReviewReport, context: Round
     answers,
     !asksFirst && questions,
     !isAwaited && blocks(saidBefore, briefBlocks(layout, review)),
-    !isUndecided && otherChoices(rows),
+    !isUndecided && chooseAgainBlocks(rows),
   );
 }
