@@ -1,9 +1,9 @@
 import { LIMITS, MIB } from '../protocol/limits.js';
 import { positionFinder } from '../protocol/reading/positions.js';
-import { groupBy, lazy, memoiseWeakly } from '../support/collections.js';
+import { groupBy, lazy } from '../support/collections.js';
 import { decode } from '../support/decode.js';
 import { figure } from '../support/text.js';
-import { hashWords } from './hash.js';
+import { hashPart } from './hash.js';
 import { findCrowdedLine, type Markdown, MOST_MARKS, parseMarkdown } from './markdown.js';
 import { findOptionLists, type OptionList } from './options.js';
 import { type Part, partsBelow, splitIntoParts } from './parts.js';
@@ -18,15 +18,13 @@ export interface SourceDocument extends Markdown {
   partsWithHash: (hash: string) => readonly Part[];
 }
 
-export const hashOfPart = memoiseWeakly(({ nodes }: Part): string => hashWords(nodes));
-
 export function parseSourceDocument(text: string): SourceDocument {
   const markdown = parseMarkdown(text);
   const whole = splitIntoParts(markdown.tree);
   const optionLists = findOptionLists(whole);
   const asOption = new Map(optionLists.flatMap(({ listed, options }) => listed.map((part, n) => [part, options[n]])));
   const parts = [...partsBelow(whole).map((part) => asOption.get(part) ?? part), whole];
-  const byHash = lazy(() => groupBy(parts, hashOfPart));
+  const byHash = lazy(() => groupBy(parts, hashPart));
   return { ...markdown, whole, optionLists, parts, partsWithHash: (hash) => byHash().get(hash) ?? [] };
 }
 

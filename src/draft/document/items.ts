@@ -1,11 +1,12 @@
 import type { Nodes } from 'mdast';
+import { hashPart } from '../../documents/hash.js';
 import { readSectionMark } from '../../documents/headings.js';
 import { linesOf } from '../../documents/markdown.js';
 import type { OptionList } from '../../documents/options.js';
 import { ownBlocks, type Part, partsAbove } from '../../documents/parts.js';
 import { blocksText } from '../../documents/plain-text.js';
 import { formatRef } from '../../documents/ref.js';
-import { hashOfPart, type SourceDocument } from '../../documents/source-document.js';
+import type { SourceDocument } from '../../documents/source-document.js';
 import type { Item, Section } from '../../protocol/schemas/review.js';
 import { groupBy } from '../../support/collections.js';
 import { findTitleSection, isDoubts, type Selection } from './find-questions.js';
@@ -27,7 +28,7 @@ interface Group {
 }
 
 function refTo(part: Part, path: string): string {
-  return formatRef({ path, lines: part.lines, hash: hashOfPart(part) });
+  return formatRef({ path, lines: part.lines, hash: hashPart(part) });
 }
 
 function groupByHeading({ parts, optionLists, named }: Selection, { whole }: SourceDocument): Group[] {

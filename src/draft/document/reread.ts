@@ -1,7 +1,8 @@
+import { hashPart } from '../../documents/hash.js';
 import { type Part, partsAbove } from '../../documents/parts.js';
 import { blocksText } from '../../documents/plain-text.js';
 import { parseRef } from '../../documents/ref.js';
-import { hashOfPart, type SourceDocument } from '../../documents/source-document.js';
+import type { SourceDocument } from '../../documents/source-document.js';
 import type { Item, Section } from '../../protocol/schemas/review.js';
 import type { Round } from '../../rounds/chain.js';
 import { latestWordings, wordingsUpTo } from '../../rounds/wordings.js';
@@ -146,7 +147,7 @@ class Rereading {
 
   /** A removed part may come back. What only resembles it, somewhere that is not asked about, is something else. */
   private isBack({ withRef }: Known, part: Part): boolean {
-    return this.byRules.has(part) || hashOfPart(part) === parseRef(withRef.ref)?.hash;
+    return this.byRules.has(part) || hashPart(part) === parseRef(withRef.ref)?.hash;
   }
 
   private findAdded(gone: readonly Known[]): Part[] {
@@ -173,14 +174,14 @@ class Rereading {
 
   /** Its author deleted its `ref`, or its whole item: it stood in the document before, and was not asked. */
   private wasPassedOver(part: Part): boolean {
-    return this.detached.has(wordPart(part).title) || Boolean(this.earlier?.partsWithHash(hashOfPart(part)).length);
+    return this.detached.has(wordPart(part).title) || Boolean(this.earlier?.partsWithHash(hashPart(part)).length);
   }
 
   private changeOf(part: Part): DocumentChange['kind'] | undefined {
     const known = this.knownAs.get(part);
     if (!known || known.entry.section?.id === REMOVED.id) return 'new';
     const hash = parseRef(known.entry.item.ref)?.hash;
-    return hash === undefined || hash === hashOfPart(part) ? undefined : 'changed';
+    return hash === undefined || hash === hashPart(part) ? undefined : 'changed';
   }
 
   /** The questions under one heading. If one option has changed, the pick was among other options, and is asked again. */
