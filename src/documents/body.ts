@@ -1,7 +1,7 @@
 // The form uses this file too, so it imports nothing.
 
 /** A stretch of an item's body. It is text either way, and never Markdown to be rendered. */
-export interface BodyBlock {
+interface BodyBlock {
   text: string;
   /** Code or a table, which needs letters of one width. */
   isPreformatted: boolean;

@@ -16,7 +16,7 @@ const LABELS = [
   new RegExp(String.raw`^(${WORDS}) ?(?::\s+|：\s*)(?=\S)`, 'u'),
 ];
 
-export interface Label {
+interface Label {
   /** What its siblings share, such as "task". Empty for a bare number. */
   kind: string;
   /** Such as "Task 3". */

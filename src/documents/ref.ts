@@ -44,7 +44,7 @@ export function linesAnchor({ first, last }: Lines): string {
   return `?plain=1#L${first}-L${last}`;
 }
 
-export interface RefLink {
+interface RefLink {
   text: string;
   url: string;
 }

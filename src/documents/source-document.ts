@@ -29,7 +29,7 @@ export function parseSourceDocument(text: string): SourceDocument {
 }
 
 /** Why a file cannot be taken as a document, and what to do about it. */
-export interface UnreadableDocument {
+interface UnreadableDocument {
   fault: string;
   line?: number;
 }

@@ -1,12 +1,9 @@
 import { choiceFileFor, faultOfChoiceFile, roundsWithChoiceInScope } from '../gate/checks/choice-files.js';
-import type { CommentAnswers } from '../gate/comment-answers.js';
-import { isReadyToWrite } from '../gate/comment-answers.js';
+import { type CommentAnswers, isReadyToWrite } from '../gate/comment-answers.js';
 import { blobOnBranch, freePathBeside } from '../gate/files.js';
 import type { Scope } from '../gate/scope.js';
-import type { Document } from '../protocol/document.js';
-import { isChoiceRole } from '../protocol/document.js';
-import type { Round } from '../rounds/chain.js';
-import { feedbackFilesOf } from '../rounds/chain.js';
+import { type Document, isChoiceRole } from '../protocol/document.js';
+import { feedbackFilesOf, type Round } from '../rounds/chain.js';
 import { choiceFileKey } from '../rounds/choice-file.js';
 import { groupBy } from '../support/collections.js';
 import { fileText } from '../support/json.js';

@@ -1,8 +1,7 @@
 import { USER_FLOW } from '../protocol/diagrams.js';
 import type { Diagram, Item, Review, Section } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
-import type { JsonPath } from '../support/json.js';
-import { isRecord, valueAt } from '../support/json.js';
+import { isRecord, type JsonPath, valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import type { Drafted } from './items.js';
 

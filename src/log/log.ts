@@ -13,7 +13,7 @@ import { type LoggedChoice, loggedChoices } from './choices.js';
 import { type LoggedDecision, type LoggedQuestionChoice, listDecisions, listQuestionChoices } from './decisions.js';
 import { listStillOpen, type StillOpen } from './open.js';
 
-export interface Recommendations {
+interface Recommendations {
   followed: number;
   overruled: number;
 }

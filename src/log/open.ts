@@ -1,7 +1,6 @@
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import type { CarriedEntry, EarlierAnswer, Entry, ReviewReport, Saying } from '../report/schema.js';
-import type { Round } from '../rounds/chain.js';
-import { copiesByPath, roundBefore } from '../rounds/chain.js';
+import { copiesByPath, type Round, roundBefore } from '../rounds/chain.js';
 import { groupBy, indexBy, memoise } from '../support/collections.js';
 
 /** Something that a chain's newest round has not settled. */

@@ -19,7 +19,7 @@ export const REQUEST_LABELS: Record<Request['kind'], string> = {
 
 export type AnswerKind = 'response' | 'pick' | 'added' | 'layer' | 'request' | 'comment' | 'proposal' | 'picture';
 
-export type GapKind = 'negative' | 'concern' | 'unset';
+type GapKind = 'negative' | 'concern' | 'unset';
 
 /** `nothing` is a picture, or an unset option of a section that has a pick. Only a verdict on an item can be a gap. */
 export type Standing = GapKind | 'open' | 'approval' | 'settled' | 'nothing';

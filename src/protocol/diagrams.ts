@@ -95,7 +95,7 @@ function flowDiagram({ flow, items }: Review, earlier: EarlierItems): WorkingDia
   );
 }
 
-export interface DiagramCheck {
+interface DiagramCheck {
   /** Applies a proposal, or says why it does not fit. Call it in the proposals' order. */
   propose: (proposal: Proposal) => string | undefined;
   /** Says why a comment has no target, as drawn or as proposed so far. */

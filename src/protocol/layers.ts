@@ -2,7 +2,7 @@ import type { LayerVerdict } from './schemas/feedback.js';
 import type { DataEntry, Review, SystemEntry } from './schemas/review.js';
 
 /** A layer entry of a review, as a verdict on it echoes it. */
-export type LayerEntry = Omit<LayerVerdict, 'verdict' | 'note'>;
+type LayerEntry = Omit<LayerVerdict, 'verdict' | 'note'>;
 
 function systemText({ kind, name, status, ref }: SystemEntry): string {
   return `${kind} ${name} · ${status}${ref ? ` · ${ref}` : ''}`;

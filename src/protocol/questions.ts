@@ -4,7 +4,7 @@ import { parseDateTime } from '../support/date-time.js';
 import { APPROVAL_LABELS } from './answers.js';
 import type { Item, Review, Section } from './schemas/review.js';
 
-export interface Option {
+interface Option {
   letter: string;
   item: Item;
 }

@@ -18,7 +18,7 @@ export interface AddedSubject {
 }
 
 /** What the next round has to ask about. `answers` can name one mark by each id, so any other goes by its `words`. */
-export type Subject =
+type Subject =
   AddedSubject | { type: 'item' | 'mark' | 'words'; id: string } | { type: 'pick'; id: string; options: string[] };
 
 /** An answer that a round leaves open, and that the next one must carry. */

@@ -1,7 +1,6 @@
 import { type Answer, answersOf } from '../protocol/answers.js';
 import type { EarlierItems } from '../protocol/diagrams.js';
-import type { Document, FeedbackDocument, ReviewDocument } from '../protocol/document.js';
-import { isChoiceRole } from '../protocol/document.js';
+import { type Document, type FeedbackDocument, isChoiceRole, type ReviewDocument } from '../protocol/document.js';
 import { groupBy, lazy, memoiseWeakly } from '../support/collections.js';
 import { byText } from '../support/text.js';
 import { type Comparison, compareCopies } from './comparison.js';

@@ -52,7 +52,7 @@ export interface Choice extends Receipted {
 /** The latest decision on a review's copies. */
 export type Decision = Choice | (Receipted & { kind: 'reopened' | 'edited' });
 
-export type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
+type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
 export interface CompetingCopies {
   /** The copies that compete, oldest first. */

@@ -74,7 +74,7 @@ function notCarried(answer: AnswerToCarry, review: Review, carrying: Carrying): 
   );
 }
 
-export interface StepContext {
+interface StepContext {
   histories: ReadonlyMap<Round, History>;
   /** The dropped answers that no later round has taken up. */
   stillDropped: ReadonlySet<AnswerToCarry>;

@@ -3,8 +3,7 @@ import { isPagePath, LIMITS, sizeLimitOf } from '../protocol/limits.js';
 import { hasChoiceName } from '../protocol/reading/check-choice.js';
 import { hasChatFileName, isMarkdownExport } from '../protocol/reading/ownership.js';
 import { groupBy, memoise } from '../support/collections.js';
-import type { Globs } from './globs.js';
-import { matcher } from './globs.js';
+import { type Globs, matcher } from './globs.js';
 
 type PathTest = (path: string) => boolean;
 

@@ -3,8 +3,7 @@ import { CHOOSE_WHEN, type ChooseWhen } from '../rounds/competing-copies.js';
 import { Refusal } from '../support/refusal.js';
 import { hasInvisible, plural, quote } from '../support/text.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from './globs.js';
-import type { Role } from './parsers.js';
-import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, ROLES, THRESHOLDS } from './parsers.js';
+import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, ROLES, type Role, THRESHOLDS } from './parsers.js';
 
 export interface Setting<T> {
   description: string;

@@ -3,7 +3,7 @@ import { IDENTIFIER, LOCAL_DECLARATION, MODULE_EXPORTS } from './stacks.js';
 import type { Statement } from './statements.js';
 
 /** A name that is made public apart from its declaration. */
-export interface Listed {
+interface Listed {
   local: string;
   name: string;
   kind: string;

@@ -3,8 +3,16 @@ import { sha256 } from '../support/canonical.js';
 import { groupBy, memoise, uniqueBy } from '../support/collections.js';
 import { listedExports, pythonAll } from './export-lists.js';
 import { type Masked, mask } from './lexer.js';
-import type { Stack, SymbolRule } from './stacks.js';
-import { COMPILED, FAKE_OR_WIRING, GENERATED, JS_CLASS, JS_METHOD, LOCAL_DECLARATION } from './stacks.js';
+import {
+  COMPILED,
+  FAKE_OR_WIRING,
+  GENERATED,
+  JS_CLASS,
+  JS_METHOD,
+  LOCAL_DECLARATION,
+  type Stack,
+  type SymbolRule,
+} from './stacks.js';
 import { opening, type Statement, splitStatements } from './statements.js';
 
 export interface PublicSymbol {

@@ -24,7 +24,7 @@ const VERDICTS: VerdictSet = {
 const MARK = /\((choose[ -]one\)|doubts\)|recommended ?[:)])/i;
 const FRONT_MATTER_TITLE = /^title *[:=] *(["']?)(?![>|])(\S.*?)\1 *$/m;
 
-export interface DocumentProblem {
+interface DocumentProblem {
   line: number;
   severity: 'error' | 'warning';
   message: string;
@@ -42,7 +42,7 @@ export interface NewReview {
   isOutline: boolean;
 }
 
-export interface NewReviewOptions {
+interface NewReviewOptions {
   id: string;
   /** Where the repository has the document. Without it, no item gets a `ref`. */
   path?: string;

@@ -36,7 +36,7 @@ export function fullTitle({ kind, title, body, isTask }: Part): string {
   return [title.replace(/[.:：]$/, ''), sentence].filter(Boolean).join(': ') || 'Untitled';
 }
 
-export interface Wording {
+interface Wording {
   title: string;
   body?: string;
   isCut: boolean;

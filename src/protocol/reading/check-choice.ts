@@ -1,13 +1,10 @@
 import { shape } from '../../generated/choice.js';
 import { shape as shapeV2 } from '../../generated/choice-v2.js';
 import { isRecord, valueAt } from '../../support/json.js';
-import type { Document, FaultyDocument, Origin } from '../document.js';
-import { locateProblems } from '../document.js';
-import type { Finding, Problem } from '../finding.js';
-import { error } from '../finding.js';
+import { type Document, type FaultyDocument, locateProblems, type Origin } from '../document.js';
+import { error, type Finding, type Problem } from '../finding.js';
 import type { ChoiceFile, ChoiceFileV1, ChoiceFileV2 } from '../schemas/choice.js';
-import type { Place } from './check-value.js';
-import { laterVersion } from './check-value.js';
+import { laterVersion, type Place } from './check-value.js';
 import { conform } from './conform.js';
 
 export const CHOICE_PROTOCOL = 'review-rounds/choice';

@@ -104,7 +104,7 @@ function readLine(line: string, own: Review, place: Place, now: number): Reading
 }
 
 /** The earlier rounds in a page, oldest first. Whatever is wrong with them is a warning, and leaves all of them out. */
-export function readHistory(
+function readHistory(
   { text, fault }: Decoded,
   own: Review,
   origin: Origin,

@@ -1,11 +1,9 @@
 import { shape as feedbackShape } from '../../generated/feedback.js';
 import { shape as reviewShape } from '../../generated/review.js';
 import type { Unreadable } from '../../support/decode.js';
-import type { JsonPath } from '../../support/json.js';
-import { isRecord, valueAt } from '../../support/json.js';
+import { isRecord, type JsonPath, valueAt } from '../../support/json.js';
 import { shorten } from '../../support/text.js';
-import type { FeedbackDocument } from '../document.js';
-import { type Document, type FaultyDocument, locateProblems, type Origin } from '../document.js';
+import { type Document, type FaultyDocument, type FeedbackDocument, locateProblems, type Origin } from '../document.js';
 import { error, FILE_START, isError, type Problem } from '../finding.js';
 import { feedbackRules } from '../rules/feedback.js';
 import { REVIEW_RULES } from '../rules/review.js';
@@ -16,7 +14,7 @@ import { parseLeniently } from './json.js';
 import type { Locate } from './positions.js';
 import { salvage } from './salvage.js';
 
-export type Role = 'feedback' | 'review';
+type Role = 'feedback' | 'review';
 
 export interface Place {
   origin: Origin;

@@ -20,7 +20,7 @@ export interface Rule<T> {
   check: (value: T) => Iterable<Problem>;
 }
 
-export interface Conformed<T> {
+interface Conformed<T> {
   problems: Problem[];
   /** The value, if it fits the schema. */
   value?: T;

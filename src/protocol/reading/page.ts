@@ -7,7 +7,7 @@ export interface Declared {
   offset: number;
 }
 
-export type Page =
+type Page =
   | { state: 'answered'; review: Declared; seed: Declared }
   | { state: 'unanswered' }
   | { state: 'damaged'; fault: Unreadable }

@@ -1,10 +1,8 @@
 import { isRecord } from '../../support/json.js';
 import { isNearMiss } from '../../support/spelling.js';
-import type { Problem } from '../finding.js';
-import { warning } from '../finding.js';
+import { type Problem, warning } from '../finding.js';
 import { nameOf, unknownKeyMessage } from '../reading/shape.js';
-import type { Part } from './parts.js';
-import { hasTextAt, partsAt } from './parts.js';
+import { hasTextAt, type Part, partsAt } from './parts.js';
 
 const EXAMPLE_KEYS = 'name what shows source';
 

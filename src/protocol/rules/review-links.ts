@@ -1,10 +1,8 @@
 import { quote } from '../../support/text.js';
 import { USER_FLOW } from '../diagrams.js';
-import type { FindingCode, Problem } from '../finding.js';
-import { asWarning, warning } from '../finding.js';
+import { asWarning, type FindingCode, type Problem, warning } from '../finding.js';
 import { nameOf } from '../reading/shape.js';
-import type { Part, Placed } from './parts.js';
-import { hasTextAt, idsAt, partsAt, repeatedIds, textsAt } from './parts.js';
+import { hasTextAt, idsAt, type Part, type Placed, partsAt, repeatedIds, textsAt } from './parts.js';
 
 /** Warns of each reference that is not among the `known` ids. `what` says what those are. */
 function unresolved(code: FindingCode, references: Placed[], known: ReadonlySet<string>, what: string): Problem[] {

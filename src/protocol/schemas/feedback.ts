@@ -70,7 +70,7 @@ const layerVerdict = closed({
   note,
 });
 
-export const comment = closed(
+const comment = closed(
   {
     id: numbered('comment'),
     diagram: text(),

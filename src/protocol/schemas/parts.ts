@@ -35,7 +35,7 @@ export const dateTime = Type.String({ format: 'date-time' });
 export const ID_PATTERN = '[a-z0-9][a-z0-9._-]{0,63}';
 export const id = patterned(ID_PATTERN, 'up to 64 of a-z, 0-9, ".", "_" and "-", starting with a letter or digit');
 
-export const tone = oneOf('positive', 'caution', 'negative', 'neutral');
+const tone = oneOf('positive', 'caution', 'negative', 'neutral');
 
 export const verdictSet = closed({
   id: patterned('[a-z0-9-]{1,32}', 'up to 32 of a-z, 0-9 and "-"'),

@@ -1,6 +1,5 @@
 import type { Stack } from '../stacks.js';
-import type { Range, Statement } from '../statements.js';
-import { splitStatements } from '../statements.js';
+import { type Range, type Statement, splitStatements } from '../statements.js';
 
 /** A source file without its comments and strings. */
 export interface SourceCode {
@@ -10,7 +9,7 @@ export interface SourceCode {
 }
 
 /** The code of a symbol that runs only when something calls it. */
-export interface CalledCode {
+interface CalledCode {
   /** The lines that hold nothing else. */
   lines: number[];
   /** Some of it shares a line with code that runs on import, so line counts say nothing of it. */

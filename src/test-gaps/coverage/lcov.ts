@@ -1,6 +1,5 @@
 import { groupBy } from '../../support/collections.js';
-import type { CoveredFunction, FileCoverage, ReportedFile } from './report.js';
-import { recordLine } from './report.js';
+import { type CoveredFunction, type FileCoverage, type ReportedFile, recordLine } from './report.js';
 
 const LINE = /^DA:(\d+),([^,\s]+)/gm;
 const FUNCTION = /^(FN|FNDA|FNL|FNA):(.*)$/gm;

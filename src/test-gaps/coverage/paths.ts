@@ -4,7 +4,7 @@ import { findStack, isSource } from '../plan.js';
 import type { ReportedFile } from './report.js';
 
 /** The files of a checkout, by their paths from its root. */
-export interface Checkout {
+interface Checkout {
   paths: ReadonlySet<string>;
   /** The package that a Kotlin or Java file declares. */
   packageOf: (path: string) => string | undefined;
@@ -82,7 +82,7 @@ function allMatches(
   return all.map(({ file, matches }) => ({ file, matches: matches.filter((match) => !liesBelowAnother(match)) }));
 }
 
-export interface MatchedFiles {
+interface MatchedFiles {
   byPath: Map<string, ReportedFile[]>;
   /** The report's paths that fit several files equally well. */
   ambiguous: string[];

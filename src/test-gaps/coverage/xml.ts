@@ -1,8 +1,7 @@
 import { Parser } from 'htmlparser2';
 import { memoise } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
-import type { FileCoverage, ReportedFile } from './report.js';
-import { recordLine } from './report.js';
+import { type FileCoverage, type ReportedFile, recordLine } from './report.js';
 
 type Attributes = Record<string, string | undefined>;
 
