@@ -5,7 +5,7 @@ import { copiedWords } from '../rounds/carrying.js';
 import { type Round, roundsBefore } from '../rounds/chain.js';
 import { traceHistories } from '../rounds/history.js';
 import { makeQuoteCheck, type QuoteCheck } from '../rounds/quotes.js';
-import { memoise } from '../support/collections.js';
+import { memoise, unlessEmpty } from '../support/collections.js';
 import { valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
@@ -40,7 +40,7 @@ function titleAfter(round: Round, { title }: Review): string {
 
 function trueQuotesOf({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {
   const kept = affects.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error');
-  return kept.length ? kept : undefined;
+  return unlessEmpty(kept);
 }
 
 /** The items as the draft has them, and a task for whatever one of them had no place for. */

@@ -1,14 +1,11 @@
 import { answersOf } from '../protocol/answers.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
-import { indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
+import { indexById, memoiseWeakly, uniqueBy } from '../support/collections.js';
 
 /** As much of a review as its answers echo, for a round whose review file is missing. They lack a recommendation's reason. */
 export const reviewEchoedBy = memoiseWeakly((feedback: Feedback): Review => {
-  const answerTo = indexBy(
-    answersOf(feedback).filter(({ kind }) => kind === 'response'),
-    ({ id }) => id,
-  );
+  const answerTo = indexById(answersOf(feedback).filter(({ kind }) => kind === 'response'));
   const chooseOne = (feedback.choices ?? []).map(
     ({ sectionId: id, sectionLabel: label }): Section => ({ id, label, mode: 'choose-one' }),
   );

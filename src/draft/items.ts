@@ -2,7 +2,7 @@ import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { copiedWords, isIdReused, ownBody } from '../rounds/carrying.js';
 import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
-import { groupBy, indexBy, memoiseWeakly } from '../support/collections.js';
+import { groupBy, indexById, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 import { speakerOf } from './copies-paragraph.js';
 import { reviewEchoedBy } from './echoed-review.js';
@@ -79,9 +79,9 @@ function markItem(id: string, answer: AnswerToCarry, latest: Round): Item {
 
 const indexReview = memoiseWeakly((source: Review) => ({
   positions: new Map(source.items.map((item, n) => [item, n])),
-  items: indexBy(source.items, ({ id }) => id),
+  items: indexById(source.items),
   options: groupBy(source.items, ({ sectionId }) => sectionId),
-  sections: indexBy(source.sections, ({ id }): string | undefined => id),
+  sections: indexById(source.sections),
 }));
 
 /** An item that an answer needs. Answers that need the same one give the same key. */

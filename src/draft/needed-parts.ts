@@ -1,6 +1,6 @@
 import { USER_FLOW } from '../protocol/diagrams.js';
 import type { Diagram, Item, Review, Section } from '../protocol/schemas/review.js';
-import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { groupBy, indexBy, uniqueBy, unlessEmpty } from '../support/collections.js';
 import { isRecord, type JsonPath, valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import type { Drafted } from './items.js';
@@ -26,7 +26,7 @@ function sectionOf(members: readonly [Drafted, ...Drafted[]]): Section | undefin
 export function sectionsFor(drafted: readonly Drafted[]): Section[] | undefined {
   const inSections = groupBy(drafted, ({ section }) => section?.id);
   const sections = [...inSections.values()].flatMap((members) => sectionOf(members) ?? []);
-  return sections.length ? sections : undefined;
+  return unlessEmpty(sections);
 }
 
 function keyOf(field: unknown): unknown {

@@ -7,7 +7,7 @@ import type { Round } from '../rounds/chain.js';
 import { type CountedAnswer, isGiven } from '../rounds/combine.js';
 import { namesIn } from '../rounds/copies.js';
 import { type CopyAnswer, keyOfQuestion, questionAbout, questionInRow, questionKey } from '../rounds/table.js';
-import { groupBy, indexBy } from '../support/collections.js';
+import { groupBy, indexById } from '../support/collections.js';
 import { byText } from '../support/text.js';
 
 /** A maintainer's choice on one question, whether or not that settled it. */
@@ -83,7 +83,7 @@ function settledIn(round: Round): Map<string, LoggedDecision> {
   const choices = choicesByQuestion(round);
   const isSettled = ({ kind, pick, standing }: CountedAnswer): boolean =>
     (kind === 'pick' || (kind === 'response' && !pick)) && (standing === 'settled' || standing === 'approval');
-  const items = indexBy(round.questions?.review.items, ({ id }): string | undefined => id);
+  const items = indexById(round.questions?.review.items);
   const settled = new Map<string, LoggedDecision>();
   for (const answer of round.comparison().answers.filter(isSettled)) {
     const key = questionKey(questionAbout(answer));

@@ -8,7 +8,7 @@ import type { ChoiceDocument } from '../protocol/document.js';
 import type { CopyReport, HistoryRound, ReportFinding, ReviewReport } from '../report/schema.js';
 import { countAnswered } from '../report/subjects.js';
 import type { Round } from '../rounds/chain.js';
-import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { groupBy, indexById, uniqueBy, unlessEmpty } from '../support/collections.js';
 import { type LoggedChoice, loggedChoices } from './choices.js';
 import { type LoggedDecision, type LoggedQuestionChoice, listDecisions, listQuestionChoices } from './decisions.js';
 import { listStillOpen, type StillOpen } from './open.js';
@@ -91,7 +91,7 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
       counts: chosen || review.copies.length === 1,
     })),
     choices: loggedChoices(choiceFiles, review.copies),
-    questionChoices: questionChoices.length ? questionChoices : undefined,
+    questionChoices: unlessEmpty(questionChoices),
     recommendations: countRecommendations(round),
   };
 }
@@ -118,7 +118,7 @@ function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
 /** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
 export function buildLog(files: Files, conversation = EMPTY_CONVERSATION): Log {
   const report = assess(files, conversation, { failOn: [] });
-  const reviews = indexBy(report.reviews, ({ id }) => id);
+  const reviews = indexById(report.reviews);
   const choiceFiles = groupBy(choiceDocumentsIn(files.documents), ({ reviewId }) => reviewId);
   const rounds = scopeOf(files, conversation).all;
   const assessed = rounds.flatMap((round): AssessedRound[] => {

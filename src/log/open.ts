@@ -1,7 +1,7 @@
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import type { CarriedEntry, EarlierAnswer, Entry, ReviewReport, Saying } from '../report/schema.js';
 import { copiesByPath, type Round, roundBefore } from '../rounds/chain.js';
-import { groupBy, indexBy, memoise } from '../support/collections.js';
+import { groupBy, indexBy, indexById, memoise, unlessEmpty } from '../support/collections.js';
 
 /** Something that a chain's newest round has not settled. */
 export interface StillOpen {
@@ -49,7 +49,7 @@ function withFullLabel(entry: Entry): Said {
 
 /** A choose-one section without a pick is one open question, however many options it has. */
 function gapsIn({ gaps, allCount, conflicts }: ReviewReport): Said[] {
-  const conflictsById = indexBy(conflicts, ({ id }) => id);
+  const conflictsById = indexById(conflicts);
   const groups = groupBy(gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${allCount || gap.copies}` : gap));
   return [...groups.values()].map((options) => {
     const [gap] = options;
@@ -62,13 +62,13 @@ function gapsIn({ gaps, allCount, conflicts }: ReviewReport): Said[] {
       id,
       title,
       label: picks ? 'the picks differ' : 'no option picked',
-      said: said.length ? said : undefined,
+      said: unlessEmpty(said),
     };
   });
 }
 
 function dissentIn({ dissent, carried }: ReviewReport): Said[] {
-  const carriedById = indexBy(carried, ({ id }) => id);
+  const carriedById = indexById(carried);
   return dissent.map((entry) => ({
     ...withFullLabel(entry),
     copies: [entry.copy],

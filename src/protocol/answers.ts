@@ -1,5 +1,5 @@
 import { canonical, sha256 } from '../support/canonical.js';
-import { indexBy, memoiseWeakly } from '../support/collections.js';
+import { indexBy, indexById, memoiseWeakly } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise, quote } from '../support/text.js';
 import { bareBase64 } from './rules/pictures.js';
@@ -105,7 +105,7 @@ function pickFinder({ choices = [] }: BareFeedback, review?: Review): (response:
   const bySection = indexBy(choices, (pick): string | undefined => pick.sectionId);
   const byPicked = indexBy(choices, (pick) => pick.itemId);
   const byRecommended = indexBy(choices, (pick) => pick.recommended?.itemId);
-  const items = indexBy(review?.items, (item) => item.id);
+  const items = indexById(review?.items);
   return ({ itemId, sectionId }) => {
     const item = items.get(itemId);
     if (item || sectionId) return bySection.get(item ? item.sectionId : sectionId);

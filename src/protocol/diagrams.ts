@@ -1,4 +1,4 @@
-import { indexBy, memoise } from '../support/collections.js';
+import { indexById, memoise } from '../support/collections.js';
 import { quote } from '../support/text.js';
 import type { Comment, Proposal } from './schemas/feedback.js';
 import type { Diagram, Review } from './schemas/review.js';
@@ -103,7 +103,7 @@ interface DiagramCheck {
 }
 
 export function diagramCheck(review: Review, earlier: EarlierItems): DiagramCheck {
-  const diagrams = indexBy(review.diagrams, (diagram) => diagram.id);
+  const diagrams = indexById(review.diagrams);
   const diagramOf = (id: string): WorkingDiagram | undefined => {
     const diagram = diagrams.get(id);
     if (diagram) return drawnDiagram(diagram);

@@ -1,5 +1,5 @@
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { groupBy, indexBy, lazy, memoise, memoiseWeakly } from '../support/collections.js';
+import { groupBy, indexById, lazy, memoise, memoiseWeakly } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
 import { normalise, sameText, shorten } from '../support/text.js';
 import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
@@ -96,7 +96,7 @@ export function findCarriers(review: Review, earlier: Round): Carrying {
     (item.answers ?? []).map((answer) => ({ item, id: typeof answer === 'string' ? answer : answer.id })),
   );
   const listingsOf = groupBy(listings, ({ id }) => id);
-  const itemsIn = memoise((round: Round) => indexBy(round.questions?.review.items, (item) => item.id));
+  const itemsIn = memoise((round: Round) => indexById(round.questions?.review.items));
 
   const quoting = (round: Round, id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
   const titled = (title: string): Item[] => byTitle().get(titleKey(title)) ?? [];

@@ -1,7 +1,7 @@
 import { type Answer, isVerdict } from '../protocol/answers.js';
 import type { Item } from '../protocol/schemas/review.js';
 import { canonical } from '../support/canonical.js';
-import { groupBy, indexBy } from '../support/collections.js';
+import { groupBy, indexBy, indexById } from '../support/collections.js';
 import { type AnswerToCarry, answersToCarry, labelOf } from './answers-to-carry.js';
 import { type Carrying, findCarriers, ownBody } from './carrying.js';
 import type { Round } from './chain.js';
@@ -40,8 +40,8 @@ function carriedItems(
   carrying: Carrying,
   histories: Map<Round, History>,
 ): Carried[] {
-  const answers = indexBy(earlier.comparison().answers.filter(isVerdict), ({ id }) => id);
-  const before = indexBy(earlier.questions?.review.items, (item) => item.id);
+  const answers = indexById(earlier.comparison().answers.filter(isVerdict));
+  const before = indexById(earlier.questions?.review.items);
   const takenUp = groupBy(
     leftOpen.flatMap((answer) => carrying.carriersOf(answer).map((item) => ({ item, answer }))),
     ({ item }) => item,

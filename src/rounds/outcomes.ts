@@ -2,7 +2,7 @@ import { USER_FLOW } from '../protocol/diagrams.js';
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Item, Review } from '../protocol/schemas/review.js';
-import { indexBy, memoise, memoiseWeakly } from '../support/collections.js';
+import { indexById, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
 import type { Comparison } from './comparison.js';
@@ -77,7 +77,7 @@ type Outcome = Exclude<NonNullable<Item['answers']>[number], string>;
 /** Where copies share an id, a proposal that counts has it. */
 const proposalsById = memoiseWeakly(({ answers, columns }: Comparison) => {
   const made = [...answers, ...[...columns.values()].flat()].filter(({ kind }) => kind === 'proposal');
-  return indexBy(made, ({ id }) => id);
+  return indexById(made);
 });
 
 /** How an outcome departs from what the earlier round proposed and this one draws. */

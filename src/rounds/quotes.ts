@@ -2,7 +2,7 @@ import { isVerdict } from '../protocol/answers.js';
 import { error, type Problem, warning } from '../protocol/finding.js';
 import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
-import { groupBy, memoise } from '../support/collections.js';
+import { groupBy, indexById, memoise } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
 import { normalise, quote, sameText } from '../support/text.js';
 import { answersInAllCopies, type Round } from './chain.js';
@@ -11,7 +11,7 @@ export type QuoteCheck = (quoted: Affects, at: JsonPath) => Problem | undefined;
 
 /** Checks a quote of an earlier decision against the copies of that review. */
 export function makeQuoteCheck(rounds: readonly Round[]): QuoteCheck {
-  const byId = new Map(rounds.map((round) => [round.id, round]));
+  const byId = indexById(rounds);
   const answersTo = memoise((review: string) =>
     groupBy(answersInAllCopies(byId.get(review)).filter(isVerdict), ({ id }) => id),
   );

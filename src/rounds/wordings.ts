@@ -1,5 +1,5 @@
 import type { Item, Section } from '../protocol/schemas/review.js';
-import { indexBy } from '../support/collections.js';
+import { indexBy, indexById } from '../support/collections.js';
 import { type Questions, type Round, roundsBefore } from './chain.js';
 
 /** An item as one round put it. */
@@ -17,7 +17,7 @@ export function wordingsUpTo(latest: Round): ItemWording[] {
   return [latest, ...roundsBefore(latest)].flatMap((round) => {
     const { questions } = round;
     if (!questions) return [];
-    const sections = indexBy(questions.review.sections, ({ id }): string | undefined => id);
+    const sections = indexById(questions.review.sections);
     return questions.review.items.map((item, index) => ({
       item,
       section: sections.get(item.sectionId),

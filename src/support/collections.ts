@@ -19,8 +19,20 @@ export function indexBy<T, K>(values: Iterable<T> | undefined, keyOf: (value: T)
   return index;
 }
 
+/** It may be asked for an id that is missing, such as the `sectionId` of an item outside every section. */
+export function indexById<T extends { id: string }>(
+  values: Iterable<T> | undefined,
+): Map<string | null | undefined, T> {
+  return indexBy(values, ({ id }) => id);
+}
+
 export function uniqueBy<T>(values: Iterable<T>, keyOf: (value: T) => unknown): T[] {
   return [...indexBy(values, keyOf).values()];
+}
+
+/** For a list that a file leaves out when it is empty. */
+export function unlessEmpty<T>(values: T[]): T[] | undefined {
+  return values.length ? values : undefined;
 }
 
 export function chunks<T>(values: readonly T[], size: number): T[][] {

@@ -4,7 +4,7 @@ import { blocksText } from '../../documents/plain-text.js';
 import type { SourceDocument } from '../../documents/source-document.js';
 import type { VerdictSet } from '../../protocol/schemas/parts.js';
 import type { Review } from '../../protocol/schemas/review.js';
-import { groupBy } from '../../support/collections.js';
+import { groupBy, unlessEmpty } from '../../support/collections.js';
 import { findSecretKinds } from '../../support/secrets.js';
 import { findQuestions, findTitleSection, questionsUnder } from './find-questions.js';
 import { type Asked, askAbout, leadIn } from './items.js';
@@ -114,7 +114,7 @@ export function reviewFromDocument(document: SourceDocument, { id, path, from = 
       title: cutAtWord(title, LONGEST.reviewTitle),
       ask: cutWithNotice(blocksText(ask), LONGEST.ask) || undefined,
       verdictSet: VERDICTS,
-      sections: sections.length ? sections : undefined,
+      sections: unlessEmpty(sections),
       items: asked.map(({ item }) => item),
     },
     asked,

@@ -1,4 +1,4 @@
-import { indexBy, uniqueBy } from '../../support/collections.js';
+import { indexById, uniqueBy, unlessEmpty } from '../../support/collections.js';
 import { type BareFeedback, UNSET } from '../answers.js';
 import { diagramCheck } from '../diagrams.js';
 import { listLayerEntries } from '../layers.js';
@@ -25,12 +25,8 @@ function trimmed(text: string | null | undefined): string | undefined {
   return text?.trim() || undefined;
 }
 
-function unlessEmpty<T>(entries: T[]): T[] | undefined {
-  return entries.length ? entries : undefined;
-}
-
 function responsesOf(review: Review, seed: Seed): Response[] {
-  const sections = indexBy(review.sections, (section): string | undefined => section.id);
+  const sections = indexById(review.sections);
   return review.items.map(({ id, title, sectionId, ref, affects, approval }) => ({
     itemId: id,
     title,
@@ -65,7 +61,7 @@ function addedItemsOf(review: Review, { added }: Seed): AddedItem[] {
 }
 
 function picksOf({ sections = [], items }: Review, seed: Seed): SectionPick[] {
-  const byId = indexBy(items, (item): string | null | undefined => item.id);
+  const byId = indexById(items);
   return sections
     .filter((section) => section.mode === 'choose-one')
     .map(({ id, label, recommended }) => {
@@ -101,7 +97,7 @@ function layerVerdictsOf(review: Review, seed: Seed): LayerVerdict[] {
 function marksOf(review: Review, seed: Seed): { comments: Comment[]; proposals: Proposal[] } {
   // The page drew the steps of earlier rounds, which are not in it to be checked.
   const diagrams = diagramCheck(review, () => review.continues !== undefined);
-  const notes = indexBy(seed.comments ?? [], (comment): string | null | undefined => comment.id);
+  const notes = indexById(seed.comments ?? []);
   const proposals = (seed.proposals ?? [])
     .map(
       ({ id, diagram, op, label, node, from, to, nth, text, comment, why }): Proposal => ({

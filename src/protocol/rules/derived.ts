@@ -1,4 +1,4 @@
-import { indexBy } from '../../support/collections.js';
+import { indexById } from '../../support/collections.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { type Answer, APPROVAL_LABELS, answersOf, type BareFeedback, isGap, UNSET } from '../answers.js';
 import { error, type Problem } from '../finding.js';
@@ -68,7 +68,7 @@ function* countsByVerdictAreTrue(
 
 export function* gapsAreDerived(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
   if (!feedback.gaps) return;
-  const byId = indexBy(answers, (answer) => answer.id);
+  const byId = indexById(answers);
   if (byId.size < answers.length) return;
   const inSections = new Set(feedback.responses.filter(({ sectionId }) => sectionId).map(({ itemId }) => itemId));
   // Where a pick does not echo its section, the file alone cannot say which unset responses are its options.

@@ -1,5 +1,5 @@
 import { canonical } from '../../support/canonical.js';
-import { groupBy, indexBy } from '../../support/collections.js';
+import { groupBy, indexById } from '../../support/collections.js';
 import { normalise, quote, quoteAll, sameText } from '../../support/text.js';
 import { diagramCheck, type EarlierItems } from '../diagrams.js';
 import { error, type Problem, warning } from '../finding.js';
@@ -12,8 +12,8 @@ import { EXPORT_AGAIN } from './parts.js';
 interface Pair {
   feedback: Feedback;
   review: Review;
-  items: Map<string, Item>;
-  sections: Map<string | undefined, Section>;
+  items: Map<string | null | undefined, Item>;
+  sections: Map<string | null | undefined, Section>;
   earlier: EarlierItems;
 }
 
@@ -75,7 +75,7 @@ function* recommendationsEchoTheReview({ feedback, items, sections }: Pair): Ite
   for (const [n, { sectionId, recommended }] of (feedback.choices ?? []).entries()) {
     const section = sections.get(sectionId);
     if (section?.mode !== 'choose-one') continue;
-    const item = section.recommended && items.get(section.recommended.itemId);
+    const item = items.get(section.recommended?.itemId);
     if (recommended?.itemId !== item?.id || !sameText(recommended?.title, item?.title)) {
       const truth = item ? `${quote(item.id)}, ${quote(item.title)},` : 'nothing';
       yield error(
@@ -100,7 +100,7 @@ function* everyPickRecorded({ feedback: { choices = [] }, items, sections }: Pai
     }
   }
   for (const [n, { sectionId, itemId, title }] of choices.entries()) {
-    const picked = itemId === null ? undefined : items.get(itemId);
+    const picked = items.get(itemId);
     if (sections.get(sectionId)?.mode !== 'choose-one') {
       yield error(
         code,
@@ -236,8 +236,8 @@ const RULES = [
 
 /** Holds a feedback file to the review that it answers. The problems lie in the feedback. */
 export function fitProblems(feedback: Feedback, review: Review, earlier: EarlierItems): Problem[] {
-  const items = indexBy(review.items, (item) => item.id);
-  const sections = indexBy(review.sections, (section): string | undefined => section.id);
+  const items = indexById(review.items);
+  const sections = indexById(review.sections);
   return RULES.flatMap((rule) => [...rule({ feedback, review, items, sections, earlier })]);
 }
 

@@ -1,4 +1,4 @@
-import { indexBy } from '../../support/collections.js';
+import { indexById } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
 import type { Rule } from '../reading/conform.js';
@@ -12,7 +12,7 @@ function idsAreUnique({ items, sections }: Review): Problem[] {
 }
 
 function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> {
-  const byId = indexBy(sections, (section) => section.id);
+  const byId = indexById(sections);
   for (const [n, { id, sectionId, approval }] of items.entries()) {
     if (sectionId === undefined) continue;
     const section = byId.get(sectionId);
@@ -34,7 +34,7 @@ function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> 
 }
 
 function* recommendationsAreOptions({ items, sections = [] }: Review): Iterable<Problem> {
-  const byId = indexBy(items, (item) => item.id);
+  const byId = indexById(items);
   for (const [n, { id, recommended }] of sections.entries()) {
     if (recommended && byId.get(recommended.itemId)?.sectionId !== id) {
       yield error(
