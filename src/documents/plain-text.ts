@@ -80,13 +80,7 @@ function blockText(node: Nodes): string {
     case 'code': {
       const longestRun = (node.value.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
       const fence = '`'.repeat(longestRun + 1);
-      return (
-        node.value.trim() &&
-        `${fence}${node.lang ?? ''}\n${node.value
-          .split('\n')
-          .map((line) => line.trimEnd())
-          .join('\n')}\n${fence}`
-      );
+      return node.value.trim() && `${fence}${node.lang ?? ''}\n${indent(node.value, '')}\n${fence}`;
     }
     case 'html':
       return htmlText(node.value);

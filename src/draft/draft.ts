@@ -6,6 +6,7 @@ import { type Round, roundsBefore } from '../rounds/chain.js';
 import { traceHistories } from '../rounds/history.js';
 import { makeQuoteCheck, type QuoteCheck } from '../rounds/quotes.js';
 import { memoise, unlessEmpty } from '../support/collections.js';
+import { formatDateTime } from '../support/date-time.js';
 import { valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
@@ -110,7 +111,7 @@ export function draftNextRound(
     id: idAfter(round, all),
     continues: round.id,
     title: titleAfter(round, latest),
-    createdAt: isDated ? new Date(now).toISOString().replace(/\.\d+/, '') : undefined,
+    createdAt: isDated ? formatDateTime(now) : undefined,
     ...Object.fromEntries(KEPT_FIELDS.map((key) => [key, valueAt(latest, [key])])),
     verdictSet: latest.verdictSet,
     fields: fieldsFor(drafted, latest),

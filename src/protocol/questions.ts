@@ -15,7 +15,7 @@ export type Question =
   | { kind: 'choice'; number: number; section: Section; options: Option[] };
 
 /** "a" to "z", then "aa". */
-function letterAt(index: number): string {
+export function letterAt(index: number): string {
   return `${index >= 26 ? letterAt(Math.floor(index / 26) - 1) : ''}${String.fromCharCode(97 + (index % 26))}`;
 }
 

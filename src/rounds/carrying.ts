@@ -28,6 +28,11 @@ export function copiedWords(text: string): string {
   return maskSecrets(text).replace(/(?<!\[)\[{2,}(?=fill\s+in:)/g, '[');
 }
 
+/** The ids of the comments and proposals that an item lists in `answers`. */
+export function listedMarks({ answers = [] }: Item): string[] {
+  return answers.map((answer) => (typeof answer === 'string' ? answer : answer.id));
+}
+
 function wording(item: Item | undefined): string {
   return item ? `${normalise(item.summary)} ${normalise(ownBody(item))}`.replace(/\s+/g, ' ').trim() : '';
 }
@@ -92,9 +97,7 @@ export function findCarriers(review: Review, earlier: Round): Carrying {
   const byTitle = lazy(() => groupBy(review.items, (item) => titleKey(item.title)));
   const quotes = review.items.flatMap((item) => (item.affects ?? []).map(({ decision }) => ({ item, decision })));
   const quotesOf = groupBy(quotes, ({ decision }) => `${decision.review} ${decision.itemId}`);
-  const listings = review.items.flatMap((item) =>
-    (item.answers ?? []).map((answer) => ({ item, id: typeof answer === 'string' ? answer : answer.id })),
-  );
+  const listings = review.items.flatMap((item) => listedMarks(item).map((id) => ({ item, id })));
   const listingsOf = groupBy(listings, ({ id }) => id);
   const itemsIn = memoise((round: Round) => indexById(round.questions?.review.items));
 

@@ -1,4 +1,5 @@
 import { LIMITS } from '../protocol/limits.js';
+import { letterAt } from '../protocol/questions.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { memoise } from '../support/collections.js';
 import {
@@ -102,10 +103,6 @@ function stillCompeting(all: readonly Copy[], decision: Decision | undefined): C
   return [...remaining];
 }
 
-function letterAt(n: number): string {
-  return (n >= 26 ? letterAt(Math.floor(n / 26) - 1) : '') + String.fromCharCode(65 + (n % 26));
-}
-
 /** Why the copies cannot all count, if they cannot. */
 export function obstacleToAll({
   copies,
@@ -150,7 +147,10 @@ export function decide(
   chooseWhen: ChooseWhen,
 ): CompetingCopies {
   const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
-  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({ ...copy, letter: letterAt(n) }));
+  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({
+    ...copy,
+    letter: letterAt(n).toUpperCase(),
+  }));
   const undecided = { copies, table: tabulate(copies, review), overLimit };
   if (copies.length < 2) return { ...undecided, chosen: copies[0] };
   if (overLimit) return undecided;

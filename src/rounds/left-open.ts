@@ -1,7 +1,7 @@
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { lazy } from '../support/collections.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
-import { mayIdBeReused, searchableTextOf, titleKey, wordsToRepeat } from './carrying.js';
+import { listedMarks, mayIdBeReused, searchableTextOf, titleKey, wordsToRepeat } from './carrying.js';
 import type { Round } from './chain.js';
 
 // Finds the older answers that a review may carry without trying each, so that a long chain takes linear time.
@@ -37,12 +37,12 @@ function wordKeysOfText(text: string): Key[] {
 }
 
 function keysOfReview({ items, sections = [] }: Review): string[] {
-  const keysOfItem = ({ id, title, sectionId, affects = [], answers = [] }: Item): string[] => [
-    `item ${id}`,
-    `title ${titleKey(title)}`,
-    `section ${sectionId}`,
-    ...affects.map(({ decision }) => `quote ${decision.review} ${decision.itemId}`),
-    ...answers.map((answer) => `mark ${typeof answer === 'string' ? answer : answer.id}`),
+  const keysOfItem = (item: Item): string[] => [
+    `item ${item.id}`,
+    `title ${titleKey(item.title)}`,
+    `section ${item.sectionId}`,
+    ...(item.affects ?? []).map(({ decision }) => `quote ${decision.review} ${decision.itemId}`),
+    ...listedMarks(item).map((id) => `mark ${id}`),
   ];
   return [EVERY_REVIEW, ...sections.map(({ id }) => `section ${id}`), ...items.flatMap(keysOfItem)];
 }

@@ -1,7 +1,7 @@
 import { USER_FLOW } from '../protocol/diagrams.js';
 import { error, type Problem } from '../protocol/finding.js';
 import type { Proposal } from '../protocol/schemas/feedback.js';
-import type { Diagram, Item, Review } from '../protocol/schemas/review.js';
+import type { Diagram, Outcome, Review } from '../protocol/schemas/review.js';
 import { indexById, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, quote, sameText } from '../support/text.js';
 import type { Round } from './chain.js';
@@ -71,8 +71,6 @@ function isDrawn(
   if (now === 0) return false;
   return then !== undefined && now <= then ? undefined : true;
 }
-
-type Outcome = Exclude<NonNullable<Item['answers']>[number], string>;
 
 /** Where copies share an id, a proposal that counts has it. */
 const proposalsById = memoiseWeakly(({ answers, columns }: Comparison) => {

@@ -4,7 +4,7 @@ import type { Affects } from '../protocol/schemas/parts.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { groupBy, indexById, memoise } from '../support/collections.js';
 import type { JsonPath } from '../support/json.js';
-import { normalise, quote, sameText } from '../support/text.js';
+import { quote, sameText } from '../support/text.js';
 import { answersInAllCopies, type Round } from './chain.js';
 
 export type QuoteCheck = (quoted: Affects, at: JsonPath) => Problem | undefined;
@@ -43,33 +43,4 @@ export function quotesAreTrue({ items }: Review, check: QuoteCheck): Problem[] {
   return items.flatMap(({ affects = [] }, n) =>
     affects.flatMap((quoted, m) => check(quoted, ['items', n, 'affects', m, 'decision']) ?? []),
   );
-}
-
-/** `carriesOlder` says whether an item takes up something that an older round dropped. */
-export function* repliesAnswerSomething(
-  { items }: Review,
-  earlier: Round,
-  carriesOlder: (itemId: string) => boolean,
-): Iterable<Problem> {
-  const answers = answersInAllCopies(earlier);
-  const ids = new Set(answers.filter(isVerdict).map(({ id }) => id));
-  const titles = new Set(answers.filter(({ kind }) => kind === 'added').map(({ title }) => normalise(title)));
-  const picks = new Set<string | undefined>(answers.filter(({ kind }) => kind === 'pick').map(({ id }) => id));
-  const marks = new Set(answers.filter(({ diagram }) => diagram !== undefined).map(({ id }) => id));
-  for (const [n, { id, title, sectionId, reply, affects = [], answers: listed = [] }] of items.entries()) {
-    const carries =
-      ids.has(id) ||
-      titles.has(normalise(title)) ||
-      picks.has(sectionId) ||
-      affects.some(({ decision }) => decision.review === earlier.id && ids.has(decision.itemId)) ||
-      listed.some((answer) => marks.has(typeof answer === 'string' ? answer : answer.id)) ||
-      carriesOlder(id);
-    if (reply?.trim() && !carries) {
-      yield error(
-        'replies-answer-something',
-        ['items', n, 'reply'],
-        `Item ${quote(id)} has a reply, but carries nothing from ${quote(earlier.id)}. Give it the earlier item's id, or move the words to its "summary" or "body".`,
-      );
-    }
-  }
 }

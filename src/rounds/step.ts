@@ -1,15 +1,16 @@
+import { isVerdict } from '../protocol/answers.js';
 import { locateProblems } from '../protocol/document.js';
 import { asWarning, error, type Finding, type Problem, warning } from '../protocol/finding.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { memoiseWeakly } from '../support/collections.js';
-import { quote, quoteAll } from '../support/text.js';
+import { normalise, quote, quoteAll } from '../support/text.js';
 import type { AnswerToCarry } from './answers-to-carry.js';
-import { type Carrying, findCarriers } from './carrying.js';
-import { hasAnswers, type Round } from './chain.js';
+import { type Carrying, findCarriers, listedMarks } from './carrying.js';
+import { answersInAllCopies, hasAnswers, type Round } from './chain.js';
 import { isReplaced } from './copies.js';
 import type { History } from './history.js';
 import { proposalOutcomesTrue } from './outcomes.js';
-import { type QuoteCheck, quotesAreTrue, repliesAnswerSomething } from './quotes.js';
+import { type QuoteCheck, quotesAreTrue } from './quotes.js';
 
 const namesOfLater = memoiseWeakly(({ later }: Round) => quoteAll(later.map(({ id }) => id)));
 
@@ -74,6 +75,31 @@ function notCarried(answer: AnswerToCarry, review: Review, carrying: Carrying): 
   );
 }
 
+function* repliesAnswerSomething({ items }: Review, earlier: Round, history: History): Iterable<Problem> {
+  const answers = answersInAllCopies(earlier);
+  const ids = new Set(answers.filter(isVerdict).map(({ id }) => id));
+  const titles = new Set(answers.filter(({ kind }) => kind === 'added').map(({ title }) => normalise(title)));
+  const picks = new Set<string | undefined>(answers.filter(({ kind }) => kind === 'pick').map(({ id }) => id));
+  const marks = new Set(answers.filter(({ diagram }) => diagram !== undefined).map(({ id }) => id));
+  for (const [n, item] of items.entries()) {
+    const { id, title, sectionId, reply, affects = [] } = item;
+    const carries =
+      ids.has(id) ||
+      titles.has(normalise(title)) ||
+      picks.has(sectionId) ||
+      affects.some(({ decision }) => decision.review === earlier.id && ids.has(decision.itemId)) ||
+      listedMarks(item).some((mark) => marks.has(mark)) ||
+      history.carried.has(id);
+    if (reply?.trim() && !carries) {
+      yield error(
+        'replies-answer-something',
+        ['items', n, 'reply'],
+        `Item ${quote(id)} has a reply, but carries nothing from ${quote(earlier.id)}. Give it the earlier item's id, or move the words to its "summary" or "body".`,
+      );
+    }
+  }
+}
+
 interface StepContext {
   histories: ReadonlyMap<Round, History>;
   /** The dropped answers that no later round has taken up. */
@@ -106,8 +132,7 @@ function* carryProblems(
     const isExcused = answer.isOptional || (answer.round.later.length > 1 && isCarriedOnAnyBranch(answer));
     yield isExcused ? asWarning(problem) : problem;
   }
-  for (const problem of repliesAnswerSomething(review, earlier, (id) => history.carried.has(id)))
-    yield warnIfReplaced(problem);
+  for (const problem of repliesAnswerSomething(review, earlier, history)) yield warnIfReplaced(problem);
 }
 
 /**
@@ -124,11 +149,10 @@ export function stepFindings(round: Round, context: StepContext): Finding[] {
     ...proposalOutcomesTrue(review, earlier),
     ...quotesAreTrue(review, context.checkQuote),
   ];
-  const canBeFixed = problems.length > 0 && !round.isFinal;
   // `continues` is not echoed in any answers, so a loop can be fixed at any time.
-  const isLoop = ({ code }: Problem): boolean => code === 'each-round-continues-the-one-before';
+  const canBeFixed = ({ code }: Problem): boolean => !round.isFinal || code === 'each-round-continues-the-one-before';
   return locateProblems(
     questions,
-    problems.map((problem) => (canBeFixed || isLoop(problem) ? problem : asWarning(problem))),
+    problems.map((problem) => (canBeFixed(problem) ? problem : asWarning(problem))),
   );
 }
