@@ -6,52 +6,41 @@ import type { Rule } from '../reading/conform.js';
 import { nameOf } from '../reading/shape.js';
 import type { Feedback } from '../schemas/feedback.js';
 import { allowedVerdicts, gapsAreDerived, picksAreDerived, summaryIsTrue } from './derived.js';
-import { type Placed, placed, repeatedIds, verdictValuesAreDistinct } from './parts.js';
+import { type Placed, repeatedIds, textsAt, verdictValuesAreDistinct, wholeFile } from './parts.js';
 import { picturesArePictures } from './pictures.js';
 
-function blank(texts: Placed[]): Placed[] {
-  return texts.filter(({ value }) => value.trim() === '');
+function isBlank({ value }: Placed<string>): boolean {
+  return value.trim() === '';
 }
 
 function selfDescribing(feedback: Feedback): Problem[] {
-  const picks = (feedback.choices ?? []).flatMap(({ itemId, title, recommended }, n): Placed[] => [
+  const picks = (feedback.choices ?? []).flatMap(({ itemId, title, recommended }, n): Placed<string>[] => [
     ...(itemId === null ? [] : [{ value: title ?? '', at: ['choices', n, 'title'] }]),
     ...(recommended ? [{ value: recommended.title, at: ['choices', n, 'recommended', 'title'] }] : []),
   ]);
+  const file = wholeFile(feedback);
   const echoes = [
-    { value: feedback.review.title, at: ['review', 'title'] },
-    ...placed(feedback.responses, 'responses', 'title'),
-    ...placed(feedback.addedItems, 'addedItems', 'title'),
-    ...placed(feedback.requests, 'requests', 'title'),
-    ...placed(feedback.choices, 'choices', 'sectionLabel'),
+    ...textsAt(file, 'review.title', 'responses.*.title', 'addedItems.*.title', 'requests.*.title'),
+    ...textsAt(file, 'choices.*.sectionLabel'),
     ...picks,
-    ...placed(feedback.layerVerdicts, 'layerVerdicts', 'stepTitle'),
-    ...placed(feedback.layerVerdicts, 'layerVerdicts', 'entry'),
-    ...placed(feedback.proposals, 'proposals', 'label'),
-    ...placed(feedback.pictures, 'pictures', 'onTitle'),
+    ...textsAt(file, 'layerVerdicts.*.stepTitle', 'layerVerdicts.*.entry'),
+    ...textsAt(file, 'proposals.*.label', 'pictures.*.onTitle'),
   ];
-  return blank(echoes).map(({ at }) =>
-    error(
-      'self-describing',
-      at,
-      `${nameOf(at)} is blank. Fill in the words that it stands for, so that the file reads on its own.`,
-    ),
-  );
+  const remedy = 'Fill in the words that it stands for, so that the file reads on its own.';
+  return echoes.filter(isBlank).map(({ at }) => error('self-describing', at, `${nameOf(at)} is blank. ${remedy}`));
 }
 
+/** No id may be used twice within one of these groups. */
+const ID_GROUPS = [
+  ['responses.*.itemId', 'addedItems.*.id', 'comments.*.id'],
+  ['layerVerdicts.*.id'],
+  ['pictures.*.id'],
+  ['proposals.*.id'],
+  ['choices.*.sectionId'],
+];
+
 function answerIdsUnique(feedback: Feedback): Problem[] {
-  const namespaces = [
-    [
-      ...placed(feedback.responses, 'responses', 'itemId'),
-      ...placed(feedback.addedItems, 'addedItems', 'id'),
-      ...placed(feedback.comments, 'comments', 'id'),
-    ],
-    placed(feedback.layerVerdicts, 'layerVerdicts', 'id'),
-    placed(feedback.pictures, 'pictures', 'id'),
-    placed(feedback.proposals, 'proposals', 'id'),
-    placed(feedback.choices, 'choices', 'sectionId'),
-  ];
-  return namespaces.flatMap((ids) => [...repeatedIds('answer-ids-unique', ids)]);
+  return ID_GROUPS.flatMap((paths) => [...repeatedIds('answer-ids-unique', textsAt(wholeFile(feedback), ...paths))]);
 }
 
 function* verdictsInVocabulary(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
@@ -95,10 +84,10 @@ function* approvalsStillValid({ responses, respondedAt }: Feedback, now: number)
   }
 }
 
-function commentsWellFormed({ comments }: Feedback): Problem[] {
-  return blank([...placed(comments, 'comments', 'label'), ...placed(comments, 'comments', 'note')]).map(({ at }) =>
-    error('comments-well-formed', at, `${nameOf(at)} is blank. Fill it in, or remove the comment.`),
-  );
+function commentsWellFormed(feedback: Feedback): Problem[] {
+  return textsAt(wholeFile(feedback), 'comments.*.label', 'comments.*.note')
+    .filter(isBlank)
+    .map(({ at }) => error('comments-well-formed', at, `${nameOf(at)} is blank. Fill it in, or remove the comment.`));
 }
 
 function* nothingAnswered(feedback: Feedback): Iterable<Problem> {

@@ -1,13 +1,13 @@
 import { canonical } from '../../support/canonical.js';
 import { groupBy, indexById } from '../../support/collections.js';
+import type { JsonPath } from '../../support/json.js';
 import { normalise, quote, quoteAll, sameText } from '../../support/text.js';
 import { diagramCheck, type EarlierItems } from '../diagrams.js';
-import { error, type Problem, warning } from '../finding.js';
+import { error, type FindingCode, type Problem, warning } from '../finding.js';
 import { listLayerEntries } from '../layers.js';
 import type { Feedback } from '../schemas/feedback.js';
 import type { VerdictSet } from '../schemas/parts.js';
 import type { Item, Review, Section } from '../schemas/review.js';
-import { EXPORT_AGAIN } from './parts.js';
 
 interface Pair {
   feedback: Feedback;
@@ -17,7 +17,10 @@ interface Pair {
   earlier: EarlierItems;
 }
 
-const RESTORE = `${EXPORT_AGAIN}, or restore the review as it was answered.`;
+/** The answers are to another version of the review. */
+function mismatch(code: FindingCode, at: JsonPath, cause: string): Problem {
+  return error(code, at, `${cause}. Export the answers again, or restore the review as it was answered.`);
+}
 
 function* sameItems({ feedback, review, items }: Pair): Iterable<Problem> {
   const answered = new Set(feedback.responses.map((response) => response.itemId));
@@ -31,11 +34,7 @@ function* sameItems({ feedback, review, items }: Pair): Iterable<Problem> {
   }
   for (const [n, { itemId }] of feedback.responses.entries()) {
     if (!items.has(itemId))
-      yield error(
-        'no-unknown-responses',
-        ['responses', n, 'itemId'],
-        `The review has no item ${quote(itemId)}. ${RESTORE}`,
-      );
+      yield mismatch('no-unknown-responses', ['responses', n, 'itemId'], `The review has no item ${quote(itemId)}`);
   }
 }
 
@@ -46,8 +45,11 @@ export function tonesOf({ options }: VerdictSet): string[] {
 function* verdictsEchoTheReview({ feedback, review }: Pair): Iterable<Problem> {
   const tones = tonesOf(review.verdictSet).join(', ');
   if (tonesOf(feedback.verdictSet).join(', ') === tones) return;
-  const message = `The verdicts or their tones differ from the review's: ${tones}. ${RESTORE}`;
-  yield error('answers-echo-the-review', ['verdictSet'], message);
+  yield mismatch(
+    'answers-echo-the-review',
+    ['verdictSet'],
+    `The verdicts or their tones differ from the review's: ${tones}`,
+  );
 }
 
 function* responsesEchoTheReview({ feedback, items, sections }: Pair): Iterable<Problem> {
@@ -56,11 +58,7 @@ function* responsesEchoTheReview({ feedback, items, sections }: Pair): Iterable<
     const item = items.get(itemId);
     if (!item) continue;
     if (!sameText(title, item.title))
-      yield error(
-        code,
-        ['responses', n, 'title'],
-        `The review words ${quote(itemId)} as ${quote(item.title)}. ${RESTORE}`,
-      );
+      yield mismatch(code, ['responses', n, 'title'], `The review words ${quote(itemId)} as ${quote(item.title)}`);
     if (sectionKind !== sections.get(item.sectionId)?.kind) {
       const remedy = sectionKind
         ? 'is not a doubt in the review. Remove its sectionKind'
@@ -78,11 +76,7 @@ function* recommendationsEchoTheReview({ feedback, items, sections }: Pair): Ite
     const item = items.get(section.recommended?.itemId);
     if (recommended?.itemId !== item?.id || !sameText(recommended?.title, item?.title)) {
       const truth = item ? `${quote(item.id)}, ${quote(item.title)},` : 'nothing';
-      yield error(
-        code,
-        ['choices', n, 'recommended'],
-        `The review recommends ${truth} for ${quote(sectionId)}. ${RESTORE}`,
-      );
+      yield mismatch(code, ['choices', n, 'recommended'], `The review recommends ${truth} for ${quote(sectionId)}`);
     }
   }
 }
@@ -102,23 +96,11 @@ function* everyPickRecorded({ feedback: { choices = [] }, items, sections }: Pai
   for (const [n, { sectionId, itemId, title }] of choices.entries()) {
     const picked = items.get(itemId);
     if (sections.get(sectionId)?.mode !== 'choose-one') {
-      yield error(
-        code,
-        ['choices', n, 'sectionId'],
-        `The review has no choose-one section ${quote(sectionId)}. ${RESTORE}`,
-      );
+      yield mismatch(code, ['choices', n, 'sectionId'], `The review has no choose-one section ${quote(sectionId)}`);
     } else if (itemId !== null && picked?.sectionId !== sectionId) {
-      yield error(
-        code,
-        ['choices', n, 'itemId'],
-        `${quote(itemId)} is not an option of ${quote(sectionId)}. ${RESTORE}`,
-      );
+      yield mismatch(code, ['choices', n, 'itemId'], `${quote(itemId)} is not an option of ${quote(sectionId)}`);
     } else if (picked && !sameText(title, picked.title)) {
-      yield error(
-        code,
-        ['choices', n, 'title'],
-        `The review words the picked option as ${quote(picked.title)}. ${RESTORE}`,
-      );
+      yield mismatch(code, ['choices', n, 'title'], `The review words the picked option as ${quote(picked.title)}`);
     }
   }
 }
@@ -131,10 +113,10 @@ function* approvalsEchoTheReview({ feedback, items }: Pair): Iterable<Problem> {
         approval && item.approval
           ? 'differs from the one in the review'
           : `is only in the ${approval ? 'answers' : 'review'}`;
-      yield error(
+      yield mismatch(
         'approvals-echo-the-review',
         ['responses', n, 'approval'],
-        `The approval of ${quote(itemId)} ${cause}. ${RESTORE}`,
+        `The approval of ${quote(itemId)} ${cause}`,
       );
     }
   }
@@ -143,10 +125,10 @@ function* approvalsEchoTheReview({ feedback, items }: Pair): Iterable<Problem> {
 function* requestsResolve({ feedback: { requests = [] }, items }: Pair): Iterable<Problem> {
   for (const [n, { itemId }] of requests.entries()) {
     if (!items.has(itemId))
-      yield error(
+      yield mismatch(
         'requests-resolve',
         ['requests', n, 'itemId'],
-        `A request is on ${quote(itemId)}, which is no item of the review. ${RESTORE}`,
+        `A request is on ${quote(itemId)}, which is no item of the review`,
       );
   }
 }
@@ -160,23 +142,22 @@ function* marksResolve({
   for (const [n, proposal] of proposals.entries()) {
     const cause = diagrams.propose(proposal);
     if (cause)
-      yield error(
+      yield mismatch(
         'proposals-fit-the-diagram',
         ['proposals', n],
-        `${quote(proposal.id)} cannot be applied: ${cause}. ${RESTORE}`,
+        `${quote(proposal.id)} cannot be applied: ${cause}`,
       );
   }
   for (const [n, comment] of comments.entries()) {
     const cause = diagrams.missingTarget(comment);
-    if (cause)
-      yield error('comments-resolve', ['comments', n], `${quote(comment.id)} points at nothing: ${cause}. ${RESTORE}`);
+    if (cause) yield mismatch('comments-resolve', ['comments', n], `${quote(comment.id)} points at nothing: ${cause}`);
   }
   for (const [n, { id, screen }] of pictures.entries()) {
     if (screen !== undefined && !review.flow?.screens?.some((known) => known.id === screen)) {
-      yield error(
+      yield mismatch(
         'comments-resolve',
         ['pictures', n, 'screen'],
-        `${quote(id)} shows the screen ${quote(screen)}, which is not in the review's flow. ${RESTORE}`,
+        `${quote(id)} shows the screen ${quote(screen)}, which is not in the review's flow`,
       );
     }
   }
@@ -196,16 +177,16 @@ function* layerVerdictsEchoTheReview({ feedback: { layerVerdicts = [] }, review 
         `The id is not the step and the entry that it judges. Set it to ${quote(id)}.`,
       );
     if (!named) {
-      yield error(code, ['layerVerdicts', n, 'entryId'], `The review has no layer entry ${quote(id)}. ${RESTORE}`);
+      yield mismatch(code, ['layerVerdicts', n, 'entryId'], `The review has no layer entry ${quote(id)}`);
       continue;
     }
     const entry = named.find((candidate) => sameText(candidate.entry, verdict.entry)) ?? named[0];
     for (const key of ['layer', 'stepTitle', 'entry'] as const) {
       if (!sameText(verdict[key], entry[key]))
-        yield error(
+        yield mismatch(
           code,
           ['layerVerdicts', n, key],
-          `In the review, the ${key} of ${quote(id)} is ${quote(entry[key])}. ${RESTORE}`,
+          `In the review, the ${key} of ${quote(id)} is ${quote(entry[key])}`,
         );
     }
   }

@@ -4,23 +4,42 @@ import { UNSET } from '../answers.js';
 import { error, type FindingCode, type Problem } from '../finding.js';
 import type { VerdictSet } from '../schemas/parts.js';
 
-export const EXPORT_AGAIN = 'Export the answers again';
-
-export interface Placed {
-  value: string;
+/** A value in a file, with its place. The schema leaves parts of a review unchecked, so it may have any shape. */
+export interface Placed<T = unknown> {
+  value: T;
   at: JsonPath;
 }
 
-/** One text field of each entry in a list, with its place in the file. */
-export function placed<K extends string>(
-  entries: readonly Record<K, string>[] | undefined,
-  list: string,
-  key: K,
-): Placed[] {
-  return (entries ?? []).map((entry, n) => ({ value: entry[key], at: [list, n, key] }));
+export function wholeFile(value: unknown): Placed {
+  return { value, at: [] };
 }
 
-export function* repeatedIds(code: FindingCode, ids: readonly Placed[]): Iterable<Problem> {
+function partsBelow({ value, at }: Placed, step: string): Placed[] {
+  if (step === '*') return Array.isArray(value) ? value.map((entry, n) => ({ value: entry, at: [...at, n] })) : [];
+  return isRecord(value) && value[step] !== undefined ? [{ value: value[step], at: [...at, step] }] : [];
+}
+
+/** All that lies at a path such as `flow.screens.*.id`, where `*` is each entry of a list. */
+export function partsAt(from: Placed, path: string): Placed[] {
+  const steps = path ? path.split('.') : [];
+  return steps.reduce((parts, step) => parts.flatMap((part) => partsBelow(part, step)), [from]);
+}
+
+/** The same for each of several paths in turn, without what is not text. */
+export function textsAt(from: Placed, ...paths: string[]): Placed<string>[] {
+  const found = paths.flatMap((path) => partsAt(from, path));
+  return found.flatMap(({ value, at }) => (typeof value === 'string' ? { value, at } : []));
+}
+
+export function idsAt(from: Placed, path: string): Set<string> {
+  return new Set(textsAt(from, path).map(({ value }) => value));
+}
+
+export function hasTextAt(from: Placed, path: string): boolean {
+  return textsAt(from, path).some(({ value }) => value.trim() !== '');
+}
+
+export function* repeatedIds(code: FindingCode, ids: readonly Placed<string>[]): Iterable<Problem> {
   const seen = new Set<string>();
   for (const { value, at } of ids) {
     if (seen.has(value))
@@ -42,34 +61,4 @@ export function* verdictValuesAreDistinct({ verdictSet }: { verdictSet: VerdictS
     }
     seen.add(value);
   }
-}
-
-/** A part of a review that the schema may have left unchecked, so that it can have any shape. */
-export interface Part {
-  value: unknown;
-  at: JsonPath;
-}
-
-function partsBelow({ value, at }: Part, step: string): Part[] {
-  if (step === '*') return Array.isArray(value) ? value.map((entry, n) => ({ value: entry, at: [...at, n] })) : [];
-  return isRecord(value) && value[step] !== undefined ? [{ value: value[step], at: [...at, step] }] : [];
-}
-
-/** All that lies at a path such as `flow.screens.*.id`, where `*` is each entry of a list. */
-export function partsAt(from: Part, path: string): Part[] {
-  const steps = path ? path.split('.') : [];
-  return steps.reduce((parts, step) => parts.flatMap((part) => partsBelow(part, step)), [from]);
-}
-
-/** The same, without what is not text. */
-export function textsAt(from: Part, path: string): Placed[] {
-  return partsAt(from, path).flatMap(({ value, at }) => (typeof value === 'string' ? { value, at } : []));
-}
-
-export function idsAt(from: Part, path: string): Set<string> {
-  return new Set(textsAt(from, path).map(({ value }) => value));
-}
-
-export function hasTextAt(from: Part, path: string): boolean {
-  return textsAt(from, path).some(({ value }) => value.trim() !== '');
 }

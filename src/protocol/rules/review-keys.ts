@@ -2,7 +2,7 @@ import { isRecord } from '../../support/json.js';
 import { isNearMiss } from '../../support/spelling.js';
 import { type Problem, warning } from '../finding.js';
 import { nameOf, unknownKeyMessage } from '../reading/shape.js';
-import { hasTextAt, type Part, partsAt } from './parts.js';
+import { hasTextAt, type Placed, partsAt } from './parts.js';
 
 const EXAMPLE_KEYS = 'name what shows source';
 
@@ -49,7 +49,7 @@ const LONGEST_TEXTS: Record<string, number> = {
 const CODE = 'matches-the-schema';
 
 /** The format is still growing, so a key is reported only if it seems to stand for a known one that is absent. */
-function* misspeltKeysIn({ value, at }: Part, known: readonly string[]): Iterable<Problem> {
+function* misspeltKeysIn({ value, at }: Placed, known: readonly string[]): Iterable<Problem> {
   if (!isRecord(value)) return;
   for (const key of Object.keys(value).filter((each) => !known.includes(each))) {
     const meant = known.find((each) => !(each in value) && isNearMiss(key, each));
@@ -57,14 +57,14 @@ function* misspeltKeysIn({ value, at }: Part, known: readonly string[]): Iterabl
   }
 }
 
-export function* keysAreSpeltRight(review: Part): Iterable<Problem> {
+export function* keysAreSpeltRight(review: Placed): Iterable<Problem> {
   for (const [path, keys] of Object.entries(KNOWN_KEYS)) {
     const known = keys.split(' ');
     for (const part of partsAt(review, path)) yield* misspeltKeysIn(part, known);
   }
 }
 
-export function* textsFitTheirLimits(review: Part): Iterable<Problem> {
+export function* textsFitTheirLimits(review: Placed): Iterable<Problem> {
   for (const [path, limit] of Object.entries(LONGEST_TEXTS)) {
     for (const { value, at } of partsAt(review, path)) {
       if (typeof value !== 'string' || [...value].length > limit)
@@ -73,7 +73,7 @@ export function* textsFitTheirLimits(review: Part): Iterable<Problem> {
   }
 }
 
-export function* recommendationsSayWhy(review: Part): Iterable<Problem> {
+export function* recommendationsSayWhy(review: Placed): Iterable<Problem> {
   for (const part of partsAt(review, 'sections.*.recommended')) {
     if (!hasTextAt(part, 'why')) yield warning(CODE, part.at, `${nameOf(part.at)} gives no reason. Add "why".`);
   }

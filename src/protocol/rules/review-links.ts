@@ -2,10 +2,15 @@ import { quote } from '../../support/text.js';
 import { USER_FLOW } from '../diagrams.js';
 import { asWarning, type FindingCode, type Problem, warning } from '../finding.js';
 import { nameOf } from '../reading/shape.js';
-import { hasTextAt, idsAt, type Part, type Placed, partsAt, repeatedIds, textsAt } from './parts.js';
+import { hasTextAt, idsAt, type Placed, partsAt, repeatedIds, textsAt } from './parts.js';
 
 /** Warns of each reference that is not among the `known` ids. `what` says what those are. */
-function unresolved(code: FindingCode, references: Placed[], known: ReadonlySet<string>, what: string): Problem[] {
+function unresolved(
+  code: FindingCode,
+  references: Placed<string>[],
+  known: ReadonlySet<string>,
+  what: string,
+): Problem[] {
   return references
     .filter(({ value }) => !known.has(value))
     .map(({ value, at }) =>
@@ -17,22 +22,22 @@ function unresolved(code: FindingCode, references: Placed[], known: ReadonlySet<
     );
 }
 
-function repeats(code: FindingCode, ids: Placed[]): Problem[] {
+function repeats(code: FindingCode, ids: Placed<string>[]): Problem[] {
   return [...repeatedIds(code, ids)].map(asWarning);
 }
 
 /** A later round keeps diagrams and flow whole, but carries only the items that are open. */
-function isFirstRound(review: Part): boolean {
+function isFirstRound(review: Placed): boolean {
   return !hasTextAt(review, 'continues');
 }
 
-export function* diagramsResolve(review: Part): Iterable<Problem> {
+export function* diagramsResolve(review: Placed): Iterable<Problem> {
   const code = 'diagrams-resolve';
   const parts = idsAt(review, 'flow.parts.*.id');
   const subflows = new Set([...parts, ...idsAt(review, 'diagrams.*.id')]);
   yield* repeats(code, textsAt(review, 'diagrams.*.id'));
   for (const diagram of partsAt(review, 'diagrams.*')) {
-    const ends = [...textsAt(diagram, 'edges.*.from'), ...textsAt(diagram, 'edges.*.to')];
+    const ends = textsAt(diagram, 'edges.*.from', 'edges.*.to');
     yield* repeats(code, textsAt(diagram, 'nodes.*.id'));
     yield* unresolved(code, ends, idsAt(diagram, 'nodes.*.id'), 'a node of this diagram');
     yield* unresolved(code, textsAt(diagram, 'nodes.*.lane'), idsAt(diagram, 'lanes.*.id'), 'a lane of this diagram');
@@ -47,11 +52,9 @@ export function* diagramsResolve(review: Part): Iterable<Problem> {
   yield* unresolved(code, references, steps, hasFlow ? 'an item with a step' : 'an item');
 }
 
-export function* flowResolves(review: Part): Iterable<Problem> {
+export function* flowResolves(review: Placed): Iterable<Problem> {
   const code = 'flow-resolves';
-  const references = ['flow.start', 'items.*.step.from', 'items.*.step.outcomes.*.to'].flatMap((path) =>
-    textsAt(review, path),
-  );
+  const references = textsAt(review, 'flow.start', 'items.*.step.from', 'items.*.step.outcomes.*.to');
   yield* repeats(code, textsAt(review, 'flow.screens.*.id'));
   yield* unresolved(code, references, idsAt(review, 'flow.screens.*.id'), 'a screen of the flow');
   for (const step of partsAt(review, 'items.*.step')) {
@@ -63,7 +66,7 @@ export function* flowResolves(review: Part): Iterable<Problem> {
 }
 
 /** One `parent` of each loop among the parts. Each part is visited once. */
-function* loopsAmong(parts: Part[]): Iterable<Placed> {
+function* loopsAmong(parts: Placed[]): Iterable<Placed<string>> {
   const parents = new Map(parts.map((part) => [textsAt(part, 'id')[0]?.value, textsAt(part, 'parent')[0]]));
   const reachedFrom = new Map<string, string | undefined>();
   for (const [start, first] of parents) {
@@ -76,11 +79,11 @@ function* loopsAmong(parts: Part[]): Iterable<Placed> {
   }
 }
 
-export function* flowPartsResolve(review: Part): Iterable<Problem> {
+export function* flowPartsResolve(review: Placed): Iterable<Problem> {
   const code = 'flow-parts-resolve';
   const ids = textsAt(review, 'flow.parts.*.id');
   if (ids.length === 0) return;
-  const references = [...textsAt(review, 'flow.parts.*.parent'), ...textsAt(review, 'items.*.step.part')];
+  const references = textsAt(review, 'flow.parts.*.parent', 'items.*.step.part');
   yield* repeats(code, ids);
   yield* unresolved(code, references, idsAt(review, 'flow.parts.*.id'), 'a part of the flow');
   for (const { value, at } of loopsAmong(partsAt(review, 'flow.parts.*')))
@@ -93,13 +96,13 @@ export function* flowPartsResolve(review: Part): Iterable<Problem> {
     yield warning(code, at, `The part ${quote(value)} is empty. Put a step in it, or remove it.`);
 }
 
-export function focusResolves(review: Part): Problem[] {
+export function focusResolves(review: Placed): Problem[] {
   const known = idsAt(review, 'diagrams.*.id').add(USER_FLOW);
   return unresolved('focus-resolves', textsAt(review, 'focus'), known, `a diagram or "${USER_FLOW}"`);
 }
 
-export function highlightsResolve(review: Part): Problem[] {
-  const highlights = [...textsAt(review, 'brief.highlights.nodes.*'), ...textsAt(review, 'brief.highlights.screens.*')];
+export function highlightsResolve(review: Placed): Problem[] {
+  const highlights = textsAt(review, 'brief.highlights.nodes.*', 'brief.highlights.screens.*');
   const known = new Set([
     ...idsAt(review, 'diagrams.*.nodes.*.id'),
     ...[...idsAt(review, 'flow.screens.*.id')].flatMap((id) => [id, `screen:${id}`]),

@@ -1,6 +1,6 @@
 import { groupBy } from '../../support/collections.js';
 import { parseDateTime } from '../../support/date-time.js';
-import { isRecord, type JsonPath, valueAt } from '../../support/json.js';
+import { isRecord, type JsonPath } from '../../support/json.js';
 import { findSecretKinds } from '../../support/secrets.js';
 import { quote } from '../../support/text.js';
 import { type FindingCode, type Problem, warning } from '../finding.js';
@@ -8,11 +8,11 @@ import { LIMITS } from '../limits.js';
 import { nameOf } from '../reading/shape.js';
 import type { Feedback } from '../schemas/feedback.js';
 import type { Review } from '../schemas/review.js';
-import { hasTextAt, idsAt, type Part, type Placed, partsAt } from './parts.js';
+import { hasTextAt, idsAt, type Placed, partsAt, textsAt, wholeFile } from './parts.js';
 import { keysAreSpeltRight, recommendationsSayWhy, textsFitTheirLimits } from './review-keys.js';
 import { diagramsResolve, flowPartsResolve, flowResolves, focusResolves, highlightsResolve } from './review-links.js';
 
-function* itemFieldsAreDeclared(review: Part): Iterable<Problem> {
+function* itemFieldsAreDeclared(review: Placed): Iterable<Problem> {
   const declared = idsAt(review, 'fields.*.key');
   for (const { value, at } of partsAt(review, 'items.*.fields')) {
     for (const key of isRecord(value) ? Object.keys(value) : []) {
@@ -23,7 +23,7 @@ function* itemFieldsAreDeclared(review: Part): Iterable<Problem> {
   }
 }
 
-function* examplesAreHonest(review: Part): Iterable<Problem> {
+function* examplesAreHonest(review: Placed): Iterable<Problem> {
   const code = 'examples-are-honest';
   for (const example of [...partsAt(review, 'items.*.examples.*'), ...partsAt(review, 'brief.examples.*')]) {
     if (!hasTextAt(example, 'name') || !hasTextAt(example, 'what'))
@@ -90,14 +90,14 @@ export function reviewWarnings(review: Review, now: number): Problem[] {
     ...textWarnings(review),
     ...choicesAreWellFormed(review),
     ...approvalsCanBeGiven(review, now),
-    ...ON_UNCHECKED_PARTS.flatMap((check) => [...check({ value: review, at: [] })]),
+    ...ON_UNCHECKED_PARTS.flatMap((check) => [...check(wholeFile(review))]),
   ];
 }
 
 const FILL_IN = '[[fill in:';
 
 /** Every text and key but picture data. */
-function* allTexts(value: unknown, at: JsonPath): Iterable<Placed> {
+function* allTexts(value: unknown, at: JsonPath): Iterable<Placed<string>> {
   if (typeof value === 'string' && !(at.at(-1) === 'src' && value.startsWith('data:'))) yield { value, at };
   if (typeof value !== 'object' || value === null) return;
   for (const [key, member] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
@@ -106,7 +106,7 @@ function* allTexts(value: unknown, at: JsonPath): Iterable<Placed> {
   }
 }
 
-function secretWarnings({ value, at }: Placed): Problem[] {
+function secretWarnings({ value, at }: Placed<string>): Problem[] {
   return findSecretKinds(value).map((kind) => {
     const message = `${nameOf(at)} holds what looks like ${kind}. Remove it. If it is real, revoke it too: git keeps old versions.`;
     return warning('no-secrets', at, message);
@@ -124,15 +124,9 @@ const REVIEWERS_WORDS = {
 } as const satisfies Partial<Record<keyof Feedback, readonly string[]>>;
 
 export function secretsInAnswers(feedback: Feedback): Problem[] {
-  return Object.entries(REVIEWERS_WORDS).flatMap(([list, keys]) => {
-    const entries = valueAt(feedback, [list]);
-    return (Array.isArray(entries) ? entries : []).flatMap((entry, n) =>
-      keys.flatMap((key) => {
-        const value = valueAt(entry, [key]);
-        return typeof value === 'string' ? secretWarnings({ value, at: [list, n, key] }) : [];
-      }),
-    );
-  });
+  return Object.entries(REVIEWERS_WORDS)
+    .flatMap(([list, keys]) => partsAt(wholeFile(feedback), `${list}.*`).flatMap((entry) => textsAt(entry, ...keys)))
+    .flatMap(secretWarnings);
 }
 
 /** Finds secrets and template markers in any value, even one that breaks the schema. */

@@ -3,12 +3,12 @@ import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
 import type { Rule } from '../reading/conform.js';
 import type { Review } from '../schemas/review.js';
-import { placed, repeatedIds, verdictValuesAreDistinct } from './parts.js';
+import { repeatedIds, textsAt, verdictValuesAreDistinct, wholeFile } from './parts.js';
 
 const CODE = 'review-is-well-formed';
 
-function idsAreUnique({ items, sections }: Review): Problem[] {
-  return [...repeatedIds(CODE, placed(items, 'items', 'id')), ...repeatedIds(CODE, placed(sections, 'sections', 'id'))];
+function idsAreUnique(review: Review): Problem[] {
+  return ['items.*.id', 'sections.*.id'].flatMap((path) => [...repeatedIds(CODE, textsAt(wholeFile(review), path))]);
 }
 
 function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> {
