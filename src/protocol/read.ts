@@ -5,7 +5,7 @@ import type { Document, FaultyDocument, Origin, SourceFile } from './document.js
 import { FILE_START, type Finding } from './finding.js';
 import { isPagePath, MIB, sizeLimitOf } from './limits.js';
 import { CHOICE_PROTOCOL, checkChoice, faultyChoice, hasChoiceName, isChoice } from './reading/check-choice.js';
-import { checkPage, isInHistory } from './reading/check-page.js';
+import { checkPage } from './reading/check-page.js';
 import { checkValue, detectRole, identify, salvageText } from './reading/check-value.js';
 import { isLfsPointer, notItsContent, type Parsed, parseJson } from './reading/json.js';
 import {
@@ -18,6 +18,7 @@ import {
   setsAnswers,
 } from './reading/ownership.js';
 import { isForm, readPage, reformatted } from './reading/page.js';
+import { isInHistory } from './reading/page-history.js';
 import { locatorFor, positionFinder } from './reading/positions.js';
 
 const OR_EXCLUDE = 'If it is no review or feedback file, add it to "exclude".';
@@ -56,7 +57,7 @@ function isTestGapReport(value: unknown): boolean {
 }
 
 /** Text that does not parse is a fault only where something says that the file is ours. */
-function notJson(
+function readUnparsable(
   text: string,
   fault: Unreadable,
   { origin, named, claimed, besideOurs, now }: Reading,
@@ -82,23 +83,21 @@ function readChoiceFile(text: string, { value, fault }: Parsed, origin: Origin):
 
 function readJsonFile({ text, fault: encodingFault }: Decoded, reading: Reading): Document | undefined {
   const { origin, named, now } = reading;
-  const parsed = parseJson(text);
-  const fault = encodingFault ?? parsed.fault;
-  if (parsed.value === undefined ? isDamagedChoice(text, origin) : isChoice(parsed.value))
-    return readChoiceFile(text, { value: parsed.value, fault }, origin);
-  const role = detectRole(parsed.value);
-  if (role && !fault) return checkValue(parsed.value, role, { origin, locate: locatorFor(text) }, now);
-  if (role && fault)
-    return {
-      ...unreadable(origin, text, fault),
-      ...identify(parsed.value, role),
-      salvaged: salvageText(text, fault, origin, now),
-    };
-  if (isTestGapReport(parsed.value))
+  const { value, fault: jsonFault } = parseJson(text);
+  const fault = encodingFault ?? jsonFault;
+  if (value === undefined ? isDamagedChoice(text, origin) : isChoice(value))
+    return readChoiceFile(text, { value, fault }, origin);
+  if (fault && value === undefined) return readUnparsable(text, fault, reading);
+  const role = detectRole(value);
+  if (role && !fault) return checkValue(value, role, { origin, locate: locatorFor(text) }, now);
+  if (role && fault) {
+    const salvaged = salvageText(text, fault, origin, now);
+    return { ...unreadable(origin, text, fault), ...identify(value, role), salvaged };
+  }
+  if (isTestGapReport(value))
     return fault
       ? unreadable(origin, text, fault)
-      : { kind: 'test-gaps', origin, findings: [], value: parsed.value, locate: locatorFor(text) };
-  if (fault && parsed.value === undefined) return notJson(text, fault, reading);
+      : { kind: 'test-gaps', origin, findings: [], value, locate: locatorFor(text) };
   if (!named) return undefined;
   const message =
     'This is JSON, but neither feedback nor a review: it has no "protocol" of letmeshowyousomething. Name the exported file instead.';
@@ -140,7 +139,10 @@ function readPageFile(decoded: Decoded, reading: Reading): Document | undefined 
   return fault && !isInHistory(text, fault) ? unreadable(origin, text, fault) : checkPage(decoded, page, origin, now);
 }
 
-function notRead(why: 'symlink' | 'too-large', { origin, claimed, nearby, besideOurs }: Reading): Document | undefined {
+function reportUnread(
+  why: 'symlink' | 'too-large',
+  { origin, claimed, nearby, besideOurs }: Reading,
+): Document | undefined {
   if (nearby) return undefined;
   if (why === 'symlink') {
     const message = `The file is a symbolic link, which is never followed. Commit the file itself. ${OR_EXCLUDE}`;
@@ -171,8 +173,8 @@ export function readDocument(file: SourceFile, now: number, besideOurs = false):
     return faulty(origin, { code: 'answers-in-markdown', severity: 'warning', message: IN_MARKDOWN });
   const claimed = named || /(^|[/.])feedback\.json$/i.test(origin.path);
   const reading = { origin, named, nearby, besideOurs, now, claimed };
-  if (typeof content === 'string') return notRead(content, reading);
-  if (content.length > sizeLimitOf(origin.path)) return notRead('too-large', reading);
+  if (typeof content === 'string') return reportUnread(content, reading);
+  if (content.length > sizeLimitOf(origin.path)) return reportUnread('too-large', reading);
   const decoded = readText(content);
   // A page is sometimes saved under the name of the JSON export, and the other way round.
   const isPage = isPagePath(origin.path)

@@ -20,7 +20,7 @@ export function questionId(question: Question): string {
   return question.kind === 'item' ? question.item.id : `choice:${question.section.id}`;
 }
 
-function wordsOf(review: Review, question: Question): unknown {
+function questionContent(review: Review, question: Question): unknown {
   if (question.kind === 'choice')
     return [question.section, question.options.map(({ item }) => item), review.verdictSet.options];
   const { item, section } = question;
@@ -31,7 +31,10 @@ function wordsOf(review: Review, question: Question): unknown {
 export const hashQuestions = memoiseWeakly(
   (review: Review): ReadonlyMap<string, string> =>
     new Map(
-      questionsOf(review).map((each) => [questionId(each), sha256(canonical(wordsOf(review, each))).slice(0, 12)]),
+      questionsOf(review).map((each) => [
+        questionId(each),
+        sha256(canonical(questionContent(review, each))).slice(0, 12),
+      ]),
     ),
 );
 

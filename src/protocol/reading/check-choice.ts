@@ -9,6 +9,7 @@ import { conform } from './conform.js';
 
 export const CHOICE_PROTOCOL = 'review-rounds/choice';
 const LATEST_VERSION = 2;
+const NOT_SEEN = 'The chosen digest is not among those in "seen".';
 const WRITE_IT_AGAIN = 'Do not edit a choice file: have "review-rounds sync" write it again, or remove it.';
 
 export function hasChoiceName(path: string): boolean {
@@ -22,15 +23,13 @@ export function isChoice(value: unknown): boolean {
 }
 
 function* chosenWasSeen({ chosen, seen }: ChoiceFileV1): Iterable<Problem> {
-  if (!seen.includes(chosen))
-    yield error('matches-the-schema', ['chosen'], 'The chosen digest is not among those in "seen".');
+  if (!seen.includes(chosen)) yield error('matches-the-schema', ['chosen'], NOT_SEEN);
 }
 
 function* eachQuestionHasOneCopy({ questions, seen }: ChoiceFileV2): Iterable<Problem> {
   const named = new Set<string>();
   for (const [n, { id, isSection = false, chosen }] of questions.entries()) {
-    if (!seen.includes(chosen))
-      yield error('matches-the-schema', ['questions', n, 'chosen'], 'The chosen digest is not among those in "seen".');
+    if (!seen.includes(chosen)) yield error('matches-the-schema', ['questions', n, 'chosen'], NOT_SEEN);
     if (named.has(`${isSection} ${id}`))
       yield error('matches-the-schema', ['questions', n, 'id'], 'This question is chosen on twice.');
     named.add(`${isSection} ${id}`);

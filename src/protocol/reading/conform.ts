@@ -32,7 +32,8 @@ interface Breach {
   problem: Problem;
   /** The value at fault. An unknown key has none: it spoils nothing that a rule reads. */
   spoils?: JsonPath;
-  replace: boolean;
+  /** The value is missing or of the wrong type. */
+  needsPlaceholder: boolean;
   misspeltKey?: string;
 }
 
@@ -43,13 +44,13 @@ function breaksType({ keyword }: ErrorObject): boolean {
 }
 
 /** ajv's errors, without those that only say why each branch of a `oneOf` failed. */
-function errorsOf({ errors }: Validator<unknown>): ErrorObject[] {
+function listErrors({ errors }: Validator<unknown>): ErrorObject[] {
   return (errors ?? []).filter(({ schemaPath }) => !/\/oneOf\/\d/.test(schemaPath));
 }
 
 /** Lengths, patterns and unknown keys may still be at fault, but rules can run on it. */
 function isTyped<T>(value: unknown, validate: Validator<T>): value is T {
-  return validate(value) || !errorsOf(validate).some(breaksType);
+  return validate(value) || !listErrors(validate).some(breaksType);
 }
 
 function countValues(value: unknown): number {
@@ -73,12 +74,12 @@ function describeBreach(fault: ErrorObject, root: unknown, rootSchema: Schema): 
     const known = nearest(key, Object.keys(schema.properties ?? {}));
     const problem = error('matches-the-schema', [...at, key], unknownKeyMessage(at, key, known));
     const meant = known && isMisspelling(key, known) ? [...at, known] : undefined;
-    return { problem, replace: false, spoils: meant, misspeltKey: meant?.join('/') };
+    return { problem, needsPlaceholder: false, spoils: meant, misspeltKey: meant?.join('/') };
   }
   return {
     problem: error('matches-the-schema', at, schemaMessage(fault, at, schema, valueAt(root, at))),
     spoils: fault.keyword === 'required' ? [...at, String(fault.params.missingProperty)] : at,
-    replace: breaksType(fault),
+    needsPlaceholder: breaksType(fault),
   };
 }
 
@@ -92,6 +93,15 @@ function withoutCascades(breaches: Breach[]): Problem[] {
     reported.add(key);
     return [problem];
   });
+}
+
+function putPlaceholders(root: unknown, schema: Schema, breaches: readonly Breach[]): void {
+  for (const { spoils = [], needsPlaceholder } of breaches) {
+    const [holder, key] = [valueAt(root, spoils.slice(0, -1)), spoils.at(-1)];
+    if (needsPlaceholder && key !== undefined && typeof holder === 'object' && holder) {
+      Reflect.set(holder, key, placeholderFor(schemaAt(schema, spoils)));
+    }
+  }
 }
 
 /** Whether one path lies inside the other. A `*` in the pattern stands for any step. */
@@ -132,16 +142,11 @@ export function conform<T>(root: unknown, shape: Shape<T>, rules: readonly Rule<
   const isLarge = countValues(root) > LIMITS.valuesForAllErrors;
   const validate = isLarge ? shape.validate : shape.validateAll;
   validate(root);
-  const breaches = errorsOf(validate).map((fault) => describeBreach(fault, root, shape.schema));
+  const breaches = listErrors(validate).map((fault) => describeBreach(fault, root, shape.schema));
   const problems = withoutCascades(breaches);
   if (isLarge) for (const problem of problems) problem.message += ` ${MAY_BE_MORE}`;
   const spoilt = breaches.flatMap(({ spoils }) => (spoils ? [spoils] : []));
-  for (const { spoils = [], replace } of breaches) {
-    const [holder, key] = [valueAt(root, spoils.slice(0, -1)), spoils.at(-1)];
-    if (replace && key !== undefined && typeof holder === 'object' && holder) {
-      Reflect.set(holder, key, placeholderFor(schemaAt(shape.schema, spoils)));
-    }
-  }
+  putPlaceholders(root, shape.schema, breaches);
   if (!isTyped(root, validate) || (isLarge && validate.errors)) return { problems };
 
   const spoiltKeys = new Set(spoilt.map((at) => at.join('/')));

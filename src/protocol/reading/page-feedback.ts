@@ -17,7 +17,7 @@ import type {
 import type { Review } from '../schemas/review.js';
 import type { Seed } from '../schemas/seed.js';
 
-function own<T>(record: Record<string, T> | null | undefined, key: string): T | undefined {
+function ownValue<T>(record: Record<string, T> | null | undefined, key: string): T | undefined {
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
@@ -25,7 +25,7 @@ function trimmed(text: string | null | undefined): string | undefined {
   return text?.trim() || undefined;
 }
 
-function responsesOf(review: Review, seed: Seed): Response[] {
+function makeResponses(review: Review, seed: Seed): Response[] {
   const sections = indexById(review.sections);
   return review.items.map(({ id, title, sectionId, ref, affects, approval }) => ({
     itemId: id,
@@ -36,12 +36,12 @@ function responsesOf(review: Review, seed: Seed): Response[] {
     ref,
     affects,
     approval,
-    verdict: own(seed.verdicts, id) || UNSET,
-    note: trimmed(own(seed.notes, id)) ?? null,
+    verdict: ownValue(seed.verdicts, id) || UNSET,
+    note: trimmed(ownValue(seed.notes, id)) ?? null,
   }));
 }
 
-function addedItemsOf(review: Review, { added }: Seed): AddedItem[] {
+function makeAddedItems(review: Review, { added }: Seed): AddedItem[] {
   // A carried item may already be called `added-1`.
   const taken = new Set([...review.items, ...(added ?? [])].map(({ id }) => id));
   let last = 0;
@@ -60,12 +60,12 @@ function addedItemsOf(review: Review, { added }: Seed): AddedItem[] {
   }));
 }
 
-function picksOf({ sections = [], items }: Review, seed: Seed): SectionPick[] {
+function makePicks({ sections = [], items }: Review, seed: Seed): SectionPick[] {
   const byId = indexById(items);
   return sections
     .filter((section) => section.mode === 'choose-one')
     .map(({ id, label, recommended }) => {
-      const named = byId.get(own(seed.choices, id));
+      const named = byId.get(ownValue(seed.choices, id));
       const pick = named?.sectionId === id ? named : undefined;
       const advised = byId.get(recommended?.itemId);
       return {
@@ -79,22 +79,22 @@ function picksOf({ sections = [], items }: Review, seed: Seed): SectionPick[] {
     });
 }
 
-function requestsOf({ items }: Review, seed: Seed): Request[] {
+function makeRequests({ items }: Review, seed: Seed): Request[] {
   return items.flatMap(({ id, title }) => {
-    const asked = own(seed.requests, id);
+    const asked = ownValue(seed.requests, id);
     const kinds = (['example', 'explain'] as const).filter((kind) => asked?.[kind]);
     return kinds.map((kind) => ({ itemId: id, title, kind, note: trimmed(asked?.note) ?? null }));
   });
 }
 
-function layerVerdictsOf(review: Review, seed: Seed): LayerVerdict[] {
+function makeLayerVerdicts(review: Review, seed: Seed): LayerVerdict[] {
   return uniqueBy(listLayerEntries(review), ({ id }) => id).flatMap((entry) => {
-    const { verdict, note } = own(seed.layerVerdicts, entry.id) ?? {};
+    const { verdict, note } = ownValue(seed.layerVerdicts, entry.id) ?? {};
     return verdict && verdict !== UNSET ? [{ ...entry, verdict, note: trimmed(note) ?? null }] : [];
   });
 }
 
-function marksOf(review: Review, seed: Seed): { comments: Comment[]; proposals: Proposal[] } {
+function makeMarks(review: Review, seed: Seed): { comments: Comment[]; proposals: Proposal[] } {
   // The page drew the steps of earlier rounds, which are not in it to be checked.
   const diagrams = diagramCheck(review, () => review.continues !== undefined);
   const notes = indexById(seed.comments ?? []);
@@ -130,7 +130,7 @@ function marksOf(review: Review, seed: Seed): { comments: Comment[]; proposals: 
   return { comments, proposals };
 }
 
-function picturesOf({ flow }: Review, seed: Seed, titles: Map<string, string>): Picture[] {
+function makePictures({ flow }: Review, seed: Seed, titles: Map<string, string>): Picture[] {
   return (seed.pictures ?? []).flatMap(({ id, on, screen, type, width, height, data }) => {
     const onTitle = titles.get(on);
     const shown = flow?.screens?.find((known) => known.id === screen)?.id;
@@ -140,8 +140,8 @@ function picturesOf({ flow }: Review, seed: Seed, titles: Map<string, string>): 
 
 /** The feedback that an answered page stands for. Entries whose target is gone are left out. */
 export function feedbackFromPage(review: Review, seed: Seed): Feedback {
-  const addedItems = addedItemsOf(review, seed);
-  const { comments, proposals } = marksOf(review, seed);
+  const addedItems = makeAddedItems(review, seed);
+  const { comments, proposals } = makeMarks(review, seed);
   const titles = new Map([...review.items, ...addedItems].map(({ id, title }) => [id, title]));
   for (const { id, label } of comments) titles.set(id, label);
   const [name, role] = [trimmed(seed.respondent?.name), trimmed(seed.respondent?.role)];
@@ -153,14 +153,14 @@ export function feedbackFromPage(review: Review, seed: Seed): Feedback {
     via: 'page',
     respondent: name || role ? { name, role } : undefined,
     verdictSet: review.verdictSet,
-    responses: responsesOf(review, seed),
+    responses: makeResponses(review, seed),
     addedItems: unlessEmpty(addedItems),
-    choices: unlessEmpty(picksOf(review, seed)),
-    requests: unlessEmpty(requestsOf(review, seed)),
-    layerVerdicts: unlessEmpty(layerVerdictsOf(review, seed)),
+    choices: unlessEmpty(makePicks(review, seed)),
+    requests: unlessEmpty(makeRequests(review, seed)),
+    layerVerdicts: unlessEmpty(makeLayerVerdicts(review, seed)),
     comments: unlessEmpty(comments),
     proposals: unlessEmpty(proposals),
-    pictures: unlessEmpty(picturesOf(review, seed, titles)),
+    pictures: unlessEmpty(makePictures(review, seed, titles)),
   };
   return { ...answers, summary: summarise(answers), gaps: listGapIds(answers) };
 }

@@ -1,9 +1,12 @@
 import { groupBy } from '../../support/collections.js';
 import type { JsonPath } from '../../support/json.js';
 import { UNSET } from '../answers.js';
-import type { Feedback } from '../schemas/feedback.js';
+import type { Feedback, Response } from '../schemas/feedback.js';
 
 type Fields = ReadonlySet<string | number | undefined>;
+
+/** The fields of an entry that can be blanked, each either as it was or blank. */
+type Blanks<T> = (entry: T, faulty: Fields) => Partial<T>;
 
 /** The fields of each entry of a list that are at fault. `undefined` stands for the whole entry. */
 function faultsByEntry(faults: readonly JsonPath[]): (list: string, n: number) => Fields {
@@ -24,21 +27,16 @@ export function salvage(feedback: Feedback, faults: readonly JsonPath[]): Feedba
   const isFaulty = (...at: string[]): boolean => faults.some((fault) => at.every((step, n) => fault[n] === step));
   if (isFaulty('review', 'id') || !feedback.review.id) return undefined;
   const faultsIn = faultsByEntry(faults);
-  function sound<T>(
-    list: string,
-    entries: T[] | undefined,
-    subject: string[],
-    blank?: (entry: T, faulty: Fields) => T,
-  ): T[] {
+  /** Leaves out the entries with a fault in one of their `subject` fields, and lays `blanks` over the others. */
+  function sound<T>(list: string, entries: T[] | undefined, subject: string[], blanks: Blanks<NoInfer<T>>): T[] {
     return (entries ?? []).flatMap((entry, n) => {
       const faulty = faultsIn(list, n);
-      return [undefined, ...subject].some((field) => faulty.has(field)) ? [] : [blank?.(entry, faulty) ?? entry];
+      return [undefined, ...subject].some((field) => faulty.has(field)) ? [] : { ...entry, ...blanks(entry, faulty) };
     });
   }
-  const judged = <T extends { verdict: string; note?: string | null }>(entry: T, faulty: Fields): T => ({
-    ...entry,
-    verdict: faulty.has('verdict') ? UNSET : entry.verdict,
-    note: soundText(entry.note, faulty.has('note')),
+  const judged: Blanks<Pick<Response, 'verdict' | 'note'>> = ({ verdict, note }, faulty) => ({
+    verdict: faulty.has('verdict') ? UNSET : verdict,
+    note: soundText(note, faulty.has('note')),
   });
   return {
     ...feedback,
@@ -51,15 +49,12 @@ export function salvage(feedback: Feedback, faults: readonly JsonPath[]): Feedba
       body: soundText(item.body, faulty.has('body')),
     })).filter(({ title }) => soundText(title, false)),
     choices: sound('choices', feedback.choices, ['sectionId', 'itemId'], (pick, faulty) => ({
-      ...pick,
       title: soundText(pick.title, faulty.has('title')) ?? null,
     })),
     requests: sound('requests', feedback.requests, ['itemId', 'kind'], (request, faulty) => ({
-      ...request,
       note: soundText(request.note, faulty.has('note')),
     })),
     comments: sound('comments', feedback.comments, ['diagram', 'node', 'edge'], (comment, faulty) => ({
-      ...comment,
       note: soundText(comment.note, faulty.has('note')) ?? '',
     })),
     proposals: sound(
@@ -67,7 +62,6 @@ export function salvage(feedback: Feedback, faults: readonly JsonPath[]): Feedba
       feedback.proposals,
       ['diagram', 'op', 'node', 'from', 'to', 'nth'],
       (proposal, faulty) => ({
-        ...proposal,
         text: soundText(proposal.text, faulty.has('text')),
         why: soundText(proposal.why, faulty.has('why')),
       }),
