@@ -1,6 +1,6 @@
 import { hasExpired } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { answersToCarry } from '../rounds/answers-to-carry.js';
+import { type AnswerToCarry, answersToCarry } from '../rounds/answers-to-carry.js';
 import { copiedWords } from '../rounds/carrying.js';
 import { type Round, roundsBefore } from '../rounds/chain.js';
 import { traceHistories } from '../rounds/history.js';
@@ -39,9 +39,8 @@ function titleAfter(round: Round, { title }: Review): string {
   return shorten(title.replace(/ · round \d+$/i, ''), 200 - ending.length) + ending;
 }
 
-function trueQuotesOf({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {
-  const kept = affects.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error');
-  return unlessEmpty(kept);
+function keepTrueQuotes({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {
+  return unlessEmpty(affects.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error'));
 }
 
 /** The items as the draft has them, and a task for whatever one of them had no place for. */
@@ -53,21 +52,15 @@ function finishItems(
 ): { items: Item[]; tasks: string[] } {
   const checkQuote = makeQuoteCheck(all);
   const describerOf = memoise(copiesDescriber);
-  const told = new Set<unknown>();
+  const told = new Set<AnswerToCarry>();
   const tasks: string[] = [];
   const items = drafted.map(({ item, carries, source }): Item => {
     // Every option of a section carries its pick, but the copies' picks are told once.
-    const sentences = [
-      ...new Set(carries.filter((answer) => !told.has(answer)).flatMap((answer) => describerOf(answer.round)(answer))),
-    ];
+    const untold = carries.filter((answer) => !told.has(answer));
     for (const answer of carries) told.add(answer);
-    const body = sentences.length
-      ? withCopiesParagraph(
-          item.body ?? '',
-          sentences,
-          carries.some(({ said }) => said),
-        )
-      : item.body;
+    const sentences = [...new Set(untold.flatMap((answer) => describerOf(answer.round)(answer)))];
+    const allCounted = carries.some(({ said }) => said);
+    const body = sentences.length ? withCopiesParagraph(item.body ?? '', sentences, allCounted) : item.body;
     if (sentences.length && !body)
       tasks.push(
         `${item.id}: what each copy answered, for which its body has no room: ${shorten(copiedWords(sentences.join(' ')), 1000)}`,
@@ -78,7 +71,7 @@ function finishItems(
       ...item,
       body: body ?? item.body,
       step: losesStep ? undefined : item.step,
-      affects: trueQuotesOf(item, checkQuote),
+      affects: keepTrueQuotes(item, checkQuote),
     };
   });
   return { items, tasks };

@@ -20,7 +20,7 @@ export interface Drafted {
 }
 
 /** Every id in use in the chain. A new item that took one would seem to carry what it does not. */
-export function idsIn(round: Round): Set<string> {
+export function listUsedIds(round: Round): Set<string> {
   const rounds = [round, ...roundsBefore(round)];
   const items = rounds.flatMap(({ questions }) => questions?.review.items ?? []);
   const answers = rounds.flatMap(answersInAllCopies).filter(({ kind }) => kind === 'response' || kind === 'added');
@@ -55,26 +55,18 @@ function markBody({ label, body = '', note }: AnswerToCarry, lead: string): stri
   return paragraphs.filter(Boolean).map(copiedWords).join('\n\n');
 }
 
-/** The item for a comment or proposal. `answers` names only those of the chosen copy of `latest`. */
+function describeMarkSource({ subject, label, kind, round, said }: AnswerToCarry, latest: Round): string {
+  if (said) return `From ${said.map(({ copy }) => speakerOf(copy)).join(' and ')}, a ${label}.`;
+  if (subject.type === 'words') return `From a copy of the earlier answers that was not chosen, a ${label}.`;
+  if (round !== latest) return `From round ${round.number}, a ${label}.`;
+  return kind === 'proposal' ? `The reviewer's ${label}.` : '';
+}
+
+/** The item for a comment or proposal. `answers` can name only the marks of `latest` that count. */
 function markItem(id: string, answer: AnswerToCarry, latest: Round): Item {
-  const { subject, title, label, kind, round, said } = answer;
-  if (said) {
-    const item = raisedItem(
-      id,
-      title,
-      markBody(answer, `From ${said.map(({ copy }) => speakerOf(copy)).join(' and ')}, a ${label}.`),
-    );
-    return subject.type === 'mark' && round === latest ? { ...item, answers: [subject.id] } : item;
-  }
-  if (subject.type === 'words')
-    return raisedItem(
-      id,
-      title,
-      markBody(answer, `From a copy of the earlier answers that was not chosen, a ${label}.`),
-    );
-  if (round !== latest) return raisedItem(id, title, markBody(answer, `From round ${round.number}, a ${label}.`));
-  const lead = kind === 'proposal' ? `The reviewer's ${label}.` : '';
-  return { ...raisedItem(id, title, markBody(answer, lead)), answers: [subject.id] };
+  const { subject, title, round } = answer;
+  const item = raisedItem(id, title, markBody(answer, describeMarkSource(answer, latest)));
+  return subject.type === 'mark' && round === latest ? { ...item, answers: [subject.id] } : item;
 }
 
 const indexReview = memoiseWeakly((source: Review) => ({
@@ -117,7 +109,7 @@ function itemsNeededBy(answer: AnswerToCarry, source: Review, latest: Round, has
 
 /** One item for each thing that is left open after `round`, in the order in which they were asked. */
 export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Drafted[] {
-  const taken = idsIn(round);
+  const taken = listUsedIds(round);
   const used = new Set<string>();
   const drafted = new Map<string, Drafted & { position: number }>();
 

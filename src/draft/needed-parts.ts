@@ -1,14 +1,14 @@
 import { USER_FLOW } from '../protocol/diagrams.js';
 import type { Diagram, Item, Review, Section } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, uniqueBy, unlessEmpty } from '../support/collections.js';
-import { isRecord, type JsonPath, valueAt } from '../support/json.js';
+import { isRecord, valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import type { Drafted } from './items.js';
 
 export const MOST_FIELDS = 8;
 
 /** A pick that was made is not asked for again for the sake of one option: its section goes on as an ordinary one. */
-function sectionOf(members: readonly [Drafted, ...Drafted[]]): Section | undefined {
+function draftSection(members: readonly [Drafted, ...Drafted[]]): Section | undefined {
   const reopened = members.find(
     ({ carries, asksPick }) => asksPick || carries.some(({ subject }) => subject.type === 'pick'),
   );
@@ -25,8 +25,12 @@ function sectionOf(members: readonly [Drafted, ...Drafted[]]): Section | undefin
 
 export function sectionsFor(drafted: readonly Drafted[]): Section[] | undefined {
   const inSections = groupBy(drafted, ({ section }) => section?.id);
-  const sections = [...inSections.values()].flatMap((members) => sectionOf(members) ?? []);
-  return unlessEmpty(sections);
+  return unlessEmpty([...inSections.values()].flatMap((members) => draftSection(members) ?? []));
+}
+
+function listAt(holder: unknown, key: string): unknown[] {
+  const value = valueAt(holder, [key]);
+  return Array.isArray(value) ? value : [];
 }
 
 function keyOf(field: unknown): unknown {
@@ -38,14 +42,14 @@ export function fieldsFor(drafted: readonly Drafted[], latest: Review): unknown[
   const used = new Set<unknown>(drafted.flatMap(({ item }) => (isRecord(item.fields) ? Object.keys(item.fields) : [])));
   const isUsed = (field: unknown): boolean => used.has(keyOf(field));
   const sources = [...new Set(drafted.map(({ source }) => source))];
-  const older = sources.flatMap((source) => listAt(source, ['fields'])).filter(isUsed);
-  const fields = uniqueBy([...listAt(latest, ['fields']), ...older], keyOf);
+  const older = sources.flatMap((source) => listAt(source, 'fields')).filter(isUsed);
+  const fields = uniqueBy([...listAt(latest, 'fields'), ...older], keyOf);
   if (fields.length === 0) return undefined;
   return fields.length > MOST_FIELDS ? fields.filter(isUsed) : fields;
 }
 
 function idsAt(flow: Review['flow'], list: 'screens' | 'parts'): Set<unknown> {
-  return new Set(listAt(flow, [list]).map((entry) => valueAt(entry, ['id'])));
+  return new Set(listAt(flow, list).map((entry) => valueAt(entry, ['id'])));
 }
 
 /** The latest round's flow, whole. Failing that, the one that an older round's item comes with. */
@@ -58,7 +62,7 @@ export function flowFor(drafted: readonly Drafted[], latest: Review): Review['fl
 /** An older round's step may name screens or a part that `flow` no longer has. */
 export function stepFits(step: Item['step'], flow: Review['flow']): boolean {
   const [screens, parts] = [idsAt(flow, 'screens'), idsAt(flow, 'parts')];
-  const ends = [valueAt(step, ['from']), ...listAt(step, ['outcomes']).map((outcome) => valueAt(outcome, ['to']))];
+  const ends = [valueAt(step, ['from']), ...listAt(step, 'outcomes').map((outcome) => valueAt(outcome, ['to']))];
   const part = valueAt(step, ['part']);
   return ends.every((end) => screens.has(end)) && (parts.has(part) || (parts.size === 0 && part === undefined));
 }
@@ -94,10 +98,5 @@ export function diagramsFor(drafted: readonly Drafted[], latest: Review, flow: R
       ...(!subflows.has(valueAt(node, ['subflow'])) && { subflow: undefined }),
     })),
   }));
-  return kept.length + older.length > 0 ? [...kept, ...relinked] : undefined;
-}
-
-function listAt(root: unknown, at: JsonPath): unknown[] {
-  const value = valueAt(root, at);
-  return Array.isArray(value) ? value : [];
+  return unlessEmpty([...kept, ...relinked]);
 }

@@ -27,10 +27,6 @@ interface Group {
   parts: Part[];
 }
 
-function refTo(part: Part, path: string): string {
-  return formatRef({ path, lines: part.lines, hash: hashPart(part) });
-}
-
 function groupByHeading({ parts, optionLists, named }: Selection, { whole }: SourceDocument): Group[] {
   const title = findTitleSection(whole);
   const listOf = new Map(optionLists.flatMap((list) => list.options.map((option) => [option, list])));
@@ -59,45 +55,53 @@ export function leadIn(heading: Part, parts: readonly Part[]): Nodes[] {
   return ownBlocks(heading).filter((block) => block.type === 'paragraph' && linesOf(block).last < start);
 }
 
+/** The section's heading, and the one above that, which tells apart two sections with one label. */
+function nameSection(heading: Part, title: Part | undefined): Named {
+  const above = heading.parent;
+  const outer = above?.heading && above !== title ? labelOf(above) : undefined;
+  return { kind: 'section', title: labelOf(heading), section: outer };
+}
+
 /** Items for the selected parts, in the document's order. Without a `path` they have no `ref`. */
 export function askAbout(selection: Selection, document: SourceDocument, path?: string): Asked[] {
   const title = findTitleSection(document.whole);
   const groups = groupByHeading(selection, document).map((group) => {
-    const label = group.heading && labelOf(group.heading);
-    const above = group.heading?.parent;
-    const outer = above?.heading && above !== title ? labelOf(above) : undefined;
-    const name: Named | undefined = label === undefined ? undefined : { kind: 'section', title: label, section: outer };
-    const members = group.parts.map((part) => {
-      const named: Named = { kind: 'item', title: fullTitle(part), key: part.key, section: label };
-      return { part, named };
+    const name = group.heading && nameSection(group.heading, title);
+    const nameItem = (part: Part): Named => ({
+      kind: 'item',
+      title: fullTitle(part),
+      key: part.key,
+      section: name?.title,
     });
-    return { ...group, name, members };
+    return { ...group, name, itemNames: new Map(group.parts.map((part) => [part, nameItem(part)])) };
   });
-  const ids = assignIds(
-    groups.flatMap(({ name, members }) => [...(name ? [name] : []), ...members.map(({ named }) => named)]),
-  );
+  const ids = assignIds(groups.flatMap(({ name, itemNames }) => [...(name ? [name] : []), ...itemNames.values()]));
+  const idOf = (named: Named | undefined): string => (named && ids.get(named)) ?? '';
   const byLabel = groupBy(groups, ({ name }) => name?.title);
 
-  return groups.flatMap(({ heading, optionList, name, members }) => {
-    const idOf = (named: Named | undefined): string => (named && ids.get(named)) ?? '';
-    const { recommended } = optionList ?? {};
+  return groups.flatMap(({ heading, optionList, parts, name, itemNames }) => {
+    const { recommended, listed = parts } = optionList ?? {};
     const isAmbiguous = name?.section && (byLabel.get(name.title)?.length ?? 0) > 1;
-    const description = heading && blocksText(leadIn(heading, optionList?.listed ?? members.map(({ part }) => part)));
     const section: Asked['section'] = heading && {
       id: idOf(name),
       label: cutAtWord(isAmbiguous ? `${name.section}: ${name.title}` : labelOf(heading), LONGEST.label),
-      description: description ? cutWithNotice(description, LONGEST.description) : undefined,
+      description: cutWithNotice(blocksText(leadIn(heading, listed)), LONGEST.description) || undefined,
       kind: isDoubts(heading) ? 'challenge' : undefined,
       mode: optionList && 'choose-one',
       recommended: recommended && {
-        itemId: idOf(members.find(({ part }) => part === recommended.option)?.named),
+        itemId: idOf(itemNames.get(recommended.option)),
         why: cutWithNotice(recommended.why || 'The document recommends it.', LONGEST.why),
       },
     };
-    return members.map(({ part, named }): Asked => {
+    return parts.map((part): Asked => {
       const { title, body, isCut } = wordPart(part);
-      const ref = path === undefined ? undefined : refTo(part, path);
-      return { part, section, isCut, item: { id: idOf(named), sectionId: section?.id, title, body, ref } };
+      const ref = path === undefined ? undefined : formatRef({ path, lines: part.lines, hash: hashPart(part) });
+      return {
+        part,
+        section,
+        isCut,
+        item: { id: idOf(itemNames.get(part)), sectionId: section?.id, title, body, ref },
+      };
     });
   });
 }

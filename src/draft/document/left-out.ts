@@ -13,17 +13,17 @@ export interface LeftOut {
 }
 
 /** Whether a node starts on one of the lines. */
-export function coverage(covered: readonly Lines[]): (node: Nodes) => boolean {
+export function startsWithin(covered: readonly Lines[]): (node: Nodes) => boolean {
   const lines = new Set<number>();
   for (const { first, last } of covered) for (let line = first; line <= last; line++) lines.add(line);
   return (node) => lines.has(linesOf(node).first);
 }
 
 /** The smallest stretches that can be asked about apart from their neighbours. */
-function pieces(node: Nodes, isCovered: (node: Nodes) => boolean): Nodes[] {
+function splitIntoPieces(node: Nodes, isCovered: (node: Nodes) => boolean): Nodes[] {
   if (node.type === 'table') return node.children.slice(1);
   if (node.type === 'list' || (node.type === 'listItem' && !isCovered(node)))
-    return node.children.flatMap((child) => pieces(child, isCovered));
+    return node.children.flatMap((child) => splitIntoPieces(child, isCovered));
   return [node];
 }
 
@@ -31,9 +31,9 @@ export function findLeftOut(whole: Part, isCovered: (node: Nodes) => boolean): L
   return [whole, ...partsBelow(whole).filter(({ kind }) => kind === 'section')].flatMap((section): LeftOut[] => {
     const { title, heading } = section;
     const own = ownBlocks(section)
-      .flatMap((block) => pieces(block, isCovered))
+      .flatMap((block) => splitIntoPieces(block, isCovered))
       .filter((piece) => blocksText([piece]));
-    const isAsked = section.nodes.some((block) => pieces(block, isCovered).some(isCovered));
+    const isAsked = section.nodes.some((block) => splitIntoPieces(block, isCovered).some(isCovered));
     if (heading && !isAsked) return [{ title, lines: [section.lines], isPartlyAsked: false }];
 
     const lines: Lines[] = [];

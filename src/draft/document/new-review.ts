@@ -8,7 +8,7 @@ import { groupBy, unlessEmpty } from '../../support/collections.js';
 import { findSecretKinds } from '../../support/secrets.js';
 import { findQuestions, findTitleSection, questionsUnder } from './find-questions.js';
 import { type Asked, askAbout, leadIn } from './items.js';
-import { coverage, findLeftOut, type LeftOut } from './left-out.js';
+import { findLeftOut, type LeftOut, startsWithin } from './left-out.js';
 import { readOutline } from './outline.js';
 import { cutAtWord, cutWithNotice, LONGEST } from './wording.js';
 
@@ -91,17 +91,13 @@ export function reviewFromDocument(document: SourceDocument, { id, path, from = 
   const ask = leadIn(titleSection ?? whole, selection.parts).filter(
     (paragraph) => outline || /[.?!。？！]\W?$/.test(blocksText([paragraph])),
   );
-  const sections = [...groupBy(asked, ({ section }) => section)].flatMap(([section]) => section ?? []);
+  const sections = [...new Set(asked.flatMap(({ section }) => section ?? []))];
 
-  const descriptions = [...groupBy(asked, ({ part }) => part.parent)].flatMap(([heading, members]) =>
-    heading && members[0].section?.description
-      ? leadIn(
-          heading,
-          members.map(({ part }) => part),
-        )
-      : [],
-  );
-  const isShown = coverage([
+  const descriptions = [...groupBy(asked, ({ part }) => part.parent)].flatMap(([heading, members]) => {
+    const parts = members.map(({ part }) => part);
+    return heading && members[0].section?.description ? leadIn(heading, parts) : [];
+  });
+  const isShown = startsWithin([
     ...selection.parts.map(({ lines }) => lines),
     ...selection.optionLists.flatMap(({ lines }) => lines),
     ...[...ask, ...descriptions, ...(titleSection?.nodes.slice(0, 1) ?? [])].map(linesOf),

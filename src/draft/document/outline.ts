@@ -13,8 +13,9 @@ import type { Selection } from './find-questions.js';
 
 /** Paragraphs, then lists, and nothing after them. */
 function isTextThenLists(section: Part): boolean {
-  const types = ownBlocks(section).map(({ type }) => type);
-  return /^(paragraph,)*(list,)*$/.test(types.map((type) => `${type},`).join(''));
+  const blocks = ownBlocks(section);
+  const endOfText = blocks.findIndex(({ type }) => type !== 'paragraph');
+  return endOfText === -1 || blocks.slice(endOfText).every(({ type }) => type === 'list');
 }
 
 /** An outline's titles keep the addresses of their links, since no `ref` leads to them. It has no tasks, so `[x]` is text. */

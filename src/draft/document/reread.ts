@@ -7,11 +7,10 @@ import type { Item, Section } from '../../protocol/schemas/review.js';
 import type { Round } from '../../rounds/chain.js';
 import { latestWordings, wordingsUpTo } from '../../rounds/wordings.js';
 import { groupBy, indexBy } from '../../support/collections.js';
-import { askedAgain, type Drafted, freeId, idsIn } from '../items.js';
+import { askedAgain, type Drafted, freeId, listUsedIds } from '../items.js';
 import { findQuestions } from './find-questions.js';
 import { type Asked, askAbout } from './items.js';
-import { matchParts } from './match-parts.js';
-import { findNewSiblings } from './siblings.js';
+import { findNewSiblings, matchParts } from './match-parts.js';
 import { cutAtWord, cutWithNotice, LONGEST, wordPart } from './wording.js';
 
 const REMOVED: Section = { id: 'removed-from-the-document', label: 'Removed from the document' };
@@ -231,7 +230,7 @@ export function rereadDocuments(
   carried: readonly Drafted[],
   documents: ReadonlyMap<string, ChainDocument>,
 ): Reread {
-  const takenIds = new Set([...idsIn(round), ...carried.map(({ item }) => item.id)]);
+  const takenIds = new Set([...listUsedIds(round), ...carried.map(({ item }) => item.id)]);
   const isDetached = ({ id, ref }: Item): boolean => ref === undefined && !/^(added-|raised)/.test(id);
   const detached = new Set(wordingsUpTo(round).flatMap(({ item }) => (isDetached(item) ? item.title : [])));
   const rereads = [...groupBy(documents.size ? findKnown(round, carried) : [], ({ path }) => path)].flatMap(

@@ -14,10 +14,8 @@ export function cutAtWord(text: string, most: number, ending = '…'): string {
   if (characters.length <= most) return characters.join('');
   const kept = characters.slice(0, most - ending.length + 1);
   const lastSpace = kept.findLastIndex((character) => /\s/.test(character));
-  return `${kept
-    .slice(0, lastSpace > kept.length - 60 && lastSpace > 0 ? lastSpace : -1)
-    .join('')
-    .trimEnd()}${ending}`;
+  const end = lastSpace > Math.max(0, kept.length - 60) ? lastSpace : -1;
+  return kept.slice(0, end).join('').trimEnd() + ending;
 }
 
 export function cutWithNotice(text: string, most: number): string {
