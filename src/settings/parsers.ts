@@ -13,16 +13,22 @@ export const FAIL_ON = [
 ] as const;
 export type FailOn = (typeof FAIL_ON)[number];
 
-export function oneOf<T extends string>(setting: string, value: string, allowed: readonly T[]): T {
-  const known = allowed.find((candidate) => candidate === value.trim().toLowerCase());
-  if (known === undefined)
-    throw new Refusal(`${setting}: ${quote(value)} is not allowed. Use one of: ${allowed.join(', ')}.`);
-  return known;
+export function refuseValue(setting: string, value: string, remedy: string): never {
+  throw new Refusal(`${setting}: ${quote(value)} is not allowed. ${remedy}`);
 }
 
-/** `none` empties a list, which leaving it out cannot do where the settings file has one. */
+/** `none` unsets a setting, which leaving it out cannot do where the settings file has a value. */
+export function isUnset(value: string): boolean {
+  return /^(none)?$/i.test(value.trim());
+}
+
+export function oneOf<T extends string>(setting: string, value: string, allowed: readonly T[]): T {
+  const known = allowed.find((candidate) => candidate === value.trim().toLowerCase());
+  return known ?? refuseValue(setting, value, `Use one of: ${allowed.join(', ')}.`);
+}
+
 export function parseList(list: string): string[] {
-  return list.split(/[\s,]+/).filter((word) => !/^(none)?$/i.test(word));
+  return list.split(/[\s,]+/).filter((word) => !isUnset(word));
 }
 
 export function parseFailOn(setting: string, list: string): FailOn[] {
@@ -33,7 +39,7 @@ export const THRESHOLDS = ['blocking', 'important', 'suggestion'] as const;
 export type Threshold = (typeof THRESHOLDS)[number];
 
 export function parseThreshold(setting: string, value = ''): Threshold | undefined {
-  return ['', 'none'].includes(value.trim().toLowerCase()) ? undefined : oneOf(setting, value, THRESHOLDS);
+  return isUnset(value) ? undefined : oneOf(setting, value, THRESHOLDS);
 }
 
 /** Lowest first. */

@@ -17,7 +17,7 @@ export interface SettingsFile {
 
 const MOST_BLOCKS = 100;
 
-function mappingIn(yaml: string): Record<string, unknown> | undefined {
+function parseMapping(yaml: string): Record<string, unknown> | undefined {
   try {
     // Every value is text, as an Action's inputs are.
     const document = parseDocument(yaml, { schema: 'failsafe' });
@@ -30,11 +30,11 @@ function mappingIn(yaml: string): Record<string, unknown> | undefined {
 }
 
 /** Reads each key on its own: one typo must not throw away what the others ask for. */
-function keysOneByOne(text: string, faults: string[]): [string, unknown][] {
+function readKeysOneByOne(text: string, faults: string[]): [string, unknown][] {
   const keys = new Map<string, unknown>();
   for (const block of text.split(/^(?=[\w"'])/m, MOST_BLOCKS)) {
     const [, key] = /^["']?([\w-]{1,40})["']?\s*:/.exec(block) ?? [];
-    const mapping = mappingIn(block);
+    const mapping = parseMapping(block);
     if (!mapping) faults.push(invalidBlockMessage(key));
     else if (key && keys.has(key)) faults.push(`${key}: it is given twice. Keep one.`);
     else for (const [name, value] of Object.entries(mapping)) keys.set(name, value);
@@ -49,7 +49,7 @@ function invalidBlockMessage(key: string | undefined): string {
     : 'It is not a list of "key: value" lines. Write it as one.';
 }
 
-function keysIn(content: Uint8Array | 'not-a-small-file', faults: string[]): [string, unknown][] {
+function readKeys(content: Uint8Array | 'not-a-small-file', faults: string[]): [string, unknown][] {
   if (content === 'not-a-small-file') {
     faults.push('It is a folder, a link or over 1 MB. Make it a plain file.');
     return [];
@@ -58,11 +58,11 @@ function keysIn(content: Uint8Array | 'not-a-small-file', faults: string[]): [st
   if (fault) faults.push(fault.cause);
   // The parser takes a lone CR for no line end, so a first comment would hide every key.
   const yaml = text.replace(/\r\n?/g, '\n');
-  const whole = mappingIn(yaml);
-  return whole ? Object.entries(whole) : keysOneByOne(yaml, faults);
+  const whole = parseMapping(yaml);
+  return whole ? Object.entries(whole) : readKeysOneByOne(yaml, faults);
 }
 
-function textOf(key: string, value: unknown): string {
+function valueAsText(key: string, value: unknown): string {
   const parts: unknown[] = [value ?? ''].flat();
   if (!parts.every((part) => typeof part === 'string'))
     throw new Refusal(`${key}: it is neither text nor a list. Give it one of those.`);
@@ -77,14 +77,14 @@ export function readSettingsFile(
 ): SettingsFile {
   const faults: string[] = [];
   const valid = new Map<SettingName, string>();
-  for (const [key, value] of content === undefined ? [] : keysIn(content, faults)) {
+  for (const [key, value] of content === undefined ? [] : readKeys(content, faults)) {
     try {
       const name = SETTING_NAMES.find((known) => known === key);
       if (!name)
         throw new Refusal(
           `${quote(key)} is not a setting. Remove it, or rename it: the nearest is "${nearest(key, SETTING_NAMES)}".`,
         );
-      const text = textOf(name, value);
+      const text = valueAsText(name, value);
       parseSetting(name, text);
       valid.set(name, text);
     } catch (thrown) {

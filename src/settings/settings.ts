@@ -3,7 +3,18 @@ import { CHOOSE_WHEN, type ChooseWhen } from '../rounds/competing-copies.js';
 import { Refusal } from '../support/refusal.js';
 import { hasInvisible, plural, quote } from '../support/text.js';
 import { DEFAULT_EXCLUDE, DEFAULT_INCLUDE, parseExclude, parseInclude } from './globs.js';
-import { FAIL_ON, oneOf, parseFailOn, parseList, parseThreshold, ROLES, type Role, THRESHOLDS } from './parsers.js';
+import {
+  FAIL_ON,
+  isUnset,
+  oneOf,
+  parseFailOn,
+  parseList,
+  parseThreshold,
+  ROLES,
+  type Role,
+  refuseValue,
+  THRESHOLDS,
+} from './parsers.js';
 
 export interface Setting<T> {
   description: string;
@@ -41,23 +52,23 @@ function parseLogins(name: string, list: string, forATeam: string): string[] {
 
 function parseStatusContext(name: string, text: string): string {
   if (text.length <= 100 && !hasInvisible(text)) return text;
-  throw new Refusal(`${name}: ${quote(text)} is not allowed. Use one line of at most 100 characters.`);
+  return refuseValue(name, text, 'Use one line of at most 100 characters.');
 }
 
 function parseFormUrl(name: string, text: string): string | undefined {
-  if (['', 'none'].includes(text.toLowerCase())) return undefined;
+  if (isUnset(text)) return undefined;
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password && !text.includes('#')) return url.href;
-  throw new Refusal(
-    `${name}: ${quote(text)} is not allowed. Give the http or https address of form.html, without a password or a #.`,
-  );
+  return refuseValue(name, text, 'Give the http or https address of form.html, without a password or a #.');
 }
 
 function parseQuorum(name: string, text: string): number | undefined {
-  if (['', 'none'].includes(text.toLowerCase())) return undefined;
+  if (isUnset(text)) return undefined;
   if (/^[1-9]\d*$/.test(text) && Number(text) <= LIMITS.copies) return Number(text);
-  throw new Refusal(
-    `${name}: ${quote(text)} is not allowed. Give a number of people from 1 to ${LIMITS.copies}, the most copies that a review may have.`,
+  return refuseValue(
+    name,
+    text,
+    `Give a number of people from 1 to ${LIMITS.copies}, the most copies that a review may have.`,
   );
 }
 
@@ -72,7 +83,7 @@ function refuseUnreachableQuorum(settings: Settings): void {
 function parseCommitMessage(name: string, text: string): string {
   const lines = text.split(/\r?\n/).map((line) => line.trimEnd());
   if (text.length <= 2000 && !lines.some(hasInvisible)) return lines.join('\n');
-  throw new Refusal(`${name}: ${quote(text)} is not allowed. Use plain text of at most 2,000 characters.`);
+  return refuseValue(name, text, 'Use plain text of at most 2,000 characters.');
 }
 
 function parseSwitch(name: string, text: string): boolean {
