@@ -1,6 +1,6 @@
 import type { Masked } from './lexer.js';
 import { IDENTIFIER, LOCAL_DECLARATION, MODULE_EXPORTS } from './stacks.js';
-import type { Statement } from './statements.js';
+import type { Range, Statement } from './statements.js';
 
 /** A name that is made public apart from its declaration. */
 interface Listed {
@@ -31,7 +31,7 @@ function defaultExport(value: string, statement: Statement, isLocal: (name: stri
 }
 
 /** The parts between the commas that lie outside all brackets. */
-function partsOf(code: string, { start, end }: { start: number; end: number }): (Statement & { text: string })[] {
+function splitAtCommas(code: string, { start, end }: Range): (Statement & { text: string })[] {
   const parts: (Statement & { text: string })[] = [];
   for (let [offset, from, depth] = [start, start, 0]; offset <= end; offset++) {
     const character = code.charAt(offset);
@@ -53,15 +53,16 @@ export function listedExports({ code }: Masked, statement: Statement, isLocal: (
     return defaultExport(opening.replace(DEFAULT, '').trim(), statement, isLocal);
   if (!body) return [];
   if (/^export\s*\{/.test(opening) && !/^\}\s*from\b/.test(code.slice(body.end, body.end + 40))) {
-    return partsOf(code, body).flatMap(({ text }) => {
+    return splitAtCommas(code, body).flatMap(({ text }) => {
       const [, local, name = local] = RENAMED.exec(text) ?? [];
-      return local && name
-        ? [name === 'default' ? { local, name: local, kind: 'default_export' } : { local, name, kind: 'named_export' }]
-        : [];
+      if (!local || !name) return [];
+      return name === 'default'
+        ? { local, name: local, kind: 'default_export' }
+        : { local, name, kind: 'named_export' };
     });
   }
   if (!EXPORTED_OBJECT.test(opening)) return [];
-  return partsOf(code, body).flatMap((part) => {
+  return splitAtCommas(code, body).flatMap((part) => {
     const [whole, name, local] = PROPERTY.exec(part.text) ?? [];
     if (!name || /^[^:(]*:\s*require\b/.test(part.text)) return [];
     return [{ local: local ?? name, name, kind: 'named_export', inline: whole === part.text ? undefined : part }];

@@ -3,7 +3,7 @@ import { mask } from './lexer.js';
 import { findStack, type Plan, type Source } from './plan.js';
 import type { Stack } from './stacks.js';
 import { collectWords, type PublicSymbol } from './symbols.js';
-import { usageTest } from './tested-code.js';
+import { usageFinder } from './tested-code.js';
 
 /** Tells whether a test names a symbol, or code that a test names uses it. `readText` gives a file as it is now. */
 export function namingRule(
@@ -24,7 +24,7 @@ export function namingRule(
   const isNamed = ({ stack, tests }: Source, name: string, owners: string[] = []): boolean =>
     tests.some((test) => readWords(test)?.withStrings.has(name)) ||
     (testsByWord(stack).get(name) ?? []).some(({ words }) => owners.every((owner) => words.has(owner)));
-  const isUsed = usageTest([...plan.sources, ...plan.neighbours], readText, isNamed);
+  const isUsed = usageFinder([...plan.sources, ...plan.neighbours], readText, isNamed);
 
   return (source, symbol) => {
     const { name, kind } = symbol;

@@ -9,7 +9,7 @@ const MOST_PAIRED_TESTS = 10;
 const MOST_COMPARED_TESTS = 50;
 const MOST_NEIGHBOURS = 200;
 
-/** Of the optional files. In a pull request, they take 12 requests at most. */
+/** The limits on the optional files. Within them, a pull request needs 12 requests at most. */
 const OPTIONAL = { files: 1000, bytes: 8 * MIB, largest: MIB / 4 };
 
 export interface Source {
@@ -31,7 +31,7 @@ export interface Plan {
   after: string[];
   /** Unchanged sources that may use the changed ones. */
   neighbours: Source[];
-  /** Those and the other tests, the nearest first. A scan is right without them, and only louder. */
+  /** The neighbours and the remaining tests, nearest first. Without them, a scan may report more gaps. */
   optional: string[];
 }
 
@@ -98,7 +98,7 @@ function testFinder(tests: readonly string[]): (subject: string, folders: readon
   };
 }
 
-/** By how many of a path's folders are named like one of the sources'. */
+/** A path is nearer the more folder names it shares with the sources. */
 function nearestFirst(paths: readonly string[], sources: readonly Source[]): string[] {
   const near = new Set(sources.flatMap(({ path }) => splitPath(path).folders));
   const scored = paths.map((path) => ({

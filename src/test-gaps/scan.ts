@@ -10,16 +10,16 @@ import { findSymbols, type PublicSymbol } from './symbols.js';
 export type Contents = ReadonlyMap<string, Uint8Array | undefined>;
 
 /** Whether the tests ran a symbol, or there is nothing in it to run. Undefined where the reports cannot tell. */
-export type RunTest = (symbol: PublicSymbol) => boolean | undefined;
+export type DidRun = (symbol: PublicSymbol) => boolean | undefined;
 
 /** Undefined for a source that no coverage report can speak of. */
-export type Coverage = (source: Source, text: string, symbols: readonly PublicSymbol[]) => RunTest | undefined;
+export type Coverage = (source: Source, text: string, symbols: readonly PublicSymbol[]) => DidRun | undefined;
 
 function decodeSource(bytes: Uint8Array | undefined): string | undefined {
-  const text = bytes && decode(bytes);
-  return text && !text.text.includes('\0') && !(text.fault && bytes.includes(0))
-    ? text.text.replace(/\r\n?/g, '\n')
-    : undefined;
+  if (!bytes) return undefined;
+  const { text, fault } = decode(bytes);
+  const isBinary = text.includes('\0') || (fault && bytes.includes(0));
+  return isBinary ? undefined : text.replace(/\r\n?/g, '\n');
 }
 
 type SymbolReader = (path: string) => PublicSymbol[] | undefined;
@@ -34,7 +34,7 @@ function symbolReader(read: (path: string) => string | undefined): SymbolReader 
 type Age = 'new' | 'changed' | 'renamed' | 'unchanged';
 
 /** Compares a symbol with what it was before the diff: in its own file, in one that it has left, or under a name that is gone. */
-function ageTest(
+function ageFinder(
   plan: Plan,
   symbolsBefore: SymbolReader,
   symbolsNow: SymbolReader,
@@ -57,7 +57,7 @@ function ageTest(
   };
 }
 
-function explain({ tests }: Source, age: Age, rule: 'coverage' | 'naming'): Pick<TestGap, 'severity' | 'hint'> {
+function rateGap({ tests }: Source, age: Age, rule: 'coverage' | 'naming'): Pick<TestGap, 'severity' | 'hint'> {
   if (rule === 'naming')
     return { severity: 'important', hint: 'It is new, and no test names it (naming rule). Add a case for it.' };
   const hint = `It is ${age}, and none of it ran in the tests (coverage). Add a case that calls it.`;
@@ -69,7 +69,7 @@ function toGap(source: Source, { symbol, kind, line }: PublicSymbol, age: Age, r
   const { path, stack, tests } = source;
   const usual = stack.testPaths.filter(([from]) => from.test(path)).map(([from, to]) => path.replace(from, to));
   const expectedTestPaths = [...new Set(tests.length ? tests : usual)].slice(0, 3);
-  const { severity, hint } = explain(source, age, rule);
+  const { severity, hint } = rateGap(source, age, rule);
   return { sourcePath: path, symbol, kind, severity, expectedTestPaths, hint, line };
 }
 
@@ -78,21 +78,21 @@ export function scan(plan: Plan, before: Contents, after: Contents, coverage?: C
   const textNow = memoise((path: string) => decodeSource(after.get(path)));
   const symbolsNow = symbolReader(textNow);
   const symbolsBefore = symbolReader((path) => decodeSource(before.get(path)));
-  const ageOf = ageTest(plan, symbolsBefore, symbolsNow);
+  const ageOf = ageFinder(plan, symbolsBefore, symbolsNow);
   const seemsTested = namingRule(plan, textNow);
 
   const findGaps = (source: Source): TestGap[] => {
     const symbols = symbolsNow(source.path) ?? [];
-    const runTest = lazy(() => coverage?.(source, textNow(source.path) ?? '', symbols));
+    const didRun = lazy(() => coverage?.(source, textNow(source.path) ?? '', symbols));
     const unrun = new Map<string, Age>();
     return symbols.flatMap((symbol) => {
       const age = ageOf(source, symbol);
-      const ran = age === 'unchanged' || runTest()?.(symbol);
-      if (ran === undefined)
-        return age !== 'new' || symbol.needsCoverage || seemsTested(source, symbol)
-          ? []
-          : toGap(source, symbol, age, 'naming');
-      // A class of which nothing ran stands for such members.
+      const ran = age === 'unchanged' || didRun()?.(symbol);
+      if (ran === undefined) {
+        const isGap = age === 'new' && !symbol.needsCoverage && !seemsTested(source, symbol);
+        return isGap ? toGap(source, symbol, age, 'naming') : [];
+      }
+      // Where a whole class is a gap, its members that only coverage can judge are not listed again.
       if (ran || (symbol.needsCoverage && unrun.get(symbol.symbol.split('.')[0] ?? '') === age)) return [];
       unrun.set(symbol.symbol, age);
       return toGap(source, symbol, age, 'coverage');

@@ -94,8 +94,8 @@ function withMethods(code: string, exported: Declared[], stack: Stack): Declared
   return [...exported, ...methods];
 }
 
-/** The text without that word. A longer word that holds it stays. */
-function without(word: string, text: string): string {
+/** A longer word that holds it stays. */
+function withoutWord(word: string, text: string): string {
   const parts = text.split(word);
   const isInsideAWord = (n: number): boolean => /[\w$]/.test(`${parts[n]?.slice(-1)}${parts[n + 1]?.charAt(0)}`);
   return parts.map((part, n) => (n < parts.length - 1 && isInsideAWord(n) ? part + word : part)).join('');
@@ -108,7 +108,7 @@ function hashEssence({ uncommented }: Masked, { statement, members = [], name, l
     .join('');
   // What a formatter may change makes no difference.
   return sha256(
-    without(local, text)
+    withoutWord(local, text)
       .replace(/[\s;]+/g, '')
       .replaceAll("'", '"')
       .replace(/,(?=[)\]}])/g, ''),

@@ -56,12 +56,11 @@ function inJavaScript(source: SourceCode, { head, body, end }: Statement, depth:
 }
 
 export function findCalledCode(source: SourceCode, statements: readonly Statement[]): CalledCode {
-  const readerByStack = { python: inPython, node: inJavaScript, ios: undefined, android: undefined };
-  const read = readerByStack[source.stack.name];
-  // Compiled code runs nothing on import.
-  return together(
-    statements.map(
-      (statement) => read?.(source, statement, 0) ?? { lines: linesWithCode(source, statement), sharesALine: false },
-    ),
-  );
+  const inStatement = (statement: Statement): CalledCode => {
+    if (source.stack.name === 'python') return inPython(source, statement, 0);
+    if (source.stack.name === 'node') return inJavaScript(source, statement, 0);
+    // Compiled code runs nothing on import.
+    return { lines: linesWithCode(source, statement), sharesALine: false };
+  };
+  return together(statements.map(inStatement));
 }

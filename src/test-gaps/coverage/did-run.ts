@@ -1,7 +1,7 @@
 import { positionFinder } from '../../protocol/reading/positions.js';
 import { groupBy } from '../../support/collections.js';
 import { mask } from '../lexer.js';
-import type { RunTest } from '../scan.js';
+import type { DidRun } from '../scan.js';
 import type { Stack } from '../stacks.js';
 import type { PublicSymbol } from '../symbols.js';
 import { findCalledCode, linesWithCode, type SourceCode } from './called-code.js';
@@ -44,9 +44,8 @@ function byFunctions(
   if (!first) return undefined;
   // Two functions can share a line.
   const named = within.filter((each) => each.name === name && each.line === first.line);
-  return (named.length && within.every(({ line }) => line === first.line) ? named : within).some(({ ran }) => ran)
-    ? 'ran'
-    : 'did-not-run';
+  const own = named.length && within.every(({ line }) => line === first.line) ? named : within;
+  return own.some(({ ran }) => ran) ? 'ran' : 'did-not-run';
 }
 
 function byLines(source: SourceCode, { statements }: PublicSymbol, coverage: Indexed): Outcome {
@@ -64,7 +63,7 @@ function readSource(text: string, stack: Stack): SourceCode {
 }
 
 /** No test loaded a source that the reports leave out. That matters only if it has code for a test to call. */
-export function runTestForAbsent(text: string, stack: Stack, symbols: readonly PublicSymbol[]): RunTest {
+export function runTestForAbsent(text: string, stack: Stack, symbols: readonly PublicSymbol[]): DidRun {
   const source = readSource(text, stack);
   const hasCode = symbols.some(({ kind, statements }) => {
     if (stack.name === 'ios' || stack.name === 'android') return !/_(type|class)$/.test(kind);
@@ -76,7 +75,7 @@ export function runTestForAbsent(text: string, stack: Stack, symbols: readonly P
 }
 
 /** Judges one source's symbols by what the reports say of that file. A symbol ran if any of them says so. */
-export function runTestFor(text: string, stack: Stack, reports: readonly FileCoverage[]): RunTest {
+export function runTestFor(text: string, stack: Stack, reports: readonly FileCoverage[]): DidRun {
   const source = readSource(text, stack);
   const all = reports.map(indexed);
   return (symbol) => {

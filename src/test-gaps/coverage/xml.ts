@@ -11,7 +11,7 @@ interface Handler {
   close?: (tag: string, text: string) => void;
 }
 
-function nothingYet(): FileCoverage {
+function emptyCoverage(): FileCoverage {
   return { lines: new Map(), functions: [] };
 }
 
@@ -22,11 +22,11 @@ function takeLine({ lines }: FileCoverage, { number, hits, nr, ci }: Attributes)
 
 function cobertura(): Handler {
   const [files, roots]: [ReportedFile[], string[]] = [[], []];
-  let file = nothingYet();
+  let file = emptyCoverage();
   let method: Attributes | undefined;
   // A file may have several classes.
   const fileAt = memoise((path: string): FileCoverage => {
-    const gathered = nothingYet();
+    const gathered = emptyCoverage();
     files.push({ path, roots, read: () => gathered });
     return gathered;
   });
@@ -50,7 +50,7 @@ function cobertura(): Handler {
 
 function jacoco(): Handler {
   const files: ReportedFile[] = [];
-  let [folder, file] = ['', nothingYet()];
+  let [folder, file] = ['', emptyCoverage()];
   return {
     files,
     open(tag, attributes) {
@@ -58,7 +58,7 @@ function jacoco(): Handler {
       if (tag === 'package') folder = name;
       if (tag === 'line') takeLine(file, attributes);
       if (tag !== 'sourcefile') return;
-      const gathered = nothingYet();
+      const gathered = emptyCoverage();
       files.push({
         path: folder ? `${folder}/${name}` : name,
         jvmPackage: folder.replaceAll('/', '.'),
