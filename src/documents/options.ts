@@ -49,7 +49,7 @@ export function withoutRecommendedMark(title: string): string {
 }
 
 /** What the rest of the document may call it: "Option 2: Lunr.js - a library" is also "Option 2" and "Lunr.js". */
-function namesOf({ title }: Part): string[] {
+function listNames({ title }: Part): string[] {
   const whole = title.replace(RECOMMENDED_MARK, '').replace(CHOSEN_MARK, '');
   const label = readLabel(whole);
   const isCounted = label && (label.kind === '' || /^(option|alternative|solution|approach)$/.test(label.kind));
@@ -61,7 +61,7 @@ function namesOf({ title }: Part): string[] {
 
 /** Finds the option that a name means. A name that fits two means neither. */
 function indexByName(options: readonly Part[]): Map<string, Part> {
-  const named = options.flatMap((option) => [...new Set(namesOf(option))].map((name) => ({ name, option })));
+  const named = options.flatMap((option) => [...new Set(listNames(option))].map((name) => ({ name, option })));
   const groups = [...groupBy(named, ({ name }) => name).values()];
   return new Map(groups.flatMap(([{ name, option }, other]) => (other ? [] : [[name, option]])));
 }
@@ -69,7 +69,7 @@ function indexByName(options: readonly Part[]): Map<string, Part> {
 function listedOptions(section: Part, isMarked: boolean): Part[] {
   const [entries, subsections] = [childrenOfKind(section, 'entry'), childrenOfKind(section, 'section')];
   const byName = indexByName(entries);
-  if (subsections.length > 1 && !subsections.some((each) => namesOf(each).some((name) => byName.has(name)))) {
+  if (subsections.length > 1 && !subsections.some((each) => listNames(each).some((name) => byName.has(name)))) {
     const labelled = subsections.filter(({ title }) => readLabel(title));
     return labelled.length > 1 ? labelled : subsections;
   }
@@ -153,7 +153,7 @@ function readOptionList(section: Part, around: Part): OptionList | undefined {
   const nearby = partsBelow(around, (part) => isListed.has(part)).filter((part) => !isListed.has(part));
   const repeats = groupBy(
     nearby.filter(({ kind }) => kind === 'section'),
-    (each) => namesOf(each).flatMap((name) => byName.get(name) ?? [])[0],
+    (each) => listNames(each).flatMap((name) => byName.get(name) ?? [])[0],
   );
   const deciding = findDecidingText(nearby);
   const marked = listed.find(({ title }) => RECOMMENDED_MARK.test(title) || CHOSEN_MARK.test(title));

@@ -141,7 +141,7 @@ export function childrenOfKind({ children }: Part, kind: Part['kind']): Part[] {
   return children.filter((child) => child.kind === kind);
 }
 
-/** The parts below one, in the document's order. Nothing is taken from within a part that `isClosed` names. */
+/** The parts below one, in the document's order. A part for which `isClosed` holds is listed without its children. */
 export function partsBelow({ children }: Part, isClosed: (part: Part) => boolean = () => false): Part[] {
   return children.flatMap((child) => (isClosed(child) ? [child] : [child, ...partsBelow(child, isClosed)]));
 }

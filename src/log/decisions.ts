@@ -39,7 +39,7 @@ export interface LoggedDecision {
   choice?: { by: string; reason: string | null; overruled: LoggedQuestionChoice['overruled'] };
 }
 
-function wordsOf({ kind, label, body, pick, title }: CopyAnswer): string {
+function describeAnswer({ kind, label, body, pick, title }: CopyAnswer): string {
   if (kind === 'pick') return body || label;
   return pick || kind === 'layer' ? `${label}, on ${title}` : label;
 }
@@ -52,13 +52,13 @@ export function listQuestionChoices(round: Round): Map<string, LoggedQuestionCho
       const [{ id, chosen, by, reason }] = rows;
       const overruled = rows
         .flatMap((row) => row.overruled)
-        .map((other) => ({ by: namesIn(other.copy), label: wordsOf(other), note: other.note || null }));
+        .map((other) => ({ by: namesIn(other.copy), label: describeAnswer(other), note: other.note || null }));
       return [key, { id, title: askedQuestions(round).get(key)?.title ?? id, chosen, by, reason, overruled }];
     }),
   );
 }
 
-/** The choice of a whole copy is told on the questions where the copies differ. It overrules nothing: dissent is asked again. */
+/** The choice of a whole copy is shown on each question where the copies differ. It overrules nobody, since dissent is asked again. */
 function choicesByQuestion(round: Round): Map<string, LoggedDecision['choice']> {
   const { chosen, choice } = round.competing();
   if (!chosen || !choice?.by)
@@ -70,11 +70,11 @@ function choicesByQuestion(round: Round): Map<string, LoggedDecision['choice']> 
   return new Map(differing.map((question) => [questionKey(question), whole]));
 }
 
-function textOf(item: Item | undefined): string | undefined {
+function agreedText(item: Item | undefined): string | undefined {
   return (item && `${item.summary ?? ''}\n\n${ownBody(item)}`.trim()) || undefined;
 }
 
-function settledIn(round: Round): Map<string, LoggedDecision> {
+function findSettled(round: Round): Map<string, LoggedDecision> {
   const askedAgain = new Set(
     answersToCarry(round).flatMap(({ subject: { type, id } }) =>
       type === 'item' || type === 'pick' ? questionKey({ id, isSection: type === 'pick' }) : [],
@@ -94,8 +94,8 @@ function settledIn(round: Round): Map<string, LoggedDecision> {
     settled.set(key, {
       id,
       title,
-      text: textOf(items.get(answer.kind === 'pick' ? answer.verdict : id)),
-      label: wordsOf(answer),
+      text: agreedText(items.get(answer.kind === 'pick' ? answer.verdict : id)),
+      label: describeAnswer(answer),
       isDoubt,
       round: round.number,
       by: [...new Set(by)].sort(byText),
@@ -106,7 +106,7 @@ function settledIn(round: Round): Map<string, LoggedDecision> {
 }
 
 /** In the order in which they were asked. Without the review, that is the order of the answers. */
-function questionsAskedIn(round: Round): string[] {
+function listQuestionKeys(round: Round): string[] {
   return round.questions ? questionsOf(round.questions.review).map(keyOfQuestion) : [...askedQuestions(round).keys()];
 }
 
@@ -115,8 +115,8 @@ export function listDecisions(rounds: readonly { round: Round; isFaulty: boolean
   const decided = new Set<LoggedDecision>();
   const latest = new Map<string, LoggedDecision | undefined>();
   for (const { round, isFaulty } of rounds) {
-    const settled = isFaulty ? undefined : settledIn(round);
-    for (const key of questionsAskedIn(round)) {
+    const settled = isFaulty ? undefined : findSettled(round);
+    for (const key of listQuestionKeys(round)) {
       const [before, now] = [latest.get(key), settled?.get(key)];
       if (before) decided.delete(before);
       if (now) decided.add(now);

@@ -34,7 +34,7 @@ export interface LoggedRound
 }
 
 export interface LoggedChain {
-  /** Those of its first committed round. */
+  /** The id and the title are those of its first committed round. */
   id: string;
   title: string;
   turn: Turn;
@@ -123,8 +123,7 @@ export function buildLog(files: Files, conversation = EMPTY_CONVERSATION): Log {
   const rounds = scopeOf(files, conversation).all;
   const assessed = rounds.flatMap((round): AssessedRound[] => {
     const review = reviews.get(round.id);
-    if (!review) return [];
-    return [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }];
+    return review ? [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }] : [];
   });
   const chains = [...groupBy(assessed, ({ round }) => round.chain).values()].map(loggedChain);
   const counts = chains.flatMap((chain) => chain.rounds.map(({ recommendations }) => recommendations));

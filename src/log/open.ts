@@ -1,6 +1,6 @@
 import { REQUEST_LABELS } from '../protocol/answers.js';
 import type { CarriedEntry, EarlierAnswer, Entry, ReviewReport, Saying } from '../report/schema.js';
-import { copiesByPath, type Round, roundBefore } from '../rounds/chain.js';
+import { copiesByPath, findEarlierRound, type Round } from '../rounds/chain.js';
 import { groupBy, indexBy, indexById, memoise, unlessEmpty } from '../support/collections.js';
 
 /** Something that a chain's newest round has not settled. */
@@ -48,7 +48,7 @@ function withFullLabel(entry: Entry): Said {
 }
 
 /** A choose-one section without a pick is one open question, however many options it has. */
-function gapsIn({ gaps, allCount, conflicts }: ReviewReport): Said[] {
+function listGaps({ gaps, allCount, conflicts }: ReviewReport): Said[] {
   const conflictsById = indexById(conflicts);
   const groups = groupBy(gaps, (gap) => (gap.choice ? `${gap.choice.sectionId} ${allCount || gap.copies}` : gap));
   return [...groups.values()].map((options) => {
@@ -67,7 +67,7 @@ function gapsIn({ gaps, allCount, conflicts }: ReviewReport): Said[] {
   });
 }
 
-function dissentIn({ dissent, carried }: ReviewReport): Said[] {
+function listDissent({ dissent, carried }: ReviewReport): Said[] {
   const carriedById = indexById(carried);
   return dissent.map((entry) => ({
     ...withFullLabel(entry),
@@ -76,13 +76,13 @@ function dissentIn({ dissent, carried }: ReviewReport): Said[] {
   }));
 }
 
-function listsOf(review: ReviewReport): [StillOpen['kind'], Said[]][] {
+function listByKind(review: ReviewReport): [StillOpen['kind'], Said[]][] {
   const { open, requests, added, marks, approvals, dropped, carried, copies } = review;
   const queried = approvals.filter((entry) => entry.requests);
   const awaited = copies.length === 0 ? carried.filter(({ since }) => since) : [];
   return [
-    ['gap', gapsIn(review)],
-    ['dissent', dissentIn(review)],
+    ['gap', listGaps(review)],
+    ['dissent', listDissent(review)],
     ['dropped', dropped.map((entry) => ({ ...entry, since: entry.round }))],
     ['open', [...open, ...requests, ...added, ...marks, ...queried].map(withFullLabel)],
     ['carried', awaited.map((entry) => ({ ...entry, label: entry.earlier.label, note: entry.earlier.note }))],
@@ -97,10 +97,10 @@ function answeredAt(round: Round | undefined, path: string): string | undefined 
 
 /** What a newest round leaves open, gaps first. */
 export function listStillOpen(round: Round, review: ReviewReport): StillOpen[] {
-  const earlier = memoise((number: number) => roundBefore(round, number));
+  const earlier = memoise((number: number) => findEarlierRound(round, number));
   const names = new Map(review.copies.map(({ letter, respondent, paths }) => [letter, respondent ?? paths.join(', ')]));
   const copies = indexBy(review.copies, ({ letter }) => letter);
-  const withGiver = (each: Saying | EarlierAnswer): EarlierAnswer => {
+  const withRespondent = (each: Saying | EarlierAnswer): EarlierAnswer => {
     if ('round' in each) return each;
     const { copy, label, note, body } = each;
     return {
@@ -112,7 +112,7 @@ export function listStillOpen(round: Round, review: ReviewReport): StillOpen[] {
       note: note ?? body ?? null,
     };
   };
-  return listsOf(review).flatMap(([kind, entries]) =>
+  return listByKind(review).flatMap(([kind, entries]) =>
     entries.map(({ id, title, label, note, path, line, copies: letters, said, since = round.number }) => ({
       kind,
       review: review.id,
@@ -121,7 +121,7 @@ export function listStillOpen(round: Round, review: ReviewReport): StillOpen[] {
       label,
       note,
       by: letters?.flatMap((letter) => names.get(letter) ?? []),
-      said: said?.map(withGiver),
+      said: said?.map(withRespondent),
       since: { round: since, at: answeredAt(since === round.number ? round : earlier(since), path) },
       path,
       line,

@@ -65,28 +65,28 @@ export interface Carrying {
   isCarried: (answer: AnswerToCarry) => boolean;
 }
 
-/** The ids that a round's reviewer brought in, which no review gave out. */
-const ownIdsOf = memoiseWeakly((round: Round): Set<string> => {
+/** The ids of a round's added items and marks. */
+const raisedIds = memoiseWeakly((round: Round): Set<string> => {
   const { answers } = round.comparison();
   return new Set(answers.filter(({ kind, diagram }) => kind === 'added' || diagram !== undefined).map(({ id }) => id));
 });
 
 /** For each such id, the highest number of a round that has it. */
-const lastUsesIn = memoiseWeakly(
+const lastRoundByRaisedId = memoiseWeakly(
   (chain: Round[]) =>
-    new Map(chain.flatMap((round) => Array.from(ownIdsOf(round), (id) => [id, round.number] as const))),
+    new Map(chain.flatMap((round) => Array.from(raisedIds(round), (id) => [id, round.number] as const))),
 );
 
 /** Whether a later round, on any branch of its chain, has given its id to something else. */
 export function mayIdBeReused({ round, subject }: AnswerToCarry): boolean {
-  return (lastUsesIn(round.chain).get(subject.id) ?? 0) > round.number;
+  return (lastRoundByRaisedId(round.chain).get(subject.id) ?? 0) > round.number;
 }
 
 /** Whether a round after its own, up to `latest`, has given its id to something else. Ids are unique only within a round. */
 export function isIdReused(answer: AnswerToCarry, latest: Round): boolean {
   if (answer.round === latest || !mayIdBeReused(answer)) return false;
   for (let round: Round | undefined = latest; round && round.number > answer.round.number; round = round.earlier)
-    if (ownIdsOf(round).has(answer.subject.id)) return true;
+    if (raisedIds(round).has(answer.subject.id)) return true;
   return false;
 }
 

@@ -40,7 +40,7 @@ export function reviewFilesOf({ documents }: Pick<Round, 'documents'>): ReviewDo
   return documents.filter((document) => document.kind === 'review');
 }
 
-function questionsIn(documents: Document[]): Questions | undefined {
+function findReview(documents: Document[]): Questions | undefined {
   const committed = reviewFilesOf({ documents });
   const pages = feedbackFilesOf({ documents }).flatMap(({ embedded, origin, locate }) =>
     embedded ? [{ review: embedded, origin, locate }] : [],
@@ -95,7 +95,7 @@ export function groupIntoRounds(
   for (const id of [...new Set([...present.keys(), ...gone.keys()])].filter((id) => id !== undefined).sort()) {
     const files = { documents: present.get(id) ?? [], replaced: gone.get(id) ?? [] };
     const allCopies = lazy(() => distinctCopies(feedbackFilesOf(files), files.replaced));
-    const questions = questionsIn(files.documents);
+    const questions = findReview(files.documents);
     const competing = lazy(() => decide(allCopies(), questions?.review, decisions.get(id), chooseWhen));
     rounds.set(id, {
       id,
@@ -146,8 +146,8 @@ const continuedByNumber = memoiseWeakly((chain: Round[]) =>
   ),
 );
 
-/** The round before this one that has the number. */
-export function roundBefore(round: Round, number: number): Round | undefined {
+/** Among the rounds that lead to this one, the one with that number. */
+export function findEarlierRound(round: Round, number: number): Round | undefined {
   const candidates = continuedByNumber(round.chain).get(number);
   if (candidates?.length === 1 && number < round.number) return candidates[0];
   for (const earlier of roundsBefore(round)) if (earlier.number === number) return earlier;
@@ -178,7 +178,7 @@ export function answersInAllCopies(round: Round | undefined): Answer[] {
   return round?.allCopies().flatMap(({ document }) => (document ? answersOf(document.feedback) : [])) ?? [];
 }
 
-/** The competing copies. One that is replaced may share its path with others. */
+/** A path may have several competing copies, since a replaced one keeps its path. */
 export const copiesByPath = memoiseWeakly((round: Round) =>
   groupBy(round.competing().copies, ({ origin }) => origin.path),
 );

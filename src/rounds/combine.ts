@@ -1,4 +1,4 @@
-import { isGap, type Standing, UNSET } from '../protocol/answers.js';
+import { isGap, isVerdict, type Standing, UNSET } from '../protocol/answers.js';
 import type { SectionPick } from '../protocol/schemas/feedback.js';
 import { groupBy, indexBy } from '../support/collections.js';
 import { byText, normalise } from '../support/text.js';
@@ -6,7 +6,7 @@ import type { QuestionChoice } from './competing-copies.js';
 import { contentOf } from './digest.js';
 import { type CopyAnswer, isConflict, questionInRow, questionKey, type Row, type Table } from './table.js';
 
-// What each row of the table stands as when all copies count. Nothing here depends on the order of the copies.
+// Combines each row of the table into one answer, for when all copies count. Nothing here depends on the order of the copies.
 
 /** An answer that counts. When all copies do, it is the worst in its row, with the standing of the whole row. */
 export interface CountedAnswer extends CopyAnswer {
@@ -39,13 +39,13 @@ function saysSomething(answer: CopyAnswer): boolean {
   return isGiven(answer) || hasNote(answer) || answer.kind === 'added';
 }
 
-/** Those that say something. A note alone is not "not answered". */
+/** The answers that say something. A note without a verdict is labelled as that, and not as "not answered". */
 function spoken(answers: readonly CopyAnswer[]): CopyAnswer[] {
   const isBareNote = ({ kind, standing }: CopyAnswer): boolean => kind !== 'added' && standing === 'unset';
   return answers.filter(saysSomething).map((answer) => (isBareNote(answer) ? { ...answer, label: BARE_NOTE } : answer));
 }
 
-function worstOf(answers: readonly CopyAnswer[]): CopyAnswer | undefined {
+function findWorst(answers: readonly CopyAnswer[]): CopyAnswer | undefined {
   const weight = ({ verdict, standing }: CopyAnswer): Standing =>
     standing === 'approval' && verdict === 'decline' ? 'negative' : standing;
   return answers.toSorted((a, b) => worstFirst(weight(a), weight(b)) || Number(hasNote(b)) - Number(hasNote(a)))[0];
@@ -62,10 +62,10 @@ function combinePicks(answers: Answers, differ: boolean): CountedAnswer {
 /** `pick` is the one that counts in the section, if the row is about an option. */
 function combineVerdicts(answers: Answers, differ: boolean, pick: SectionPick | undefined): CountedAnswer {
   const said = spoken(answers);
-  const worst = worstOf(answers.filter(isGiven));
-  // It may be an objection. A note on an option goes with its writer's pick, where they made one.
+  const worst = findWorst(answers.filter(isGiven));
+  // A note without a verdict may be an objection. One on an option is not counted if its writer made a pick.
   const bareNote = answers.find((answer) => answer.standing === 'unset' && hasNote(answer));
-  const standing = (answer: CopyAnswer, more?: Partial<CopyAnswer>): CountedAnswer => ({
+  const counted = (answer: CopyAnswer, more?: Partial<CopyAnswer>): CountedAnswer => ({
     ...answer,
     pick,
     said,
@@ -73,16 +73,13 @@ function combineVerdicts(answers: Answers, differ: boolean, pick: SectionPick | 
   });
   const first = said.find(hasNote) ?? answers[0];
 
-  if (!worst && !pick?.itemId) return standing(first, { standing: 'unset', label: 'not answered' });
-  if (worst && (isGap(worst.standing) || worst.standing === 'open')) return standing(worst);
-  if (worst && differ)
-    return standing(
-      worst,
-      worst.verdict === 'decline' ? { standing: 'negative' } : { standing: 'open', label: 'the verdicts differ' },
-    );
-  if (bareNote) return standing(bareNote, { standing: 'open', label: BARE_NOTE });
-  if (worst) return standing(worst);
-  return standing(first, { standing: 'nothing', label: pick?.itemId === first.id ? 'picked' : 'not picked' });
+  if (!worst && !pick?.itemId) return counted(first, { standing: 'unset', label: 'not answered' });
+  if (worst && (isGap(worst.standing) || worst.standing === 'open')) return counted(worst);
+  if (worst?.verdict === 'decline' && differ) return counted(worst, { standing: 'negative' });
+  if (worst && differ) return counted(worst, { standing: 'open', label: 'the verdicts differ' });
+  if (bareNote) return counted(bareNote, { standing: 'open', label: BARE_NOTE });
+  if (worst) return counted(worst);
+  return counted(first, { standing: 'nothing', label: pick?.itemId === first.id ? 'picked' : 'not picked' });
 }
 
 /** Undefined where the chosen copy has nothing in this row, as for a layer that only others have judged. */
@@ -96,7 +93,7 @@ function applyChoice(answers: Answers, choice: QuestionChoice | undefined): Coun
 }
 
 /** The row's answers, in an order that neither times nor file names change. */
-function answersIn(cells: Row): Answers | undefined {
+function sortAnswers(cells: Row): Answers | undefined {
   const [first, ...rest] = cells.flatMap(({ answer }) => answer ?? []).sort(byCopy);
   return first && [first, ...rest];
 }
@@ -106,16 +103,15 @@ function byCopy(a: CopyAnswer, b: CopyAnswer): number {
 }
 
 function combineRow(row: Row, choice: QuestionChoice | undefined, pick?: SectionPick): CountedAnswer[] {
-  const answers = answersIn(row);
+  const answers = sortAnswers(row);
   if (!answers) return [];
   const { kind } = answers[0];
   if (kind === 'request') return [{ ...(answers.find(hasNote) ?? answers[0]), said: answers }];
   if (kind === 'pick') return [applyChoice(answers, choice) ?? combinePicks(answers, isConflict(row))];
-  if (kind === 'response' || kind === 'layer' || kind === 'added')
-    return [applyChoice(answers, choice) ?? combineVerdicts(answers, isConflict(row), pick)];
+  if (isVerdict(answers[0])) return [applyChoice(answers, choice) ?? combineVerdicts(answers, isConflict(row), pick)];
   // Two marks on one box are two things, unless they say the same.
   return [...groupBy(row, ({ compared }) => contentOf(compared)).values()].flatMap((same) => {
-    const said = answersIn(same);
+    const said = sortAnswers(same);
     return said ? { ...said[0], said } : [];
   });
 }

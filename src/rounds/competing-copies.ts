@@ -82,8 +82,8 @@ function isBlend(copy: Copy, all: readonly Copy[]): boolean {
 }
 
 /**
- * A replaced copy stops competing once another copy completes it. That other may be replaced too: otherwise removing a
- * copy that was not chosen would bring back its half-done earlier version, and with it a question that the maintainer has answered.
+ * A replaced copy stops competing once another copy completes it, even one that is replaced too. Otherwise, removing a
+ * losing copy would bring back its half-done earlier version, and the maintainer would have to choose again.
  */
 function stillCompeting(all: readonly Copy[], decision: Decision | undefined): Copy[] {
   const remaining = new Set(all);
@@ -119,7 +119,7 @@ function areByDifferentPeople(copies: readonly Copy[]): boolean {
   return names.every((own) => own.length > 0) && new Set(names.flat()).size === names.flat().length;
 }
 
-/** A choice stands while every competing digest is among those that it saw. That of all copies also needs each to stay. */
+/** A choice stands while every competing digest is among those that it saw. A choice of all lapses if one is gone. */
 function applyDecision(undecided: CompetingCopies, decision: Decision): CompetingCopies {
   const { copies } = undecided;
   const lapsed = (why: Lapse['why']): CompetingCopies => ({

@@ -2,6 +2,7 @@ import { type Answer, isVerdict } from '../protocol/answers.js';
 import type { Item } from '../protocol/schemas/review.js';
 import { canonical } from '../support/canonical.js';
 import { groupBy, indexBy, indexById } from '../support/collections.js';
+import { sameText } from '../support/text.js';
 import { type AnswerToCarry, answersToCarry, labelOf } from './answers-to-carry.js';
 import { type Carrying, findCarriers, ownBody } from './carrying.js';
 import type { Round } from './chain.js';
@@ -28,7 +29,7 @@ export interface History {
   carrying?: Carrying;
 }
 
-function question(item: Item): string {
+function questionContent(item: Item): string {
   const { title, summary, step, fields, approval } = item;
   return canonical({ title, summary, body: ownBody(item), step, fields, approval });
 }
@@ -51,7 +52,7 @@ function carriedItems(
     if (answer.kind === 'added') return 'raised';
     if (answer.standing === 'unset') return 'still-open';
     const asked = before.get(answer.id);
-    const same = asked ? question(asked) === question(item) : canonical(answer.title) === canonical(item.title);
+    const same = asked ? questionContent(asked) === questionContent(item) : sameText(answer.title, item.title);
     return same ? 'asked-again' : 'changed';
   }
 
@@ -64,7 +65,7 @@ function carriedItems(
     const since = starts.length ? starts.reduce((a, b) => Math.min(a, b)) : undefined;
     const quoted = (item.affects ?? []).flatMap(({ decision }) => {
       const answer = decision.review === earlier.id ? answers.get(decision.itemId) : undefined;
-      return answer && canonical(answer.title) === canonical(decision.title) ? [answer] : [];
+      return answer && sameText(answer.title, decision.title) ? [answer] : [];
     });
     const answer = answers.get(item.id) ?? quoted[0];
     if (answer) {

@@ -8,7 +8,7 @@ import type { Round } from './chain.js';
 import type { Comparison } from './comparison.js';
 
 /** The next round is free to give a proposed box any id, so such a box is recognised by any of the words proposed for it. */
-function wordsOf(box: string | undefined, { diagram }: Proposal, proposals: Proposal[]): (string | undefined)[] {
+function proposedLabels(box: string | undefined, { diagram }: Proposal, proposals: Proposal[]): (string | undefined)[] {
   const inDiagram = proposals.filter((other) => other.diagram === diagram);
   const addition = inDiagram.filter(({ op }) => op === 'add-node')[Number(box?.match(/^added-(\d+)$/)?.[1]) - 1];
   return addition
@@ -17,10 +17,10 @@ function wordsOf(box: string | undefined, { diagram }: Proposal, proposals: Prop
 }
 
 /** How often a diagram shows the thing that a proposal adds, changes or removes. */
-function occurrences(proposal: Proposal, { nodes, edges = [] }: Diagram, proposals: Proposal[]): number {
+function countOccurrences(proposal: Proposal, { nodes, edges = [] }: Diagram, proposals: Proposal[]): number {
   const { op, node, from, to, text } = proposal;
   const idsOf = memoise((named: string | undefined) => {
-    const words = new Set(wordsOf(named, proposal, proposals).map(normalise));
+    const words = new Set(proposedLabels(named, proposal, proposals).map(normalise));
     return new Set(nodes.filter(({ label }) => words.has(normalise(label))).map(({ id }) => id));
   });
   const is = (id: string, named: string | undefined): boolean => id === named || idsOf(named).has(id);
@@ -57,7 +57,7 @@ function isDrawn(
       : later.from === proposal.from && later.to === proposal.to;
   });
   const isLost = (end: string | undefined): boolean => {
-    const words = wordsOf(end, proposal, proposals);
+    const words = proposedLabels(end, proposal, proposals);
     return (
       words.length > 0 &&
       !drawn.nodes.some(({ id, label }) => id === end || words.some((each) => sameText(label, each)))
@@ -65,8 +65,8 @@ function isDrawn(
   };
   if (changedAgain || (proposal.op.endsWith('edge') && [proposal.from, proposal.to].some(isLost))) return undefined;
 
-  const now = occurrences(proposal, drawn, proposals);
-  const then = old && occurrences(proposal, old, proposals);
+  const now = countOccurrences(proposal, drawn, proposals);
+  const then = old && countOccurrences(proposal, old, proposals);
   if (proposal.op.startsWith('remove')) return now === 0 || (then === undefined ? undefined : now < then);
   if (now === 0) return false;
   return then !== undefined && now <= then ? undefined : true;
@@ -79,7 +79,7 @@ const proposalsById = memoiseWeakly(({ answers, columns }: Comparison) => {
 });
 
 /** How an outcome departs from what the earlier round proposed and this one draws. */
-function faultOf({ id, outcome }: Outcome, review: Review, earlier: Round | undefined): string | undefined {
+function findOutcomeFault({ id, outcome }: Outcome, review: Review, earlier: Round | undefined): string | undefined {
   if (!earlier?.comparison().files.length) return undefined;
   const proposals = proposalsById(earlier.comparison()).get(id)?.file.feedback.proposals ?? [];
   const proposal = proposals.find((each) => each.id === id);
@@ -103,7 +103,7 @@ export function* proposalOutcomesTrue(review: Review, earlier: Round | undefined
     if (outcome.review !== review.continues)
       fault = `names the review ${quote(outcome.review)}, which is not the round before. Name the one in "continues".`;
     else if (named.has(outcome.id)) fault = 'is given twice. Keep one.';
-    else fault = faultOf(outcome, review, earlier);
+    else fault = findOutcomeFault(outcome, review, earlier);
     if (fault) yield error('proposal-outcomes-true', at, `The outcome of ${quote(outcome.id)} ${fault}`);
     named.add(outcome.id);
   }

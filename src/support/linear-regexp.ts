@@ -35,13 +35,13 @@ const SPELT_OUT = new Map([
   ['\\.{1,2}', ['\\.', '\\.', '?']],
 ]);
 
-function tokensOf(source: string): string[] {
+function tokenise(source: string): string[] {
   return (source.match(TOKEN) ?? []).flatMap((token) => SPELT_OUT.get(token) ?? token);
 }
 
 /** Whether it has no lookbehind, named group, word boundary or back reference. */
 export function canMatchInLinearTime({ source }: RegExp): boolean {
-  return !tokensOf(source).some((token) => /^(\(\?<|\\[bB1-9])$/.test(token));
+  return !tokenise(source).some((token) => /^(\(\?<|\\[bB1-9])$/.test(token));
 }
 
 /** Thompson's construction. */
@@ -53,7 +53,7 @@ class Compiler {
   private states = 0;
 
   constructor({ source, flags }: RegExp) {
-    this.tokens = tokensOf(source).reverse();
+    this.tokens = tokenise(source).reverse();
     this.characterTest = memoise((token: string) => new RegExp(token, flags));
   }
 

@@ -85,5 +85,9 @@ export function sameLogin(a: string | undefined, b: string | undefined): boolean
 export function shellWord(word: string): string {
   if (/^[\w./][\w./-]*$/.test(word)) return word;
   if (!hasInvisible(word)) return `'${word.replaceAll("'", `'\\''`)}'`;
-  return `$'${[...Buffer.from(word)].map((byte) => (/[\w./ -]/.test(String.fromCharCode(byte)) ? String.fromCharCode(byte) : `\\x${byte.toString(16).padStart(2, '0')}`)).join('')}'`;
+  const escapeByte = (byte: number): string => {
+    const character = String.fromCharCode(byte);
+    return /[\w./ -]/.test(character) ? character : `\\x${byte.toString(16).padStart(2, '0')}`;
+  };
+  return `$'${Array.from(Buffer.from(word), escapeByte).join('')}'`;
 }

@@ -60,8 +60,8 @@ function listedUnder(section: Part): Part[] {
   return listed.length ? listed : childrenOfKind(section, 'paragraph');
 }
 
-/** Those that share what `kindOf` gives with one of another name. */
-function withSiblings(parts: readonly Part[], kindOf: (part: Part) => string | undefined): Part[] {
+/** The parts that form a series: at least two of one kind, with different ids or titles. */
+function findSeries(parts: readonly Part[], kindOf: (part: Part) => string | undefined): Part[] {
   const groups = groupBy(parts, kindOf);
   groups.delete(undefined);
   const isSeries = (group: readonly Part[]): boolean => new Set(group.map(({ key, title }) => key ?? title)).size > 1;
@@ -69,7 +69,7 @@ function withSiblings(parts: readonly Part[], kindOf: (part: Part) => string | u
 }
 
 function labelledSections(open: readonly Part[]): Part[] {
-  const labelled = withSiblings(open, ({ heading, title }) => {
+  const labelled = findSeries(open, ({ heading, title }) => {
     const label = heading && readLabel(title);
     return label && `${heading.depth} ${label.kind}`;
   });
@@ -78,7 +78,7 @@ function labelledSections(open: readonly Part[]): Part[] {
 }
 
 function entriesAndRowsWithIds(open: readonly Part[]): Part[] {
-  const entries = withSiblings(open, ({ kind, title }) => (kind === 'entry' ? readKey(title)?.prefix : undefined));
+  const entries = findSeries(open, ({ kind, title }) => (kind === 'entry' ? readKey(title)?.prefix : undefined));
   const rows = open.filter(({ isNumbered }) => isNumbered);
   return outermostOf([...entries, ...(rows.length > 1 ? rows : [])]);
 }
@@ -163,7 +163,7 @@ class QuestionFinder {
     this.add(candidates);
   }
 
-  /** Two user stories do not stand for the proposal around them. Without them, it is asked as a whole. */
+  /** Drops labelled parts that are under half of their section, such as two user stories in a long proposal. It is then asked whole. */
   private dropMinorParts(labelled: readonly Part[]): void {
     const [top, isLabelled] = [new Set(this.top), new Set(labelled)];
     for (const [section, parts] of groupBy([...this.found], (part) => partsAbove(part).find((each) => top.has(each)))) {

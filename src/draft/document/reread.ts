@@ -151,7 +151,7 @@ class Rereading {
 
   private findAdded(gone: readonly Known[]): Part[] {
     const { document, knownAs, byRules } = this;
-    // A section that `--from` singled out stands under its own heading, and says nothing of those beside it.
+    // A section that `--from` named has its own title as its label. Its siblings were not asked, and are not now.
     const oneOfSeveral = [...knownAs].flatMap(([part, { entry, withRef }]) =>
       [withRef.title, part.title].includes(entry.section?.label ?? '') ? [] : part,
     );
@@ -159,7 +159,7 @@ class Rereading {
     const ofKnownLists = document.optionLists.flatMap(({ options }) =>
       options.some((each) => knownAs.has(each)) ? options : [],
     );
-    // What takes the place of all that a heading had has no known sibling left.
+    // Where every question under a heading was replaced, the new parts have no known sibling, so they are found by the heading.
     const emptied = new Set(gone.map(({ entry }) => entry.section?.label));
     const successors = askAbout({ parts: [...byRules], optionLists: document.optionLists }, document).flatMap(
       ({ part, section }) =>
@@ -171,7 +171,7 @@ class Rereading {
     );
   }
 
-  /** Its author deleted its `ref`, or its whole item: it stood in the document before, and was not asked. */
+  /** Whether the part was in the document before, and the author deleted its `ref` or its whole item. */
   private wasPassedOver(part: Part): boolean {
     return this.detached.has(wordPart(part).title) || Boolean(this.earlier?.partsWithHash(hashPart(part)).length);
   }
