@@ -18,7 +18,7 @@ function* totalsAreTrue(file: TestGapFile): Iterable<Problem> {
   }
 }
 
-const RULES: Rule<TestGapFile>[] = [{ check: totalsAreTrue, needs: ['gaps/*/severity'] }];
+const RULES: Rule<TestGapFile>[] = [{ check: totalsAreTrue, needs: ['gaps.*.severity'] }];
 
 /** A report with false totals is still shown, with the true ones. */
 export function readTestGaps(document: TestGapDocument): { section?: TestGapSection; findings: Finding[] } {

@@ -14,7 +14,7 @@ import {
   type Validator,
 } from './shape.js';
 
-/** A check on a value of the right types. It is skipped where a part that it `needs` broke the schema. */
+/** A check on a value of the right types. It is skipped where a part that it `needs`, such as `items.*.id`, broke the schema. */
 export interface Rule<T> {
   needs?: readonly string[];
   check: (value: T) => Iterable<Problem>;
@@ -106,7 +106,7 @@ function putPlaceholders(root: unknown, schema: Schema, breaches: readonly Breac
 
 /** Whether one path lies inside the other. A `*` in the pattern stands for any step. */
 function overlaps(pattern: string, at: JsonPath): boolean {
-  return pattern.split('/').every((step, n) => n >= at.length || step === '*' || step === String(at[n]));
+  return pattern.split('.').every((step, n) => n >= at.length || step === '*' || step === String(at[n]));
 }
 
 /** `gaps` repeats the ids of other entries, so it is held to the limit apart from them. */

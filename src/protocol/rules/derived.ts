@@ -1,6 +1,6 @@
 import { indexById } from '../../support/collections.js';
 import { quote, quoteAll } from '../../support/text.js';
-import { type Answer, APPROVAL_LABELS, answersOf, type BareFeedback, isGap, UNSET } from '../answers.js';
+import { type Answer, APPROVAL_LABELS, answersOf, type BareFeedback, isGap, isVerdict, UNSET } from '../answers.js';
 import { error, type Problem } from '../finding.js';
 import type { Feedback } from '../schemas/feedback.js';
 
@@ -35,9 +35,9 @@ function wrongCount(at: string[], stated: number | undefined, counted: number): 
   return error('summary-is-true', ['summary', ...at], message);
 }
 
-export function* summaryIsTrue(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
+export function* summaryIsTrue(feedback: Feedback): Iterable<Problem> {
   const derived = summarise(feedback);
-  const responses = answers.filter((answer) => answer.kind === 'response');
+  const responses = answersOf(feedback).filter((answer) => answer.kind === 'response');
   const understood = responses.every((answer) => isUnderstood(feedback, answer));
   for (const key of understood ? (['total', 'answered', 'unset', 'added'] as const) : (['total', 'added'] as const)) {
     if (feedback.summary[key] !== derived[key]) yield wrongCount([key], feedback.summary[key], derived[key]);
@@ -66,8 +66,9 @@ function* countsByVerdictAreTrue(
   }
 }
 
-export function* gapsAreDerived(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
+export function* gapsAreDerived(feedback: Feedback): Iterable<Problem> {
   if (!feedback.gaps) return;
+  const answers = answersOf(feedback).filter(isVerdict);
   const byId = indexById(answers);
   if (byId.size < answers.length) return;
   const inSections = new Set(feedback.responses.filter(({ sectionId }) => sectionId).map(({ itemId }) => itemId));

@@ -43,8 +43,8 @@ function answerIdsUnique(feedback: Feedback): Problem[] {
   return ID_GROUPS.flatMap((paths) => [...repeatedIds('answer-ids-unique', textsAt(wholeFile(feedback), ...paths))]);
 }
 
-function* verdictsInVocabulary(feedback: Feedback, answers: readonly Answer[]): Iterable<Problem> {
-  for (const answer of answers) {
+function* verdictsInVocabulary(feedback: Feedback): Iterable<Problem> {
+  for (const answer of answersOf(feedback).filter(isVerdict)) {
     const allowed = allowedVerdicts(feedback, answer);
     if (allowed.includes(answer.verdict)) continue;
     const orRemove = answer.kind === 'layer' ? ', or remove the entry' : '';
@@ -101,43 +101,39 @@ function* nothingAnswered(feedback: Feedback): Iterable<Problem> {
     );
 }
 
-const VALUES = 'verdictSet/options/*/value';
-const ITEM_IDS = 'responses/*/itemId';
+const VALUES = 'verdictSet.options.*.value';
+const ITEM_IDS = 'responses.*.itemId';
 
 /** What a feedback file must hold to on its own. */
 export function feedbackRules(now: number): Rule<Feedback>[] {
-  const withVerdicts =
-    (check: typeof summaryIsTrue): Rule<Feedback>['check'] =>
-    (feedback) =>
-      check(feedback, answersOf(feedback).filter(isVerdict));
   return [
     { check: verdictValuesAreDistinct },
     { check: selfDescribing },
     { check: answerIdsUnique },
-    { check: withVerdicts(verdictsInVocabulary), needs: [VALUES] },
-    { check: withVerdicts(summaryIsTrue), needs: [VALUES, 'responses/*/verdict', 'addedItems/*/id'] },
+    { check: verdictsInVocabulary, needs: [VALUES] },
+    { check: summaryIsTrue, needs: [VALUES, 'responses.*.verdict', 'addedItems.*.id'] },
     {
-      check: withVerdicts(gapsAreDerived),
+      check: gapsAreDerived,
       needs: [
         VALUES,
-        'verdictSet/options/*/tone',
+        'verdictSet.options.*.tone',
         ITEM_IDS,
-        'responses/*/sectionKind',
-        'responses/*/sectionId',
-        'addedItems/*/id',
-        'layerVerdicts/*/id',
-        'choices/*/itemId',
-        'choices/*/sectionId',
+        'responses.*.sectionKind',
+        'responses.*.sectionId',
+        'addedItems.*.id',
+        'layerVerdicts.*.id',
+        'choices.*.itemId',
+        'choices.*.sectionId',
         'gaps',
       ],
     },
-    { check: picksAreDerived, needs: [ITEM_IDS, 'choices/*/itemId', 'choices/*/recommended/itemId'] },
+    { check: picksAreDerived, needs: [ITEM_IDS, 'choices.*.itemId', 'choices.*.recommended.itemId'] },
     {
       check: (feedback) => approvalsStillValid(feedback, now),
-      needs: ['respondedAt', 'responses/*/approval/expiresAt'],
+      needs: ['respondedAt', 'responses.*.approval.expiresAt'],
     },
     { check: commentsWellFormed },
-    { check: picturesArePictures, needs: [ITEM_IDS, 'addedItems/*/id', 'comments/*/id', 'pictures/*/type'] },
-    { check: nothingAnswered, needs: ['responses/*/verdict', 'choices/*/itemId'] },
+    { check: picturesArePictures, needs: [ITEM_IDS, 'addedItems.*.id', 'comments.*.id', 'pictures.*.type'] },
+    { check: nothingAnswered, needs: ['responses.*.verdict', 'choices.*.itemId'] },
   ];
 }

@@ -64,7 +64,7 @@ function* outcomesSayWhy({ items }: Review): Iterable<Problem> {
 export const REVIEW_RULES: Rule<Review>[] = [
   { check: verdictValuesAreDistinct },
   { check: idsAreUnique },
-  { check: itemsFitTheirSections, needs: ['sections/*/id', 'sections/*/kind'] },
-  { check: recommendationsAreOptions, needs: ['sections/*/id', 'items/*/id', 'items/*/sectionId'] },
+  { check: itemsFitTheirSections, needs: ['sections.*.id', 'sections.*.kind'] },
+  { check: recommendationsAreOptions, needs: ['sections.*.id', 'items.*.id', 'items.*.sectionId'] },
   { check: outcomesSayWhy },
 ];
