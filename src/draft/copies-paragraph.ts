@@ -1,3 +1,4 @@
+import { LONGEST } from '../protocol/limits.js';
 import { reportDifference } from '../report/differences.js';
 import type { DifferenceReport } from '../report/schema.js';
 import { type AnswerToCarry, labelOf } from '../rounds/answers-to-carry.js';
@@ -8,8 +9,6 @@ import { type Copy, namesIn } from '../rounds/copies.js';
 import { questionAbout, questionKey } from '../rounds/table.js';
 import { groupBy } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
-
-const LONGEST_BODY = 4000;
 
 type Describer = (answer: AnswerToCarry) => string[];
 
@@ -82,7 +81,7 @@ export function withCopiesParagraph(body: string, quoted: readonly string[], all
   const sentences = quoted.map((text) => copiedWords(text.replaceAll(PARAGRAPH_MARK, '')));
   const lead = `${body ? `${body}\n\n` : ''}${opening}`;
   const whole = [lead, ...sentences, closing].join(' ');
-  if (whole.length <= LONGEST_BODY) return whole;
-  const share = Math.floor((LONGEST_BODY - lead.length - closing.length - 1) / sentences.length) - 1;
+  if (whole.length <= LONGEST.body) return whole;
+  const share = Math.floor((LONGEST.body - lead.length - closing.length - 1) / sentences.length) - 1;
   return share < 60 ? undefined : [lead, ...sentences.map((text) => shorten(text, share)), closing].join(' ');
 }

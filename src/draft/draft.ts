@@ -1,3 +1,4 @@
+import { LONGEST } from '../protocol/limits.js';
 import { hasExpired } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { type AnswerToCarry, answersToCarry } from '../rounds/answers-to-carry.js';
@@ -36,7 +37,7 @@ export function idAfter(round: Round, all: readonly Round[]): string {
 
 function titleAfter(round: Round, { title }: Review): string {
   const ending = ` · round ${round.number + 1}`;
-  return shorten(title.replace(/ · round \d+$/i, ''), 200 - ending.length) + ending;
+  return shorten(title.replace(/ · round \d+$/i, ''), LONGEST.reviewTitle - ending.length) + ending;
 }
 
 function keepTrueQuotes({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {

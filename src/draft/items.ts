@@ -1,3 +1,4 @@
+import { LONGEST } from '../protocol/limits.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
 import { copiedWords, isIdReused, ownBody } from '../rounds/carrying.js';
@@ -46,7 +47,11 @@ export function askedAgain(item: Item, id: string): Item {
 
 /** An item in a reviewer's words. */
 function raisedItem(id: string, title: string, body = ''): Item {
-  return { id, title: shorten(copiedWords(title), 300), body: shorten(copiedWords(body), 4000) || undefined };
+  return {
+    id,
+    title: shorten(copiedWords(title), LONGEST.title),
+    body: shorten(copiedWords(body), LONGEST.body) || undefined,
+  };
 }
 
 /** A comment or proposal that `answers` cannot name is carried by its words, so the body has them all. A label may shorten them. */
@@ -96,7 +101,8 @@ function itemsNeededBy(answer: AnswerToCarry, source: Review, latest: Round, has
     make: (id) => askedAgain(original, id),
     original,
   });
-  if (subject.type === 'item') return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, 300) })];
+  if (subject.type === 'item')
+    return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, LONGEST.title) })];
   if (subject.type === 'pick') return (options.get(subject.id) ?? []).map(again);
   if (subject.type === 'added') {
     const key = `added ${round.id} ${subject.ownsId ? subject.id : ''} ${normalise(title)}`;

@@ -1,4 +1,5 @@
 import { USER_FLOW } from '../protocol/diagrams.js';
+import { LONGEST } from '../protocol/limits.js';
 import type { Diagram, Item, Review, Section } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, uniqueBy, unlessEmpty } from '../support/collections.js';
 import { isRecord, valueAt } from '../support/json.js';
@@ -20,7 +21,7 @@ function draftSection(members: readonly [Drafted, ...Drafted[]]): Section | unde
   if (!reopened || members.length < 2) return { ...kept, mode: undefined, recommended: undefined };
   const { itemId = '', why } = section.recommended ?? {};
   const isAnOption = members.some(({ item }) => item.id === itemId);
-  return { ...kept, recommended: why && isAnOption ? { itemId, why: shorten(why, 600) } : undefined };
+  return { ...kept, recommended: why && isAnOption ? { itemId, why: shorten(why, LONGEST.why) } : undefined };
 }
 
 export function sectionsFor(drafted: readonly Drafted[]): Section[] | undefined {

@@ -25,6 +25,9 @@ export const LIMITS = {
   allPicturesBytes: 5 * MIB,
 } as const;
 
+/** The protocol's limits on a review's texts, in characters. */
+export const LONGEST = { reviewTitle: 200, ask: 600, label: 120, description: 600, title: 300, body: 4000, why: 600 };
+
 export function isPagePath(path: string): boolean {
   return /\.html?$/i.test(path);
 }

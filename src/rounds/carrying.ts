@@ -1,3 +1,4 @@
+import { LONGEST } from '../protocol/limits.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import { groupBy, indexById, lazy, memoise, memoiseWeakly } from '../support/collections.js';
 import { maskSecrets } from '../support/secrets.js';
@@ -49,7 +50,7 @@ export function searchableTextOf({ title, summary, body, reply }: Item): string 
 
 /** A title as a draft would give it, so that one with a masked secret is still known. */
 export function titleKey(title: string): string {
-  return shorten(copiedWords(normalise(title)), 300);
+  return shorten(copiedWords(normalise(title)), LONGEST.title);
 }
 
 /** What an item must repeat of a comment or proposal. A few words could be anywhere, so they need the name of their box too. */

@@ -7,11 +7,12 @@ import { ownBlocks, type Part, partsAbove } from '../../documents/parts.js';
 import { blocksText } from '../../documents/plain-text.js';
 import { formatRef } from '../../documents/ref.js';
 import type { SourceDocument } from '../../documents/source-document.js';
+import { LONGEST } from '../../protocol/limits.js';
 import type { Item, Section } from '../../protocol/schemas/review.js';
 import { groupBy } from '../../support/collections.js';
 import { findTitleSection, isDoubts, type Selection } from './find-questions.js';
 import { assignIds, type Named } from './ids.js';
-import { cutAtWord, cutWithNotice, fullTitle, LONGEST, wordPart } from './wording.js';
+import { cutAtWord, cutWithNotice, fullTitle, wordPart } from './wording.js';
 
 export interface Asked {
   part: Part;

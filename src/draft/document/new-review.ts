@@ -2,6 +2,7 @@ import type { Nodes } from 'mdast';
 import { type Hidden, linesOf } from '../../documents/markdown.js';
 import { blocksText } from '../../documents/plain-text.js';
 import type { SourceDocument } from '../../documents/source-document.js';
+import { LONGEST } from '../../protocol/limits.js';
 import type { VerdictSet } from '../../protocol/schemas/parts.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import { groupBy, unlessEmpty } from '../../support/collections.js';
@@ -10,7 +11,7 @@ import { findQuestions, findTitleSection, questionsUnder } from './find-question
 import { type Asked, askAbout, leadIn } from './items.js';
 import { findLeftOut, type LeftOut, startsWithin } from './left-out.js';
 import { readOutline } from './outline.js';
-import { cutAtWord, cutWithNotice, LONGEST } from './wording.js';
+import { cutAtWord, cutWithNotice } from './wording.js';
 
 const VERDICTS: VerdictSet = {
   id: 'agreement',

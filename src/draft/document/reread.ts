@@ -3,6 +3,7 @@ import { type Part, partsAbove } from '../../documents/parts.js';
 import { blocksText } from '../../documents/plain-text.js';
 import { parseRef } from '../../documents/ref.js';
 import type { SourceDocument } from '../../documents/source-document.js';
+import { LONGEST } from '../../protocol/limits.js';
 import type { Item, Section } from '../../protocol/schemas/review.js';
 import type { Round } from '../../rounds/chain.js';
 import { latestWordings, wordingsUpTo } from '../../rounds/wordings.js';
@@ -11,7 +12,7 @@ import { askedAgain, type Drafted, freeId, listUsedIds } from '../items.js';
 import { findQuestions } from './find-questions.js';
 import { type Asked, askAbout } from './items.js';
 import { findNewSiblings, matchParts } from './match-parts.js';
-import { cutAtWord, cutWithNotice, LONGEST, wordPart } from './wording.js';
+import { cutAtWord, cutWithNotice, wordPart } from './wording.js';
 
 const REMOVED: Section = { id: 'removed-from-the-document', label: 'Removed from the document' };
 

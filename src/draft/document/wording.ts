@@ -1,10 +1,8 @@
 import { readLabel } from '../../documents/headings.js';
 import type { Part } from '../../documents/parts.js';
 import { blocksText, firstSentence, sentencesIn } from '../../documents/plain-text.js';
+import { LONGEST } from '../../protocol/limits.js';
 import { maskSecrets } from '../../support/secrets.js';
-
-/** The protocol's limits, in characters. */
-export const LONGEST = { reviewTitle: 200, ask: 600, label: 120, description: 600, title: 300, body: 4000, why: 600 };
 
 const CUT_NOTICE = '… (cut short: the document has the rest)';
 
