@@ -1,8 +1,9 @@
 import { LONGEST } from '../protocol/limits.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
-import { copiedWords, isIdReused, ownBody } from '../rounds/carrying.js';
+import { isIdReused } from '../rounds/carrying.js';
 import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
+import { copiedWords, ownBody } from '../rounds/item-text.js';
 import { groupBy, indexById, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 import { speakerOf } from './copies-paragraph.js';

@@ -1,8 +1,8 @@
 import type { Question } from '../protocol/questions.js';
 import { questionsOf } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { ownBody } from '../rounds/carrying.js';
 import type { Questions } from '../rounds/chain.js';
+import { ownBody } from '../rounds/item-text.js';
 import { isRecord } from '../support/json.js';
 import { placeIn } from './entries.js';
 import type { CarriedEntry, Questionnaire, QuestionReport, Wording } from './schema.js';

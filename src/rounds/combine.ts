@@ -63,7 +63,7 @@ function combinePicks(answers: Answers, differ: boolean): CountedAnswer {
 function combineVerdicts(answers: Answers, differ: boolean, pick: SectionPick | undefined): CountedAnswer {
   const said = spoken(answers);
   const worst = findWorst(answers.filter(isGiven));
-  // A note without a verdict may be an objection. One on an option is not counted if its writer made a pick.
+  // A note without a verdict may be an objection. On an option, it is one only if its writer made no pick.
   const bareNote = answers.find((answer) => answer.standing === 'unset' && hasNote(answer));
   const counted = (answer: CopyAnswer, more?: Partial<CopyAnswer>): CountedAnswer => ({
     ...answer,

@@ -4,8 +4,9 @@ import { canonical } from '../support/canonical.js';
 import { groupBy, indexBy, indexById } from '../support/collections.js';
 import { sameText } from '../support/text.js';
 import { type AnswerToCarry, answersToCarry, labelOf } from './answers-to-carry.js';
-import { type Carrying, findCarriers, ownBody } from './carrying.js';
+import { type Carrying, findCarriers } from './carrying.js';
 import type { Round } from './chain.js';
+import { ownBody } from './item-text.js';
 import { LeftOpen } from './left-open.js';
 
 /** An item that takes up something from an earlier round. Any other item is new. */
