@@ -1,20 +1,19 @@
+import { LONGEST } from '../protocol/limits.js';
 import { hasExpired } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { answersToCarry } from '../rounds/answers-to-carry.js';
-import { copiedWords } from '../rounds/carrying.js';
-import type { Round } from '../rounds/chain.js';
-import { roundsBefore } from '../rounds/chain.js';
+import { type AnswerToCarry, answersToCarry } from '../rounds/answers-to-carry.js';
+import { type Round, roundsBefore } from '../rounds/chain.js';
 import { traceHistories } from '../rounds/history.js';
-import type { QuoteCheck } from '../rounds/quotes.js';
-import { makeQuoteCheck } from '../rounds/quotes.js';
-import { memoise } from '../support/collections.js';
+import { copiedWords } from '../rounds/item-text.js';
+import { makeQuoteCheck, type QuoteCheck } from '../rounds/quotes.js';
+import { memoise, unlessEmpty } from '../support/collections.js';
+import { formatDateTime } from '../support/date-time.js';
 import { valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import { copiesDescriber, withCopiesParagraph } from './copies-paragraph.js';
 import { type ChainDocument, type Reread, rereadDocuments } from './document/reread.js';
 import { reviewEchoedBy } from './echoed-review.js';
-import type { Drafted } from './items.js';
-import { draftItems, freeId } from './items.js';
+import { type Drafted, draftItems, freeId } from './items.js';
 import { diagramsFor, fieldsFor, flowFor, sectionsFor, stepFits } from './needed-parts.js';
 import { expectedTasks, requiredTasks } from './tasks.js';
 
@@ -38,12 +37,11 @@ export function idAfter(round: Round, all: readonly Round[]): string {
 
 function titleAfter(round: Round, { title }: Review): string {
   const ending = ` · round ${round.number + 1}`;
-  return shorten(title.replace(/ · round \d+$/i, ''), 200 - ending.length) + ending;
+  return shorten(title.replace(/ · round \d+$/i, ''), LONGEST.reviewTitle - ending.length) + ending;
 }
 
-function trueQuotesOf({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {
-  const kept = affects.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error');
-  return kept.length ? kept : undefined;
+function keepTrueQuotes({ affects = [] }: Item, checkQuote: QuoteCheck): Item['affects'] {
+  return unlessEmpty(affects.filter((quoted) => checkQuote(quoted, [])?.severity !== 'error'));
 }
 
 /** The items as the draft has them, and a task for whatever one of them had no place for. */
@@ -55,21 +53,15 @@ function finishItems(
 ): { items: Item[]; tasks: string[] } {
   const checkQuote = makeQuoteCheck(all);
   const describerOf = memoise(copiesDescriber);
-  const told = new Set<unknown>();
+  const told = new Set<AnswerToCarry>();
   const tasks: string[] = [];
   const items = drafted.map(({ item, carries, source }): Item => {
     // Every option of a section carries its pick, but the copies' picks are told once.
-    const sentences = [
-      ...new Set(carries.filter((answer) => !told.has(answer)).flatMap((answer) => describerOf(answer.round)(answer))),
-    ];
+    const untold = carries.filter((answer) => !told.has(answer));
     for (const answer of carries) told.add(answer);
-    const body = sentences.length
-      ? withCopiesParagraph(
-          item.body ?? '',
-          sentences,
-          carries.some(({ said }) => said),
-        )
-      : item.body;
+    const sentences = [...new Set(untold.flatMap((answer) => describerOf(answer.round)(answer)))];
+    const allCounted = carries.some(({ said }) => said);
+    const body = sentences.length ? withCopiesParagraph(item.body ?? '', sentences, allCounted) : item.body;
     if (sentences.length && !body)
       tasks.push(
         `${item.id}: what each copy answered, for which its body has no room: ${shorten(copiedWords(sentences.join(' ')), 1000)}`,
@@ -80,7 +72,7 @@ function finishItems(
       ...item,
       body: body ?? item.body,
       step: losesStep ? undefined : item.step,
-      affects: trueQuotesOf(item, checkQuote),
+      affects: keepTrueQuotes(item, checkQuote),
     };
   });
   return { items, tasks };
@@ -113,7 +105,7 @@ export function draftNextRound(
     id: idAfter(round, all),
     continues: round.id,
     title: titleAfter(round, latest),
-    createdAt: isDated ? new Date(now).toISOString().replace(/\.\d+/, '') : undefined,
+    createdAt: isDated ? formatDateTime(now) : undefined,
     ...Object.fromEntries(KEPT_FIELDS.map((key) => [key, valueAt(latest, [key])])),
     verdictSet: latest.verdictSet,
     fields: fieldsFor(drafted, latest),

@@ -1,8 +1,10 @@
+import { LONGEST } from '../protocol/limits.js';
 import type { Item, Review, Section } from '../protocol/schemas/review.js';
 import type { AnswerToCarry } from '../rounds/answers-to-carry.js';
-import { copiedWords, isIdReused, ownBody } from '../rounds/carrying.js';
+import { isIdReused } from '../rounds/carrying.js';
 import { answersInAllCopies, type Round, roundsBefore } from '../rounds/chain.js';
-import { groupBy, indexBy, memoiseWeakly } from '../support/collections.js';
+import { copiedWords, ownBody } from '../rounds/item-text.js';
+import { groupBy, indexById, memoiseWeakly } from '../support/collections.js';
 import { normalise, shorten } from '../support/text.js';
 import { speakerOf } from './copies-paragraph.js';
 import { reviewEchoedBy } from './echoed-review.js';
@@ -20,7 +22,7 @@ export interface Drafted {
 }
 
 /** Every id in use in the chain. A new item that took one would seem to carry what it does not. */
-export function idsIn(round: Round): Set<string> {
+export function listUsedIds(round: Round): Set<string> {
   const rounds = [round, ...roundsBefore(round)];
   const items = rounds.flatMap(({ questions }) => questions?.review.items ?? []);
   const answers = rounds.flatMap(answersInAllCopies).filter(({ kind }) => kind === 'response' || kind === 'added');
@@ -46,7 +48,11 @@ export function askedAgain(item: Item, id: string): Item {
 
 /** An item in a reviewer's words. */
 function raisedItem(id: string, title: string, body = ''): Item {
-  return { id, title: shorten(copiedWords(title), 300), body: shorten(copiedWords(body), 4000) || undefined };
+  return {
+    id,
+    title: shorten(copiedWords(title), LONGEST.title),
+    body: shorten(copiedWords(body), LONGEST.body) || undefined,
+  };
 }
 
 /** A comment or proposal that `answers` cannot name is carried by its words, so the body has them all. A label may shorten them. */
@@ -55,33 +61,25 @@ function markBody({ label, body = '', note }: AnswerToCarry, lead: string): stri
   return paragraphs.filter(Boolean).map(copiedWords).join('\n\n');
 }
 
-/** The item for a comment or proposal. `answers` names only those of the chosen copy of `latest`. */
+function describeMarkSource({ subject, label, kind, round, said }: AnswerToCarry, latest: Round): string {
+  if (said) return `From ${said.map(({ copy }) => speakerOf(copy)).join(' and ')}, a ${label}.`;
+  if (subject.type === 'words') return `From a copy of the earlier answers that was not chosen, a ${label}.`;
+  if (round !== latest) return `From round ${round.number}, a ${label}.`;
+  return kind === 'proposal' ? `The reviewer's ${label}.` : '';
+}
+
+/** The item for a comment or proposal. `answers` can name only the marks of `latest` that count. */
 function markItem(id: string, answer: AnswerToCarry, latest: Round): Item {
-  const { subject, title, label, kind, round, said } = answer;
-  if (said) {
-    const item = raisedItem(
-      id,
-      title,
-      markBody(answer, `From ${said.map(({ copy }) => speakerOf(copy)).join(' and ')}, a ${label}.`),
-    );
-    return subject.type === 'mark' && round === latest ? { ...item, answers: [subject.id] } : item;
-  }
-  if (subject.type === 'words')
-    return raisedItem(
-      id,
-      title,
-      markBody(answer, `From a copy of the earlier answers that was not chosen, a ${label}.`),
-    );
-  if (round !== latest) return raisedItem(id, title, markBody(answer, `From round ${round.number}, a ${label}.`));
-  const lead = kind === 'proposal' ? `The reviewer's ${label}.` : '';
-  return { ...raisedItem(id, title, markBody(answer, lead)), answers: [subject.id] };
+  const { subject, title, round } = answer;
+  const item = raisedItem(id, title, markBody(answer, describeMarkSource(answer, latest)));
+  return subject.type === 'mark' && round === latest ? { ...item, answers: [subject.id] } : item;
 }
 
 const indexReview = memoiseWeakly((source: Review) => ({
   positions: new Map(source.items.map((item, n) => [item, n])),
-  items: indexBy(source.items, ({ id }) => id),
+  items: indexById(source.items),
   options: groupBy(source.items, ({ sectionId }) => sectionId),
-  sections: indexBy(source.sections, ({ id }): string | undefined => id),
+  sections: indexById(source.sections),
 }));
 
 /** An item that an answer needs. Answers that need the same one give the same key. */
@@ -104,7 +102,8 @@ function itemsNeededBy(answer: AnswerToCarry, source: Review, latest: Round, has
     make: (id) => askedAgain(original, id),
     original,
   });
-  if (subject.type === 'item') return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, 300) })];
+  if (subject.type === 'item')
+    return [again(items.get(subject.id) ?? { id: subject.id, title: shorten(title, LONGEST.title) })];
   if (subject.type === 'pick') return (options.get(subject.id) ?? []).map(again);
   if (subject.type === 'added') {
     const key = `added ${round.id} ${subject.ownsId ? subject.id : ''} ${normalise(title)}`;
@@ -117,7 +116,7 @@ function itemsNeededBy(answer: AnswerToCarry, source: Review, latest: Round, has
 
 /** One item for each thing that is left open after `round`, in the order in which they were asked. */
 export function draftItems(round: Round, toCarry: readonly AnswerToCarry[]): Drafted[] {
-  const taken = idsIn(round);
+  const taken = listUsedIds(round);
   const used = new Set<string>();
   const drafted = new Map<string, Drafted & { position: number }>();
 

@@ -8,12 +8,12 @@ import type { ChoiceDocument } from '../protocol/document.js';
 import type { CopyReport, HistoryRound, ReportFinding, ReviewReport } from '../report/schema.js';
 import { countAnswered } from '../report/subjects.js';
 import type { Round } from '../rounds/chain.js';
-import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { groupBy, indexById, uniqueBy, unlessEmpty } from '../support/collections.js';
 import { type LoggedChoice, loggedChoices } from './choices.js';
 import { type LoggedDecision, type LoggedQuestionChoice, listDecisions, listQuestionChoices } from './decisions.js';
 import { listStillOpen, type StillOpen } from './open.js';
 
-export interface Recommendations {
+interface Recommendations {
   followed: number;
   overruled: number;
 }
@@ -34,7 +34,7 @@ export interface LoggedRound
 }
 
 export interface LoggedChain {
-  /** Those of its first committed round. */
+  /** The id and the title are those of its first committed round. */
   id: string;
   title: string;
   turn: Turn;
@@ -91,7 +91,7 @@ function loggedRound({ round, review, choiceFiles }: AssessedRound): LoggedRound
       counts: chosen || review.copies.length === 1,
     })),
     choices: loggedChoices(choiceFiles, review.copies),
-    questionChoices: questionChoices.length ? questionChoices : undefined,
+    questionChoices: unlessEmpty(questionChoices),
     recommendations: countRecommendations(round),
   };
 }
@@ -118,13 +118,12 @@ function loggedChain(rounds: [AssessedRound, ...AssessedRound[]]): LoggedChain {
 /** The story that a checkout's files tell. Rounds that continue the same one are in one chain. */
 export function buildLog(files: Files, conversation = EMPTY_CONVERSATION): Log {
   const report = assess(files, conversation, { failOn: [] });
-  const reviews = indexBy(report.reviews, ({ id }) => id);
+  const reviews = indexById(report.reviews);
   const choiceFiles = groupBy(choiceDocumentsIn(files.documents), ({ reviewId }) => reviewId);
   const rounds = scopeOf(files, conversation).all;
   const assessed = rounds.flatMap((round): AssessedRound[] => {
     const review = reviews.get(round.id);
-    if (!review) return [];
-    return [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }];
+    return review ? [{ round, review, choiceFiles: choiceFiles.get(round.id) ?? [] }] : [];
   });
   const chains = [...groupBy(assessed, ({ round }) => round.chain).values()].map(loggedChain);
   const counts = chains.flatMap((chain) => chain.rounds.map(({ recommendations }) => recommendations));

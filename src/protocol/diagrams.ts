@@ -1,4 +1,4 @@
-import { indexBy, memoise } from '../support/collections.js';
+import { indexById, memoise } from '../support/collections.js';
 import { quote } from '../support/text.js';
 import type { Comment, Proposal } from './schemas/feedback.js';
 import type { Diagram, Review } from './schemas/review.js';
@@ -95,7 +95,7 @@ function flowDiagram({ flow, items }: Review, earlier: EarlierItems): WorkingDia
   );
 }
 
-export interface DiagramCheck {
+interface DiagramCheck {
   /** Applies a proposal, or says why it does not fit. Call it in the proposals' order. */
   propose: (proposal: Proposal) => string | undefined;
   /** Says why a comment has no target, as drawn or as proposed so far. */
@@ -103,7 +103,7 @@ export interface DiagramCheck {
 }
 
 export function diagramCheck(review: Review, earlier: EarlierItems): DiagramCheck {
-  const diagrams = indexBy(review.diagrams, (diagram) => diagram.id);
+  const diagrams = indexById(review.diagrams);
   const diagramOf = (id: string): WorkingDiagram | undefined => {
     const diagram = diagrams.get(id);
     if (diagram) return drawnDiagram(diagram);

@@ -1,31 +1,14 @@
+import { LONGEST } from '../protocol/limits.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
-import { groupBy, indexBy, lazy, memoise, memoiseWeakly } from '../support/collections.js';
-import { maskSecrets } from '../support/secrets.js';
+import { groupBy, indexById, lazy, memoise, memoiseWeakly } from '../support/collections.js';
 import { normalise, sameText, shorten } from '../support/text.js';
 import type { AddedSubject, AnswerToCarry } from './answers-to-carry.js';
 import type { Round } from './chain.js';
+import { copiedWords, ownBody } from './item-text.js';
 
-/** INVISIBLE SEPARATOR. A pair encloses the paragraph in which a draft says what each copy answered: a stored format. */
-export const PARAGRAPH_MARK = '\u2063';
-// In an author's own text, the character stands inside a formula, and so never after a space.
-const MARKED_PARAGRAPH = new RegExp(`(?<!\\S)${PARAGRAPH_MARK}[^${PARAGRAPH_MARK}]*${PARAGRAPH_MARK}`);
-
-/** The first release marked it only by these words, which must not follow changes to today's messages. */
-function withoutFirstReleaseParagraph(body: string): string {
-  const closing = 'So it is asked again.';
-  const start = body.indexOf('The copies of the earlier answers differ here.');
-  const end = body.lastIndexOf(closing);
-  return start === -1 || end < start ? body : (body.slice(0, start) + body.slice(end + closing.length)).trim();
-}
-
-/** An item's body without that paragraph, which is neither a change to the item nor an explanation of it. */
-export function ownBody({ body = '' }: Item): string {
-  return MARKED_PARAGRAPH.test(body) ? body.replace(MARKED_PARAGRAPH, '').trim() : withoutFirstReleaseParagraph(body);
-}
-
-/** A reviewer's words as a review may hold them: no secret, and nothing that passes for a template's `[[fill in:`. */
-export function copiedWords(text: string): string {
-  return maskSecrets(text).replace(/(?<!\[)\[{2,}(?=fill\s+in:)/g, '[');
+/** The ids of the comments and proposals that an item lists in `answers`. */
+export function listedMarks({ answers = [] }: Item): string[] {
+  return answers.map((answer) => (typeof answer === 'string' ? answer : answer.id));
 }
 
 function wording(item: Item | undefined): string {
@@ -44,7 +27,7 @@ export function searchableTextOf({ title, summary, body, reply }: Item): string 
 
 /** A title as a draft would give it, so that one with a masked secret is still known. */
 export function titleKey(title: string): string {
-  return shorten(copiedWords(normalise(title)), 300);
+  return shorten(copiedWords(normalise(title)), LONGEST.title);
 }
 
 /** What an item must repeat of a comment or proposal. A few words could be anywhere, so they need the name of their box too. */
@@ -60,28 +43,28 @@ export interface Carrying {
   isCarried: (answer: AnswerToCarry) => boolean;
 }
 
-/** The ids that a round's reviewer brought in, which no review gave out. */
-const ownIdsOf = memoiseWeakly((round: Round): Set<string> => {
+/** The ids of a round's added items and marks. */
+const raisedIds = memoiseWeakly((round: Round): Set<string> => {
   const { answers } = round.comparison();
   return new Set(answers.filter(({ kind, diagram }) => kind === 'added' || diagram !== undefined).map(({ id }) => id));
 });
 
 /** For each such id, the highest number of a round that has it. */
-const lastUsesIn = memoiseWeakly(
+const lastRoundByRaisedId = memoiseWeakly(
   (chain: Round[]) =>
-    new Map(chain.flatMap((round) => Array.from(ownIdsOf(round), (id) => [id, round.number] as const))),
+    new Map(chain.flatMap((round) => Array.from(raisedIds(round), (id) => [id, round.number] as const))),
 );
 
 /** Whether a later round, on any branch of its chain, has given its id to something else. */
 export function mayIdBeReused({ round, subject }: AnswerToCarry): boolean {
-  return (lastUsesIn(round.chain).get(subject.id) ?? 0) > round.number;
+  return (lastRoundByRaisedId(round.chain).get(subject.id) ?? 0) > round.number;
 }
 
 /** Whether a round after its own, up to `latest`, has given its id to something else. Ids are unique only within a round. */
 export function isIdReused(answer: AnswerToCarry, latest: Round): boolean {
   if (answer.round === latest || !mayIdBeReused(answer)) return false;
   for (let round: Round | undefined = latest; round && round.number > answer.round.number; round = round.earlier)
-    if (ownIdsOf(round).has(answer.subject.id)) return true;
+    if (raisedIds(round).has(answer.subject.id)) return true;
   return false;
 }
 
@@ -92,11 +75,9 @@ export function findCarriers(review: Review, earlier: Round): Carrying {
   const byTitle = lazy(() => groupBy(review.items, (item) => titleKey(item.title)));
   const quotes = review.items.flatMap((item) => (item.affects ?? []).map(({ decision }) => ({ item, decision })));
   const quotesOf = groupBy(quotes, ({ decision }) => `${decision.review} ${decision.itemId}`);
-  const listings = review.items.flatMap((item) =>
-    (item.answers ?? []).map((answer) => ({ item, id: typeof answer === 'string' ? answer : answer.id })),
-  );
+  const listings = review.items.flatMap((item) => listedMarks(item).map((id) => ({ item, id })));
   const listingsOf = groupBy(listings, ({ id }) => id);
-  const itemsIn = memoise((round: Round) => indexBy(round.questions?.review.items, (item) => item.id));
+  const itemsIn = memoise((round: Round) => indexById(round.questions?.review.items));
 
   const quoting = (round: Round, id: string): typeof quotes => quotesOf.get(`${round.id} ${id}`) ?? [];
   const titled = (title: string): Item[] => byTitle().get(titleKey(title)) ?? [];

@@ -1,4 +1,5 @@
 import { LIMITS } from '../protocol/limits.js';
+import { letterAt } from '../protocol/questions.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { memoise } from '../support/collections.js';
 import {
@@ -52,7 +53,7 @@ export interface Choice extends Receipted {
 /** The latest decision on a review's copies. */
 export type Decision = Choice | (Receipted & { kind: 'reopened' | 'edited' });
 
-export type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
+type Lapse = Pick<Receipted, 'by' | 'url'> & { why: 'new-answers' | 'chosen-copy-gone' | 'reopened' | 'edited' };
 
 export interface CompetingCopies {
   /** The copies that compete, oldest first. */
@@ -81,8 +82,8 @@ function isBlend(copy: Copy, all: readonly Copy[]): boolean {
 }
 
 /**
- * A replaced copy stops competing once another copy completes it. That other may be replaced too: otherwise removing a
- * copy that was not chosen would bring back its half-done earlier version, and with it a question that the maintainer has answered.
+ * A replaced copy stops competing once another copy completes it, even one that is replaced too. Otherwise, removing a
+ * losing copy would bring back its half-done earlier version, and the maintainer would have to choose again.
  */
 function stillCompeting(all: readonly Copy[], decision: Decision | undefined): Copy[] {
   const remaining = new Set(all);
@@ -102,10 +103,6 @@ function stillCompeting(all: readonly Copy[], decision: Decision | undefined): C
   return [...remaining];
 }
 
-function letterAt(n: number): string {
-  return (n >= 26 ? letterAt(Math.floor(n / 26) - 1) : '') + String.fromCharCode(65 + (n % 26));
-}
-
 /** Why the copies cannot all count, if they cannot. */
 export function obstacleToAll({
   copies,
@@ -122,7 +119,7 @@ function areByDifferentPeople(copies: readonly Copy[]): boolean {
   return names.every((own) => own.length > 0) && new Set(names.flat()).size === names.flat().length;
 }
 
-/** A choice stands while every competing digest is among those that it saw. That of all copies also needs each to stay. */
+/** A choice stands while every competing digest is among those that it saw. A choice of all lapses if one is gone. */
 function applyDecision(undecided: CompetingCopies, decision: Decision): CompetingCopies {
   const { copies } = undecided;
   const lapsed = (why: Lapse['why']): CompetingCopies => ({
@@ -150,7 +147,10 @@ export function decide(
   chooseWhen: ChooseWhen,
 ): CompetingCopies {
   const overLimit = all.filter((copy) => !isReplaced(copy)).length > LIMITS.copies;
-  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({ ...copy, letter: letterAt(n) }));
+  const copies = (overLimit ? all : stillCompeting(all, decision)).map((copy, n) => ({
+    ...copy,
+    letter: letterAt(n).toUpperCase(),
+  }));
   const undecided = { copies, table: tabulate(copies, review), overLimit };
   if (copies.length < 2) return { ...undecided, chosen: copies[0] };
   if (overLimit) return undecided;

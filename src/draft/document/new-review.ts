@@ -2,15 +2,16 @@ import type { Nodes } from 'mdast';
 import { type Hidden, linesOf } from '../../documents/markdown.js';
 import { blocksText } from '../../documents/plain-text.js';
 import type { SourceDocument } from '../../documents/source-document.js';
+import { LONGEST } from '../../protocol/limits.js';
 import type { VerdictSet } from '../../protocol/schemas/parts.js';
 import type { Review } from '../../protocol/schemas/review.js';
-import { groupBy } from '../../support/collections.js';
+import { groupBy, unlessEmpty } from '../../support/collections.js';
 import { findSecretKinds } from '../../support/secrets.js';
 import { findQuestions, findTitleSection, questionsUnder } from './find-questions.js';
 import { type Asked, askAbout, leadIn } from './items.js';
-import { coverage, findLeftOut, type LeftOut } from './left-out.js';
+import { findLeftOut, type LeftOut, startsWithin } from './left-out.js';
 import { readOutline } from './outline.js';
-import { cutAtWord, cutWithNotice, LONGEST } from './wording.js';
+import { cutAtWord, cutWithNotice } from './wording.js';
 
 const VERDICTS: VerdictSet = {
   id: 'agreement',
@@ -24,7 +25,7 @@ const VERDICTS: VerdictSet = {
 const MARK = /\((choose[ -]one\)|doubts\)|recommended ?[:)])/i;
 const FRONT_MATTER_TITLE = /^title *[:=] *(["']?)(?![>|])(\S.*?)\1 *$/m;
 
-export interface DocumentProblem {
+interface DocumentProblem {
   line: number;
   severity: 'error' | 'warning';
   message: string;
@@ -42,7 +43,7 @@ export interface NewReview {
   isOutline: boolean;
 }
 
-export interface NewReviewOptions {
+interface NewReviewOptions {
   id: string;
   /** Where the repository has the document. Without it, no item gets a `ref`. */
   path?: string;
@@ -91,17 +92,13 @@ export function reviewFromDocument(document: SourceDocument, { id, path, from = 
   const ask = leadIn(titleSection ?? whole, selection.parts).filter(
     (paragraph) => outline || /[.?!。？！]\W?$/.test(blocksText([paragraph])),
   );
-  const sections = [...groupBy(asked, ({ section }) => section)].flatMap(([section]) => section ?? []);
+  const sections = [...new Set(asked.flatMap(({ section }) => section ?? []))];
 
-  const descriptions = [...groupBy(asked, ({ part }) => part.parent)].flatMap(([heading, members]) =>
-    heading && members[0].section?.description
-      ? leadIn(
-          heading,
-          members.map(({ part }) => part),
-        )
-      : [],
-  );
-  const isShown = coverage([
+  const descriptions = [...groupBy(asked, ({ part }) => part.parent)].flatMap(([heading, members]) => {
+    const parts = members.map(({ part }) => part);
+    return heading && members[0].section?.description ? leadIn(heading, parts) : [];
+  });
+  const isShown = startsWithin([
     ...selection.parts.map(({ lines }) => lines),
     ...selection.optionLists.flatMap(({ lines }) => lines),
     ...[...ask, ...descriptions, ...(titleSection?.nodes.slice(0, 1) ?? [])].map(linesOf),
@@ -114,7 +111,7 @@ export function reviewFromDocument(document: SourceDocument, { id, path, from = 
       title: cutAtWord(title, LONGEST.reviewTitle),
       ask: cutWithNotice(blocksText(ask), LONGEST.ask) || undefined,
       verdictSet: VERDICTS,
-      sections: sections.length ? sections : undefined,
+      sections: unlessEmpty(sections),
       items: asked.map(({ item }) => item),
     },
     asked,

@@ -1,17 +1,18 @@
+import { hashPart } from '../../documents/hash.js';
 import { type Part, partsAbove } from '../../documents/parts.js';
 import { blocksText } from '../../documents/plain-text.js';
 import { parseRef } from '../../documents/ref.js';
-import { hashOfPart, type SourceDocument } from '../../documents/source-document.js';
+import type { SourceDocument } from '../../documents/source-document.js';
+import { LONGEST } from '../../protocol/limits.js';
 import type { Item, Section } from '../../protocol/schemas/review.js';
 import type { Round } from '../../rounds/chain.js';
 import { latestWordings, wordingsUpTo } from '../../rounds/wordings.js';
 import { groupBy, indexBy } from '../../support/collections.js';
-import { askedAgain, type Drafted, freeId, idsIn } from '../items.js';
+import { askedAgain, type Drafted, freeId, listUsedIds } from '../items.js';
 import { findQuestions } from './find-questions.js';
 import { type Asked, askAbout } from './items.js';
-import { matchParts } from './match-parts.js';
-import { findNewSiblings } from './siblings.js';
-import { cutAtWord, cutWithNotice, LONGEST, wordPart } from './wording.js';
+import { findNewSiblings, matchParts } from './match-parts.js';
+import { cutAtWord, cutWithNotice, wordPart } from './wording.js';
 
 const REMOVED: Section = { id: 'removed-from-the-document', label: 'Removed from the document' };
 
@@ -146,12 +147,12 @@ class Rereading {
 
   /** A removed part may come back. What only resembles it, somewhere that is not asked about, is something else. */
   private isBack({ withRef }: Known, part: Part): boolean {
-    return this.byRules.has(part) || hashOfPart(part) === parseRef(withRef.ref)?.hash;
+    return this.byRules.has(part) || hashPart(part) === parseRef(withRef.ref)?.hash;
   }
 
   private findAdded(gone: readonly Known[]): Part[] {
     const { document, knownAs, byRules } = this;
-    // A section that `--from` singled out stands under its own heading, and says nothing of those beside it.
+    // A section that `--from` named has its own title as its label. Its siblings were not asked, and are not now.
     const oneOfSeveral = [...knownAs].flatMap(([part, { entry, withRef }]) =>
       [withRef.title, part.title].includes(entry.section?.label ?? '') ? [] : part,
     );
@@ -159,7 +160,7 @@ class Rereading {
     const ofKnownLists = document.optionLists.flatMap(({ options }) =>
       options.some((each) => knownAs.has(each)) ? options : [],
     );
-    // What takes the place of all that a heading had has no known sibling left.
+    // Where every question under a heading was replaced, the new parts have no known sibling, so they are found by the heading.
     const emptied = new Set(gone.map(({ entry }) => entry.section?.label));
     const successors = askAbout({ parts: [...byRules], optionLists: document.optionLists }, document).flatMap(
       ({ part, section }) =>
@@ -171,16 +172,16 @@ class Rereading {
     );
   }
 
-  /** Its author deleted its `ref`, or its whole item: it stood in the document before, and was not asked. */
+  /** Whether the part was in the document before, and the author deleted its `ref` or its whole item. */
   private wasPassedOver(part: Part): boolean {
-    return this.detached.has(wordPart(part).title) || Boolean(this.earlier?.partsWithHash(hashOfPart(part)).length);
+    return this.detached.has(wordPart(part).title) || Boolean(this.earlier?.partsWithHash(hashPart(part)).length);
   }
 
   private changeOf(part: Part): DocumentChange['kind'] | undefined {
     const known = this.knownAs.get(part);
     if (!known || known.entry.section?.id === REMOVED.id) return 'new';
     const hash = parseRef(known.entry.item.ref)?.hash;
-    return hash === undefined || hash === hashOfPart(part) ? undefined : 'changed';
+    return hash === undefined || hash === hashPart(part) ? undefined : 'changed';
   }
 
   /** The questions under one heading. If one option has changed, the pick was among other options, and is asked again. */
@@ -230,7 +231,7 @@ export function rereadDocuments(
   carried: readonly Drafted[],
   documents: ReadonlyMap<string, ChainDocument>,
 ): Reread {
-  const takenIds = new Set([...idsIn(round), ...carried.map(({ item }) => item.id)]);
+  const takenIds = new Set([...listUsedIds(round), ...carried.map(({ item }) => item.id)]);
   const isDetached = ({ id, ref }: Item): boolean => ref === undefined && !/^(added-|raised)/.test(id);
   const detached = new Set(wordingsUpTo(round).flatMap(({ item }) => (isDetached(item) ? item.title : [])));
   const rereads = [...groupBy(documents.size ? findKnown(round, carried) : [], ({ path }) => path)].flatMap(

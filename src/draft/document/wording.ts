@@ -1,10 +1,8 @@
 import { readLabel } from '../../documents/headings.js';
 import type { Part } from '../../documents/parts.js';
 import { blocksText, firstSentence, sentencesIn } from '../../documents/plain-text.js';
+import { LONGEST } from '../../protocol/limits.js';
 import { maskSecrets } from '../../support/secrets.js';
-
-/** The protocol's limits, in characters. */
-export const LONGEST = { reviewTitle: 200, ask: 600, label: 120, description: 600, title: 300, body: 4000, why: 600 };
 
 const CUT_NOTICE = '… (cut short: the document has the rest)';
 
@@ -14,10 +12,8 @@ export function cutAtWord(text: string, most: number, ending = '…'): string {
   if (characters.length <= most) return characters.join('');
   const kept = characters.slice(0, most - ending.length + 1);
   const lastSpace = kept.findLastIndex((character) => /\s/.test(character));
-  return `${kept
-    .slice(0, lastSpace > kept.length - 60 && lastSpace > 0 ? lastSpace : -1)
-    .join('')
-    .trimEnd()}${ending}`;
+  const end = lastSpace > Math.max(0, kept.length - 60) ? lastSpace : -1;
+  return kept.slice(0, end).join('').trimEnd() + ending;
 }
 
 export function cutWithNotice(text: string, most: number): string {
@@ -36,7 +32,7 @@ export function fullTitle({ kind, title, body, isTask }: Part): string {
   return [title.replace(/[.:：]$/, ''), sentence].filter(Boolean).join(': ') || 'Untitled';
 }
 
-export interface Wording {
+interface Wording {
   title: string;
   body?: string;
   isCut: boolean;

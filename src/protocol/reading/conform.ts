@@ -14,13 +14,13 @@ import {
   type Validator,
 } from './shape.js';
 
-/** A check on a value of the right types. It is skipped where a part that it `needs` broke the schema. */
+/** A check on a value of the right types. It is skipped where a part that it `needs`, such as `items.*.id`, broke the schema. */
 export interface Rule<T> {
   needs?: readonly string[];
   check: (value: T) => Iterable<Problem>;
 }
 
-export interface Conformed<T> {
+interface Conformed<T> {
   problems: Problem[];
   /** The value, if it fits the schema. */
   value?: T;
@@ -32,7 +32,8 @@ interface Breach {
   problem: Problem;
   /** The value at fault. An unknown key has none: it spoils nothing that a rule reads. */
   spoils?: JsonPath;
-  replace: boolean;
+  /** The value is missing or of the wrong type. */
+  needsPlaceholder: boolean;
   misspeltKey?: string;
 }
 
@@ -43,13 +44,13 @@ function breaksType({ keyword }: ErrorObject): boolean {
 }
 
 /** ajv's errors, without those that only say why each branch of a `oneOf` failed. */
-function errorsOf({ errors }: Validator<unknown>): ErrorObject[] {
+function listErrors({ errors }: Validator<unknown>): ErrorObject[] {
   return (errors ?? []).filter(({ schemaPath }) => !/\/oneOf\/\d/.test(schemaPath));
 }
 
 /** Lengths, patterns and unknown keys may still be at fault, but rules can run on it. */
 function isTyped<T>(value: unknown, validate: Validator<T>): value is T {
-  return validate(value) || !errorsOf(validate).some(breaksType);
+  return validate(value) || !listErrors(validate).some(breaksType);
 }
 
 function countValues(value: unknown): number {
@@ -73,12 +74,12 @@ function describeBreach(fault: ErrorObject, root: unknown, rootSchema: Schema): 
     const known = nearest(key, Object.keys(schema.properties ?? {}));
     const problem = error('matches-the-schema', [...at, key], unknownKeyMessage(at, key, known));
     const meant = known && isMisspelling(key, known) ? [...at, known] : undefined;
-    return { problem, replace: false, spoils: meant, misspeltKey: meant?.join('/') };
+    return { problem, needsPlaceholder: false, spoils: meant, misspeltKey: meant?.join('/') };
   }
   return {
     problem: error('matches-the-schema', at, schemaMessage(fault, at, schema, valueAt(root, at))),
     spoils: fault.keyword === 'required' ? [...at, String(fault.params.missingProperty)] : at,
-    replace: breaksType(fault),
+    needsPlaceholder: breaksType(fault),
   };
 }
 
@@ -94,9 +95,18 @@ function withoutCascades(breaches: Breach[]): Problem[] {
   });
 }
 
+function putPlaceholders(root: unknown, schema: Schema, breaches: readonly Breach[]): void {
+  for (const { spoils = [], needsPlaceholder } of breaches) {
+    const [holder, key] = [valueAt(root, spoils.slice(0, -1)), spoils.at(-1)];
+    if (needsPlaceholder && key !== undefined && typeof holder === 'object' && holder) {
+      Reflect.set(holder, key, placeholderFor(schemaAt(schema, spoils)));
+    }
+  }
+}
+
 /** Whether one path lies inside the other. A `*` in the pattern stands for any step. */
 function overlaps(pattern: string, at: JsonPath): boolean {
-  return pattern.split('/').every((step, n) => n >= at.length || step === '*' || step === String(at[n]));
+  return pattern.split('.').every((step, n) => n >= at.length || step === '*' || step === String(at[n]));
 }
 
 /** `gaps` repeats the ids of other entries, so it is held to the limit apart from them. */
@@ -132,16 +142,11 @@ export function conform<T>(root: unknown, shape: Shape<T>, rules: readonly Rule<
   const isLarge = countValues(root) > LIMITS.valuesForAllErrors;
   const validate = isLarge ? shape.validate : shape.validateAll;
   validate(root);
-  const breaches = errorsOf(validate).map((fault) => describeBreach(fault, root, shape.schema));
+  const breaches = listErrors(validate).map((fault) => describeBreach(fault, root, shape.schema));
   const problems = withoutCascades(breaches);
   if (isLarge) for (const problem of problems) problem.message += ` ${MAY_BE_MORE}`;
   const spoilt = breaches.flatMap(({ spoils }) => (spoils ? [spoils] : []));
-  for (const { spoils = [], replace } of breaches) {
-    const [holder, key] = [valueAt(root, spoils.slice(0, -1)), spoils.at(-1)];
-    if (replace && key !== undefined && typeof holder === 'object' && holder) {
-      Reflect.set(holder, key, placeholderFor(schemaAt(shape.schema, spoils)));
-    }
-  }
+  putPlaceholders(root, shape.schema, breaches);
   if (!isTyped(root, validate) || (isLarge && validate.errors)) return { problems };
 
   const spoiltKeys = new Set(spoilt.map((at) => at.join('/')));

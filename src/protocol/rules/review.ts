@@ -1,18 +1,18 @@
-import { indexBy } from '../../support/collections.js';
+import { indexById } from '../../support/collections.js';
 import { quote } from '../../support/text.js';
 import { error, type Problem } from '../finding.js';
 import type { Rule } from '../reading/conform.js';
 import type { Review } from '../schemas/review.js';
-import { placed, repeatedIds, verdictValuesAreDistinct } from './parts.js';
+import { repeatedIds, textsAt, verdictValuesAreDistinct, wholeFile } from './parts.js';
 
 const CODE = 'review-is-well-formed';
 
-function idsAreUnique({ items, sections }: Review): Problem[] {
-  return [...repeatedIds(CODE, placed(items, 'items', 'id')), ...repeatedIds(CODE, placed(sections, 'sections', 'id'))];
+function idsAreUnique(review: Review): Problem[] {
+  return ['items.*.id', 'sections.*.id'].flatMap((path) => [...repeatedIds(CODE, textsAt(wholeFile(review), path))]);
 }
 
 function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> {
-  const byId = indexBy(sections, (section) => section.id);
+  const byId = indexById(sections);
   for (const [n, { id, sectionId, approval }] of items.entries()) {
     if (sectionId === undefined) continue;
     const section = byId.get(sectionId);
@@ -34,7 +34,7 @@ function* itemsFitTheirSections({ items, sections }: Review): Iterable<Problem> 
 }
 
 function* recommendationsAreOptions({ items, sections = [] }: Review): Iterable<Problem> {
-  const byId = indexBy(items, (item) => item.id);
+  const byId = indexById(items);
   for (const [n, { id, recommended }] of sections.entries()) {
     if (recommended && byId.get(recommended.itemId)?.sectionId !== id) {
       yield error(
@@ -64,7 +64,7 @@ function* outcomesSayWhy({ items }: Review): Iterable<Problem> {
 export const REVIEW_RULES: Rule<Review>[] = [
   { check: verdictValuesAreDistinct },
   { check: idsAreUnique },
-  { check: itemsFitTheirSections, needs: ['sections/*/id', 'sections/*/kind'] },
-  { check: recommendationsAreOptions, needs: ['sections/*/id', 'items/*/id', 'items/*/sectionId'] },
+  { check: itemsFitTheirSections, needs: ['sections.*.id', 'sections.*.kind'] },
+  { check: recommendationsAreOptions, needs: ['sections.*.id', 'items.*.id', 'items.*.sectionId'] },
   { check: outcomesSayWhy },
 ];

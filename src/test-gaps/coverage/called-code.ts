@@ -1,6 +1,5 @@
 import type { Stack } from '../stacks.js';
-import type { Range, Statement } from '../statements.js';
-import { splitStatements } from '../statements.js';
+import { type Range, type Statement, splitStatements } from '../statements.js';
 
 /** A source file without its comments and strings. */
 export interface SourceCode {
@@ -10,7 +9,7 @@ export interface SourceCode {
 }
 
 /** The code of a symbol that runs only when something calls it. */
-export interface CalledCode {
+interface CalledCode {
   /** The lines that hold nothing else. */
   lines: number[];
   /** Some of it shares a line with code that runs on import, so line counts say nothing of it. */
@@ -57,12 +56,11 @@ function inJavaScript(source: SourceCode, { head, body, end }: Statement, depth:
 }
 
 export function findCalledCode(source: SourceCode, statements: readonly Statement[]): CalledCode {
-  const readerByStack = { python: inPython, node: inJavaScript, ios: undefined, android: undefined };
-  const read = readerByStack[source.stack.name];
-  // Compiled code runs nothing on import.
-  return together(
-    statements.map(
-      (statement) => read?.(source, statement, 0) ?? { lines: linesWithCode(source, statement), sharesALine: false },
-    ),
-  );
+  const inStatement = (statement: Statement): CalledCode => {
+    if (source.stack.name === 'python') return inPython(source, statement, 0);
+    if (source.stack.name === 'node') return inJavaScript(source, statement, 0);
+    // Compiled code runs nothing on import.
+    return { lines: linesWithCode(source, statement), sharesALine: false };
+  };
+  return together(statements.map(inStatement));
 }
