@@ -109,8 +109,8 @@ function compareWithFiles(
 ): CommentAnswers {
   const questions = round?.questions;
   const own = (round ? feedbackFilesOf(round) : []).filter((file) => isOwnFile(given, file));
-  const updated = questions && updateAnswers(given, questions.review, own);
-  const { file, digest, restated, changed } = updated ?? { digest: given.latest.digest, changed: [] };
+  const updated = questions && updateAnswers(given, questions.review, own, conversation.deferrals);
+  const { file, digest, restated, changed, changedAnswers } = updated ?? { digest: given.latest.digest, changed: [] };
   const current = own.filter((each) => copyOf(each).digest === digest && fits(each, questions));
   const [committed] = current;
   const state = findState(given, updated, committed !== undefined, conversation);
@@ -125,7 +125,7 @@ function compareWithFiles(
     present?.origin.path ??
     freePathBeside(files, questions?.origin.path ?? '', fileStem(given, conversation), 'feedback.json', ownBlob);
   const canBeAnswered = round?.later.length === 0 && questions !== undefined;
-  const answers = { ...given, file, digest, changed, path, state, outdated, canBeAnswered };
+  const answers = { ...given, file, digest, changed, changedAnswers, path, state, outdated, canBeAnswered };
   if (given.isWithdrawn) return { ...answers, changed: [] };
 
   return attachDocument({ ...answers, feedback: restated }, committed, pull);

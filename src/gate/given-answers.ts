@@ -2,15 +2,25 @@
 import type { FeedbackDocument } from '../protocol/document.js';
 import { answerCodeOf } from '../protocol/questions.js';
 import { readDocument } from '../protocol/read.js';
-import { ADDED_ITEMS, hashQuestions, listAnswered, restate, saysOnlyPartOf } from '../protocol/restate.js';
+import {
+  ADDED_ITEMS,
+  describeAnswers,
+  hashQuestions,
+  listAnswered,
+  restate,
+  type SomeAnswers,
+  saysOnlyPartOf,
+  withoutVerdicts,
+} from '../protocol/restate.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
 import { copyOf } from '../rounds/copies.js';
 import { comparedAnswersOf, digestOf } from '../rounds/digest.js';
 import { canonical, sha256 } from '../support/canonical.js';
-import { memoiseWeakly, uniqueBy } from '../support/collections.js';
+import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { fileText } from '../support/json.js';
-import type { AnswersVersion, ChangedQuestion, GivenAnswers } from './conversation.js';
+import type { AnswersVersion, ChangedQuestion, Deferral, GivenAnswers } from './conversation.js';
+import { undeferred } from './deferrals.js';
 
 /** The feedback in a receipt, unless the receipt was edited or deleted. */
 export const readVersion = memoiseWeakly(({ file }: AnswersVersion): Feedback | undefined => {
@@ -27,10 +37,14 @@ export function isOwnFile({ review, logins, versions }: GivenAnswers, document: 
   const name = feedback.respondent?.name?.toLowerCase() ?? '';
   if (reviewId !== review || feedback.via !== 'chat' || !logins.includes(name)) return false;
   if (versions.some(({ digest }) => digest === copyOf(document).digest)) return true;
-  return versions.some((version) => {
-    const original = version.at === feedback.respondedAt && readVersion(version);
-    return original && saysOnlyPartOf(feedback, original);
-  });
+  const isFromThen = versions.some(({ at }) => at === feedback.respondedAt);
+  return (
+    isFromThen &&
+    saysOnlyPartOf(
+      feedback,
+      versions.flatMap((version) => readVersion(version) ?? []),
+    )
+  );
 }
 
 export interface UpdatedAnswers {
@@ -41,33 +55,76 @@ export interface UpdatedAnswers {
   restated?: Feedback;
   /** The questions that have changed since they answered them. `key` stands for one in a deferral. */
   changed: (ChangedQuestion & { key: string })[];
+  /** What they had said of those, for a person to read. */
+  changedAnswers?: string[];
+}
+
+/** A question that someone has answered. `source` holds that answer, unless its receipt is lost. */
+interface Answered extends ChangedQuestion {
+  source?: Feedback;
+  /** It is asked in the words that they answered. */
+  isSame: boolean;
+}
+
+/** An amendment leaves out the changed questions that it passes over. Their answers stay in the receipts before it. */
+function listEverAnswered(given: GivenAnswers, latest: Feedback | undefined, review: Review): Answered[] {
+  const hashes = hashQuestions(review);
+  const listIn = ({ at, code, asked }: AnswersVersion, source: Feedback | undefined): Answered[] => {
+    const known = new Set<string | undefined>(asked);
+    const isSame = (id: string): boolean =>
+      code === answerCodeOf(review) || id === ADDED_ITEMS || known.has(hashes.get(id));
+    return (source ? listAnswered(source) : []).map((each) => ({ ...each, at, source, isSame: isSame(each.id) }));
+  };
+  const keyOf = ({ at, id }: ChangedQuestion): string => `${at} ${id}`;
+  const times = new Set(given.changed.map(({ at }) => at));
+  const versions = given.versions.filter(({ at }) => times.has(at)).reverse();
+  const earlier = indexBy(
+    versions.flatMap((version) => listIn(version, readVersion(version))),
+    keyOf,
+  );
+  const passedOver = given.changed.map((each) => earlier.get(keyOf(each)) ?? { ...each, isSame: false });
+  return uniqueBy([...listIn(given.latest, latest), ...passedOver], ({ id }) => id);
+}
+
+function bySource(answered: readonly Answered[]): SomeAnswers[] {
+  return [...groupBy(answered, ({ source }) => source)].flatMap(([feedback, own]) =>
+    feedback ? { feedback, ids: new Set(own.map(({ id }) => id)) } : [],
+  );
 }
 
 /**
- * Their answers for the review as it is now. `own` are their files on the branch. The result is undefined if the review
- * has changed, and neither a receipt nor a file still has the answers.
+ * Their answers for the review as it is now. Those to changed questions do not count, and once such a question is
+ * deferred its notes come back. `own` are their files on the branch. The result is undefined if the review has changed,
+ * and neither a receipt nor a file still has the answers.
  */
 export function updateAnswers(
   given: GivenAnswers,
   review: Review,
   own: readonly FeedbackDocument[],
+  deferrals: readonly Deferral[],
 ): UpdatedAnswers | undefined {
-  const { code, digest, file, at, asked = [] } = given.latest;
-  const hashes = hashQuestions(review);
-  const withKeys = (questions: readonly ChangedQuestion[]): UpdatedAnswers['changed'] =>
-    uniqueBy(questions, ({ id }) => id).map((each) => {
-      const occasion = [review.id, 'changed', given.logins[0], each.id, each.at, hashes.get(each.id)];
-      return { ...each, key: sha256(canonical(occasion)).slice(0, 12) };
-    });
-  if (code === answerCodeOf(review)) return { file, digest, changed: withKeys(given.changed) };
+  const { code, digest, file } = given.latest;
+  const isCurrent = code === answerCodeOf(review);
+  if (isCurrent && given.changed.length === 0) return { file, digest, changed: [] };
+  const latest = readVersion(given.latest) ?? own.find((each) => copyOf(each).digest === digest)?.feedback;
+  if (!latest) return undefined;
 
-  const original = readVersion(given.latest) ?? own.find((each) => copyOf(each).digest === digest)?.feedback;
-  if (!original) return undefined;
-  const known = new Set<string | undefined>(asked);
-  const answered = listAnswered(original).map((question) => ({ ...question, at }));
-  const kept = new Set(answered.map(({ id }) => id).filter((id) => id === ADDED_ITEMS || known.has(hashes.get(id))));
-  const restated = restate(original, review, kept);
-  const changed = withKeys([...answered.filter(({ id }) => !kept.has(id)), ...given.changed]);
-  if (kept.size === 0) return { restated, changed };
-  return { file: fileText(restated), digest: digestOf(comparedAnswersOf(restated)), restated, changed };
+  const hashes = hashQuestions(review);
+  const keyOf = ({ id, at }: ChangedQuestion): string =>
+    sha256(canonical([review.id, 'changed', given.logins[0], id, at, hashes.get(id)])).slice(0, 12);
+  const answered = listEverAnswered(given, latest, review);
+  const changed = answered.filter(({ isSame }) => !isSame).map((each) => ({ ...each, key: keyOf(each) }));
+  const blocking = new Set(undeferred(changed, deferrals));
+  const changedAnswers = bySource(changed).flatMap(({ feedback, ids }) =>
+    describeAnswers(feedback, (id) => ids.has(id)),
+  );
+  const same = answered.filter(({ isSame }) => isSame);
+  const deferred = changed.filter((each) => !blocking.has(each) && hashes.has(each.id));
+  if (isCurrent && [...same, ...deferred].every(({ source }) => source === latest))
+    return { file, digest, changed, changedAnswers };
+
+  const notes = bySource(deferred).map(({ feedback, ids }) => ({ feedback: withoutVerdicts(feedback), ids }));
+  const restated = restate(latest, review, [...bySource(same), ...notes]);
+  if (listAnswered(restated).length === 0) return { restated, changed, changedAnswers };
+  return { file: fileText(restated), digest: digestOf(comparedAnswersOf(restated)), restated, changed, changedAnswers };
 }

@@ -25,7 +25,7 @@ function isEmpty({ feedback }: FeedbackDocument): boolean {
 }
 
 const receiptHolders = memoiseWeakly(
-  ({ commentAnswers }: Scope) => new Map(commentAnswers.map(({ document, login }) => [document, login])),
+  ({ commentAnswers }: Scope) => new Map(commentAnswers.map((answers) => [answers.document, answers])),
 );
 
 /** Whether `sync` would give this name to that person's answers. */
@@ -41,12 +41,10 @@ function nameIn({ feedback }: FeedbackDocument): string {
 /** The one person that a file counts for, in lower case: a login where it can tell, else its name, which may be empty. */
 function personBehind(file: FeedbackDocument, logins: readonly string[], scope: Scope): string {
   const name = nameKey(nameIn(file));
-  return (
-    receiptHolders(scope).get(file)?.toLowerCase() ??
-    logins.find((login) => login === name) ??
-    logins.find((login) => isNamedFor(file, login)) ??
-    name
-  );
+  const holder = receiptHolders(scope).get(file);
+  // The settings may still have the login that they answered under.
+  if (holder) return [holder.login, holder.by].find((login) => logins.includes(login)) ?? holder.login;
+  return logins.find((login) => login === name) ?? logins.find((login) => isNamedFor(file, login)) ?? name;
 }
 
 type People = Pick<ReviewReport, 'answeredBy' | 'waitingFor' | 'peopleMissing' | 'filesByOthers'>;

@@ -76,16 +76,24 @@ function listDissent({ dissent, carried }: ReviewReport): Said[] {
   }));
 }
 
+/** One that was not open before had been settled, in other words. */
+function withEarlierLabel(entry: CarriedEntry): Said {
+  const { since, earlier } = entry;
+  return since
+    ? { ...entry, label: earlier.label, note: earlier.note }
+    : { ...entry, label: 'changed, and asked again', note: null, said: undefined };
+}
+
 function listByKind(review: ReviewReport): [StillOpen['kind'], Said[]][] {
   const { open, requests, added, marks, approvals, dropped, carried, copies } = review;
   const queried = approvals.filter((entry) => entry.requests);
-  const awaited = copies.length === 0 ? carried.filter(({ since }) => since) : [];
+  const awaited = copies.length === 0 ? carried.filter(({ since, fate }) => since || fate === 'changed') : [];
   return [
     ['gap', listGaps(review)],
     ['dissent', listDissent(review)],
     ['dropped', dropped.map((entry) => ({ ...entry, since: entry.round }))],
     ['open', [...open, ...requests, ...added, ...marks, ...queried].map(withFullLabel)],
-    ['carried', awaited.map((entry) => ({ ...entry, label: entry.earlier.label, note: entry.earlier.note }))],
+    ['carried', awaited.map(withEarlierLabel)],
   ];
 }
 

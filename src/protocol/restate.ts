@@ -78,23 +78,48 @@ export function describeAnswers(feedback: Feedback, isWanted: (id: string) => bo
     );
 }
 
-/** Whether `part` says nothing but what `whole` says, whichever versions of the review they were written for. */
-export function saysOnlyPartOf(part: Feedback, whole: Feedback): boolean {
+/** Whether `part` says nothing but what `wholes` say, whichever versions of the review they were written for. */
+export function saysOnlyPartOf(part: Feedback, wholes: readonly Feedback[]): boolean {
   const keyOf = ({ itemId, said }: Statement): string => canonical([itemId, said]);
-  const all = new Set(listStatements(whole).map(keyOf));
+  const all = new Set([...wholes, ...wholes.map(withoutVerdicts)].flatMap(listStatements).map(keyOf));
   return listStatements(part).every((statement) => all.has(keyOf(statement)));
 }
 
-/** The same person's file for another version of the review, with their added items and their answers to the questions in `kept`. */
-export function restate(feedback: Feedback, review: Review, kept: ReadonlySet<string>): Feedback {
-  const choices = (feedback.choices ?? []).filter(({ sectionId }) => kept.has(`choice:${sectionId}`));
+/** Only the notes and the requests, which settle nothing. */
+export function withoutVerdicts(feedback: Feedback): Feedback {
+  return {
+    ...feedback,
+    responses: feedback.responses.map((response) => ({ ...response, verdict: UNSET })),
+    choices: feedback.choices?.map((choice) => ({ ...choice, itemId: null })),
+  };
+}
+
+/** A file's answers to the questions with these ids. */
+export interface SomeAnswers {
+  feedback: Feedback;
+  ids: ReadonlySet<string>;
+}
+
+function select({ feedback, ids }: SomeAnswers): Required<Pick<Feedback, 'responses' | 'choices' | 'requests'>> {
+  const choices = (feedback.choices ?? []).filter(({ sectionId }) => ids.has(`choice:${sectionId}`));
   const picked = new Set<string | undefined>(choices.map(({ sectionId }) => sectionId));
-  const responses = feedback.responses.filter(({ itemId, sectionId }) => kept.has(itemId) || picked.has(sectionId));
-  const asked = groupBy(feedback.requests ?? [], ({ itemId }) => itemId);
-  const requests = responses.map(({ itemId }) => {
-    const own = asked.get(itemId) ?? [];
+  const responses = feedback.responses.filter(({ itemId, sectionId }) => ids.has(itemId) || picked.has(sectionId));
+  const items = new Set(responses.map(({ itemId }) => itemId));
+  return { responses, choices, requests: (feedback.requests ?? []).filter(({ itemId }) => items.has(itemId)) };
+}
+
+/** The same person's file for another version of the review, with their added items and the answers that are `kept`. */
+export function restate(feedback: Feedback, review: Review, kept: readonly SomeAnswers[]): Feedback {
+  const parts = kept.map(select);
+  const responses = parts.flatMap((part) => part.responses);
+  const choices = parts.flatMap((part) => part.choices);
+  const asked = groupBy(
+    parts.flatMap((part) => part.requests),
+    ({ itemId }) => itemId,
+  );
+  const requests = [...asked].map(([itemId, own]) => {
     const asks = (kind: string): boolean => own.some((request) => request.kind === kind);
-    return [itemId, { example: asks('example'), explain: asks('explain'), note: own[0]?.note }] as const;
+    return [itemId, { example: asks('example'), explain: asks('explain'), note: own[0].note }] as const;
   });
   const restated = feedbackFromPage(review, {
     respondent: feedback.respondent,

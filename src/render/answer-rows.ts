@@ -12,7 +12,7 @@ import type {
 } from '../report/schema.js';
 import { asQuestion, type Position, positionsIn, type Subject, sectionsThatDiffer } from '../report/subjects.js';
 import { groupBy, indexBy } from '../support/collections.js';
-import { figure, shorten } from '../support/text.js';
+import { figure, sameText, shorten } from '../support/text.js';
 import { answerIcon, explainVerdict, FATES, ICONS, openSince, verdictText } from './answer-words.js';
 import { type CopyNames, copyNamesOf } from './copy-names.js';
 import { refLink } from './document-blocks.js';
@@ -245,6 +245,6 @@ export class Rows {
   }
 }
 
-function sectionName({ section }: Subject): Inline {
-  return section && ` (${shorten(section.trim(), 120)})`;
+function sectionName({ section, title }: Subject): Inline {
+  return section && !sameText(section, title) && ` (${shorten(section.trim(), 120)})`;
 }

@@ -8,7 +8,7 @@ import type {
   Wording,
 } from '../report/schema.js';
 import { indexBy } from '../support/collections.js';
-import { shorten } from '../support/text.js';
+import { sameText, shorten } from '../support/text.js';
 import type { Rows } from './answer-rows.js';
 import { FATES, ICONS } from './answer-words.js';
 import { documentLink, quotedBodies } from './document-blocks.js';
@@ -157,7 +157,15 @@ function sectionLead(
 function listQuestions(layout: Layout, questionnaire: Questionnaire, count: number, earlier: Earlier): BlockContent[] {
   const { questions } = questionnaire;
   const sections = indexBy(questionnaire.sections, ({ id }): string | undefined => id);
+  const needsHeading = ({ number, title, sectionId, options }: QuestionReport): boolean => {
+    const { label, description, doubts } = sections.get(sectionId) ?? {};
+    const isAlone = questions[number]?.sectionId !== sectionId;
+    return Boolean(options || description || doubts) || !isAlone || !sameText(label, title);
+  };
+  // A heading that only repeats its one question is left out, unless the question would then seem to belong to another.
+  const firstWithHeading = questions.find(needsHeading)?.number ?? Infinity;
   const lead = ({ number, sectionId, options }: QuestionReport): BlockContent[] => {
+    if (number < firstWithHeading) return [];
     if (number > 1 && questions[number - 2]?.sectionId === sectionId) return [];
     if (number === 1 && !sections.has(sectionId)) return [];
     // A choice's own title is its section's label.

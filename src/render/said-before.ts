@@ -27,7 +27,8 @@ function earlierVerdict(rows: Rows, id: string, label: string): string {
 function earlierAnswerRows(rows: Rows, { id, earlier, said = [] }: CarriedEntry, allCounted: boolean): ListItem[] {
   const row = (lead: string, { label, note }: CarriedEntry['earlier']): ListItem =>
     item(paragraph(`${lead}: ${earlierVerdict(rows, id, label)}`), rows.layout.quoted(note));
-  const isAmongSaid = said.some(({ label, note }) => label === earlier.label && note === earlier.note);
+  // Where all copies counted, `earlier` only sums up what each said.
+  const isAmongSaid = said.some(({ label, note }) => allCounted || (label === earlier.label && note === earlier.note));
   return [
     ...(isAmongSaid ? [] : [row(`Round ${earlier.round}`, earlier)]),
     ...said.map((each) =>

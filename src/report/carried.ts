@@ -4,9 +4,9 @@ import { type AnswerToCarry, labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
 import { worstFirst } from '../rounds/combine.js';
 import { counts } from '../rounds/competing-copies.js';
-import type { History } from '../rounds/history.js';
+import type { Carried, History } from '../rounds/history.js';
 import type { CopyAnswer } from '../rounds/table.js';
-import { uniqueBy } from '../support/collections.js';
+import { uniqueBy, unlessEmpty } from '../support/collections.js';
 import { quote } from '../support/text.js';
 import { respondentOf } from './copies.js';
 import { placeIn } from './entries.js';
@@ -31,15 +31,22 @@ function saidOfItem(itemId: string, round: Round, answer: CopyAnswer): EarlierAn
 }
 
 /** For an item that takes up dissent, or the answers of all copies: what each reviewer had said, the chosen copy first. */
-function listWhatEachSaid(itemId: string, carries: readonly AnswerToCarry[]): EarlierAnswer[] | undefined {
-  const said = carries.flatMap(({ round, dissent, said }) =>
-    (said ?? [dissent?.instead, dissent]).flatMap((answer) => (answer ? saidOfItem(itemId, round, answer) : [])),
+function listWhatEachSaid(
+  { item, carries, said = [] }: Carried,
+  earlier: Round | undefined,
+): EarlierAnswer[] | undefined {
+  const taken = carries.flatMap(({ round, dissent, said }) =>
+    (said ?? [dissent?.instead, dissent]).flatMap((answer) => (answer ? saidOfItem(item.id, round, answer) : [])),
   );
-  if (said.length === 0) return undefined;
-  return uniqueBy(said, (answer) => JSON.stringify(answer)).sort((a, b) => Number(b.chosen) - Number(a.chosen));
+  // Such as a note on an option, or on a question that was settled.
+  const others = said
+    .flatMap((answer) => (earlier ? saidOfItem(item.id, earlier, answer) : []))
+    .filter(({ copy, note }) => !taken.some((each) => each.copy === copy && each.note === note));
+  const all = uniqueBy([...taken, ...others], (answer) => JSON.stringify(answer));
+  return unlessEmpty(all.sort((a, b) => Number(b.chosen) - Number(a.chosen)));
 }
 
-export function reportCarried({ questions }: Round, { carried }: History): CarriedEntry[] {
+export function reportCarried({ questions, earlier: roundBefore }: Round, { carried }: History): CarriedEntry[] {
   if (!questions || carried.size === 0) return [];
   const sections = sectionsInReview(questions.review);
   return questions.review.items.flatMap(({ id, title, reply }, n) => {
@@ -54,7 +61,7 @@ export function reportCarried({ questions }: Round, { carried }: History): Carri
       kind: worst && (isGap(worst) || worst === 'open') ? worst : undefined,
       fate,
       earlier: { ...earlier, note: earlier.note || null },
-      said: listWhatEachSaid(id, carries),
+      said: listWhatEachSaid(found, roundBefore),
       reply: reply || null,
       since,
       ...placeIn(questions, ['items', n]),

@@ -8,6 +8,7 @@ import { type Carrying, findCarriers } from './carrying.js';
 import type { Round } from './chain.js';
 import { ownBody } from './item-text.js';
 import { LeftOpen } from './left-open.js';
+import type { CopyAnswer } from './table.js';
 
 /** An item that takes up something from an earlier round. Any other item is new. */
 export interface Carried {
@@ -19,6 +20,8 @@ export interface Carried {
   since?: number;
   /** The answers that it takes up. */
   carries: AnswerToCarry[];
+  /** Where all copies of the round before counted: what each said of this item. */
+  said?: readonly CopyAnswer[];
 }
 
 export interface History {
@@ -74,8 +77,8 @@ function carriedItems(
         answer.kind === 'added' && carries.some(({ id, round }) => id === answer.id && round === earlier)
           ? labelOf(answer)
           : answer.label;
-      const said = { round: earlier.number, label, note: answer.note };
-      return { item, since, carries, status: statusOf(item, answer), earlier: said };
+      const summary = { round: earlier.number, label, note: answer.note };
+      return { item, since, carries, status: statusOf(item, answer), earlier: summary, said: answer.said };
     }
     if (!carries[0]) return [];
     const { subject, round, label, note } = carries[0];

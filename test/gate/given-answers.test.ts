@@ -143,6 +143,52 @@ test('a deferral keeps the other answers, and covers those words only', async ()
   ]);
 });
 
+test('a deferral keeps the notes on a reworded question, and the maintainer sees first what was said', async () => {
+  const { edit, defer, sync, inBranch, answerAnew } = await answered({ isCommitted: true });
+  const report = await edit(reworded(0));
+  expect(report.findings[0].message).toContain('About voucher: disagree: Customers lose the rest.');
+  await defer(report);
+  const kept = { verdict: 'unset', note: 'Customers lose the rest.' };
+  expect([codesOf(await sync()), inBranch().responses[0]]).toMatchObject([[], kept]);
+  await answerAnew('4 agree');
+  expect([codesOf(await sync()), inBranch().responses[0]]).toMatchObject([[], kept]);
+});
+
+describe('an answer to a changed question that an amendment passed over', () => {
+  async function amended() {
+    const scene = await answered({ isCommitted: true });
+    await scene.edit(reworded(0));
+    return { ...scene, report: await scene.answerAnew('4 agree') };
+  }
+
+  test('counts again once the question is restored', async () => {
+    const { edit, sync, inBranch } = await amended();
+    await sync();
+    await edit(() => {});
+    expect(codesOf(await sync())).toEqual([]);
+    expect(verdictsIn(inBranch())).toMatchObject({ voucher: 'disagree', limit: 'agree', fee: 'agree' });
+    expect(inBranch()).toMatchObject(THE_REST);
+  });
+
+  test('keeps its note under a deferral', async () => {
+    const { report, defer, sync, inBranch } = await amended();
+    await defer(report);
+    expect([codesOf(await sync()), inBranch().responses[0].note]).toEqual([[], 'Customers lose the rest.']);
+  });
+
+  test('is quoted by a withdrawal', async () => {
+    const { pull, run, reply } = await amended();
+    await run(pull.say('tess', '/rounds withdraw'));
+    expect(reply()).toMatch(/4 Agree.*changed since.*disagree: Customers lose the rest/s);
+  });
+});
+
+test('a reviewer who answered and then changed their login is not waited for', async () => {
+  const { github, run } = await answered({ inputs: { reviewers: 'tess' } });
+  github.rename('tess', 'tessa');
+  expect((await run()).reviews[0].waitingFor).toBeUndefined();
+});
+
 test('under a version 2 receipt, every question that was answered counts as changed', async () => {
   const sample = (name) => readFileSync(`${ROOT}test/samples/v2/${name}`, 'utf8');
   const before = JSON.parse(sample('answered.review.json'));

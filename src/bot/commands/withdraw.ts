@@ -72,15 +72,14 @@ function refuseUnclear(why: Inline, argument: string, { scope, person }: Command
 /** The reply with the answers as a block to post again. Those to questions that have changed since are only quoted. */
 function withAnswers(
   lead: BlockContent,
-  { review: id, feedback, latest }: CommentAnswers,
+  { review: id, feedback, latest, changedAnswers }: CommentAnswers,
   { scope }: CommandContext,
 ): BlockContent[] {
   const review = scope.all.find((round) => round.id === id)?.questions?.review;
-  const kept = new Set(feedback && listAnswered(feedback).map((question) => question.id));
+  const hasAnswers = feedback && listAnswered(feedback).length > 0;
+  const block = review && hasAnswers && writeBlock(review, answerCodeOf(review), answersIn(review, feedback));
   const original = readVersion(latest);
-  const block =
-    review && feedback && kept.size > 0 && writeBlock(review, answerCodeOf(review), answersIn(review, feedback));
-  const changed = original && describeAnswers(original, (each) => !kept.has(each)).join('\n');
+  const changed = (review ? changedAnswers : original && describeAnswers(original, () => true))?.join('\n');
   const reply = block ? handBack([lead, paragraph('To give them again, post this:')], [{ text: block }], []) : [lead];
   if (!changed) return reply;
   return handBack(

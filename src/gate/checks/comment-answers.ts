@@ -4,7 +4,7 @@ import { type NamedQuestion, questionId } from '../../protocol/restate.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import type { BlockingAnswer, Report, ReportFinding } from '../../report/schema.js';
 import type { Round } from '../../rounds/chain.js';
-import { figure, quote } from '../../support/text.js';
+import { figure, quote, quoteAll } from '../../support/text.js';
 import type { CommentAnswers } from '../comment-answers.js';
 import { isSamePerson } from '../conversation.js';
 import { undeferred } from '../deferrals.js';
@@ -41,7 +41,7 @@ function nameChanged(
 }
 
 function findChange(answers: CommentAnswers, scope: Scope): Fault | undefined {
-  const { state, review, login, canBeAnswered } = answers;
+  const { state, review, login, canBeAnswered, changedAnswers = [] } = answers;
   const changed = undeferred(answers.changed, scope.conversation.deferrals);
   if (state !== 'review-changed' && changed.length === 0) return undefined;
   const withdraw = howToWithdraw(answers, scope);
@@ -62,7 +62,8 @@ function findChange(answers: CommentAnswers, scope: Scope): Fault | undefined {
   const remedies = [
     awaitsAnswer && `${login} must answer those again, or clear each with "unset".`,
     state === 'review-changed' && 'The author can restore the review, and make the change in the next round.',
-    `A maintainer can defer them, which leaves them unanswered. To take back all their answers, ${login} can ${withdraw}`,
+    `A maintainer can defer them, which leaves them without a verdict. To take back all their answers, ${login} can ${withdraw}`,
+    changedAnswers.length > 0 && `They had said: ${quoteAll(changedAnswers, MOST_NAMED)}.`,
   ];
   return {
     code,
