@@ -7,7 +7,7 @@ import { logBlocks } from '../../src/render/log.js';
 import { renderBlocks } from '../../src/render/markdown.js';
 import { terminalTextOfBlocks } from '../../src/render/terminal.js';
 import { FOLDER_VIEW, TERMINAL_VIEW } from '../../src/render/views.js';
-import { COPY_A, COPY_B, COPY_C, feedback, fullReview, nextRound, review } from '../support/builders.js';
+import { COPY_A, COPY_B, COPY_C, feedback, fullReview, item, nextRound, review } from '../support/builders.js';
 import { folderWith, reportOn } from '../support/harness.js';
 
 const logOn = (files) =>
@@ -31,6 +31,13 @@ const A = { 'a.feedback.json': { ...COPY_A, respondent: { name: 'Sam' } } };
 const B = { 'b.feedback.json': { ...COPY_B, respondent: { name: 'Fay' } } };
 const C = { 'c.feedback.json': COPY_C };
 const CHOSEN = { ...ASKED, 'refunds.choice.json': CHOICE };
+
+test('a settled question that is asked again in other words is open, not missing', () => {
+  const second = nextRound(review(), [item('limit', { title: 'Reworded' })]);
+  const [{ decisions, open }] = logOn({ ...ASKED, ...B, '2.review.json': second }).chains;
+  expect(decisions.map(({ id }) => id)).toEqual(['voucher', 'invoice']);
+  expect(open).toMatchObject([{ id: 'limit', label: 'changed, and asked again', since: { round: 2 } }]);
+});
 
 describe('a choice', () => {
   test.each([

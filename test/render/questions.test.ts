@@ -160,6 +160,34 @@ test("a drafted round's questions tell each reviewer's note and pick once", () =
   expect(comment.match(/Round 1, .*picked.*/g)).toEqual(['Round 1, Sam, chosen: picked', 'Round 1, Noor: picked']);
 });
 
+test('where all copies counted, each earlier note stands once, under its writer', () => {
+  const options = ['card', 'credit'].map((id) => item(id, { sectionId: 'payout' }));
+  const sections = [{ id: 'payout', label: 'Payout', mode: 'choose-one' }];
+  const first = review('refunds', ['voucher', 'limit', ...options], { sections });
+  const copy = (name, answers, picks) => feedback(first, answers, { picks, respondent: { name } });
+  const files = {
+    'review.json': first,
+    'a.feedback.json': copy('Sam', { voucher: ['unset', 'Why?'], limit: ['agree', 'If free.'] }, { payout: 'card' }),
+    'b.feedback.json': copy('Noor', { card: ['unset', 'Too slow.'] }, { payout: 'credit' }),
+    '2.review.json': nextRound(first, ['voucher', item('limit', { title: 'Reworded' }), ...options], { sections }),
+  };
+  const comment = renderMarkdown(reportOn(files, { chosen: ['all'] }), VIEW, COMMENT_LIMIT);
+  const notes = [...comment.matchAll(/Round 1(.*?):.*\n +> (.*)/g)].map(([, who, note]) => `${who}: ${note}`);
+  expect(notes).toEqual([', Sam: Why?', ', Sam: If free.', ', Noor: Too slow.']);
+});
+
+test('a section is not named where it only repeats its one question', () => {
+  const labels = ['About voucher', 'Money', 'About invoice'];
+  const asked = review(
+    'refunds',
+    ['voucher', 'limit', 'invoice'].map((id, n) => item(id, { sectionId: `s${n}` })),
+    { sections: labels.map((label, n) => ({ id: `s${n}`, label })) },
+  );
+  expect(commentOn({ 'review.json': asked }).match(/(?<=^#### ).*/gm)).toEqual([...labels.slice(1), 'How to answer']);
+  const answeredComment = commentOn({ 'review.json': asked, 'feedback.json': feedback(asked) });
+  expect(answeredComment.match(/(?<=\*\* )\(.*?\)/g)).toEqual(['(Money)']);
+});
+
 test('someone who left only a note cannot be chosen on that question, and is not said to have left nothing', async () => {
   const { github, pull, answer } = await answered('1 disagree');
   await answer('ada', '1: Ask Finance.');
