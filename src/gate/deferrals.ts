@@ -1,6 +1,6 @@
 import type { BlockingAnswer, ReviewReport } from '../report/schema.js';
 import { sha256 } from '../support/canonical.js';
-import { groupBy } from '../support/collections.js';
+import { groupBy, unlessEmpty } from '../support/collections.js';
 import type { Deferral } from './conversation.js';
 
 /** As many keys as one receipt has room for. Any more block until they are deferred in turn. */
@@ -38,7 +38,6 @@ export function applyDeferrals(
   const deferred = [...groups].flatMap(([deferral, lifted]) =>
     deferral ? [{ by: deferral.by, reason: deferral.reason, at: deferral.at, url: deferral.url, answers: lifted }] : [],
   );
-  const unlessEmpty = <T>(list: T[]): T[] | undefined => (list.length ? list : undefined);
   return {
     blocking: unlessEmpty(undeferred(answers, deferrals)),
     deferrable: unlessEmpty(undeferred(others, deferrals)),

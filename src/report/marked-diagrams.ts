@@ -1,7 +1,7 @@
 import type { Comment, Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Review } from '../protocol/schemas/review.js';
 import type { CountedAnswer } from '../rounds/combine.js';
-import { groupBy, indexBy, uniqueBy } from '../support/collections.js';
+import { groupBy, indexBy, uniqueBy, unlessEmpty } from '../support/collections.js';
 import type { MarkedDiagram } from './schema.js';
 
 /** What a mark points at. */
@@ -60,5 +60,5 @@ export function markDiagrams(review: Review, answers: readonly CountedAnswer[]):
     const onIt = targets.get(diagram.id);
     return onIt ? [withMarks(diagram, onIt)] : [];
   });
-  return marked.length ? marked : undefined;
+  return unlessEmpty(marked);
 }

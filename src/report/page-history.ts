@@ -2,7 +2,7 @@
 import { answersOf } from '../protocol/answers.js';
 import type { RoundInPage } from '../protocol/document.js';
 import { feedbackFilesOf, hasAnswers, type Round, roundsBefore } from '../rounds/chain.js';
-import { indexBy, memoiseWeakly } from '../support/collections.js';
+import { indexBy, memoiseWeakly, unlessEmpty } from '../support/collections.js';
 import { respondentOf } from './copies.js';
 import { countUnanswered, listAnswers, placeIn } from './entries.js';
 import type { HistoryRound } from './schema.js';
@@ -46,5 +46,5 @@ export function reportPageHistory(round: Round, all: ReadonlyMap<string, Round>)
     if (inPage && !(committed && hasAnswers(committed))) found.push(reportRoundInPage(inPage, number));
     id = continuedBy(id);
   }
-  return found.length ? found : undefined;
+  return unlessEmpty(found);
 }

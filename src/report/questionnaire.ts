@@ -2,6 +2,7 @@ import { type Question, questionsOf } from '../protocol/questions.js';
 import type { Item, Review } from '../protocol/schemas/review.js';
 import type { Questions } from '../rounds/chain.js';
 import { ownBody } from '../rounds/item-text.js';
+import { unlessEmpty } from '../support/collections.js';
 import { isRecord } from '../support/json.js';
 import { placeIn } from './entries.js';
 import type { CarriedEntry, Questionnaire, QuestionReport, Wording } from './schema.js';
@@ -49,13 +50,13 @@ function briefTexts(review: Review): string[] | undefined {
     exampleTexts(brief),
     listAt(brief, 'risks').flatMap((risk) => (typeof risk === 'string' && risk.trim() ? `Risk: ${risk}` : [])),
   ].flat();
-  return texts.length ? texts : undefined;
+  return unlessEmpty(texts);
 }
 
 function wordingOf(review: Review, item: Item): Wording {
   const { id, title, summary, body, ref, approval } = item;
   const details = [...(body?.trim() ? [body] : []), ...fieldTexts(review, item), ...exampleTexts(item)];
-  return { id, title, summary, details: details.length ? details : undefined, ref, approval };
+  return { id, title, summary, details: unlessEmpty(details), ref, approval };
 }
 
 function reportQuestion(review: Review, question: Question): QuestionReport {

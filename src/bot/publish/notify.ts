@@ -2,6 +2,7 @@ import { ForgeFailure, failedWith, isTemporary, orFailure } from '../../forge/fa
 import { mostUrgent, type Turn, turnOfReport } from '../../gate/turn.js';
 import type { Report } from '../../report/schema.js';
 import { sha256 } from '../../support/canonical.js';
+import { unlessEmpty } from '../../support/collections.js';
 import { sameLogin } from '../../support/text.js';
 import type { Bot, PlanContext } from '../bot.js';
 import type { PullConversation } from '../conversation/conversation.js';
@@ -106,7 +107,7 @@ export async function requestReviews(
     ...before,
     logins: [...before.logins, ...due.filter((login) => done.includes(login))],
   }));
-  return { requested: requested.length > 0 ? requested : undefined, ...setbacks };
+  return { requested: unlessEmpty(requested), ...setbacks };
 }
 
 const LABELS: Partial<Record<Turn, string>> = {

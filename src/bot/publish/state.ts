@@ -4,7 +4,7 @@ import { type Turn, turnOfReport } from '../../gate/turn.js';
 import { type Document, readableAnswersOf } from '../../protocol/document.js';
 import type { Report } from '../../report/schema.js';
 import { copyOf, type SeenCopy, seenKeyOf } from '../../rounds/copies.js';
-import { uniqueBy } from '../../support/collections.js';
+import { uniqueBy, unlessEmpty } from '../../support/collections.js';
 import { byText } from '../../support/text.js';
 import { offerKey, reviewsOnOffer } from '../commands/choose-target.js';
 import { canReopen } from '../commands/reopen.js';
@@ -53,7 +53,7 @@ export function listPostedEarlier(
   const ids = pending
     .filter(({ id, command }) => command.verb === 'choose' && (showsMore || before.postedEarlier?.includes(id)))
     .map(({ id }) => id);
-  return ids.length ? ids.slice(0, MOST_CODES) : undefined;
+  return unlessEmpty(ids.slice(0, MOST_CODES));
 }
 
 /** Those of files that are gone stay, in case they come back. */
@@ -62,7 +62,7 @@ function wordingsAfter({ pull }: Files, before: State['wordings'] = []): State['
     isOnBase ? [] : { answers, blob },
   );
   const all = uniqueBy([...present, ...before], ({ answers }) => answers).slice(0, MOST_WORDINGS);
-  return all.length ? all : undefined;
+  return unlessEmpty(all);
 }
 
 /** When each review's questions were first shown as they are now, which answers without a code are held against. */
@@ -72,7 +72,7 @@ function listAsking(conversation: PullConversation, { reviews }: Report): State[
     conversation.state.asking?.find((each) => each.code === code)?.after ??
     lastCommentBeforeShown(conversation, code) ??
     conversation.lastCommentId;
-  return codes.length ? codes.map((code) => ({ code, after: after(code) })) : undefined;
+  return unlessEmpty(codes.map((code) => ({ code, after: after(code) })));
 }
 
 export interface StateFacts {
@@ -94,7 +94,7 @@ export function nextState(
   const { state: before, earlier, pending, unrecorded } = conversation;
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const onOffer = reviewsOnOffer(report);
-  const offers = onOffer.length ? onOffer.slice(0, MOST_OFFERS).map(offerKey) : undefined;
+  const offers = unlessEmpty(onOffer.slice(0, MOST_OFFERS).map(offerKey));
   const decided = new Set(report.reviews.filter(({ choice, allCount }) => choice || allCount).map(({ id }) => id));
   const shown = new Set(report.reviews.map(({ id }) => id));
   const inherits = [
@@ -108,8 +108,8 @@ export function nextState(
     seen: seenAfter(files, scope, conversation),
     wordings: wordingsAfter(files, before.wordings),
     answered: before.answered,
-    unrecorded: unrecorded.length ? unrecorded.slice(0, MOST_CODES).map(({ id }) => id) : undefined,
-    inherits: inherits.length ? inherits : undefined,
+    unrecorded: unlessEmpty(unrecorded.slice(0, MOST_CODES).map(({ id }) => id)),
+    inherits: unlessEmpty(inherits),
     codes: [
       report.deferCode ?? [],
       report.reviews.flatMap(({ answerCode }) => answerCode ?? []),

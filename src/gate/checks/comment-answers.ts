@@ -4,6 +4,7 @@ import { type NamedQuestion, questionId } from '../../protocol/restate.js';
 import type { Review } from '../../protocol/schemas/review.js';
 import type { BlockingAnswer, Report, ReportFinding } from '../../report/schema.js';
 import type { Round } from '../../rounds/chain.js';
+import { unlessEmpty } from '../../support/collections.js';
 import { figure, quote, quoteAll } from '../../support/text.js';
 import type { CommentAnswers } from '../comment-answers.js';
 import { isSamePerson } from '../conversation.js';
@@ -133,5 +134,5 @@ export function uncommittedAnswersOf({ commentAnswers }: Scope): Report['uncommi
   const uncommitted = commentAnswers.flatMap(({ review, by, path, url, state }) =>
     state === 'committed' || state === 'withdrawn' ? [] : { review, by, path, url, state },
   );
-  return uncommitted.length ? uncommitted : undefined;
+  return unlessEmpty(uncommitted);
 }
