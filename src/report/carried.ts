@@ -1,6 +1,6 @@
 // What a round takes up from the rounds before it, and what it drops.
 import { isGap, UNSET } from '../protocol/answers.js';
-import { type AnswerToCarry, labelOf } from '../rounds/answers-to-carry.js';
+import { labelOf } from '../rounds/answers-to-carry.js';
 import type { Round } from '../rounds/chain.js';
 import { worstFirst } from '../rounds/combine.js';
 import { counts } from '../rounds/competing-copies.js';

@@ -16,7 +16,7 @@ import { splitLines } from '../../support/markdown-lines.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { sameLogin } from '../../support/text.js';
 import { type PullConversation, wasShownBefore } from '../conversation/conversation.js';
-import { hintId } from '../conversation/markers.js';
+import { hintId, type RememberedReply } from '../conversation/markers.js';
 import { type Answerable, listAnswerable } from './answerable.js';
 import type { Reply } from './carry-out.js';
 import { splitCode } from './command.js';
@@ -87,10 +87,15 @@ function hint(
   return replyWith(reply, [{ ...first, text: renumbered }]);
 }
 
-function hintAtEdit(post: Post, answerCode: string, facts: Facts): Hint {
+/** For answers that were edited after their reply, whether that recorded or refused them. */
+function hintAtEdit(post: Post, { answer, wasEdited }: RememberedReply, facts: Facts): Hint | undefined {
   const { verb, written } = findCommand(post.body) ?? {};
-  const text = verb === 'answer' && written ? written.text : `/rounds answer ${answerCode}\n${post.body}`;
-  return hint(hintId(`edit-${post.id}`), post, 'edited', [{ text: withoutMail(text) }], facts);
+  const block = verb === 'answer' ? written?.text : undefined;
+  if (answer) {
+    const text = block ?? `/rounds answer ${answer.code}\n${post.body}`;
+    return hint(hintId(`edit-${post.id}`), post, 'edited', [{ text: withoutMail(text) }], facts);
+  }
+  return block && !wasEdited ? hint(hintId(post.id), post, 'mended', [{ text: withoutMail(block) }], facts) : undefined;
 }
 
 /** Whether it has a code that is on offer, and for answers, any of them. Otherwise it only explains the command. */
@@ -154,9 +159,8 @@ export function planHints(pull: Pull, conversation: PullConversation, files: Fil
     const reply = post.edited === true ? replies.get(post.id) : undefined;
     const isPersons = !post.byBot && post.author && !post.body.startsWith(COMMENT_PREFIX);
     const command = findCommand(post.body);
-    if (reply?.answer) add(hintAtEdit(post, reply.answer.code, facts));
-    else if (reply && !reply.wasEdited && command?.verb === 'answer' && command.written)
-      add(hint(hintId(post.id), post, 'mended', [{ text: withoutMail(command.written.text) }], facts));
+    const atEdit = reply && hintAtEdit(post, reply, facts);
+    if (atEdit) add(atEdit);
     else if (command) dropHintsAt(command.verb, post, due);
     else if (isPersons && n >= posts.length - MOST_POSTS) add(hintAtTalk(post, quotable.slice(-MOST_POSTS), facts));
     if (post.body.includes('/rounds answer')) quotable.push(flatten(splitLines(post.body)));

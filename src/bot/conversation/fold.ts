@@ -6,7 +6,7 @@ import { Refusal } from '../../support/refusal.js';
 import { findCommands } from '../commands/find.js';
 import { whoMayGive } from '../commands/table.js';
 import { authorOf, NO_OTHER_PULLS, type PostedCommand, type PullConversation } from './conversation.js';
-import { hintId, keyOf, type Marker, type Receipt, readMarker, type State } from './markers.js';
+import { hintId, keyOf, type Marker, type Receipt, type RememberedReply, readMarker, type State } from './markers.js';
 import { gatherOtherSetUps } from './other-set-ups.js';
 import { isChoice, type PostedReceipt, replayReceipts, reviewsOf } from './receipts.js';
 
@@ -17,11 +17,9 @@ type MarkedReply = Extract<Marked, { kind: 'reply' }>;
 /** A reply of ours, with its command's place among the comments. */
 type OrderedReply = MarkedReply & { order: number };
 
-type Remembered = NonNullable<State['answered']>[number];
-
 const MOST_REMEMBERED = 100;
 
-function summaryOf(receipt: OrderedReply['receipt']): Pick<Remembered, 'reviews' | 'answer'> | undefined {
+function summaryOf(receipt: OrderedReply['receipt']): Pick<RememberedReply, 'reviews' | 'answer'> | undefined {
   if (!receipt || receipt === 'damaged') return undefined;
   if (isChoice(receipt) || receipt.kind === 'reopen') return { reviews: reviewsOf(receipt) };
   if (receipt.kind !== 'answer') return {};
@@ -33,7 +31,7 @@ function summaryOf(receipt: OrderedReply['receipt']): Pick<Remembered, 'reviews'
 function rememberReplies(stored: State, replies: OrderedReply[], commands: PostedCommand[]): State['answered'] {
   const restricted = new Set(commands.filter((posted) => whoMayGive(posted) !== 'anyone').map(({ id }) => id));
   const edited = new Set(commands.filter((posted) => posted.edited).map(({ id }) => id));
-  const present = replies.flatMap(({ comment, command, receipt, order }): Remembered[] => {
+  const present = replies.flatMap(({ comment, command, receipt, order }): RememberedReply[] => {
     const summary = summaryOf(receipt);
     return !comment.edited && (summary || restricted.has(command) || command.startsWith(hintId('')))
       ? [{ command, order, ...summary, ...(edited.has(command) && { wasEdited: true }) }]
@@ -56,7 +54,7 @@ function rememberReplies(stored: State, replies: OrderedReply[], commands: Poste
 }
 
 /** What stands in for a receipt that was edited or deleted: its reviews are undecided, and its answers are missing. */
-function standInFor({ reviews, answer }: Remembered): Receipt | undefined {
+function standInFor({ reviews, answer }: RememberedReply): Receipt | undefined {
   if (answer) return { kind: 'answer', ...answer, at: '', file: '' };
   return reviews && { kind: 'reopen', reviews, by: '' };
 }

@@ -133,6 +133,7 @@ const Receipt = v.variant('kind', [
 ]);
 
 export type State = v.InferOutput<typeof State>;
+export type RememberedReply = NonNullable<State['answered']>[number];
 export type Receipt = v.InferOutput<typeof Receipt>;
 
 export type Marker = { context: string } & (
