@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { quote } from '../support/text.js';
 import type { Branch, NewCommit, Pull } from './forge.js';
 import { type Client, ClosedPull, type Host, rest, write } from './github/client.js';
-import { parsePages } from './github/lists.js';
+import { readPages } from './github/lists.js';
 import { addLabel } from './github/pull-details.js';
 import { Oid } from './ids.js';
 
@@ -78,15 +78,13 @@ const MOST_COMMITS = 1000;
 async function findMerge({ octokit, where }: Client, commit: string, tip: string): Promise<string | undefined> {
   const parameters = { ...where, sha: tip, per_page: 50, stat: false, files: false, verification: false };
   const pages = octokit.paginate.iterator(octokit.rest.repos.listCommits, parameters);
-  const parents = new Map<string, string[]>();
-  for await (const page of parsePages('read the history of the base branch', Commit, pages)) {
-    for (const each of page)
-      parents.set(
-        each.sha,
-        each.parents.map(({ sha }) => sha),
-      );
-    if (parents.has(commit) || parents.size >= MOST_COMMITS) break;
-  }
+  const history = await readPages(
+    'read the history of the base branch',
+    Commit,
+    pages,
+    (soFar) => soFar.length >= MOST_COMMITS || soFar.some(({ sha }) => sha === commit),
+  );
+  const parents = new Map(history.map((each) => [each.sha, each.parents.map(({ sha }) => sha)]));
   if (!parents.has(commit)) return undefined;
   const descendants = findDescendants(commit, parents);
   let merge = tip;

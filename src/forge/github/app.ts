@@ -9,7 +9,7 @@ import { createClient } from '../open.js';
 import { Account } from './account.js';
 import { type Client, type Connection, octokitOptions, parseReply, rest, write } from './client.js';
 import { githubForge } from './github-forge.js';
-import { guardPaging, parsePages } from './lists.js';
+import { guardPaging, readPages } from './lists.js';
 
 export interface AppCredentials extends Connection {
   appId: number;
@@ -117,11 +117,12 @@ export class GitHubApp {
   /** Newest first, back to about `since`. */
   async listDeliveries(since: number): Promise<Delivery[]> {
     const pages = this.octokit.paginate.iterator(this.octokit.rest.apps.listWebhookDeliveries, { per_page: 100 });
-    const deliveries: Delivery[] = [];
-    for await (const page of parsePages('list the webhook deliveries', Delivery, pages)) {
-      deliveries.push(...page);
-      if (deliveries.length >= MOST_DELIVERIES || (deliveries.at(-1)?.at ?? 0) < since) break;
-    }
+    const deliveries = await readPages(
+      'list the webhook deliveries',
+      Delivery,
+      pages,
+      (soFar) => soFar.length >= MOST_DELIVERIES || (soFar.at(-1)?.at ?? 0) < since,
+    );
     return deliveries.filter(({ at }) => at >= since);
   }
 

@@ -4,7 +4,7 @@ import type { ChangedPaths, Comparison, Forge, Pull, PullOutline, PullSummary } 
 import { Oid } from '../ids.js';
 import { pathsThatDiffer } from '../tree.js';
 import { type Client, rest } from './client.js';
-import { allPages } from './lists.js';
+import { readPages } from './lists.js';
 
 /** GitHub lists no more files than this for a pull request, and for a comparison. */
 const MOST_LISTED_FILES = 3000;
@@ -57,7 +57,7 @@ function keyOf({ number, head, base }: Partial<PullSummary>): string {
 function listFiles({ octokit, where }: Client, number: number): Promise<ChangedFile[] | undefined> {
   const parameters = { ...where, pull_number: number, per_page: 100 };
   const pages = octokit.paginate.iterator(octokit.rest.pulls.listFiles, parameters);
-  return unlessStatus(allPages(`list the files of pull request ${number}`, ChangedFile, pages), 422);
+  return unlessStatus(readPages(`list the files of pull request ${number}`, ChangedFile, pages), 422);
 }
 
 function wholePaths(files: ChangedFile[] | undefined, changedFiles: number | undefined): ChangedPaths | undefined {

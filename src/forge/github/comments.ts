@@ -3,7 +3,7 @@ import { sameText } from '../../support/text.js';
 import { ForgeFailure, unlessFailed, unlessStatus } from '../failure.js';
 import type { Pull, PullReview } from '../forge.js';
 import { type Client, graphql, rest, write } from './client.js';
-import { allNodes, allPages } from './lists.js';
+import { allNodes, readPages } from './lists.js';
 import type { HostComment } from './posts.js';
 import {
   COMMENT_FIELDS,
@@ -37,7 +37,7 @@ export async function readComments(client: Client, number: number, first?: Comme
   const list = `comments(first: 100, after: $after) { ${COMMENT_FIELDS} }`;
   const nodes = await allNodes(what, first, (after) => readPage(client, what, CommentPage, list, { number, after }));
   const parameters = { ...where, issue_number: number, per_page: 100 };
-  return nodes ?? allPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
+  return nodes ?? readPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
 }
 
 const MOST_REVIEWS_WITH_LINES = 5;
@@ -66,7 +66,7 @@ export async function readReviews(
   const reviews = nodes?.filter((review) => review !== undefined);
   if (reviews) return { reviews, lineComments: reviews.flatMap(({ onLines }) => onLines) };
   const parameters = { ...where, pull_number: number, per_page: 100 };
-  const listed = await allPages(
+  const listed = await readPages(
     what,
     RestReview,
     octokit.paginate.iterator(octokit.rest.pulls.listReviews, parameters),

@@ -4,7 +4,7 @@ import { unlessStatus } from '../failure.js';
 import { Oid } from '../ids.js';
 import { type Client, ClosedPull, graphql, rest } from './client.js';
 import { readComments } from './comments.js';
-import { allPages, askInBatches } from './lists.js';
+import { askInBatches, readPages } from './lists.js';
 import { COMMENT_FIELDS, CommentPage, type HostComment } from './posts.js';
 
 export interface MergedPull {
@@ -57,7 +57,7 @@ async function throughGraphql(client: Client, tip: string, paths: string[]): Pro
 
 export function listPullsOfCommit({ octokit, where }: Client, commit: string): Promise<ClosedPull[]> {
   const list = octokit.rest.repos.listPullRequestsAssociatedWithCommit;
-  return allPages(WHAT, ClosedPull, octokit.paginate.iterator(list, { ...where, commit_sha: commit, per_page: 100 }));
+  return readPages(WHAT, ClosedPull, octokit.paginate.iterator(list, { ...where, commit_sha: commit, per_page: 100 }));
 }
 
 async function throughRest(client: Client, tip: string, path: string): Promise<number[]> {

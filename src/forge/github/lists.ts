@@ -18,33 +18,28 @@ export function guardPaging(octokit: Client['octokit']): void {
   });
 }
 
-/** The parsed pages of `octokit.paginate.iterator`. */
-export async function* parsePages<T>(
+/**
+ * Reads the pages of `octokit.paginate.iterator` to the end, or until `isEnough`. If a page fails, the whole list does:
+ * nothing is judged on a part.
+ */
+export async function readPages<T>(
   what: string,
   entry: v.GenericSchema<unknown, T>,
   pages: AsyncIterable<unknown>,
-): AsyncGenerator<T[]> {
+  isEnough?: (soFar: readonly T[]) => boolean,
+): Promise<T[]> {
   const Step = v.object({ value: v.optional(v.object({ url: v.optional(v.string()), data: v.array(entry) })) });
   const iterator = pages[Symbol.asyncIterator]();
+  const entries: T[] = [];
   for (let count = 0; count <= MOST_PAGES; count++) {
     const { value: page } = await parseReply(what, Step, iterator.next());
-    if (!page) return;
+    if (!page) return entries;
     // Octokit makes up an empty page in place of a 409.
     if (page.url === undefined) throw new ForgeFailure(what, 'GitHub answered 409', 409);
-    yield page.data;
+    entries.push(...page.data);
+    if (isEnough?.(entries)) return entries;
   }
   throw new ForgeFailure(what, `the list has more than ${MOST_PAGES} pages`);
-}
-
-/** A list that cannot be read to its end is a failure: nothing is judged on a part. */
-export async function allPages<T>(
-  what: string,
-  entry: v.GenericSchema<unknown, T>,
-  pages: AsyncIterable<unknown>,
-): Promise<T[]> {
-  const entries: T[] = [];
-  for await (const page of parsePages(what, entry, pages)) entries.push(...page);
-  return entries;
 }
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';

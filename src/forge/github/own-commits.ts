@@ -5,7 +5,7 @@ import { Oid } from '../ids.js';
 import { filesDiffer } from '../tree.js';
 import { type Client, graphql } from './client.js';
 import { ENTRIES, walkCommits } from './commit-folders.js';
-import { parsePages } from './lists.js';
+import { readPages } from './lists.js';
 import { COMMIT_FIELDS, CommitList } from './pulls.js';
 import { treeReader } from './trees.js';
 
@@ -37,9 +37,8 @@ interface Listed {
 async function listThroughRest({ octokit, where }: Client, pull: Pull, { isWanted }: FileSearch): Promise<Listed> {
   const parameters = { ...where, pull_number: pull.number, per_page: 100 };
   const pages = octokit.paginate.iterator(octokit.rest.pulls.listCommits, parameters);
-  const listed: v.InferOutput<typeof RestCommit>[] = [];
-  for await (const page of parsePages(`list the commits of pull request ${pull.number}`, RestCommit, pages))
-    if (listed.push(...page) > MOST_COMMITS) break;
+  const what = `list the commits of pull request ${pull.number}`;
+  const listed = await readPages(what, RestCommit, pages, ({ length }) => length > MOST_COMMITS);
   const isCut = listed.length >= MOST_COMMITS + Number(listed.some(({ sha }) => sha === pull.head));
   // Gitea starts with the newest.
   const commits = (listed[0]?.sha === pull.head ? listed.slice(0, MOST_COMMITS).reverse() : listed)

@@ -3,7 +3,7 @@ import { sameLogin } from '../../support/text.js';
 import type { Forge, Pull, PullOutline, PullSummary, PullsBelow } from '../forge.js';
 import { Oid } from '../ids.js';
 import type { Client } from './client.js';
-import { allPages, parsePages } from './lists.js';
+import { readPages } from './lists.js';
 import { Time } from './posts.js';
 
 const RestRepository = v.object({
@@ -39,7 +39,7 @@ type PullFilter = { base?: string; head?: string };
 async function listRestPulls({ octokit, where }: Client, filter: PullFilter): Promise<RestPull[]> {
   const parameters = { ...where, ...filter, state: 'open', direction: 'asc', per_page: 100 } as const;
   const pages = octokit.paginate.iterator(octokit.rest.pulls.list, parameters);
-  const pulls = await allPages('list the open pull requests', RestPull, pages);
+  const pulls = await readPages('list the open pull requests', RestPull, pages);
   return pulls.filter(({ base }) => base.ref === (filter.base ?? base.ref));
 }
 
@@ -92,13 +92,14 @@ export async function listOthersFromBranch(
   if (!source) return [];
   const filter = { head: `${source.owner}:${source.branch}`, state: 'all', direction: 'desc' } as const;
   const pages = octokit.paginate.iterator(octokit.rest.pulls.list, { ...where, ...filter, per_page: 100 });
-  const others: RestPull[] = [];
-  let searched = 0;
-  for await (const page of parsePages('list the pull requests from the same branch', RestPull, pages)) {
-    others.push(...page.filter((pull) => pull.number !== number && isFrom(pull, source)));
-    searched += page.length;
-    if (searched >= MOST_SEARCHED || others.some(({ merged_at }) => merged_at)) break;
-  }
+  const isOther = (pull: RestPull): boolean => pull.number !== number && isFrom(pull, source);
+  const searched = await readPages(
+    'list the pull requests from the same branch',
+    RestPull,
+    pages,
+    (soFar) => soFar.length >= MOST_SEARCHED || soFar.some((pull) => pull.merged_at && isOther(pull)),
+  );
+  const others = searched.filter(isOther);
   const lastMerged = Math.max(0, ...others.filter(({ merged_at }) => merged_at).map((pull) => pull.number));
   return others
     .filter((pull) => pull.state === 'open' || pull.number > lastMerged)

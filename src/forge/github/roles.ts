@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import type { Role } from '../../settings/parsers.js';
 import { ForgeFailure, failedWith } from '../failure.js';
 import { type Client, rest } from './client.js';
-import { parsePages } from './lists.js';
+import { readPages } from './lists.js';
 
 /** GitHub's name for what each role may do. */
 const PERMISSIONS = { admin: 'admin', maintain: 'maintain', write: 'push', triage: 'triage', read: 'pull' } as const;
@@ -37,11 +37,12 @@ const MOST_COLLABORATORS = 300;
 export async function listCollaborators({ octokit, where }: Client, role: Role): Promise<string[]> {
   const parameters = { ...where, permission: PERMISSIONS[role === 'none' ? 'read' : role], per_page: 100 };
   const pages = octokit.paginate.iterator(octokit.rest.repos.listCollaborators, parameters);
+  const listed = await readPages(
+    'list the collaborators',
+    v.object({ login: v.string() }),
+    pages,
+    ({ length }) => length >= MOST_COLLABORATORS,
+  );
   // Gitea leaves out the owner.
-  const logins = [where.owner];
-  for await (const page of parsePages('list the collaborators', v.object({ login: v.string() }), pages)) {
-    logins.push(...page.map(({ login }) => login));
-    if (logins.length > MOST_COLLABORATORS) break;
-  }
-  return logins;
+  return [where.owner, ...listed.map(({ login }) => login)];
 }

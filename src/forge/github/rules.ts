@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Enforcement } from '../forge.js';
 import { type Client, rest } from './client.js';
-import { allPages } from './lists.js';
+import { readPages } from './lists.js';
 import { isSameContext } from './statuses.js';
 
 const Checks = v.optional(v.array(v.object({ context: v.string() })), []);
@@ -15,7 +15,7 @@ const Rule = v.object({ type: v.string(), parameters: v.optional(v.object({ requ
 
 function listRules({ octokit, where }: Client, branch: string): Promise<v.InferOutput<typeof Rule>[]> {
   const pages = octokit.paginate.iterator(octokit.rest.repos.getBranchRules, { ...where, branch, per_page: 100 });
-  return allPages("read the branch's rules", Rule, pages);
+  return readPages("read the branch's rules", Rule, pages);
 }
 
 /** No rule of these types refuses a signed commit on top of the branch. A type that we do not know may. */

@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { uniqueBy } from '../../support/collections.js';
 import type { Status, StoredStatus } from '../forge.js';
 import { type Client, rest } from './client.js';
-import { allPages } from './lists.js';
+import { readPages } from './lists.js';
 
 const Stored = v.object({
   id: v.number(),
@@ -41,7 +41,7 @@ function listStatuses({ octokit, where }: Client, ref: string): Promise<Stored[]
     ref,
     per_page: 100,
   });
-  return allPages('read the status', Stored, pages);
+  return readPages('read the status', Stored, pages);
 }
 
 export async function listGreenStatuses(client: Client, commit: string): Promise<Stored[]> {
