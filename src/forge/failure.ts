@@ -20,7 +20,7 @@ export class ForgeFailure extends Refusal {
   }
 }
 
-/** Asking in another way would only make it worse. */
+/** The rate limit is used up, so no smaller query or other route is tried. */
 export class RateLimitFailure extends ForgeFailure {}
 
 /** The host goes on giving a pull request's previous head, in place of `head`. */

@@ -3,13 +3,13 @@ import type { Tree } from './tree.js';
 
 /** Everything that the bot needs from a host, for one repository and one run. A failure is a `ForgeFailure`. */
 export interface Forge {
-  /** Nothing is judged by `expected`. It lets the changed paths be fetched early, and a new head be waited for. */
+  /** `expected` is only a hint: with it, the changed paths are fetched early, and a stale head is read again. */
   readPull: (number: number, expected?: ExpectedPull) => Promise<Pull>;
   /** For a poll: one request on GitHub, however long the conversation is. */
   glanceAtPull: (number: number) => Promise<PullGlance>;
   /** The branch whose rules apply to it: its own base, or that of its stack if GitHub says that it is in one. */
   readBranchWithRules: (pull: Pull) => Promise<string>;
-  /** The pull request from its base branch, then the one from that one's base, and so on. They need not be a stack. */
+  /** The pull request whose head is this one's base branch, then the one below that, and so on. They need not be a stack. */
   readPullsBelow: (pull: Pull) => Promise<PullsBelow>;
   /** For where `lineComments` is missing. Each review costs a request, so only the latest are read. */
   readLineComments: (pull: Pull) => Promise<PullReview[]>;
@@ -56,7 +56,6 @@ export interface Forge {
   listCollaborators: (role: Role) => Promise<string[]>;
   readEnforcement: (branch: string, context: string) => Promise<Enforcement>;
 
-  readComments: (number: number) => Promise<Comment[]>;
   /** Creates it once, even where a request has to be repeated. */
   createComment: (number: number, body: string) => Promise<Comment>;
   /** Undefined where the comment has been deleted meanwhile. */

@@ -4,6 +4,7 @@ import type { Branch, NewCommit, Pull } from './forge.js';
 import { type Client, ClosedPull, type Host, rest, write } from './github/client.js';
 import { readPages } from './github/lists.js';
 import { addLabel } from './github/pull-details.js';
+import { CommitSha } from './github/shapes.js';
 import { Oid } from './ids.js';
 
 // Gitea's API follows GitHub's REST API. Everything in which it differs is here.
@@ -71,7 +72,7 @@ async function compareWithBase({ octokit, where }: Client, { number }: Pull): Pr
   return { mergeBase: pull.merge_base };
 }
 
-const Commit = v.object({ sha: Oid, parents: v.nullish(v.array(v.object({ sha: Oid })), []) });
+const Commit = v.object({ sha: Oid, parents: v.nullish(v.array(CommitSha), []) });
 const MOST_COMMITS = 1000;
 
 /** The commit on the branch's own line that brought `commit` in, within the last 1,000. */
@@ -84,7 +85,7 @@ async function findMerge({ octokit, where }: Client, commit: string, tip: string
     pages,
     (soFar) => soFar.length >= MOST_COMMITS || soFar.some(({ sha }) => sha === commit),
   );
-  const parents = new Map(history.map((each) => [each.sha, each.parents.map(({ sha }) => sha)]));
+  const parents = new Map(history.map((each) => [each.sha, each.parents]));
   if (!parents.has(commit)) return undefined;
   const descendants = findDescendants(commit, parents);
   let merge = tip;
@@ -121,7 +122,7 @@ async function createCommit({ octokit, where }: Client, { name }: Branch, commit
     message: `${commit.headline}\n\n${commit.body}`,
     files: commit.files.map(toOperation),
   });
-  return (await rest(`commit to ${quote(name)}`, v.object({ commit: v.object({ sha: Oid }) }), request)).commit.sha;
+  return (await rest(`commit to ${quote(name)}`, v.object({ commit: CommitSha }), request)).commit;
 }
 
 /** It passes over a label that the repository lacks. */

@@ -3,7 +3,7 @@ import { Refusal } from '../support/refusal.js';
 import { quote } from '../support/text.js';
 import type { Forge } from './forge.js';
 import { GITEA } from './gitea.js';
-import { Account, type AccountSource } from './github/account.js';
+import type { AccountSource } from './github/account.js';
 import { type Client, type Connection, type OctokitOptions, octokitOptions } from './github/client.js';
 import { GITHUB, githubForge } from './github/github-forge.js';
 import { guardPaging } from './github/lists.js';
@@ -45,5 +45,5 @@ export function createClient(octokit: Client['octokit'], options: Omit<ForgeOpti
 export function openForge({ token, getOctokit, ...options }: ForgeOptions): Forge {
   const settings = octokitOptions(options);
   const client = createClient(getOctokit?.(token, settings) ?? new Octokit({ ...settings, auth: token }), options);
-  return githubForge(client, new Account(client, options.account ?? 'token'));
+  return githubForge(client, options.account ?? 'token');
 }

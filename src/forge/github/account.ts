@@ -1,4 +1,3 @@
-import * as v from 'valibot';
 import { sameLogin } from '../../support/text.js';
 import { unlessStatus } from '../failure.js';
 import type { Comment, Pull } from '../forge.js';
@@ -7,6 +6,7 @@ import { type Client, rest } from './client.js';
 import { createComment, deleteComment } from './comments.js';
 import type { HostComment } from './posts.js';
 import type { HostPull } from './pulls.js';
+import { User } from './shapes.js';
 import { readStatusCreator } from './statuses.js';
 
 /** Whose comments are the bot's: the token's own, a known account's, or those of whoever set a status. */
@@ -56,10 +56,7 @@ export class Account {
       return (await readStatusCreator(client, head, source.setterOfStatus)) ?? ACTIONS_BOT;
     if (viewer) return viewer;
     const request = client.octokit.rest.users.getAuthenticated();
-    const user = await unlessStatus(
-      rest('find out whose token this is', v.object({ login: v.string() }), request),
-      403,
-    );
+    const user = await unlessStatus(rest('find out whose token this is', User, request), 403);
     this.isGuess = !user;
     return user?.login ?? ACTIONS_BOT;
   }

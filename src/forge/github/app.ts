@@ -6,7 +6,6 @@ import { lazy } from '../../support/collections.js';
 import { valueAt } from '../../support/json.js';
 import type { Forge } from '../forge.js';
 import { createClient } from '../open.js';
-import { Account } from './account.js';
 import { type Client, type Connection, octokitOptions, parseReply, rest, write } from './client.js';
 import { githubForge } from './github-forge.js';
 import { guardPaging, readPages } from './lists.js';
@@ -86,7 +85,7 @@ export class GitHubApp {
   }
 
   /** @octokit/app keeps each installation's token until it is about to expire, unless it is the `refused` one. */
-  async readToken(installationId: number, refused?: string): Promise<string> {
+  private async readToken(installationId: number, refused?: string): Promise<string> {
     const read = (refresh: boolean): Promise<{ token: string }> =>
       parseReply(
         "get the installation's token",
@@ -103,7 +102,7 @@ export class GitHubApp {
     await authenticate(client, (refused) => this.readToken(installationId, refused));
     const app_id = this.credentials.appId;
     return {
-      ...githubForge(client, new Account(client, { login: await this.readLogin() })),
+      ...githubForge(client, { login: await this.readLogin() }),
       async readCheckRunId(ref, check_name) {
         const request = octokit.rest.checks.listForRef({ ...where, ref, check_name, app_id });
         const { check_runs } = await rest('read the check runs', CheckRuns, request);
@@ -132,9 +131,6 @@ export class GitHubApp {
   }
 }
 
-/** Gives an installation's token, and a new one in place of `refused`. */
-type TokenSource = (refused?: string) => Promise<string>;
-
 /** In units of the first pause before a retry. A new token can take some seconds to reach all of GitHub's servers. */
 const PAUSES = [2, 8];
 
@@ -155,8 +151,11 @@ async function repeatWhileRefused<T>(send: () => T | Promise<T>, retryDelayMs: n
   return send();
 }
 
-/** Sends the client's requests with an installation's token. One that stays refused is replaced, once for all of them. */
-async function authenticate({ octokit, retryDelayMs }: Client, readToken: TokenSource): Promise<void> {
+/** Adds an installation's token to the client's requests. If GitHub keeps refusing it, it is replaced, but only once. */
+async function authenticate(
+  { octokit, retryDelayMs }: Client,
+  readToken: (refused?: string) => Promise<string>,
+): Promise<void> {
   const first = await readToken();
   let current = first;
   const readReplacement = lazy(() => readToken(first));

@@ -5,8 +5,9 @@ import { uniqueBy } from '../../support/collections.js';
 import { gitBlobId } from '../../support/git-blob.js';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Forge, WantedBlob } from '../forge.js';
-import { type Client, graphql, parseReply } from './client.js';
-import { type AnsweredBatch, askInBatches } from './lists.js';
+import { type Client, parseReply } from './client.js';
+import { graphql } from './graphql.js';
+import { askInBatches } from './lists.js';
 
 const BATCH = { blobs: 100, blobsAfterTimeout: 10, bytes: 4 * MIB, largest: MIB / 2 };
 
@@ -47,41 +48,35 @@ async function readLarge(client: Client, wanted: WantedBlob): Promise<Uint8Array
   return isBlob(wanted.blob, bytes) ? bytes : readThroughRest(client, wanted);
 }
 
-const Texts = v.object({
-  repository: v.record(
-    v.string(),
-    v.nullable(v.object({ text: v.nullish(v.string()), byteSize: v.optional(v.number()) })),
-  ),
-});
+const BlobText = v.nullable(v.object({ text: v.nullish(v.string()), byteSize: v.optional(v.number()) }));
+type BlobText = v.InferOutput<typeof BlobText>;
 
-type Texts = v.InferOutput<typeof Texts>;
-
-function readTexts(client: Client, batch: WantedBlob[]): Promise<Texts | undefined> {
+async function readTexts(client: Client, batch: WantedBlob[]): Promise<(BlobText | undefined)[] | undefined> {
   const fields = batch.map(({ blob }, n) => `b${n}: object(oid: "${blob}") { ... on Blob { text byteSize } }`);
   const query = `query ($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { ${fields.join(' ')} } }`;
-  return graphql(client, 'read the files', Texts, query);
+  const reply = await graphql(
+    client,
+    'read the files',
+    v.object({ repository: v.record(v.string(), BlobText) }),
+    query,
+  );
+  return reply && batch.map((_, n) => reply.repository[`b${n}`]);
 }
 
-async function keepBlobs(
-  client: Client,
-  { batch, reply }: AnsweredBatch<WantedBlob, Texts>,
-  into: Blobs,
-): Promise<void> {
-  const reads = batch.map(async (wanted, n) => {
-    const found = reply?.repository[`b${n}`];
-    if (wanted.size === undefined && (found === null || (found?.byteSize ?? 0) > LIMITS.pageBytes))
-      return into.set(wanted.blob, undefined);
-    // GraphQL's text may be cut or re-encoded. It counts only if it hashes to the blob's id, with or without a byte order mark.
-    const texts = typeof found?.text === 'string' ? [found.text, `\ufeff${found.text}`] : [];
-    const exact = texts.find((text) => isBlob(wanted.blob, Buffer.from(text)));
-    return into.set(wanted.blob, exact === undefined ? await readThroughRest(client, wanted) : Buffer.from(exact));
-  });
+/** GraphQL's text may be cut or re-encoded. It counts only if it hashes to the blob's id, with or without a byte order mark. */
+async function useTextOrRest(client: Client, wanted: WantedBlob, found?: BlobText): Promise<Uint8Array | undefined> {
+  if (wanted.size === undefined && (found === null || (found?.byteSize ?? 0) > LIMITS.pageBytes)) return undefined;
+  const texts = typeof found?.text === 'string' ? [found.text, `\ufeff${found.text}`] : [];
+  const exact = texts.find((text) => isBlob(wanted.blob, Buffer.from(text)));
+  return exact === undefined ? readThroughRest(client, wanted) : Buffer.from(exact);
+}
+
+async function readBatch(client: Client, blobs: WantedBlob[], into: Blobs): Promise<void> {
+  const answered = await askInBatches(blobs, BATCH.blobsAfterTimeout, (batch) => readTexts(client, batch));
+  const reads = answered.flatMap(({ batch, reply }) =>
+    batch.map(async (wanted, n) => into.set(wanted.blob, await useTextOrRest(client, wanted, reply?.[n]))),
+  );
   await Promise.all(reads);
-}
-
-async function readBatch(client: Client, batch: WantedBlob[], into: Blobs): Promise<void> {
-  const answered = await askInBatches(batch, BATCH.blobsAfterTimeout, (part) => readTexts(client, part));
-  await Promise.all(answered.map((part) => keepBlobs(client, part, into)));
 }
 
 function splitIntoBatches(wanted: WantedBlob[]): WantedBlob[][] {

@@ -3,14 +3,16 @@ import { quote } from '../../support/text.js';
 import { ForgeFailure, orFailure, unlessFailed, unlessStatus } from '../failure.js';
 import type { Branch, HeadBranch, NewCommit } from '../forge.js';
 import { Oid } from '../ids.js';
-import { type Client, graphql, rest } from './client.js';
+import { type Client, rest } from './client.js';
+import { graphql } from './graphql.js';
 import { rulesRestrictPushes } from './rules.js';
+import { CommitOid, CommitSha } from './shapes.js';
 
 export async function listBranchesUnder({ octokit, where }: Client, prefix: string): Promise<Branch[]> {
-  const Refs = v.array(v.object({ ref: v.string(), object: v.object({ sha: Oid }) }));
+  const Refs = v.array(v.object({ ref: v.string(), object: CommitSha }));
   const request = octokit.rest.git.listMatchingRefs({ ...where, ref: `heads/${prefix}` });
   const refs = await unlessStatus(rest('list the merge queue', Refs, request), 404);
-  return (refs ?? []).map(({ ref, object }) => ({ name: ref, commit: object.sha }));
+  return (refs ?? []).map(({ ref, object }) => ({ name: ref, commit: object }));
 }
 
 const RestBranch = v.object({
@@ -29,15 +31,14 @@ export async function readBranch(client: Client, name: string): Promise<HeadBran
 }
 
 export async function readTip({ octokit, where }: Client, branch: string): Promise<string> {
-  const Tip = v.object({ commit: v.object({ sha: Oid }) });
   const request = octokit.rest.repos.getBranch({ ...where, branch });
-  return (await rest(`read the branch ${quote(branch)}`, Tip, request)).commit.sha;
+  return (await rest(`read the branch ${quote(branch)}`, v.object({ commit: CommitSha }), request)).commit;
 }
 
 const CREATE_COMMIT =
   'mutation ($input: CreateCommitOnBranchInput!) { createCommitOnBranch(input: $input) { commit { oid } } }';
 
-const Created = v.object({ createCommitOnBranch: v.object({ commit: v.object({ oid: Oid }) }) });
+const Created = v.object({ createCommitOnBranch: v.object({ commit: CommitOid }) });
 
 /** `expectedHeadOid` also makes it safe to repeat the request. */
 export async function createCommit(client: Client, branch: Branch, commit: NewCommit): Promise<string> {
@@ -56,7 +57,7 @@ export async function createCommit(client: Client, branch: Branch, commit: NewCo
   };
   const reply = await graphql(client, what, Created, CREATE_COMMIT, { input });
   if (!reply) throw new ForgeFailure(what, 'this server has no GraphQL', 404);
-  return reply.createCommitOnBranch.commit.oid;
+  return reply.createCommitOnBranch.commit;
 }
 
 /** A commit that seems to fail may have been made, or have come second to another. The branch's tip tells. */

@@ -1,10 +1,10 @@
 import * as v from 'valibot';
 import { unlessStatus } from '../failure.js';
 import type { ChangedPaths, Comparison, Forge, Pull, PullOutline, PullSummary } from '../forge.js';
-import { Oid } from '../ids.js';
 import { pathsThatDiffer } from '../tree.js';
 import { type Client, rest } from './client.js';
 import { readPages } from './lists.js';
+import { CommitSha } from './shapes.js';
 
 /** GitHub lists no more files than this for a pull request, and for a comparison. */
 const MOST_LISTED_FILES = 3000;
@@ -21,8 +21,8 @@ const ChangedFile = v.pipe(
 type ChangedFile = v.InferOutput<typeof ChangedFile>;
 
 const Compared = v.object({
-  merge_base_commit: v.object({ sha: Oid }),
-  commits: v.array(v.object({ sha: Oid })),
+  merge_base_commit: CommitSha,
+  commits: v.array(CommitSha),
   files: v.optional(v.array(ChangedFile)),
 });
 
@@ -34,16 +34,12 @@ export async function compare({ octokit, where }: Client, base: string, head: st
   const first = await unlessStatus(read(), 422);
   const { merge_base_commit, commits, files } = first ?? (await read({ per_page: 1, page: 2 }));
   const isWhole = first && files && files.length < MOST_COMPARED_FILES && (files.length > 0 || commits.length === 0);
-  return {
-    mergeBase: merge_base_commit.sha,
-    commits: commits.map(({ sha }) => sha),
-    paths: isWhole ? files.flatMap(({ paths }) => paths) : undefined,
-  };
+  return { mergeBase: merge_base_commit, commits, paths: isWhole ? files.flatMap(({ paths }) => paths) : undefined };
 }
 
-export interface ChangedPathsReader {
+interface ChangedPathsReader {
   /** Fetches the list while the pull request is being read. It is kept only if that turns out to be as expected. */
-  alongside: <T extends PullSummary>(reading: Promise<T>, expected?: Partial<PullSummary>) => Promise<T>;
+  prefetchDuring: <T extends PullSummary>(reading: Promise<T>, expected?: Partial<PullSummary>) => Promise<T>;
   list: Forge['listChangedPaths'];
   /** The host's list lags behind a commit that has only just been made, so the trees are compared. */
   distrustListAt: (head: string) => void;
@@ -79,30 +75,30 @@ export function changedPathsReader(client: Client, readTree: Forge['readTree']):
   const distrusted = new Set<string>();
 
   /** Undefined where GitHub's list is not whole. */
-  async function listedPaths(pull: Pull): Promise<ChangedPaths | undefined> {
+  async function readHostList(pull: Pull): Promise<ChangedPaths | undefined> {
     if (distrusted.has(pull.head) || (pull.changedFiles ?? 0) >= MOST_LISTED_FILES) return undefined;
     const files = listed.get(keyOf(pull)) ?? listFiles(client, pull.number);
-    // One that fails is not kept.
+    // The list is put back only once it has arrived, so that a request that failed is made again.
     listed.delete(keyOf(pull));
     const paths = wholePaths(await files, pull.changedFiles);
     listed.set(keyOf(pull), files);
     return paths;
   }
 
-  async function comparedPaths(pull: Pull): Promise<ChangedPaths> {
+  async function compareTrees(pull: Pull): Promise<ChangedPaths> {
     const before = client.host.compareWithBase(client, pull).then(({ mergeBase }) => readTree(mergeBase));
     return { paths: pathsThatDiffer(...(await Promise.all([before, readTree(pull.head)]))), added: new Set() };
   }
 
   return {
-    async alongside(reading, expected) {
+    async prefetchDuring(reading, expected) {
       const files = expected?.head && expected.number ? listFiles(client, expected.number) : undefined;
       files?.catch(() => undefined);
       const pull = await reading;
       if (files && expected && keyOf(expected) === keyOf(pull)) listed.set(keyOf(pull), files);
       return pull;
     },
-    list: async (pull) => (await listedPaths(pull)) ?? comparedPaths(pull),
+    list: async (pull) => (await readHostList(pull)) ?? compareTrees(pull),
     distrustListAt: (head) => void distrusted.add(head),
   };
 }

@@ -3,8 +3,9 @@ import * as v from 'valibot';
 import { valueAt } from '../../support/json.js';
 import { messageOf } from '../../support/refusal.js';
 import { shorten } from '../../support/text.js';
-import { ForgeFailure, failedWith, RateLimitFailure } from '../failure.js';
+import { ForgeFailure, RateLimitFailure } from '../failure.js';
 import type { Branch, Comparison, Label, NewCommit, Pull, Quota } from '../forge.js';
+import type { Shape } from './shapes.js';
 import { RateLimited, type RetryPolicy, retryingFetch } from './transport.js';
 
 export interface Connection {
@@ -80,8 +81,6 @@ export function watchQuota({ octokit }: Client): () => Quota {
   return () => ({ ...quota });
 }
 
-type Shape<T> = v.GenericSchema<unknown, T>;
-
 /** Awaits a request and parses its reply. `what` completes "Could not …". */
 export async function parseReply<T>(what: string, shape: Shape<T>, request: Promise<unknown>): Promise<T> {
   const reply = await request.catch((thrown: unknown) => Promise.reject(explainFailure(what, thrown)));
@@ -101,46 +100,7 @@ export async function write(what: string, request: Promise<unknown>): Promise<vo
 }
 
 /** GraphQL is there, but what it was asked about is not. */
-class MissingObject extends ForgeFailure {}
-
-const PartialReply = v.object({
-  data: v.unknown(),
-  errors: v.array(v.object({ type: v.literal('FORBIDDEN'), path: v.array(v.union([v.string(), v.number()])) })),
-});
-
-/**
- * Among a commit's or a branch's pull requests, one that the token may not see is a null node with an error. Any other
- * error stays a failure: a missing comment could turn a status green.
- */
-function skipHiddenPulls(thrown: unknown): unknown {
-  if (!v.is(PartialReply, thrown)) throw thrown;
-  const isHiddenPull = (path: (string | number)[]): boolean => {
-    const list = path.indexOf('associatedPullRequests');
-    return list >= 0 && path[list + 1] === 'nodes' && valueAt(thrown.data, path.slice(0, list + 3)) === null;
-  };
-  if (!thrown.errors.every(({ path }) => isHiddenPull(path))) throw thrown;
-  return thrown.data;
-}
-
-/** Undefined where the server has no GraphQL: the caller then asks through REST. */
-export async function graphql<T>(
-  client: Client,
-  what: string,
-  shape: Shape<T>,
-  query: string,
-  variables: object = {},
-): Promise<T | undefined> {
-  const { graphqlUrl: url, octokit, where } = client;
-  if (!url) return undefined;
-  try {
-    const request = octokit.graphql({ url, query, owner: where.owner, name: where.repo, ...variables });
-    return await parseReply(what, shape, request.catch(skipHiddenPulls));
-  } catch (thrown) {
-    if (thrown instanceof MissingObject || !failedWith(thrown, 404, 405)) throw thrown;
-    client.graphqlUrl = undefined;
-    return undefined;
-  }
-}
+export class MissingObject extends ForgeFailure {}
 
 function explainFailure(what: string, thrown: unknown): ForgeFailure {
   if (thrown instanceof ForgeFailure) return thrown;

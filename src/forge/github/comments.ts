@@ -2,7 +2,8 @@ import * as v from 'valibot';
 import { sameText } from '../../support/text.js';
 import { ForgeFailure, unlessFailed, unlessStatus } from '../failure.js';
 import type { Pull, PullReview } from '../forge.js';
-import { type Client, graphql, rest, write } from './client.js';
+import { type Client, rest, write } from './client.js';
+import { graphql, queryPull } from './graphql.js';
 import { allNodes, readPages } from './lists.js';
 import type { HostComment } from './posts.js';
 import {
@@ -14,20 +15,17 @@ import {
   RestReview,
   ReviewPage,
 } from './posts.js';
+import type { Shape } from './shapes.js';
 
 /** One page of a pull request's comments or reviews. */
 async function readPage<T>(
   client: Client,
   what: string,
-  page: v.GenericSchema<unknown, T>,
+  page: Shape<T>,
   list: string,
   variables: { number: number; after?: string | null },
 ): Promise<T | undefined> {
-  const query = `query ($owner: String!, $name: String!, $number: Int!, $after: String) {
-    repository(owner: $owner, name: $name) { pullRequest(number: $number) { page: ${list} } }
-  }`;
-  const Reply = v.object({ repository: v.object({ pullRequest: v.object({ page }) }) });
-  return (await graphql(client, what, Reply, query, variables))?.repository.pullRequest.page;
+  return (await queryPull(client, what, v.object({ page }), `page: ${list}`, variables))?.page;
 }
 
 /** All of a pull request's comments, oldest first. `first` is their first page, where a query has brought it along. */
@@ -66,11 +64,8 @@ export async function readReviews(
   const reviews = nodes?.filter((review) => review !== undefined);
   if (reviews) return { reviews, lineComments: reviews.flatMap(({ onLines }) => onLines) };
   const parameters = { ...where, pull_number: number, per_page: 100 };
-  const listed = await readPages(
-    what,
-    RestReview,
-    octokit.paginate.iterator(octokit.rest.pulls.listReviews, parameters),
-  );
+  const pages = octokit.paginate.iterator(octokit.rest.pulls.listReviews, parameters);
+  const listed = await readPages(what, RestReview, pages);
   return { reviews: listed.filter((review) => review !== undefined) };
 }
 

@@ -1,11 +1,13 @@
 // Finds what many commits wrote without reading their whole trees: a folder whose id has not changed holds nothing new.
+
 import { posix } from 'node:path';
 import * as v from 'valibot';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import type { FileSearch, ListedCommit, OwnCommits } from '../forge.js';
 import { Oid } from '../ids.js';
 import type { TreeFile } from '../tree.js';
-import { type Client, graphql } from './client.js';
+import type { Client } from './client.js';
+import { queryObjects } from './graphql.js';
 import { askInBatches } from './lists.js';
 
 /** A folder counts as at least `perFolder` entries, which bounds the look-ups too. */
@@ -16,9 +18,7 @@ const SYMLINK = 0o120000;
 const Entry = v.object({ name: v.string(), type: v.string(), mode: v.number(), oid: Oid, size: v.number() });
 type Entry = v.InferOutput<typeof Entry>;
 
-const Reply = v.object({
-  repository: v.record(v.string(), v.nullable(v.object({ entries: v.nullish(v.array(Entry), []) }))),
-});
+const Folder = v.object({ entries: v.nullish(v.array(Entry), []) });
 
 interface FolderAt {
   id: string;
@@ -30,13 +30,10 @@ function expressionOf({ id, folder }: FolderAt): string {
 }
 
 async function listInBulk(client: Client, wanted: FolderAt[]): Promise<Entry[][] | undefined> {
-  const declared = wanted.map((_, n) => `$f${n}: String!`).join(', ');
-  const fields = wanted.map((_, n) => `f${n}: object(expression: $f${n}) { ...Entries }`).join(' ');
-  const query = `query ($owner: String!, $name: String!, ${declared}) { repository(owner: $owner, name: $name) { ${fields} } }
-    fragment Entries on Tree { entries { name type mode oid size } }`;
-  const variables = Object.fromEntries(wanted.map((each, n) => [`f${n}`, expressionOf(each)]));
-  const reply = await graphql(client, "list the files of the pull request's commits", Reply, query, variables);
-  return reply && wanted.map((_, n) => reply.repository[`f${n}`]?.entries ?? []);
+  const what = "list the files of the pull request's commits";
+  const fragment = 'Tree { entries { name type mode oid size } }';
+  const folders = await queryObjects(client, what, Folder, fragment, wanted.map(expressionOf));
+  return folders?.map((folder) => folder?.entries ?? []);
 }
 
 /** The folders that have been listed, with their wanted files and their own folders. */

@@ -3,7 +3,8 @@ import { gitBlobId } from '../../support/git-blob.js';
 import { unlessFailed, unlessStatus } from '../failure.js';
 import type { FileAt, Forge } from '../forge.js';
 import { Oid } from '../ids.js';
-import { type Client, graphql, rest } from './client.js';
+import { type Client, rest } from './client.js';
+import { queryObjects } from './graphql.js';
 import { askInBatches } from './lists.js';
 
 /** A folder comes as a list, and a file over 1 MB without its content. */
@@ -18,20 +19,9 @@ export async function readSmallFile(client: Client, path: string, ref?: string):
 
 const FILES_AFTER_TIMEOUT = 10;
 
-const Found = v.object({
-  repository: v.record(v.string(), v.nullable(v.object({ oid: v.optional(Oid), text: v.nullish(v.string()) }))),
-});
-type Found = v.InferOutput<typeof Found>;
+const Found = v.object({ oid: v.optional(Oid), text: v.nullish(v.string()) });
 
-function ask(client: Client, batch: FileAt[]): Promise<Found | undefined> {
-  const declared = batch.map((_, n) => `$f${n}: String!`).join(', ');
-  const fields = batch.map((_, n) => `f${n}: object(expression: $f${n}) { ... on Blob { oid text } }`).join(' ');
-  const query = `query ($owner: String!, $name: String!, ${declared}) { repository(owner: $owner, name: $name) { ${fields} } }`;
-  const variables = Object.fromEntries(batch.map(({ revision, path }, n) => [`f${n}`, `${revision}:${path}`]));
-  return graphql(client, 'read the files', Found, query, variables);
-}
-
-function checkContent(found: Found['repository'][string] | undefined): Uint8Array | 'absent' | 'unknown' {
+function checkContent(found: v.InferOutput<typeof Found> | null | undefined): Uint8Array | 'absent' | 'unknown' {
   if (found === null) return 'absent';
   if (!found?.oid || typeof found.text !== 'string') return 'unknown';
   const bytes = Buffer.from(found.text);
@@ -40,7 +30,12 @@ function checkContent(found: Found['repository'][string] | undefined): Uint8Arra
 
 /** In one request, without a tree. */
 export async function peekAtFiles(client: Client, files: FileAt[]): ReturnType<Forge['peekAtFiles']> {
-  const answered = await unlessFailed(askInBatches(files, FILES_AFTER_TIMEOUT, (batch) => ask(client, batch)));
+  const expressions = files.map(({ revision, path }) => `${revision}:${path}`);
+  const answered = await unlessFailed(
+    askInBatches(expressions, FILES_AFTER_TIMEOUT, (batch) =>
+      queryObjects(client, 'read the files', Found, 'Blob { oid text }', batch),
+    ),
+  );
   if (!answered) return files.map(() => 'unknown');
-  return answered.flatMap(({ batch, reply }) => batch.map((_, n) => checkContent(reply?.repository[`f${n}`])));
+  return answered.flatMap(({ batch, reply }) => batch.map((_, n) => checkContent(reply?.[n])));
 }

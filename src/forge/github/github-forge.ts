@@ -1,43 +1,34 @@
-import type { Comment, ExpectedPull, Forge } from '../forge.js';
+import type { ExpectedPull, Forge } from '../forge.js';
 import { pathsThatDiffer } from '../tree.js';
-import type { Account } from './account.js';
+import { Account, type AccountSource } from './account.js';
 import { blobReader } from './blobs.js';
 import { commitFiles, createCommit, listBranchesUnder, readTip } from './branches.js';
 import { changedPathsReader, compare } from './changed-paths.js';
 import { type Client, type Host, watchQuota } from './client.js';
-import {
-  createComment,
-  deleteComment,
-  readComments,
-  readLineComments,
-  unhideComment,
-  updateComment,
-} from './comments.js';
+import { createComment, deleteComment, readLineComments, unhideComment, updateComment } from './comments.js';
 import { peekAtFiles, readSmallFile } from './files-by-path.js';
-import { glanceAtPull } from './glance.js';
 import { listPullsOfCommit, readLastMergedPulls } from './history.js';
 import { readOwnCommits } from './own-commits.js';
-import type { HostComment } from './posts.js';
 import { addLabel, readPullDetails, removeLabel, requestReview } from './pull-details.js';
 import { listOpenPulls, listOthersFromBranch, listPullsFrom, readPullsBelow } from './pull-lists.js';
 import { outlineOpenPulls } from './pull-outlines.js';
-import { awaitHead, readBranchWithRules, readHeadBranch, readPull, readRestPull } from './pulls.js';
+import { awaitHead, glanceAtPull, readBranchWithRules, readHeadBranch, readPull, readRestPull } from './pulls.js';
 import { listCollaborators, readRole } from './roles.js';
 import { readEnforcement } from './rules.js';
 import { listGreenStatuses, readStatus, writeStatus } from './statuses.js';
 import { treeReader } from './trees.js';
 
-export function githubForge(client: Client, account: Account): Forge {
+export function githubForge(client: Client, accountSource: AccountSource): Forge {
+  const account = new Account(client, accountSource);
   const readTree = treeReader(client);
-  const files = changedPathsReader(client, readTree);
+  const changedPaths = changedPathsReader(client, readTree);
   const quota = watchQuota(client);
   const expectations = new Map<number, ExpectedPull>();
-  const marked = (comments: HostComment[]): Comment[] => comments.map((comment) => account.mark(comment));
   return {
     async readPull(number, expected) {
       // A later read of the same run can be stale too.
       if (expected?.head) expectations.set(number, expected);
-      const pull = await files.alongside(readPull(client, number), expected);
+      const pull = await changedPaths.prefetchDuring(readPull(client, number), expected);
       return account.markPull(await awaitHead(client, pull, expectations.get(number) ?? {}));
     },
     glanceAtPull: (number) => glanceAtPull(client, number),
@@ -50,7 +41,7 @@ export function githubForge(client: Client, account: Account): Forge {
     listPullsFrom: (owner, branch) => listPullsFrom(client, owner, branch),
     listOthersFromBranch: (pull) => listOthersFromBranch(client, pull),
     readOwnCommits: (pull, search) => readOwnCommits(client, pull, search),
-    listChangedPaths: files.list,
+    listChangedPaths: changedPaths.list,
     async listPathsChangedOnBase(pull) {
       const { mergeBase, paths } = await client.host.compareWithBase(client, pull);
       if (mergeBase === pull.tip) return [];
@@ -59,7 +50,10 @@ export function githubForge(client: Client, account: Account): Forge {
     },
     async readLastMergedPulls(tip, paths) {
       const pulls = await readLastMergedPulls(client, tip, paths);
-      return pulls.map(({ number, comments }) => ({ number, comments: marked(comments) }));
+      return pulls.map(({ number, comments }) => ({
+        number,
+        comments: comments.map((comment) => account.mark(comment)),
+      }));
     },
 
     readTip: (branch) => readTip(client, branch),
@@ -68,13 +62,13 @@ export function githubForge(client: Client, account: Account): Forge {
     readMergeBase: async (pull) => (await client.host.compareWithBase(client, pull)).mergeBase,
     readTree,
     readBlobs: blobReader(client),
-    peekAtFiles: (wanted) => peekAtFiles(client, wanted),
+    peekAtFiles: (files) => peekAtFiles(client, files),
     readSmallFile: (path, commit) => readSmallFile(client, path, commit),
 
     readHeadBranch: (number) => readHeadBranch(client, number),
     async commitFiles(branch, commit) {
       const head = await commitFiles(client, branch, commit);
-      files.distrustListAt(head);
+      changedPaths.distrustListAt(head);
       return head;
     },
 
@@ -82,7 +76,6 @@ export function githubForge(client: Client, account: Account): Forge {
     listCollaborators: (role) => listCollaborators(client, role),
     readEnforcement: (branch, context) => readEnforcement(client, branch, context),
 
-    readComments: async (number) => marked(await readComments(client, number)),
     createComment: async (number, body) =>
       account.markCreated(await createComment(client, number, body, (author) => account.owns(author))),
     async updateComment(id, body) {

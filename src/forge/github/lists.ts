@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { chunks } from '../../support/collections.js';
 import { ForgeFailure, RateLimitFailure } from '../failure.js';
 import { type Client, parseReply } from './client.js';
+import type { Shape } from './shapes.js';
 
 // What takes more than one request: REST's pages, GraphQL's pages, and batches.
 
@@ -24,7 +25,7 @@ export function guardPaging(octokit: Client['octokit']): void {
  */
 export async function readPages<T>(
   what: string,
-  entry: v.GenericSchema<unknown, T>,
+  entry: Shape<T>,
   pages: AsyncIterable<unknown>,
   isEnough?: (soFar: readonly T[]) => boolean,
 ): Promise<T[]> {
@@ -71,7 +72,7 @@ export async function allNodes<T>(
   return nodes;
 }
 
-export interface AnsweredBatch<T, R> {
+interface AnsweredBatch<T, R> {
   batch: T[];
   /** Missing where the batch has to be read through REST. */
   reply: R | undefined;

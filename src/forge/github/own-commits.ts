@@ -3,26 +3,20 @@ import { unlessFailed } from '../failure.js';
 import type { FileSearch, ListedCommit, OwnCommits, Pull } from '../forge.js';
 import { Oid } from '../ids.js';
 import { filesDiffer } from '../tree.js';
-import { type Client, graphql } from './client.js';
+import type { Client } from './client.js';
 import { ENTRIES, walkCommits } from './commit-folders.js';
+import { queryPull } from './graphql.js';
 import { readPages } from './lists.js';
 import { COMMIT_FIELDS, CommitList } from './pulls.js';
+import { CommitSha } from './shapes.js';
 import { treeReader } from './trees.js';
 
 /** GitHub lists no more commits of a pull request than this. */
 const MOST_COMMITS = 250;
 
-const COMMITS = `query ($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) {
-    pullRequest(number: $number) { commits(first: ${MOST_COMMITS}) { ${COMMIT_FIELDS} } }
-  }
-}`;
-
-const CommitsReply = v.object({ repository: v.object({ pullRequest: v.object({ commits: CommitList }) }) });
-
 const RestCommit = v.object({
   sha: Oid,
-  parents: v.nullish(v.array(v.object({ sha: Oid })), []),
+  parents: v.nullish(v.array(CommitSha), []),
   /** Only Gitea has them here. */
   files: v.nullish(v.array(v.object({ filename: v.string() }))),
 });
@@ -33,7 +27,7 @@ interface Listed {
   isCut: boolean;
 }
 
-/** Without those that are known to write no wanted file. */
+/** Leaves out the commits that are known to write no wanted file. */
 async function listThroughRest({ octokit, where }: Client, pull: Pull, { isWanted }: FileSearch): Promise<Listed> {
   const parameters = { ...where, pull_number: pull.number, per_page: 100 };
   const pages = octokit.paginate.iterator(octokit.rest.pulls.listCommits, parameters);
@@ -43,15 +37,18 @@ async function listThroughRest({ octokit, where }: Client, pull: Pull, { isWante
   // Gitea starts with the newest.
   const commits = (listed[0]?.sha === pull.head ? listed.slice(0, MOST_COMMITS).reverse() : listed)
     .filter(({ parents, files }) => parents.length > 1 || (files?.some(({ filename }) => isWanted(filename)) ?? true))
-    .map(({ sha, parents }) => ({ id: sha, parents: parents.map((parent) => parent.sha) }));
+    .map(({ sha, parents }) => ({ id: sha, parents }));
   return { commits, isCut };
 }
 
-/** That GraphQL gives more than 100 at once is not documented, so this has a query of its own, which may fail. */
+/** GitHub does not document that GraphQL gives more than 100 at once, so this is a separate query that may fail. */
 async function listCommits(client: Client, pull: Pull, search: FileSearch): Promise<Listed> {
   if (pull.commits) return { commits: pull.commits, isCut: false };
-  const reply = await unlessFailed(graphql(client, 'list the commits', CommitsReply, COMMITS, { number: pull.number }));
-  const commits = reply?.repository.pullRequest.commits;
+  const fields = `commits(first: ${MOST_COMMITS}) { ${COMMIT_FIELDS} }`;
+  const request = queryPull(client, 'list the commits', v.object({ commits: CommitList }), fields, {
+    number: pull.number,
+  });
+  const commits = (await unlessFailed(request))?.commits;
   return commits?.some(({ id }) => id === pull.head)
     ? { commits, isCut: false }
     : listThroughRest(client, pull, search);

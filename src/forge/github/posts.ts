@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { sameLogin } from '../../support/text.js';
 import type { Comment, PullReview } from '../forge.js';
 import { PAGE_INFO, PageInfo } from './lists.js';
+import { nodesOf, Time } from './shapes.js';
 
 // What people write on a pull request, as GraphQL and REST give it: comments, and GitHub's own reviews.
 
@@ -9,7 +10,6 @@ import { PAGE_INFO, PageInfo } from './lists.js';
 export type HostComment = Omit<Comment, 'ours'>;
 
 const isMember = (association: string): boolean => ['OWNER', 'MEMBER', 'COLLABORATOR'].includes(association);
-export const Time = v.pipe(v.string(), v.transform(Date.parse));
 
 const POST_FIELDS =
   'fullDatabaseId body url lastEditedAt authorAssociation author { __typename login ... on User { databaseId } }';
@@ -63,11 +63,11 @@ const ReviewNode = v.pipe(
     ...PostNode.entries,
     state: v.string(),
     submittedAt: v.nullable(Time),
-    comments: v.object({ nodes: v.array(v.nullable(PostNode)) }),
+    comments: nodesOf(v.nullable(PostNode)),
   }),
   v.transform(({ state, submittedAt, comments, ...node }): HostReview | undefined => {
     if (state === 'PENDING' || submittedAt === null) return undefined;
-    const onLines = comments.nodes.flatMap((comment) => (comment ? { ...fromNode(comment), submittedAt } : []));
+    const onLines = comments.flatMap((comment) => (comment ? { ...fromNode(comment), submittedAt } : []));
     return { ...fromNode(node), submittedAt, onLines };
   }),
 );

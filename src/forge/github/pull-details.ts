@@ -3,8 +3,8 @@ import { quote, sameLogin } from '../../support/text.js';
 import { unlessStatus } from '../failure.js';
 import type { Label, PullDetails } from '../forge.js';
 import { type Client, rest, write } from './client.js';
+import { User } from './shapes.js';
 
-const User = v.object({ login: v.string() });
 const Labels = v.nullish(v.array(v.object({ id: v.number(), name: v.string() })), []);
 
 const Details = v.object({

@@ -4,7 +4,7 @@ import type { Forge, Pull, PullOutline, PullSummary, PullsBelow } from '../forge
 import { Oid } from '../ids.js';
 import type { Client } from './client.js';
 import { readPages } from './lists.js';
-import { Time } from './posts.js';
+import { Time, User } from './shapes.js';
 
 const RestRepository = v.object({
   full_name: v.optional(v.string()),
@@ -18,7 +18,7 @@ export const RestPull = v.object({
   state: v.string(),
   merged_at: v.nullish(v.string()),
   closed_at: v.nullish(Time),
-  user: v.nullish(v.object({ login: v.string() })),
+  user: v.nullish(User),
   head: v.object({
     sha: Oid,
     ref: v.optional(v.string()),

@@ -6,11 +6,13 @@ import type { ChangedPaths, Comment, PullOutline, Quota } from '../forge.js';
 import { COMMENT_PREFIX } from '../forge.js';
 import { Oid } from '../ids.js';
 import { readListedPaths } from './changed-paths.js';
-import { type Client, graphql } from './client.js';
+import type { Client } from './client.js';
 import { readComments } from './comments.js';
+import { graphql } from './graphql.js';
 import { allNodes, mayHaveTimedOut, PAGE_INFO, type Page, PageInfo } from './lists.js';
 import { COMMENT_NODE_FIELDS, CommentNode } from './posts.js';
 import { listPullsInto } from './pull-lists.js';
+import { nodesOf, User } from './shapes.js';
 import { readStatus } from './statuses.js';
 
 const WHAT = 'list the open pull requests';
@@ -45,17 +47,17 @@ const Listed = v.object({
   baseRefName: v.string(),
   isCrossRepository: v.boolean(),
   changedFiles: v.number(),
-  files: v.nullable(v.object({ nodes: v.array(v.object({ path: v.string(), changeType: v.string() })) })),
+  files: v.nullable(nodesOf(v.object({ path: v.string(), changeType: v.string() }))),
   comments: v.object({
     pageInfo: v.object({ hasNextPage: v.boolean() }),
-    nodes: v.array(v.object({ id: v.string(), author: v.nullable(v.object({ login: v.string() })) })),
+    nodes: v.array(v.object({ id: v.string(), author: v.nullable(User) })),
   }),
-  commits: v.object({ nodes: v.array(LastCommit) }),
+  commits: nodesOf(LastCommit),
 });
 type Listed = v.InferOutput<typeof Listed>;
 
 const ListedPage = v.object({
-  viewer: v.object({ login: v.string() }),
+  viewer: User,
   repository: v.object({ pullRequests: v.object({ pageInfo: PageInfo, nodes: v.array(Listed) }) }),
 });
 
@@ -87,12 +89,11 @@ async function listInBulk(client: Client, filter: Filter): Promise<{ viewer: str
 
 /** By node id. Those that could not be read are missing. */
 async function readCommentsById(client: Client, wanted: string[]): Promise<Map<string, Comment>> {
-  const Reply = v.object({ nodes: v.array(CommentNode) });
   const comments = new Map<string, Comment>();
   for (const ids of chunks(wanted, PAGE.comments)) {
-    const reply = await unlessFailed(graphql(client, 'read the comments', Reply, COMMENTS, { ids }));
+    const reply = await unlessFailed(graphql(client, 'read the comments', nodesOf(CommentNode), COMMENTS, { ids }));
     for (const [n, id] of ids.entries()) {
-      const comment = reply?.nodes[n];
+      const comment = reply?.[n];
       if (comment) comments.set(id, { ...comment, ours: true });
     }
   }
@@ -101,7 +102,7 @@ async function readCommentsById(client: Client, wanted: string[]): Promise<Map<s
 
 /** GraphQL gives one page of files, and no former name of a renamed one. */
 function listedPaths({ files, changedFiles }: Listed): ChangedPaths | undefined {
-  const listed = files?.nodes ?? [];
+  const listed = files ?? [];
   const isWhole = listed.length > 0 && listed.length === changedFiles;
   if (!isWhole || listed.some(({ changeType }) => changeType === 'RENAMED')) return undefined;
   const added = listed.filter(({ changeType }) => changeType === 'ADDED');
@@ -109,7 +110,7 @@ function listedPaths({ files, changedFiles }: Listed): ChangedPaths | undefined 
 }
 
 function listedState({ commits, headRefOid }: Listed): string | undefined {
-  const commit = commits.nodes[0]?.commit;
+  const commit = commits[0]?.commit;
   return commit?.oid === headRefOid ? (commit.status?.context?.state.toLowerCase() ?? 'none') : undefined;
 }
 
@@ -135,14 +136,10 @@ async function outlineListed(client: Client, viewer: string, pulls: Listed[]): P
   });
 }
 
-/** Whose they are is not settled yet, so anybody's may be ours. That can only lead to a check too many. */
+/** The bot's login is not known yet, so every marked comment counts as ours. At worst that causes an extra check. */
 async function readMarkedComments(client: Client, number: number): Promise<Comment[]> {
   const comments = await readComments({ ...client, graphqlUrl: undefined }, number);
   return comments.filter(({ body }) => body.startsWith(COMMENT_PREFIX)).map((comment) => ({ ...comment, ours: true }));
-}
-
-async function readState(client: Client, head: string, context: string): Promise<string> {
-  return (await readStatus(client, head, context))?.state ?? 'none';
 }
 
 /** One request for each part that is missing. */
@@ -150,7 +147,7 @@ async function fillIn(client: Client, pull: PullOutline, context: string): Promi
   const [changed, comments, state] = await Promise.all([
     pull.changed ?? unlessFailed(readListedPaths(client, pull)),
     pull.comments ?? unlessFailed(readMarkedComments(client, pull.number)),
-    pull.state ?? unlessFailed(readState(client, pull.head, context)),
+    pull.state ?? unlessFailed(readStatus(client, pull.head, context).then((status) => status?.state ?? 'none')),
   ]);
   return { ...pull, changed, comments, state };
 }
@@ -160,11 +157,11 @@ export async function outlineOpenPulls(client: Client, filter: Filter, quota: ()
   const bulk = await listInBulk(client, filter);
   const listed = bulk ? await outlineListed(client, bulk.viewer, bulk.pulls) : await listPullsInto(client, filter.base);
   const outlines: PullOutline[] = [];
-  let kept = Infinity;
+  let reserve = Infinity;
   for (const pull of listed) {
     // The REST quota is not known before the first REST reply.
-    if (kept === Infinity) kept = quota().rest / 2;
-    outlines.push(quota().rest >= kept ? await fillIn(client, pull, filter.context) : pull);
+    if (reserve === Infinity) reserve = quota().rest / 2;
+    outlines.push(quota().rest >= reserve ? await fillIn(client, pull, filter.context) : pull);
   }
   return outlines;
 }

@@ -2,13 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import * as v from 'valibot';
 import { quote } from '../../support/text.js';
 import { ForgeFailure, StaleHeadFailure, unlessFailed } from '../failure.js';
-import type { ExpectedPull, HeadBranch, Pull, PullSummary } from '../forge.js';
+import type { ExpectedPull, HeadBranch, ListedCommit, Pull, PullGlance } from '../forge.js';
 import { Oid } from '../ids.js';
 import { readBranch, readTip } from './branches.js';
-import { type Client, graphql, rest } from './client.js';
+import { type Client, rest } from './client.js';
 import { readComments, readReviews } from './comments.js';
-import { COMMENT_FIELDS, CommentPage, type HostComment, REVIEW_FIELDS, ReviewPage, Time } from './posts.js';
+import { graphql, queryPull } from './graphql.js';
+import { COMMENT_FIELDS, CommentPage, type HostComment, REVIEW_FIELDS, ReviewPage } from './posts.js';
 import { ownBranchOf, RestPull, sourceOf } from './pull-lists.js';
+import { CommitOid, nodesOf, Time, User } from './shapes.js';
 
 /** A pull request before it is known whose comments are ours. `viewer` is the token's login, where GraphQL gave it. */
 export type HostPull = Omit<Pull, 'comments' | 'botLogin'> & { comments: HostComment[]; viewer?: string };
@@ -35,47 +37,30 @@ const PULL = `query ($owner: String!, $name: String!, $number: Int!) {
   }
 }`;
 
-const PullsFromBranch = v.pipe(
-  v.object({
-    nodes: v.array(
-      v.nullable(
-        v.object({ number: v.number(), headRefOid: Oid, baseRefName: v.string(), isCrossRepository: v.boolean() }),
-      ),
-    ),
-  }),
-  v.transform(({ nodes }) =>
-    nodes.flatMap((pull): PullSummary[] =>
-      pull && !pull.isCrossRepository ? [{ number: pull.number, head: pull.headRefOid, base: pull.baseRefName }] : [],
-    ),
-  ),
-);
+const PullFromBranch = v.object({
+  number: v.number(),
+  headRefOid: Oid,
+  baseRefName: v.string(),
+  isCrossRepository: v.boolean(),
+});
 
-const Login = v.nullable(v.object({ login: v.string() }));
-
-function commitList<T>(commit: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, T[]> {
-  return v.pipe(
-    v.object({ nodes: v.array(v.object({ commit })) }),
-    v.transform(({ nodes }) => nodes.map((node) => node.commit)),
-  );
-}
-
-export const CommitList = commitList(
+export const CommitList = nodesOf(
   v.pipe(
-    v.object({ oid: Oid, parents: v.object({ nodes: v.array(v.object({ oid: Oid })) }) }),
-    v.transform(({ oid, parents }) => ({ id: oid, parents: parents.nodes.map((parent) => parent.oid) })),
+    v.object({ commit: v.object({ oid: Oid, parents: nodesOf(CommitOid) }) }),
+    v.transform(({ commit }): ListedCommit => ({ id: commit.oid, parents: commit.parents })),
   ),
 );
 
-const Holder = v.object({
+const PullWithCommit = v.object({
   number: v.number(),
   state: v.string(),
   headRefOid: Oid,
   repository: v.object({ id: v.string() }),
 });
-const WithPulls = v.object({ associatedPullRequests: v.nullable(v.object({ nodes: v.array(v.nullable(Holder)) })) });
+const LastCommit = v.object({ associatedPullRequests: v.nullable(nodesOf(v.nullable(PullWithCommit))) });
 
 const PullReply = v.object({
-  viewer: v.object({ login: v.string() }),
+  viewer: User,
   repository: v.object({
     id: v.string(),
     isInOrganization: v.boolean(),
@@ -89,12 +74,12 @@ const PullReply = v.object({
       baseRefName: v.string(),
       baseRefOid: Oid,
       changedFiles: v.number(),
-      baseRef: v.nullable(v.object({ target: v.object({ oid: Oid }), associatedPullRequests: PullsFromBranch })),
-      author: Login,
+      baseRef: v.nullable(v.object({ target: CommitOid, associatedPullRequests: nodesOf(v.nullable(PullFromBranch)) })),
+      author: v.nullable(User),
       headRefName: v.string(),
-      headRepositoryOwner: Login,
+      headRepositoryOwner: v.nullable(User),
       commits: CommitList,
-      last: commitList(WithPulls),
+      last: nodesOf(v.object({ commit: LastCommit })),
       comments: CommentPage,
       reviews: ReviewPage,
     }),
@@ -110,19 +95,13 @@ export async function readHeadBranch(client: Client, number: number): Promise<He
   return branch ? readBranch(client, branch) : undefined;
 }
 
-const STACK = `query ($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) { pullRequest(number: $number) { stack { baseRefName } } }
-}`;
-
-const StackReply = v.object({
-  repository: v.object({ pullRequest: v.object({ stack: v.nullable(v.object({ baseRefName: v.string() })) }) }),
-});
+const InStack = v.object({ stack: v.nullable(v.object({ baseRefName: v.string() })) });
 
 /** A server without stacks refuses the field, which is why it has a query of its own. */
 export async function readBranchWithRules(client: Client, { number, base, defaultBranch }: Pull): Promise<string> {
   if (base === defaultBranch) return base;
-  const reply = await unlessFailed(graphql(client, 'read the stack', StackReply, STACK, { number }));
-  if (reply) return reply.repository.pullRequest.stack?.baseRefName ?? base;
+  const reply = await unlessFailed(queryPull(client, 'read the stack', InStack, 'stack { baseRefName }', { number }));
+  if (reply) return reply.stack?.baseRefName ?? base;
   return (await readRestPull(client, number)).stack?.base.ref ?? base;
 }
 
@@ -161,7 +140,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
   const { pullRequest: pull, ...repository } = reply.repository;
   const owner = pull.headRepositoryOwner?.login;
   const open = pull.state === 'OPEN';
-  const tip = open ? pull.baseRef?.target.oid : pull.baseRefOid;
+  const tip = open ? pull.baseRef?.target : pull.baseRefOid;
   if (!tip) throw new ForgeFailure(what, `its base branch ${quote(pull.baseRefName)} cannot be read`, 404);
   return {
     number,
@@ -171,7 +150,7 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     author: pull.author?.login,
     source: owner ? { owner, branch: pull.headRefName } : undefined,
     commits: pull.commits.some(({ id }) => id === pull.headRefOid) ? pull.commits : undefined,
-    sharingHead: pull.last[0]?.associatedPullRequests?.nodes.flatMap((other) =>
+    sharingHead: pull.last[0]?.commit.associatedPullRequests?.flatMap((other) =>
       other?.state === 'OPEN' && other.repository.id === repository.id
         ? { number: other.number, head: other.headRefOid }
         : [],
@@ -181,7 +160,11 @@ export async function readPull(client: Client, number: number): Promise<HostPull
     tip,
     changedFiles: pull.changedFiles,
     defaultBranch: repository.defaultBranchRef?.name,
-    directlyBelow: pull.baseRef?.associatedPullRequests,
+    directlyBelow: pull.baseRef?.associatedPullRequests.flatMap((below) =>
+      below && !below.isCrossRepository
+        ? { number: below.number, head: below.headRefOid, base: below.baseRefName }
+        : [],
+    ),
     inPersonalRepository: !repository.isInOrganization,
     inPrivateRepository: repository.isPrivate,
     isQueued: pull.isInMergeQueue,
@@ -191,22 +174,28 @@ export async function readPull(client: Client, number: number): Promise<HostPull
   };
 }
 
+const GLANCE = `state headRefOid baseRef { target { oid } }
+  oldest: comments(first: 100) { nodes { body } }
+  newest: comments(last: 100) { nodes { body } }`;
+
+const Ref = v.nullable(v.object({ target: CommitOid }));
+const Bodies = nodesOf(v.object({ body: v.string() }));
+const Glance = v.object({ state: v.string(), headRefOid: Oid, baseRef: Ref, oldest: Bodies, newest: Bodies });
+
+export async function glanceAtPull(client: Client, number: number): Promise<PullGlance> {
+  const pull = await queryPull(client, `read pull request ${number}`, Glance, GLANCE, { number });
+  if (!pull) return readPull(client, number);
+  const { state, headRefOid, baseRef, oldest, newest } = pull;
+  return { open: state === 'OPEN', head: headRefOid, tip: baseRef?.target, comments: [...oldest, ...newest] };
+}
+
 const MOST_PAUSES = 4;
-
-const HEAD_BRANCH = `query ($owner: String!, $name: String!, $number: Int!) {
-  repository(owner: $owner, name: $name) { pullRequest(number: $number) { headRef { target { oid } } } }
-}`;
-
-const HeadRef = v.object({
-  repository: v.object({
-    pullRequest: v.object({ headRef: v.nullable(v.object({ target: v.object({ oid: Oid }) })) }),
-  }),
-});
 
 /** Undefined where it cannot be read, as in a private fork. That is why it has a query of its own. */
 async function readHeadBranchTip(client: Client, number: number): Promise<string | undefined> {
-  const reply = await unlessFailed(graphql(client, 'read the head branch', HeadRef, HEAD_BRANCH, { number }));
-  return reply?.repository.pullRequest.headRef?.target.oid;
+  const fields = 'headRef { target { oid } }';
+  const request = queryPull(client, 'read the head branch', v.object({ headRef: Ref }), fields, { number });
+  return (await unlessFailed(request))?.headRef?.target;
 }
 
 /**

@@ -3,6 +3,7 @@ import type { Role } from '../../settings/parsers.js';
 import { ForgeFailure, failedWith } from '../failure.js';
 import { type Client, rest } from './client.js';
 import { readPages } from './lists.js';
+import { User } from './shapes.js';
 
 /** GitHub's name for what each role may do. */
 const PERMISSIONS = { admin: 'admin', maintain: 'maintain', write: 'push', triage: 'triage', read: 'pull' } as const;
@@ -37,12 +38,7 @@ const MOST_COLLABORATORS = 300;
 export async function listCollaborators({ octokit, where }: Client, role: Role): Promise<string[]> {
   const parameters = { ...where, permission: PERMISSIONS[role === 'none' ? 'read' : role], per_page: 100 };
   const pages = octokit.paginate.iterator(octokit.rest.repos.listCollaborators, parameters);
-  const listed = await readPages(
-    'list the collaborators',
-    v.object({ login: v.string() }),
-    pages,
-    ({ length }) => length >= MOST_COLLABORATORS,
-  );
+  const listed = await readPages('list the collaborators', User, pages, ({ length }) => length >= MOST_COLLABORATORS);
   // Gitea leaves out the owner.
   return [where.owner, ...listed.map(({ login }) => login)];
 }

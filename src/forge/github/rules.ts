@@ -30,7 +30,7 @@ const ALLOWS_COMMITS = new Set([
   'copilot_code_review',
 ]);
 
-/** Whoever may bypass them. Rules that cannot be read may restrict anything. */
+/** True even if the token may bypass the rules, and also where they cannot be read. */
 export async function rulesRestrictPushes(client: Client, branch: string): Promise<boolean> {
   const rules = await unlessStatus(listRules(client, branch), 403, 404);
   return !rules?.every(({ type }) => ALLOWS_COMMITS.has(type));
@@ -39,12 +39,9 @@ export async function rulesRestrictPushes(client: Client, branch: string): Promi
 /** `not-required` only where both the branch's protection and its rules can be read. */
 export async function readEnforcement(client: Client, branch: string, name: string): Promise<Enforcement> {
   try {
+    const request = client.octokit.rest.repos.getBranch({ ...client.where, branch });
     const [{ protected: isProtected, protection }, rules] = await Promise.all([
-      rest(
-        "read the branch's protection",
-        Protection,
-        client.octokit.rest.repos.getBranch({ ...client.where, branch }),
-      ),
+      rest("read the branch's protection", Protection, request),
       listRules(client, branch),
     ]);
     if (isProtected && !protection) return 'unknown';

@@ -3,6 +3,7 @@ import { uniqueBy } from '../../support/collections.js';
 import type { Status, StoredStatus } from '../forge.js';
 import { type Client, rest } from './client.js';
 import { readPages } from './lists.js';
+import { User } from './shapes.js';
 
 const Stored = v.object({
   id: v.number(),
@@ -10,7 +11,7 @@ const Stored = v.object({
   state: v.string(),
   description: v.nullish(v.string(), ''),
   target_url: v.nullish(v.string(), ''),
-  creator: v.nullish(v.object({ login: v.string() })),
+  creator: v.nullish(User),
 });
 type Stored = v.InferOutput<typeof Stored>;
 
@@ -25,22 +26,14 @@ export async function readStatus(client: Client, ref: string, context: string): 
   const Combined = v.object({ statuses: v.nullish(v.array(Stored), []) });
   const request = client.octokit.rest.repos.getCombinedStatusForRef({ ...client.where, ref, per_page: 100 });
   const latest = findLatest((await rest('read the status', Combined, request)).statuses, context);
-  return (
-    latest && {
-      id: latest.id,
-      state: latest.state,
-      description: latest.description,
-      url: latest.target_url || undefined,
-    }
-  );
+  if (!latest) return undefined;
+  const { id, state, description, target_url } = latest;
+  return { id, state, description, url: target_url || undefined };
 }
 
 function listStatuses({ octokit, where }: Client, ref: string): Promise<Stored[]> {
-  const pages = octokit.paginate.iterator(octokit.rest.repos.listCommitStatusesForRef, {
-    ...where,
-    ref,
-    per_page: 100,
-  });
+  const parameters = { ...where, ref, per_page: 100 };
+  const pages = octokit.paginate.iterator(octokit.rest.repos.listCommitStatusesForRef, parameters);
   return readPages('read the status', Stored, pages);
 }
 
