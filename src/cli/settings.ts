@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import {
   type GivenSettings,
@@ -14,7 +14,8 @@ import {
 import { readSettingsFile, SETTINGS_PATH, type SettingsFile } from '../settings/settings-file.js';
 import { valueAt } from '../support/json.js';
 import { Refusal } from '../support/refusal.js';
-import { onDisk } from './disk/disk.js';
+import { onDisk, statIfPresent } from './disk/disk.js';
+import { findRootOrStandIn } from './disk/paths.js';
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
@@ -63,7 +64,9 @@ export interface LocalSettings {
   isFromFile: (name: SettingName) => boolean;
 }
 
-export function readLocalSettings(root: string, options: object): LocalSettings {
+/** The settings of the checkout that holds the first of these paths, or else the working folder. */
+export function readSettingsFor([path = '.']: readonly string[], options: object): LocalSettings {
+  const root = findRootOrStandIn(statIfPresent(path)?.isDirectory() ? resolve(path) : dirname(resolve(path)));
   const flags = parseSettingFlags(options);
   const { valid, fault } = readLocalSettingsFile(root);
   if (fault) throw new Refusal(fault);

@@ -11,10 +11,11 @@ import { FOLDER_VIEW, pullRequestView, TERMINAL_VIEW, terminalPullRequestView } 
 import type { Report } from '../../report/schema.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { withSecretsMasked } from '../../support/secrets.js';
-import { chooseInCheckout, type FileOptions, readDocuments, readSettingsFor, readWithSiblings } from '../disk/files.js';
+import { chooseInCheckout, type FileOptions, readDocuments, readWithSiblings } from '../disk/files.js';
 import { readSourcesInCheckout } from '../disk/source-documents.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
+import { readSettingsFor } from '../settings.js';
 
 export const FORMATS = ['text', 'markdown', 'html', 'json', 'github'] as const;
 

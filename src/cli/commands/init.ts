@@ -5,9 +5,8 @@ import { type GivenSettings, parseSetting } from '../../settings/settings.js';
 import { SETTINGS_PATH, type SettingsFile } from '../../settings/settings-file.js';
 import { Refusal } from '../../support/refusal.js';
 import { hasInvisible, quote, quoteAll, sameText, shellWord, visible } from '../../support/text.js';
-import { shownPath } from '../disk/files.js';
 import { askGit } from '../disk/git.js';
-import { findRepositoryRoot } from '../disk/walk.js';
+import { findRepositoryRoot, shownPath } from '../disk/paths.js';
 import { type NewFile, writeFiles } from '../disk/write.js';
 import { tell } from '../output.js';
 import { remoteRepositories, repositoryOfRemote } from '../remote/remotes.js';
@@ -165,7 +164,7 @@ function prepareSkill(root: string, force: boolean | undefined): () => void {
 }
 
 export function init(options: InitOptions): void {
-  const root = findRepositoryRoot(resolve('.')) ?? resolve('.');
+  const root = findRepositoryRoot() ?? resolve('.');
   const { skill, force, ...setUp } = options;
   const writeSkill = skill ? prepareSkill(root, force) : undefined;
   // Adding or renewing the skill must not cost a team its own changes to the workflows.

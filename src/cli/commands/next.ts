@@ -18,8 +18,8 @@ import { Refusal } from '../../support/refusal.js';
 import { plural, quote, quoteAll, shellWord, shorten } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
 import { chooseInCheckout, type FileOptions, readDocuments } from '../disk/files.js';
+import { findRepositoryRoot } from '../disk/paths.js';
 import { readDocumentAsAsked, readReferredDocument, requireDocument } from '../disk/source-documents.js';
-import { findRepositoryRoot } from '../disk/walk.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
@@ -104,7 +104,7 @@ function readChainDocuments(round: Round, { files }: Scope): Map<string, ChainDo
   });
   const documents = new Map<string, ChainDocument>();
   const onDisk = ({ origin }: Pick<Document, 'origin'>): string =>
-    resolve((files.pull && findRepositoryRoot(resolve('.'))) || '.', origin.path);
+    resolve((files.pull && findRepositoryRoot()) || '.', origin.path);
   const readEarlier = (path: string): ChainDocument['earlier'] =>
     round.questions && readDocumentAsAsked(path, onDisk(round.questions), feedbackFilesOf(round).map(onDisk));
   for (const [path, content] of new Map(contents)) {
@@ -155,7 +155,7 @@ async function scopeOfPull(id: string, paths: string[], options: NextOptions, no
     tell(
       `Warning: ${quote(id)} still awaits ${describeWait(review)}. Once a next round is pushed, they can only answer that.`,
     );
-  const root = findRepositoryRoot(resolve('.')) ?? '.';
+  const root = findRepositoryRoot() ?? '.';
   // The checkout may have answers that the pull request has not seen.
   if (options.force) withoutOverwritten(readDocuments([root], options, now), '.', id, options);
   const kept = new Set(withoutOverwritten(scopeOf(files, conversation).files.documents, root, id, options));

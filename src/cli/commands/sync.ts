@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { FileChange } from '../../draft/files-to-commit.js';
 import { filesToCommit } from '../../draft/files-to-commit.js';
@@ -15,13 +15,13 @@ import { logLine } from '../../render/annotations.js';
 import { uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { quote, quoteAll } from '../../support/text.js';
-import { onDisk } from '../disk/disk.js';
+import { readBytes, statIfPresent } from '../disk/disk.js';
 import type { FileOptions } from '../disk/files.js';
-import { readDocuments, shownPath } from '../disk/files.js';
+import { readDocuments } from '../disk/files.js';
 import { askGit, findCheckoutRoot } from '../disk/git.js';
-import { slashed } from '../disk/walk.js';
+import { pathInside, shownPath, slashed } from '../disk/paths.js';
 import type { Change } from '../disk/write.js';
-import { changeFiles, pathInside } from '../disk/write.js';
+import { changeFiles } from '../disk/write.js';
 import { tell } from '../output.js';
 import type { LivePull, PullOptions } from '../remote/read-pull.js';
 import { readLivePull } from '../remote/read-pull.js';
@@ -69,13 +69,13 @@ function findOutdatedAnswers(root: string, documents: readonly Document[], { com
 /** Whether the checkout does not have a change yet. What is in its way must be the branch's file, or an earlier run's. */
 function isNeeded(root: string, { path, content, replaces }: FileChange, outdated: ReadonlySet<string>): boolean {
   const place = pathInside(root, path);
-  const stats = onDisk(place, (at) => statSync(at, { throwIfNoEntry: false }));
+  const stats = statIfPresent(place);
   if (!stats) return content !== null;
   const inTheWay = new Refusal(
     `Nothing was written: ${quote(path)} is not the file that the pull request has there. Move it away, and run this again.`,
   );
   if (!stats.isFile() || stats.size > sizeLimitOf(path)) throw inTheWay;
-  const present = onDisk(place, (at) => readFileSync(at));
+  const present = readBytes(place);
   if (present.toString().replaceAll('\r\n', '\n') === content) return false;
   if (outdated.has(path) || blobAt(root, path) === replaces) return true;
   const review = readChoice(path, present)?.review;
@@ -114,7 +114,7 @@ function verbFor({ path, content }: Change): string {
 }
 
 export async function sync(options: SyncOptions): Promise<void> {
-  const root = findCheckoutRoot('.');
+  const root = findCheckoutRoot();
   const live = await readLivePull(options);
   const scope = scopeOf(live.files, live.conversation);
   const wanted = filesToCommit(scope);

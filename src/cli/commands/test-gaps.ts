@@ -14,10 +14,11 @@ import { matcher } from '../../settings/globs.js';
 import { oneOf, parseThreshold } from '../../settings/parsers.js';
 import { plural } from '../../support/text.js';
 import { STACKS } from '../../test-gaps/stacks.js';
-import { type FileOptions, readSettingsFor } from '../disk/files.js';
+import type { FileOptions } from '../disk/files.js';
 import { scanCheckout } from '../disk/scan-checkout.js';
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings, wantsColour } from '../output.js';
+import { readSettingsFor } from '../settings.js';
 
 export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
   base: string;
@@ -64,7 +65,7 @@ export function testGaps(options: TestGapOptions): void {
     tell(
       'warning: --threshold blocking is never reached without --coverage. Give a report, or use --threshold important.',
     );
-  const all = scanCheckout('.', base, matcher(settings('exclude')), coverage);
+  const all = scanCheckout(base, matcher(settings('exclude')), coverage);
   const sections = all.filter((section) => section.stack === (wanted ?? section.stack));
   const files = { ...checkoutFiles([]), scannedTestGaps: sections };
   const report = assess(files, EMPTY_CONVERSATION, { failOn: [], testGapThreshold: threshold });

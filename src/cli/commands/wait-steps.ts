@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { join, posix } from 'node:path';
 import { idAfter } from '../../draft/draft.js';
 import { filesToCommit } from '../../draft/files-to-commit.js';
 import { type Files, referredPaths } from '../../gate/files.js';
@@ -8,8 +8,7 @@ import { isFault } from '../../gate/turn.js';
 import type { Report } from '../../report/schema.js';
 import { SETTING_NAMES, SETTINGS, type Setting, type SettingName } from '../../settings/settings.js';
 import { shellWord } from '../../support/text.js';
-import { shownPath } from '../disk/files.js';
-import { findRepositoryRoot } from '../disk/walk.js';
+import { findRepositoryRoot, shownPath } from '../disk/paths.js';
 import type { LivePull, PullOptions } from '../remote/read-pull.js';
 import { parseSettingFlags } from '../settings.js';
 
@@ -31,12 +30,12 @@ function repeatPullFlags(options: PullOptions): string {
 
 /** A path from the repository's root, as a word for a shell in the working folder. */
 function pathFromHere(path: string): string {
-  return shellWord(shownPath(join(findRepositoryRoot(resolve('.')) ?? '.', path)));
+  return shellWord(shownPath(join(findRepositoryRoot() ?? '.', path)));
 }
 
 /** Whether the branch has files that the checkout lacks, as when the bot has committed them. */
 function isBehind({ documents, changed }: Files): boolean {
-  const root = findRepositoryRoot(resolve('.'));
+  const root = findRepositoryRoot();
   return (
     root !== undefined &&
     documents.some(({ origin }) => changed.has(origin.path) && !existsSync(join(root, origin.path)))

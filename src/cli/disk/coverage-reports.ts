@@ -13,8 +13,8 @@ import { readXml } from '../../test-gaps/coverage/xml.js';
 import { LARGEST_FILE } from '../../test-gaps/plan.js';
 import type { Coverage } from '../../test-gaps/scan.js';
 import { tell } from '../output.js';
-import { onDisk } from './disk.js';
-import { slashed } from './walk.js';
+import { onDisk, readBytes } from './disk.js';
+import { slashed } from './paths.js';
 
 const LARGEST_REPORT = 256 * MIB;
 const FORMATS = 'Give an lcov, Cobertura or JaCoCo XML file.';
@@ -26,7 +26,7 @@ function readReport(path: string): ReportedFile[] {
     throw new Refusal(
       `--coverage: ${quote(path)} is over the limit of ${LARGEST_REPORT / MIB} MiB, and was not read. Write one report for each package, and give each.`,
     );
-  const { text } = decode(onDisk(path, (at) => readFileSync(at)));
+  const { text } = decode(readBytes(path));
   const isXml = text.trimStart().startsWith('<');
   const other = { fault: text.trim() ? 'it is neither lcov nor XML' : 'it is empty' };
   const read = (isXml && readXml(text)) || (isLcov(text) && readLcov(text)) || other;

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { type Dirent, existsSync, readdirSync, statSync } from 'node:fs';
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { parse, resolve, sep } from 'node:path';
 import { messageOf, Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
@@ -56,6 +56,19 @@ export function onDisk<T>(path: string, read: (path: string | Buffer) => T): T {
     if (codeOf(thrown) === 'ENOENT') throw new Refusal(`${quote(path)} does not exist. Check the path.`);
     throw new Refusal(`${quote(path)} cannot be read: ${messageOf(thrown)}. Check the path and its permissions.`);
   }
+}
+
+export function readBytes(path: string): Buffer {
+  return onDisk(path, (at) => readFileSync(at));
+}
+
+export function statIfPresent(path: string): Stats | undefined {
+  return onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }));
+}
+
+/** Does not follow a link. */
+export function lstatIfPresent(path: string): Stats | undefined {
+  return onDisk(path, (at) => lstatSync(at, { throwIfNoEntry: false }));
 }
 
 /** Whether two paths lead to one file, through links or in another letter case. */

@@ -1,87 +1,25 @@
-import { lstatSync, readFileSync, type Stats, statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
+import { lstatSync, type Stats, statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { type Conversation, chooseByPath } from '../../gate/conversation.js';
 import type { Document, SourceFile } from '../../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limits.js';
 import { readTogether } from '../../protocol/read.js';
 import { ALL } from '../../rounds/competing-copies.js';
 import type { PathTests } from '../../settings/candidates.js';
-import { combinePathTests, nearbyTest, withinNearbyLimits } from '../../settings/candidates.js';
-import { matcher } from '../../settings/globs.js';
+import { nearbyTest, withinNearbyLimits } from '../../settings/candidates.js';
 import { settingsFrom } from '../../settings/settings.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { byText, quote } from '../../support/text.js';
-import { type LocalSettings, readLocalSettings } from '../settings.js';
-import { onDisk } from './disk.js';
-import { findRepositoryRoot, type Search, slashed, walk } from './walk.js';
+import { type LocalSettings, readSettingsFor } from '../settings.js';
+import { onDisk, readBytes, statIfPresent } from './disk.js';
+import { findRootOrStandIn, shownPath } from './paths.js';
+import { createSearch, walk } from './search.js';
 
 export interface FileOptions {
   chosen?: string[];
   include?: string[];
   exclude?: string[];
-}
-
-/** A path as reports show it: from the working folder if it lies inside, and in full otherwise. */
-export function shownPath(path: string): string {
-  const near = slashed(relative('.', path));
-  return near === '..' || near.startsWith('../') || isAbsolute(near) ? slashed(resolve(path)) : near;
-}
-
-/** The repository that holds a folder. Outside any, the working folder stands in for it, or else the folder itself. */
-function findRoot(folder: string): string {
-  return findRepositoryRoot(folder) ?? (isAbsolute(shownPath(folder)) ? folder : resolve('.'));
-}
-
-/** The settings of the checkout that holds the first of these paths, or else the working folder. */
-export function readSettingsFor([path = '.']: readonly string[], options: object): LocalSettings {
-  const isFolder = onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }))?.isDirectory();
-  return readLocalSettings(findRoot(isFolder ? resolve(path) : dirname(resolve(path))), options);
-}
-
-/** No glob spells out this name, so one that matches it at both depths matches whatever is in the folder. */
-function matchesAllIn(folder: string, matches: (path: string) => boolean): boolean {
-  return matches(join(folder, '\0')) && matches(join(folder, '\0', '\0'));
-}
-
-/** Matches the absolute paths inside a folder against globs that may be written from any of `starts`. */
-function matcherFrom(starts: readonly string[], folder: string, globs: readonly string[]): (path: string) => boolean {
-  const matches = matcher(globs);
-  const prefixes = [...new Set(starts.map((start) => slashed(relative(start, folder))))].filter(
-    (prefix) => !prefix.startsWith('..'),
-  );
-  return (path) => {
-    const inside = slashed(path.slice(folder.length)).replace(/^\//, '');
-    return prefixes.some((prefix) => matches(prefix ? `${prefix}/${inside}` : inside));
-  };
-}
-
-/**
- * The settings file's globs are from the repository's root, as for the Action. A flag's may also be from the working
- * folder, or from the folder given.
- */
-function createSearch(
-  folder: string,
-  { root, settings, isFromFile }: LocalSettings,
-): Search & PathTests & { excludesFile: (path: string) => boolean } {
-  const isInRoot = !relative(root, folder).startsWith('..');
-  const anyStart = [folder, findRepositoryRoot(folder) ?? dirname(folder), resolve('.')];
-  const matcherFor = (name: 'include' | 'exclude', globs: readonly string[]): ((path: string) => boolean) =>
-    matcherFrom(isFromFile(name) && isInRoot ? [root] : anyStart, folder, globs);
-  // Whoever names a folder that the settings file leaves out means to look inside it.
-  const isOverridden = (glob: string): boolean =>
-    isFromFile('exclude') && folder !== root && matchesAllIn(folder, matcherFor('exclude', [glob]));
-  const excludesFile = matcherFor(
-    'exclude',
-    settings('exclude').filter((glob) => !isOverridden(glob)),
-  );
-  const tests = combinePathTests(matcherFor('include', settings('include')), excludesFile);
-  return {
-    ...tests,
-    excludesFile,
-    wantsFile: (path) => tests.isCandidate(path) || tests.mayBeNearby(path),
-    excludesFolder: (path) => matchesAllIn(path, excludesFile),
-  };
 }
 
 interface Found {
@@ -132,7 +70,7 @@ function read(found: readonly Found[], now: number): Document[] {
     const content: SourceFile['content'] = stats.isSymbolicLink()
       ? 'symlink'
       : fits(file)
-        ? onDisk(path, (at) => readFileSync(at))
+        ? readBytes(path)
         : 'too-large';
     return { path, content, named, nearby };
   };
@@ -160,7 +98,7 @@ export function readDocuments(paths: readonly string[], options: FileOptions, no
 
 /** The one file that a command was given, on which no setting bears. Undefined for a folder. */
 export function readNamedFile(path: string): Document | undefined {
-  const isFolder = onDisk(path, (at) => statSync(at, { throwIfNoEntry: false }))?.isDirectory();
+  const isFolder = statIfPresent(path)?.isDirectory();
   const defaults = { root: resolve('.'), settings: settingsFrom(), isFromFile: () => false };
   return isFolder ? undefined : read(find([path], defaults), Date.now())[0];
 }
@@ -175,7 +113,9 @@ export function readWithSiblings(
   now: number,
 ): { documents: Document[]; changed: Set<string> } {
   const local = readSettingsFor(paths, options);
-  const byRoot = groupBy(find(paths.length ? paths : ['.'], local), ({ path }) => findRoot(dirname(resolve(path))));
+  const byRoot = groupBy(find(paths.length ? paths : ['.'], local), ({ path }) =>
+    findRootOrStandIn(dirname(resolve(path))),
+  );
   const given = [...byRoot].flatMap(([root, files]) => {
     const { excludesFile } = createSearch(root, local);
     return files.filter(({ path }) => !excludesFile(resolve(path))).map((file) => ({ ...file, named: false }));

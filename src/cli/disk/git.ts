@@ -15,7 +15,7 @@ export function askGit(cwd: string, ...words: string[]): string {
   return status === 0 ? stdout.trim() : '';
 }
 
-export function findCheckoutRoot(cwd: string): string {
-  const printed = git(cwd, ['rev-parse', '--show-toplevel'], 'This is not a git checkout. Run it inside one.');
+export function findCheckoutRoot(): string {
+  const printed = git('.', ['rev-parse', '--show-toplevel'], 'This is not a git checkout. Run it inside one.');
   return printed.toString().replace(/\r?\n$/, '');
 }

@@ -9,13 +9,13 @@ import { type Contents, scan } from '../../test-gaps/scan.js';
 import { readCoverage } from './coverage-reports.js';
 import { findCheckoutRoot, git } from './git.js';
 
-function pathsFrom(listing: Buffer): string[] {
+function splitListing(listing: Buffer): string[] {
   return listing.toString().split('\0').filter(Boolean);
 }
 
-function contentsAt(root: string, commit: string, wanted: readonly string[]): Contents {
+function readAtCommit(root: string, commit: string, wanted: readonly string[]): Contents {
   const paths = new Set(wanted);
-  const files = pathsFrom(git(root, ['ls-tree', '-r', '-l', '-z', commit])).flatMap((entry) => {
+  const files = splitListing(git(root, ['ls-tree', '-r', '-l', '-z', commit])).flatMap((entry) => {
     const [, blob, size, path = ''] = /^100\d{3} blob (\w+) +(\d+)\t(.*)$/s.exec(entry) ?? [];
     return paths.has(path) && Number(size) <= LARGEST_FILE ? [{ path, blob, size: Number(size) }] : [];
   });
@@ -31,7 +31,7 @@ function contentsAt(root: string, commit: string, wanted: readonly string[]): Co
   );
 }
 
-function contentsOnDisk(root: string, { after, optional }: Plan): Contents {
+function readWorkingTree(root: string, { after, optional }: Plan): Contents {
   const readable = (wanted: readonly string[]): { path: string; size: number }[] =>
     wanted.flatMap((path) => {
       const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
@@ -45,22 +45,21 @@ function contentsOnDisk(root: string, { after, optional }: Plan): Contents {
 
 /** Scans the working tree, uncommitted work included, against the commit at which it left `base`. */
 export function scanCheckout(
-  cwd: string,
   base: string,
   isExcluded: (path: string) => boolean,
   reports: readonly string[] = [],
 ): TestGapSection[] {
-  const root = findCheckoutRoot(cwd);
+  const root = findCheckoutRoot();
   const remedy = `--base: ${quote(base)} is no commit that shares history with HEAD. Fetch it, and deepen a shallow clone.`;
   const mergeBase = git(root, ['merge-base', '--end-of-options', base, 'HEAD'], remedy).toString().trim();
-  const listed = (...which: string[]): string[] => pathsFrom(git(root, ['ls-files', '-z', ...which]));
+  const listed = (...which: string[]): string[] => splitListing(git(root, ['ls-files', '-z', ...which]));
   const [untracked, deleted] = [listed('--others', '--exclude-standard'), new Set(listed('--deleted'))];
   const changed = new Set([
-    ...pathsFrom(git(root, ['diff', '--name-only', '--no-renames', '-z', mergeBase, '--'])),
+    ...splitListing(git(root, ['diff', '--name-only', '--no-renames', '-z', mergeBase, '--'])),
     ...untracked,
   ]);
   const present = new Set([...listed('--cached'), ...untracked].filter((path) => !deleted.has(path)));
   const plan = planScan([...changed].sort(), present, isExcluded);
   const coverage = reports.length ? readCoverage(reports, root, present) : undefined;
-  return scan(plan, contentsAt(root, mergeBase, plan.before), contentsOnDisk(root, plan), coverage);
+  return scan(plan, readAtCommit(root, mergeBase, plan.before), readWorkingTree(root, plan), coverage);
 }

@@ -1,5 +1,5 @@
-import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve } from 'node:path';
+import { readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { canBeReferredTo } from '../../documents/ref.js';
 import {
   MOST_BYTES,
@@ -12,9 +12,9 @@ import type { Document } from '../../protocol/document.js';
 import { memoise } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
-import { onDisk } from './disk.js';
+import { lstatIfPresent, onDisk } from './disk.js';
 import { askGit } from './git.js';
-import { findRepositoryRoot, slashed } from './walk.js';
+import { findRepositoryRoot, slashed } from './paths.js';
 
 function realPath(path: string): string {
   return onDisk(path, (at) => realpathSync.native(at));
@@ -34,12 +34,14 @@ export function requireDocument(path: string, content: SourceContent): SourceDoc
 /** The document that a `ref` names. A link is never followed, since it may lead out of the repository. */
 export function readReferredDocument(root: string, path: string): SourceContent {
   let place = root;
-  for (const [n, name] of path.split('/').entries()) {
-    if (n > 0 && !onDisk(place, (at) => lstatSync(at).isDirectory())) return 'absent';
+  let stats: Stats | undefined;
+  for (const name of path.split('/')) {
+    if (stats && !stats.isDirectory()) return 'absent';
     place = join(place, name);
-    if (!onDisk(place, (at) => lstatSync(at, { throwIfNoEntry: false }))) return 'absent';
+    stats = lstatIfPresent(place);
+    if (!stats) return 'absent';
   }
-  return onDisk(place, (at) => lstatSync(at).isFile()) ? readNamedDocument(place) : 'absent';
+  return stats?.isFile() ? readNamedDocument(place) : 'absent';
 }
 
 /**
@@ -63,7 +65,7 @@ export function readSourcesInCheckout(documents: readonly Document[]): NonNullab
   const readerIn = memoise((root: string) => memoise((path: string) => readReferredDocument(root, path)));
   return new Map(
     [...referredPaths(documents)].flatMap(([review, paths]) => {
-      const root = findRepositoryRoot(dirname(resolve(review)));
+      const root = findRepositoryRoot(dirname(review));
       return root ? [[review, new Map(paths.map((path) => [path, readerIn(root)(path)]))]] : [];
     }),
   );
@@ -73,7 +75,7 @@ export function readSourcesInCheckout(documents: readonly Document[]): NonNullab
 export function placeInRepository(document: string, reviewPath: string): { path: string } | { reason: string } {
   const real = realPath(document);
   const root = findRepositoryRoot(dirname(real));
-  const reviewRoot = findRepositoryRoot(dirname(resolve(reviewPath)));
+  const reviewRoot = findRepositoryRoot(dirname(reviewPath));
   if (!root || !reviewRoot || realPath(reviewRoot) !== root) return { reason: 'is outside the repository' };
   const path = slashed(relative(root, real));
   if (!canBeReferredTo(path)) return { reason: 'has a path that not every system can open' };

@@ -14,14 +14,13 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { LIMITS } from '../../protocol/limits.js';
 import { holdsAnswers } from '../../protocol/read.js';
 import { messageOf, Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
 import { jsonText, tell } from '../output.js';
-import { codeOf, onDisk } from './disk.js';
-import { findRepositoryRoot } from './walk.js';
+import { codeOf } from './disk.js';
 
 export interface NewFile {
   path: string;
@@ -171,26 +170,4 @@ export function deliverText(content: string, { out, force }: OutOptions): void {
 
 export function deliver(value: unknown, options: OutOptions): void {
   deliverText(jsonText(value), options);
-}
-
-/** Names that lead elsewhere on some system. Windows and macOS each have other spellings of `.git`. */
-function isUnsafe(name: string): boolean {
-  const plain = name.replace(/\p{Cf}/gu, '');
-  return /^(\.git|git~\d+)?[. ]*(:|$)|[\\\0]/i.test(plain) || (process.platform === 'win32' && name.includes(':'));
-}
-
-/** The place on disk of a path that a server gave. It is refused unless it stays in the checkout's own working tree. */
-export function pathInside(root: string, path: string): string {
-  const refusal = (why: string): Refusal => new Refusal(`Nothing was written: ${quote(path)} ${why}`);
-  const names = path.split('/');
-  if (names.some(isUnsafe)) throw refusal('leads out of the working tree. Move the files of its review, and push.');
-  let place = root;
-  for (const name of names) {
-    place = join(place, name);
-    const stats = onDisk(place, (at) => lstatSync(at, { throwIfNoEntry: false }));
-    if (stats?.isSymbolicLink()) throw refusal('leads through a link. Put a real file or folder in its place.');
-    if (stats?.isDirectory() && findRepositoryRoot(place) === place)
-      throw refusal('lies in another repository. Move that away.');
-  }
-  return place;
 }

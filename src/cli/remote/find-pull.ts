@@ -77,7 +77,7 @@ async function pullsFrom(
 }
 
 async function pullOfBranch(): Promise<PullAddress> {
-  findCheckoutRoot('.');
+  findCheckoutRoot();
   const branch = askGit('.', 'symbolic-ref', '--quiet', 'HEAD').replace(/^refs\/heads\//, '');
   if (!branch) throw new Refusal(`The checkout is on no branch. Switch to one, or ${NAME_IT}.`);
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { changeFiles, pathInside } from '../../../src/cli/disk/write.js';
+import { pathInside } from '../../../src/cli/disk/paths.js';
+import { changeFiles } from '../../../src/cli/disk/write.js';
 import { COPY_C } from '../../support/builders.js';
 import { commitAll, git, hasGit, writeFiles } from '../../support/checkout.js';
 import { CHOICE, chosenCheckout, REASON } from '../../support/chosen-checkout.js';
