@@ -9,7 +9,8 @@ export function tell(line: string): void {
   process.stderr.write(`${logLine(line)}\n`);
 }
 
-export function wantsColour({ NO_COLOR, FORCE_COLOR, TERM }: NodeJS.ProcessEnv): boolean {
+export function wantsColour(): boolean {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
   if (NO_COLOR) return false;
   return FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY === true && TERM !== 'dumb';
 }
@@ -22,4 +23,10 @@ export function jsonText(value: unknown): string {
 export function tellFindings(findings: readonly ReportFinding[]): void {
   for (const { path, line, column, severity, message, code } of findings)
     tell(`${path}:${line}:${column} ${severity}: ${message} (${code})`);
+}
+
+/** Ends a command that was given faulty input, once the faults have been told. */
+export function endWithNothingWritten(): void {
+  tell('Nothing was written.');
+  process.exitCode = EXIT.blocked;
 }

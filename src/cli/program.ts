@@ -15,7 +15,7 @@ import { testGaps } from './commands/test-gaps.js';
 import { wait } from './commands/wait.js';
 import { collect, withSettingFlags } from './settings.js';
 
-function readingFiles(command: Command, settings?: SettingName[]): Command {
+function withFileFlags(command: Command, settings?: SettingName[]): Command {
   return withSettingFlags(command, settings).option(
     '--chosen <file>',
     'the copy that counts, among copies that differ, or "all" (repeatable)',
@@ -23,17 +23,22 @@ function readingFiles(command: Command, settings?: SettingName[]): Command {
   );
 }
 
-function readingPull(command: Command, purpose: string): Command {
+function withPullFlags(command: Command, purpose: string): Command {
   const help = `${purpose}: owner/repo#12 or its URL, or without a value that of this branch`;
   return command
     .addOption(new Option('--pr [pull request]', help).conflicts(['chosen', 'withSiblings']))
     .option('--bot <login>', 'whose receipts count in a pull request (default: whoever set the status)');
 }
 
-function writing(command: Command): Command {
+function withOutFlags(command: Command): Command {
   return command
     .option('--out <file>', 'write to this file, not to standard output')
     .option('--force', 'overwrite the file if it exists, unless it holds answers');
+}
+
+/** The first format is the default. */
+function formatFlag(help: string, formats: readonly string[]): Option {
+  return new Option('--format <format>', help).choices(formats).default(formats[0]);
 }
 
 export function program(): Command {
@@ -44,19 +49,19 @@ export function program(): Command {
     .showHelpAfterError('Add --help to see the usage.')
     .addHelpText('after', '\nExit codes: 0 pass, 1 blocked, 2 could not run, 3 the time to wait is up.');
 
-  readingPull(readingFiles(root.command('check')), 'assess a pull request, and write nothing')
+  withPullFlags(withFileFlags(root.command('check')), 'assess a pull request, and write nothing')
     .description('assess files and folders, or a live pull request')
     .argument('[paths...]', 'files, which are always judged, and folders, which honour .gitignore (default: ".")')
-    .addOption(new Option('--format <format>', 'how to print the report').choices(FORMATS).default('text'))
+    .addOption(formatFlag('how to print the report', FORMATS))
     .option(
       '--with-siblings',
       'take the paths as a change, and also read the other files of their reviews in the repository',
     )
     .action(check);
 
-  writing(
-    readingPull(
-      readingFiles(root.command('next'), ['include', 'exclude', 'choose-when', 'status-context']),
+  withOutFlags(
+    withPullFlags(
+      withFileFlags(root.command('next'), ['include', 'exclude', 'choose-when', 'status-context']),
       'draft from a pull request',
     ),
   )
@@ -68,23 +73,21 @@ export function program(): Command {
   withSettingFlags(root.command('log'), ['include', 'exclude', 'choose-when'])
     .description('tell who answered, what was decided and why, what is still open, and whose turn it is')
     .argument('[paths...]', 'files and folders (default: ".")')
-    .addOption(
-      new Option('--format <format>', 'how to print the log').choices(['text', 'markdown', 'json']).default('text'),
-    )
+    .addOption(formatFlag('how to print the log', ['text', 'markdown', 'json']))
     .action(printLog);
 
-  readingPull(withSettingFlags(root.command('sync')), 'whose receipts to follow')
+  withPullFlags(withSettingFlags(root.command('sync')), 'whose receipts to follow')
     .description("write the files that a pull request's receipts call for, and commit nothing")
     .action(sync);
 
-  readingPull(withSettingFlags(root.command('wait')), 'the one to wait on')
+  withPullFlags(withSettingFlags(root.command('wait')), 'the one to wait on')
     .description("wait until it is the author's turn or nobody's, then print what is open and the commands to run")
-    .addOption(new Option('--format <format>', 'how to print the report').choices(['text', 'json']).default('text'))
+    .addOption(formatFlag('how to print the report', ['text', 'json']))
     .option('--interval <seconds>', 'how long to pause between two looks', '30')
     .option('--timeout <seconds>', 'when to give up, with exit code 3', '540')
     .action(wait);
 
-  writing(root.command('new'))
+  withOutFlags(root.command('new'))
     .description('make a review from a Markdown document')
     .argument('<document.md>', 'a plan, spec, ADR, RFC, checklist or outline')
     .option('--id <id>', "the review's id (default: the file's name, or its folder's for a name such as spec.md)")
@@ -95,19 +98,19 @@ export function program(): Command {
     )
     .action(newReview);
 
-  writing(root.command('answer'))
+  withOutFlags(root.command('answer'))
     .description('answer a review: one question at a time in a terminal, or as lines on standard input')
     .argument('<review file>', 'the questions')
     .requiredOption('--name <name>', 'who is answering')
     .option('--role <role>', 'what they do, such as Support')
     .action(answer);
 
-  writing(root.command('form'))
+  withOutFlags(root.command('form'))
     .description('make a form on which a reviewer taps their answers, as one HTML file')
     .argument('<review file>', 'the questions')
     .action(form);
 
-  writing(root.command('import'))
+  withOutFlags(root.command('import'))
     .description('write an answered page as feedback JSON')
     .argument('<page.html>', 'the page that the reviewer sent back')
     .action(importPage);
@@ -120,7 +123,7 @@ export function program(): Command {
     .option('--force', 'overwrite files that exist, unless they hold answers')
     .action(savePictures);
 
-  writing(root.command('test-gaps'))
+  withOutFlags(root.command('test-gaps'))
     .description('report new and changed symbols that no test runs, or names')
     .requiredOption('--base <git ref>', 'the branch or commit that this work started from')
     .option(
@@ -128,11 +131,7 @@ export function program(): Command {
       'an lcov, Cobertura or JaCoCo report, to judge by what the tests ran (repeatable)',
       collect,
     )
-    .addOption(
-      new Option('--format <format>', 'how to print the gaps; --out is always JSON')
-        .choices(['json', 'text', 'github'])
-        .default('json'),
-    )
+    .addOption(formatFlag('how to print the gaps; --out is always JSON', ['json', 'text', 'github']))
     .option('--threshold <severity>', 'exit 1 on gaps of this severity and above: blocking, important or suggestion')
     .option('--stack <stack>', 'node, python, ios or android (default: the one with most changed sources)')
     .option('--exclude <glob>', 'sources to leave out (repeatable)', collect)

@@ -21,13 +21,13 @@ const REQUESTS = [
   ['example', 'Ask for an example'],
 ] as const;
 
-function given(...texts: unknown[]): string[] {
+function keepTexts(...texts: unknown[]): string[] {
   return texts.filter((each): each is string => typeof each === 'string' && each.trim() !== '');
 }
 
-function openingOf(review: Review): string[] {
+function describeReview(review: Review): string[] {
   const hasDrawings = review.flow !== undefined || Boolean(review.diagrams?.length);
-  return given(
+  return keepTexts(
     review.title,
     valueAt(review, ['ask']),
     hasDrawings && 'This review has screens or diagrams, which only its page can show.',
@@ -35,8 +35,8 @@ function openingOf(review: Review): string[] {
   );
 }
 
-function detailsOfItem({ summary, body, reply, affects = [], approval }: Item): string[] {
-  return given(
+function describeItem({ summary, body, reply, affects = [], approval }: Item): string[] {
+  return keepTexts(
     summary,
     body,
     reply && `The author replies: ${reply}`,
@@ -48,21 +48,21 @@ function detailsOfItem({ summary, body, reply, affects = [], approval }: Item): 
   );
 }
 
-function detailsOf(question: Question): string[] {
+function describeQuestion(question: Question): string[] {
   const { section } = question;
   if (question.kind === 'item')
-    return given(
+    return keepTexts(
       section && `[${section.label}]`,
       question.item.title,
-      ...detailsOfItem(question.item),
+      ...describeItem(question.item),
       hasExpired(question.item, Date.now()) && 'This has expired, and can no longer be approved.',
       section?.kind === 'challenge' && 'This is a doubt: to agree is to say that the concern is real.',
     );
   const advice = question.section.recommended;
   return question.options.flatMap(({ letter, item }) =>
-    given(
+    keepTexts(
       `${letter}) ${item.title}`,
-      ...detailsOfItem(item),
+      ...describeItem(item),
       advice?.itemId === item.id && advice.why && `Recommended: ${advice.why}`,
     ),
   );
@@ -73,7 +73,7 @@ function headingOf(question: Question, total: number): string {
   return `${question.number} of ${total}: ${title}`;
 }
 
-function actsOn(review: Review, question: Question): MenuEntry<Act>[] {
+function listActs(review: Review, question: Question): MenuEntry<Act>[] {
   if (question.kind === 'choice')
     return question.options.map(({ letter, item }) => ({
       label: `${letter}) ${item.title}${question.section.recommended?.itemId === item.id ? ' (recommended)' : ''}`,
@@ -92,8 +92,8 @@ function actsOn(review: Review, question: Question): MenuEntry<Act>[] {
   ];
 }
 
-function menuOf(review: Review, question: Question, said: readonly Said[]): MenuEntry<Act | Move>[] {
-  const entries: MenuEntry<Act | Move>[] = actsOn(review, question);
+function buildMenu(review: Review, question: Question, said: readonly Said[]): MenuEntry<Act | Move>[] {
+  const entries: MenuEntry<Act | Move>[] = listActs(review, question);
   entries.push({ label: said.length ? 'Keep my answer' : 'Skip', value: 'skip' });
   if (said.length) entries.push({ label: 'Clear my answer', value: { kind: 'unset' } });
   if (question.number > 1) entries.push({ label: 'Back', value: 'back' });
@@ -127,14 +127,14 @@ async function record(act: Act, question: Question, { said }: Answers): Promise<
 /** Returns how far to move: a request stays on its question, which may still get a verdict. */
 async function askQuestion(review: Review, question: Question, total: number, answers: Answers): Promise<number> {
   const said = answers.said.get(question) ?? [];
-  const entries = menuOf(review, question, said);
+  const entries = buildMenu(review, question, said);
   // Enter alone must neither approve anything nor change an answer.
   const startsOnSkip = said.length > 0 || itemsOf(question).some(({ approval }) => approval);
   const start = startsOnSkip ? entries.findIndex(({ value }) => value === 'skip') : 0;
   const current = entries.filter(({ value }) => said.some(({ act }) => isDeepStrictEqual(act, value)));
   for (const entry of current) entry.label += ' (your answer)';
 
-  show(detailsOf(question));
+  show(describeQuestion(question));
   const chosen = await askMenu(headingOf(question, total), entries, start);
   if (chosen === 'back') return -1;
   if (chosen === 'skip') return 1;
@@ -155,7 +155,7 @@ async function addItem({ added }: Answers): Promise<void> {
   });
 }
 
-function progressOf({ said }: Answers, total: number): string {
+function describeProgress({ said }: Answers, total: number): string {
   const answered = [...said.values()].filter((all) =>
     all.some(({ act }) => act.kind === 'verdict' || act.kind === 'pick'),
   );
@@ -167,7 +167,7 @@ async function askAtEnd(review: Review, total: number, answers: Answers): Promis
   if (review.allowAddedItems !== false) entries.push({ label: 'Add something that is missing', value: 'add' });
   entries.push({ label: 'Back', value: 'back' });
   for (;;) {
-    const chosen = await askMenu(`That was the last question: ${progressOf(answers, total)}`, entries);
+    const chosen = await askMenu(`That was the last question: ${describeProgress(answers, total)}`, entries);
     if (chosen !== 'add') return chosen;
     await addItem(answers);
   }
@@ -176,7 +176,7 @@ async function askAtEnd(review: Review, total: number, answers: Answers): Promis
 /** A second interrupt saves, so that no habit of pressing it twice loses anything. */
 async function offerToSave(total: number, answers: Answers): Promise<Ending | 'go-on'> {
   if (saysNothing(answers, false)) return 'discard';
-  return askMenu<Ending | 'go-on'>(`Save what you have? ${progressOf(answers, total)}`, [
+  return askMenu<Ending | 'go-on'>(`Save what you have? ${describeProgress(answers, total)}`, [
     { label: 'Save and stop', hint: 'the rest stays unanswered', value: 'save' },
     { label: 'Go on answering', value: 'go-on' },
     { label: 'Stop without saving', value: 'discard' },
@@ -187,7 +187,7 @@ async function offerToSave(total: number, answers: Answers): Promise<Ending | 'g
 export async function askAll(review: Review, answers: Answers): Promise<Ending> {
   const questions = questionsOf(review);
   const total = questions.length;
-  show(openingOf(review));
+  show(describeReview(review));
   for (let position = 0; ; ) {
     try {
       const question = questions[position];

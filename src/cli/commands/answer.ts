@@ -19,13 +19,13 @@ import { explain, Refusal } from '../../support/refusal.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { quote, quoteAll } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
-import { readNamedFile } from '../disk/files.js';
+import { readNamedReview } from '../disk/files.js';
 import type { OutOptions } from '../disk/write.js';
 import { deliver, refuseUnwritable } from '../disk/write.js';
-import { EXIT, tell, tellFindings } from '../output.js';
+import { EXIT, endWithNothingWritten, tell } from '../output.js';
 import { askAll } from './answer-questions.js';
 
-export interface AnswerOptions extends OutOptions {
+interface AnswerOptions extends OutOptions {
   name: string;
   role?: string;
 }
@@ -60,8 +60,7 @@ function save(feedback: Feedback, options: OutOptions): void {
 function tellFaults(faults: readonly LineFault[]): void {
   for (const { text, message } of faults)
     tell(text === undefined ? message : `${quote(maskSecrets(text))}: ${message}`);
-  tell('Nothing was written.');
-  process.exitCode = EXIT.blocked;
+  endWithNothingWritten();
 }
 
 /** A block from a pull request may be given whole. Its code must then be this review's. */
@@ -129,7 +128,7 @@ async function answerFromInput(review: Review, options: AnswerOptions): Promise<
   save(answered.feedback, options);
 }
 
-/** One that expired while the person was answering would make the whole file invalid. Its note stays. */
+/** An approval that expired while the person was answering would make the whole file invalid. Its note stays. */
 function unsetExpiredApprovals({ said }: Answers, now: number): void {
   for (const each of [...said.values()].flat()) {
     const { act } = each;
@@ -155,7 +154,7 @@ async function answerInTerminal(review: Review, options: AnswerOptions): Promise
   const ending = await askAll(review, answers);
   process.off('exit', saveAnswers);
   if (ending === 'save') saveAnswers();
-  else tellFaults([]);
+  else endWithNothingWritten();
 }
 
 /** Beside the review, so that the file is found with it. */
@@ -166,15 +165,9 @@ function defaultPath(reviewPath: string, { id }: Review, name: string): string {
 
 export async function answer(path: string, options: AnswerOptions): Promise<void> {
   refuseBadNames(options);
-  const document = readNamedFile(path);
-  if (document?.kind === 'faulty') {
-    tellFindings(document.findings);
-    return tellFaults([]);
-  }
-  if (document?.kind !== 'review')
-    throw new Refusal(`${quote(path)} is not a review. Name the file with the questions.`);
+  const review = readNamedReview(path)?.review;
+  if (!review) return;
 
-  const { review } = document;
   const canAsk = process.stdin.isTTY && process.stderr.isTTY && process.env.TERM !== 'dumb';
   const out = options.out ?? (canAsk && process.stdout.isTTY ? defaultPath(path, review, options.name) : undefined);
   if (out !== undefined) {

@@ -11,7 +11,7 @@ import { FOLDER_VIEW, pullRequestView, TERMINAL_VIEW, terminalPullRequestView } 
 import type { Report } from '../../report/schema.js';
 import { explain, Refusal } from '../../support/refusal.js';
 import { withSecretsMasked } from '../../support/secrets.js';
-import { chooseInCheckout, type FileOptions, readDocuments, readWithSiblings } from '../disk/files.js';
+import { chooseInCheckout, type FileOptions, readDocumentsOrWarn, readWithSiblings } from '../disk/files.js';
 import { readSourcesInCheckout } from '../disk/source-documents.js';
 import { EXIT, jsonText, tell, wantsColour } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
@@ -19,7 +19,7 @@ import { readSettingsFor } from '../settings.js';
 
 export const FORMATS = ['text', 'markdown', 'html', 'json', 'github'] as const;
 
-export interface CheckOptions extends FileOptions, PullOptions {
+interface CheckOptions extends FileOptions, PullOptions {
   format: (typeof FORMATS)[number];
   withSiblings?: boolean;
   testGaps?: boolean;
@@ -32,13 +32,10 @@ interface Checked {
 }
 
 function readFiles(paths: string[], options: CheckOptions): Files {
-  if (options.withSiblings) {
-    const { documents, changed } = readWithSiblings(paths, options, Date.now());
-    return { ...checkoutFiles(documents), changed, sources: readSourcesInCheckout(documents) };
-  }
-  const documents = readDocuments(paths, options, Date.now());
-  if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
-  return { ...checkoutFiles(documents), sources: readSourcesInCheckout(documents) };
+  const found = options.withSiblings
+    ? readWithSiblings(paths, options)
+    : { documents: readDocumentsOrWarn(paths, options) };
+  return { ...checkoutFiles(found.documents), ...found, sources: readSourcesInCheckout(found.documents) };
 }
 
 function checkFiles(paths: string[], options: CheckOptions): Checked {
@@ -60,10 +57,10 @@ async function checkPull(paths: string[], options: CheckOptions): Promise<Checke
   return { report, files, views };
 }
 
-function formatted({ report, files, views }: Checked, format: CheckOptions['format']): string {
+function formatReport({ report, files, views }: Checked, format: CheckOptions['format']): string {
   switch (format) {
     case 'text':
-      return renderTerminalText(report, views.terminal, wantsColour(process.env));
+      return renderTerminalText(report, views.terminal, wantsColour());
     case 'json':
       return jsonText(withSecretsMasked(report));
     case 'github':
@@ -81,7 +78,7 @@ export async function check(paths: string[], options: CheckOptions): Promise<voi
   try {
     const checked = options.pr === undefined ? checkFiles(paths, options) : await checkPull(paths, options);
     process.exitCode = EXIT[checked.report.gate];
-    process.stdout.write(formatted(checked, options.format));
+    process.stdout.write(formatReport(checked, options.format));
   } catch (thrown) {
     // A program that reads the JSON gets a report even now.
     if (options.format === 'json') process.stdout.write(jsonText(errorReport(explain(thrown))));

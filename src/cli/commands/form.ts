@@ -8,15 +8,15 @@ import { settingsFrom } from '../../settings/settings.js';
 import { Refusal } from '../../support/refusal.js';
 import { quote } from '../../support/text.js';
 import { isSameFile } from '../disk/disk.js';
-import { readNamedFile, readWithSiblings } from '../disk/files.js';
+import { readNamedReview, readWithSiblings } from '../disk/files.js';
 import { deliverText, type OutOptions } from '../disk/write.js';
-import { EXIT, tell, tellFindings } from '../output.js';
+import { tell } from '../output.js';
 
 /** What a later round takes up from the round before, whose files are looked for in the repository. */
 function findCarried(document: ReviewDocument): CarriedEntry[] {
   const { id, continues } = document.review;
   if (continues === undefined) return [];
-  const { documents } = readWithSiblings([document.origin.path], {}, Date.now());
+  const { documents } = readWithSiblings([document.origin.path], {});
   const others = documents.filter(({ kind, reviewId }) => kind !== 'review' || reviewId !== id);
   const report = assess(checkoutFiles([document, ...others]), EMPTY_CONVERSATION, gateSettings(settingsFrom()));
   const carried = report.reviews.find((round) => round.id === id)?.carried ?? [];
@@ -26,15 +26,8 @@ function findCarried(document: ReviewDocument): CarriedEntry[] {
 }
 
 export function form(path: string, options: OutOptions): void {
-  const document = readNamedFile(path);
-  if (document?.kind === 'faulty') {
-    tellFindings(document.findings);
-    tell('Nothing was written.');
-    process.exitCode = EXIT.blocked;
-    return;
-  }
-  if (document?.kind !== 'review')
-    throw new Refusal(`${quote(path)} is not a review. Name the file with the questions.`);
+  const document = readNamedReview(path);
+  if (!document) return;
   if (options.out !== undefined && isSameFile(path, options.out))
     throw new Refusal(`${quote(options.out)} is the review. Give the form a file of its own.`);
   deliverText(formFile(readEmptyForm(), { review: document.review, carried: findCarried(document) }), options);

@@ -5,9 +5,6 @@ import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tellFindings } from '../output.js';
 
 export function importPage(path: string, options: OutOptions): void {
-  const notAPage = new Refusal(
-    `${quote(path)} is not an answered page. Name the HTML file that the reviewer sent back.`,
-  );
   const document = readNamedFile(path);
   if (
     !document ||
@@ -15,7 +12,7 @@ export function importPage(path: string, options: OutOptions): void {
     document.kind === 'test-gaps' ||
     (document.kind === 'feedback' && !document.embedded)
   )
-    throw notAPage;
+    throw new Refusal(`${quote(path)} is not an answered page. Name the HTML file that the reviewer sent back.`);
   tellFindings(document.findings);
   if (document.kind === 'feedback') deliver(document.feedback, options);
   else process.exitCode = EXIT.blocked;

@@ -7,14 +7,14 @@ import { Refusal } from '../../support/refusal.js';
 import { hasInvisible, quote, quoteAll, sameText, shellWord, visible } from '../../support/text.js';
 import { askGit } from '../disk/git.js';
 import { findRepositoryRoot, shownPath } from '../disk/paths.js';
-import { type NewFile, writeFiles } from '../disk/write.js';
+import { writeFiles } from '../disk/write.js';
 import { tell } from '../output.js';
 import { remoteRepositories, repositoryOfRemote } from '../remote/remotes.js';
 import { parseSettingFlags, readLocalSettingsFile } from '../settings.js';
-import { findOwnAction, PLACEHOLDER } from './action-address.js';
-import { settingsFileFor, type WorkflowOptions, workflowsFor } from './workflows.js';
+import { findOwnAction, PLACEHOLDER } from './init-action.js';
+import { settingsFileFor, type WorkflowOptions, workflowsFor } from './init-files.js';
 
-export interface InitOptions {
+interface InitOptions {
   branch?: string;
   action?: string;
   reviewers?: string[];
@@ -26,13 +26,9 @@ export interface InitOptions {
 function guessDefaultBranch(root: string): string {
   const git = (...words: string[]): string => askGit(root, ...words);
   const remote = git('symbolic-ref', '--short', 'refs/remotes/origin/HEAD').replace(/^origin\//, '');
-  return (
-    remote ||
-    (['main', 'master', 'trunk'].find(
-      (name) => git('branch', '--list', name) || git('branch', '--show-current') === name,
-    ) ??
-      'main')
-  );
+  const exists = (name: string): boolean =>
+    git('branch', '--list', name) !== '' || git('branch', '--show-current') === name;
+  return remote || (['main', 'master', 'trunk'].find(exists) ?? 'main');
 }
 
 function isOnGitHubsCloud(): boolean {
@@ -55,7 +51,7 @@ runners, and copy the Action's repository to that server.`;
 const REPOSITORY_ADMINS = { actor_type: 'RepositoryRole', actor_id: 5, bypass_mode: 'always' };
 
 /** A ruleset adds to whatever protection the branch has, so the command overwrites nothing. */
-function stepsLeft(branch: string, context: string): string {
+function describeStepsLeft(branch: string, context: string): string {
   const ruleset = {
     name: context,
     target: 'branch',
@@ -87,12 +83,17 @@ function stepsLeft(branch: string, context: string): string {
 `;
 }
 
-/** The files that are not there as they should be. */
-function withoutCurrent(
-  files: readonly (NewFile & { content: string })[],
-  force: boolean | undefined,
-  remedy: string,
-): NewFile[] {
+interface TextFile {
+  path: string;
+  content: string;
+}
+
+function describeWrite(file: TextFile, written: readonly TextFile[]): string {
+  return `${written.includes(file) ? 'Wrote' : 'Already there:'} ${visible(file.path)}`;
+}
+
+/** The files that are missing or differ. Without `force`, one that differs is refused. */
+function findFilesToWrite(files: readonly TextFile[], force: boolean | undefined, remedy: string): TextFile[] {
   const changed = files.filter(
     ({ path, content }) => !existsSync(path) || !sameText(readFileSync(path, 'utf8'), content),
   );
@@ -131,14 +132,12 @@ function writeSetUp(root: string, options: InitOptions): void {
   };
   const hasSettings = lstatSync(settings.path, { throwIfNoEntry: false }) !== undefined;
   const remedy = `Move any inputs there to ${SETTINGS_PATH}, and give --force to overwrite it.`;
-  const written = [...(hasSettings ? [] : [settings]), ...withoutCurrent(workflows, force, remedy)];
+  const written = [...(hasSettings ? [] : [settings]), ...findFilesToWrite(workflows, force, remedy)];
   writeFiles(written, force);
 
-  const lines = [settings, ...workflows].map(
-    (each) => `${written.includes(each) ? 'Wrote' : 'Already there:'} ${visible(each.path)}`,
-  );
+  const lines = [settings, ...workflows].map((file) => describeWrite(file, written));
   const context = parseSetting('status-context', file.valid('status-context'));
-  const notes = [describeAction(action), ...(wanted.isCloud ? [] : [OTHER_HOST]), stepsLeft(branch, context)];
+  const notes = [describeAction(action), ...(wanted.isCloud ? [] : [OTHER_HOST]), describeStepsLeft(branch, context)];
   process.stdout.write([lines.join('\n'), ...notes].join('\n\n'));
   if (hasSettings) tellOfKeptFile(file, flags);
 }
@@ -146,29 +145,26 @@ function writeSetUp(root: string, options: InitOptions): void {
 /** Where agents look for skills. One of these is often a link to the other. */
 const SKILL_FOLDERS = ['.agents/skills', '.claude/skills'];
 
-/** Refuses if another skill of that name is in the way, and otherwise returns the step that writes ours. */
-function prepareSkill(root: string, force: boolean | undefined): () => void {
-  const files = SKILL_FOLDERS.map((folder) => ({
+function listSkillFiles(root: string): TextFile[] {
+  return SKILL_FOLDERS.map((folder) => ({
     path: shownPath(join(root, folder, 'review-rounds/SKILL.md')),
     content: SKILL,
   }));
-  const remedy = 'Give --force to overwrite it.';
-  withoutCurrent(files, force, remedy);
-  return () => {
-    for (const file of files) {
-      const written = withoutCurrent([file], force, remedy);
-      writeFiles(written, force);
-      process.stdout.write(`${written.length ? 'Wrote' : 'Already there:'} ${visible(file.path)}\n`);
-    }
-  };
 }
 
 export function init(options: InitOptions): void {
   const root = findRepositoryRoot() ?? resolve('.');
   const { skill, force, ...setUp } = options;
-  const writeSkill = skill ? prepareSkill(root, force) : undefined;
+  const skillFiles = skill ? listSkillFiles(root) : [];
+  const remedy = 'Give --force to overwrite it.';
+  // A refusal must come before anything is written.
+  findFilesToWrite(skillFiles, force, remedy);
   // Adding or renewing the skill must not cost a team its own changes to the workflows.
   const isSetUp = existsSync(join(root, '.github/workflows/review-rounds.yml'));
   if (!skill || !isSetUp || Object.keys(setUp).length > 0) writeSetUp(root, options);
-  writeSkill?.();
+  for (const file of skillFiles) {
+    const written = findFilesToWrite([file], force, remedy);
+    writeFiles(written, force);
+    process.stdout.write(`${describeWrite(file, written)}\n`);
+  }
 }

@@ -16,7 +16,7 @@ import { placeInRepository, readNamedDocument, requireDocument } from '../disk/s
 import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, jsonText, tell } from '../output.js';
 
-export interface NewOptions extends OutOptions {
+interface NewOptions extends OutOptions {
   id?: string;
   from?: string[];
 }

@@ -1,11 +1,12 @@
 import { dirname, resolve } from 'node:path';
 import { describeLines } from '../../documents/ref.js';
+import type { SourceContent } from '../../documents/source-document.js';
 import { type ChainDocument, type DocumentChange, type Reread, rereadDocuments } from '../../draft/document/reread.js';
 import { type Draft, draftNextRound } from '../../draft/draft.js';
 import { choiceFindings } from '../../gate/checks/choice-files.js';
 import { describeWait } from '../../gate/checks/fail-on.js';
 import { faultyFileFindings, fileFindings } from '../../gate/checks/round-files.js';
-import { checkoutFiles, referredPaths } from '../../gate/files.js';
+import { checkoutFiles, type Files, referredPaths } from '../../gate/files.js';
 import { type Scope, scopeOf } from '../../gate/scope.js';
 import type { Document } from '../../protocol/document.js';
 import { isError } from '../../protocol/finding.js';
@@ -24,7 +25,7 @@ import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings } from '../output.js';
 import { type PullOptions, readLivePull, refusePaths } from '../remote/read-pull.js';
 
-export interface NextOptions extends FileOptions, OutOptions, PullOptions {}
+interface NextOptions extends FileOptions, OutOptions, PullOptions {}
 
 /** In a pull request the receipts decide, whatever its choice files say. */
 function choiceFileFindings(round: Round, scope: Scope): ReportFinding[] {
@@ -65,8 +66,8 @@ function tellHowToDecide({ id, competing }: Round, isPull: boolean): void {
   }
 }
 
-/** Says why no draft can be made yet, if that is so. */
-function isBlocked(round: Round, scope: Scope): boolean {
+/** Tells why no draft can be made yet, and returns whether there is any such reason. */
+function tellObstacles(round: Round, scope: Scope): boolean {
   const errors = findErrors(round, scope);
   tellFindings(errors);
   if (errors.length) tell(`No draft: fix ${plural(errors.length, 'error')} first, or answers could be lost.`);
@@ -92,21 +93,24 @@ function withoutOverwritten(
   return found.filter((document) => !overwritten.includes(document));
 }
 
-/** The documents that the chain was made from. The author edits them in the checkout, so that comes before a pull request's. */
-function readChainDocuments(round: Round, { files }: Scope): Map<string, ChainDocument> {
+/** The author edits a source document in the checkout, so the one there comes before a pull request's. */
+function readLatestSource({ pull, sources }: Files, review: string, path: string): SourceContent | undefined {
+  const root = findRepositoryRoot(pull ? '.' : dirname(review));
+  const here = root === undefined ? undefined : readReferredDocument(root, path);
+  return pull && (!here || here === 'absent') ? sources?.get(review)?.get(path) : here;
+}
+
+/** The source documents of the chain, each as it is today and as it was when this round was asked. */
+function readChainDocuments(round: Round, files: Files): Map<string, ChainDocument> {
   const chain = [round, ...roundsBefore(round)].flatMap(({ documents }) => documents);
-  const contents = [...referredPaths(chain)].flatMap(([review, paths]) => {
-    const root = findRepositoryRoot(files.pull ? resolve('.') : dirname(resolve(review)));
-    return paths.map((path) => {
-      const here = root && readReferredDocument(root, path);
-      return [path, files.pull && (!here || here === 'absent') ? files.sources?.get(review)?.get(path) : here] as const;
-    });
-  });
-  const documents = new Map<string, ChainDocument>();
-  const onDisk = ({ origin }: Pick<Document, 'origin'>): string =>
-    resolve((files.pull && findRepositoryRoot()) || '.', origin.path);
+  const contents = [...referredPaths(chain)].flatMap(([review, paths]) =>
+    paths.map((path) => [path, readLatestSource(files, review, path)] as const),
+  );
+  const root = (files.pull && findRepositoryRoot()) || '.';
+  const locate = ({ origin }: Pick<Document, 'origin'>): string => resolve(root, origin.path);
   const readEarlier = (path: string): ChainDocument['earlier'] =>
-    round.questions && readDocumentAsAsked(path, onDisk(round.questions), feedbackFilesOf(round).map(onDisk));
+    round.questions && readDocumentAsAsked(path, locate(round.questions), feedbackFilesOf(round).map(locate));
+  const documents = new Map<string, ChainDocument>();
   for (const [path, content] of new Map(contents)) {
     if (content === 'absent')
       tell(`${path} is not there, so its questions are asked as removed. If it has only moved, put it back.`);
@@ -174,14 +178,14 @@ export async function next(id: string, paths: string[], options: NextOptions): P
       `No review has the id ${quote(id)}. ${known} ${options.pr ? 'a pull request that changes its files' : 'the folder that holds it'}.`,
     );
   }
-  if (isBlocked(round, scope)) {
+  if (tellObstacles(round, scope)) {
     process.exitCode = EXIT.blocked;
     return;
   }
   if (round.comparison().files.length === 0)
     throw new Refusal(`${quote(id)} has no answers yet, so there is nothing to carry. Add its feedback file first.`);
 
-  const documents = readChainDocuments(round, scope);
+  const documents = readChainDocuments(round, scope.files);
   const draft = draftNextRound(round, rounds, now, documents);
   if (draft) {
     deliver(draft.review, options);

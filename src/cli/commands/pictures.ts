@@ -8,7 +8,7 @@ import { EXIT, tell, tellFindings } from '../output.js';
 
 const EXTENSIONS: Record<Picture['type'], string> = { 'image/png': 'png', 'image/jpeg': 'jpg', 'image/webp': 'webp' };
 
-export interface PicturesOptions {
+interface PicturesOptions {
   out: string;
   force?: boolean;
 }

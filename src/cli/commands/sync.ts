@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { FileChange } from '../../draft/files-to-commit.js';
 import { filesToCommit } from '../../draft/files-to-commit.js';
+import type { Pull } from '../../forge/forge.js';
 import { faultOfChoiceFile } from '../../gate/checks/choice-files.js';
 import { isOutdated } from '../../gate/comment-answers.js';
 import { blobOnBranch, choiceDocumentsIn, type Files } from '../../gate/files.js';
@@ -26,23 +27,23 @@ import { tell } from '../output.js';
 import type { LivePull, PullOptions } from '../remote/read-pull.js';
 import { readLivePull } from '../remote/read-pull.js';
 
-export interface SyncOptions extends PullOptions, Pick<FileOptions, 'include' | 'exclude'> {}
+interface SyncOptions extends PullOptions, Pick<FileOptions, 'include' | 'exclude'> {}
 
 /** Git works it out, so that line endings that it has converted make no difference. */
-function blobAt(root: string, path: string): string {
+function hashFile(root: string, path: string): string {
   return askGit(root, 'hash-object', '--', path);
 }
 
 /** The copies that a choice was made among must be here. Commits on top of the pull request's may have changed them. */
 function refuseOtherCheckout(
   root: string,
-  { pull, files, conversation }: LivePull,
+  pull: Pull,
+  { documents, changed }: Files,
   changes: readonly FileChange[],
 ): void {
   const hasHead = askGit(root, 'merge-base', pull.head, 'HEAD') === pull.head;
   const isHere = ({ kind, origin: { path, blob } }: Document): boolean =>
-    existsSync(join(root, path)) && (hasHead || kind !== 'feedback' || blobAt(root, path) === blob);
-  const { documents, changed } = scopeOf(files, conversation).files;
+    existsSync(join(root, path)) && (hasHead || kind !== 'feedback' || hashFile(root, path) === blob);
   const missing = documents
     .filter((file) => file.reviewId !== undefined && !isChoiceRole(file) && changed.has(file.origin.path))
     .filter((file) => !changes.some(({ path }) => path === file.origin.path) && !isHere(file))
@@ -66,7 +67,7 @@ function findOutdatedAnswers(root: string, documents: readonly Document[], { com
   return new Set(outdated.map(({ origin }) => slashed(relative(root, origin.path))));
 }
 
-/** Whether the checkout does not have a change yet. What is in its way must be the branch's file, or an earlier run's. */
+/** Whether the checkout still lacks a change. It refuses to replace a file that is neither the branch's nor one that sync wrote. */
 function isNeeded(root: string, { path, content, replaces }: FileChange, outdated: ReadonlySet<string>): boolean {
   const place = pathInside(root, path);
   const stats = statIfPresent(place);
@@ -77,7 +78,7 @@ function isNeeded(root: string, { path, content, replaces }: FileChange, outdate
   if (!stats.isFile() || stats.size > sizeLimitOf(path)) throw inTheWay;
   const present = readBytes(place);
   if (present.toString().replaceAll('\r\n', '\n') === content) return false;
-  if (outdated.has(path) || blobAt(root, path) === replaces) return true;
+  if (outdated.has(path) || hashFile(root, path) === replaces) return true;
   const review = readChoice(path, present)?.review;
   if (review !== undefined && content !== null && review === readChoice(path, Buffer.from(content))?.review)
     return true;
@@ -99,7 +100,7 @@ function findOverturnedChoices(
     .map(({ origin }) => slashed(relative(root, origin.path)));
 }
 
-/** A leftover stays where it is to be renewed, or where a pull would bring the right file over it. */
+/** Adds the removal of each leftover file, unless it is about to be rewritten or `git pull` would replace it. */
 function withLeftovers(wanted: readonly FileChange[], leftovers: readonly FileChange[], files: Files): FileChange[] {
   const removals = leftovers.filter(({ path }) => {
     const change = wanted.find((each) => each.path === path);
@@ -118,12 +119,12 @@ export async function sync(options: SyncOptions): Promise<void> {
   const live = await readLivePull(options);
   const scope = scopeOf(live.files, live.conversation);
   const wanted = filesToCommit(scope);
-  refuseOtherCheckout(root, live, wanted);
+  refuseOtherCheckout(root, live.pull, scope.files, wanted);
 
   const documents = readDocuments([root], options, Date.now());
   const outdated = findOutdatedAnswers(root, documents, scope);
   const leftovers = [...findOverturnedChoices(root, documents, live), ...outdated].map(
-    (path): FileChange => ({ path, content: null, replaces: blobAt(root, path) }),
+    (path): FileChange => ({ path, content: null, replaces: hashFile(root, path) }),
   );
   const changes = withLeftovers(wanted, leftovers, live.files)
     .filter((change) => isNeeded(root, change, outdated))

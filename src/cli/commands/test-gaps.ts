@@ -20,7 +20,7 @@ import { deliver, type OutOptions } from '../disk/write.js';
 import { EXIT, tell, tellFindings, wantsColour } from '../output.js';
 import { readSettingsFor } from '../settings.js';
 
-export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
+interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'> {
   base: string;
   stack?: string;
   coverage?: string[];
@@ -29,7 +29,7 @@ export interface TestGapOptions extends OutOptions, Pick<FileOptions, 'exclude'>
 }
 
 /** The format has room for one stack. */
-function fileOf(shown: TestGapSection | undefined, wanted: StackName | undefined): TestGapFile {
+function buildTestGapFile(shown: TestGapSection | undefined, wanted: StackName | undefined): TestGapFile {
   return {
     schemaVersion: '1.0.0',
     stack: shown?.stack ?? wanted ?? 'unknown',
@@ -38,14 +38,14 @@ function fileOf(shown: TestGapSection | undefined, wanted: StackName | undefined
   };
 }
 
-function printed(report: Report, format: 'text' | 'github'): string {
+function formatGaps(report: Report, format: 'text' | 'github'): string {
   if (format === 'github')
     return [
       ...buildAnnotations(report).map(formatWorkflowCommand),
       `${plural(testGapsOf(report).length, 'test gap')}\n`,
     ].join('\n');
   const blocks = testGapBlocks(new Layout(TERMINAL_VIEW, EVERYTHING), report);
-  return terminalTextOfBlocks(blocks.length ? blocks : [paragraph('No source has changed.')], wantsColour(process.env));
+  return terminalTextOfBlocks(blocks.length ? blocks : [paragraph('No source has changed.')], wantsColour());
 }
 
 export function testGaps(options: TestGapOptions): void {
@@ -53,14 +53,8 @@ export function testGaps(options: TestGapOptions): void {
   const { settings } = readSettingsFor([], options);
   const threshold =
     options.threshold === undefined ? settings('test-gap-threshold') : parseThreshold('--threshold', options.threshold);
-  const wanted =
-    stack === undefined
-      ? undefined
-      : oneOf(
-          '--stack',
-          stack,
-          STACKS.map(({ name }) => name),
-        );
+  const stackNames = STACKS.map(({ name }) => name);
+  const wanted = stack === undefined ? undefined : oneOf('--stack', stack, stackNames);
   if (threshold === 'blocking' && !coverage?.length)
     tell(
       'warning: --threshold blocking is never reached without --coverage. Give a report, or use --threshold important.',
@@ -71,13 +65,13 @@ export function testGaps(options: TestGapOptions): void {
   const report = assess(files, EMPTY_CONVERSATION, { failOn: [], testGapThreshold: threshold });
 
   if (format === 'json' || out !== undefined) {
-    const file = fileOf(sections[0], wanted);
+    const file = buildTestGapFile(sections[0], wanted);
     deliver(file, options);
     for (const { stack: other, gaps } of all)
       if (other !== file.stack && gaps.length)
         tell(`Not in this report: ${plural(gaps.length, 'gap')} in ${other} sources. See them with --stack ${other}.`);
   }
-  if (format !== 'json') process.stdout.write(printed(report, format));
+  if (format !== 'json') process.stdout.write(formatGaps(report, format));
   if (format !== 'github') tellFindings(report.findings);
   process.exitCode = EXIT[report.gate];
 }

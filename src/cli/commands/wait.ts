@@ -17,7 +17,7 @@ import { findPull, type PullAddress } from '../remote/find-pull.js';
 import { ForeignReport, type LivePull, type PullOptions, readLivePull } from '../remote/read-pull.js';
 import { listAuthorSteps } from './wait-steps.js';
 
-export interface WaitOptions extends PullOptions {
+interface WaitOptions extends PullOptions {
   format: 'text' | 'json';
   interval: string;
   timeout: string;
@@ -45,7 +45,7 @@ function isBeforeOwnPush(head: string): boolean {
   return latest !== head && earlier.includes(head);
 }
 
-/** The bot's word counts where it has given one, since its workflow may have settings that are not known here. */
+/** The turn that the bot's last run recorded comes first, since its workflow may have settings that are not known here. */
 function findTurn({ pull, report, settings }: LivePull): NextToAct {
   if (isBeforeOwnPush(pull.head)) return 'host';
   const { lastRun } = foldConversation(pull, settings).state;
@@ -53,7 +53,7 @@ function findTurn({ pull, report, settings }: LivePull): NextToAct {
   return lastRun.head === pull.head ? lastRun.turn : 'bot';
 }
 
-/** Looks at all that can pass the turn. People's comments count once the bot has replied, or has changed its report. */
+/** Compares everything that can change whose turn it is. People's comments count once the bot has replied, or has changed its report. */
 function hasChanged({ pull, settings }: LivePull, now: PullGlance): boolean {
   if (now.open !== pull.open || now.head !== pull.head || now.tip !== pull.tip) return true;
   const known = new Set(pull.comments.map(({ body }) => body));
@@ -62,8 +62,8 @@ function hasChanged({ pull, settings }: LivePull, now: PullGlance): boolean {
   return bodies.some((body) => !known.has(body)) || (report !== undefined && !bodies.includes(report.body));
 }
 
-/** A report by an unknown account passes once that account has set the status of a new commit. */
-function mayPass(thrown: unknown): boolean {
+/** A foreign report counts: it stops being foreign once its author has set the status of the new commit. */
+function isPassingFault(thrown: unknown): boolean {
   return thrown instanceof ForeignReport || (thrown instanceof ForgeFailure && (thrown.status ?? 500) >= 500);
 }
 
@@ -81,7 +81,7 @@ function pullWatcher(options: WaitOptions): () => Promise<LivePull> {
   let address: PullAddress | undefined;
   let live: LivePull | undefined;
   return async () => {
-    address ??= await findPull(options.pr ?? true);
+    address ??= await findPull(options.pr);
     if (!live || hasChanged(live, await live.forge.glanceAtPull(address.number)))
       live = await readLivePull(options, address);
     const { open, merged, number } = live.pull;
@@ -101,7 +101,7 @@ async function waitForTurn(options: WaitOptions): Promise<{ live: LivePull; turn
   for (let polls = 1; ; polls++) {
     live = await poll().catch((thrown: unknown) => {
       const isHopeless = Date.now() >= deadline || (polls >= MOST_FIRST_FAILURES && thrown instanceof ForgeFailure);
-      if (!mayPass(thrown) || (!live && isHopeless)) throw thrown;
+      if (!isPassingFault(thrown) || (!live && isHopeless)) throw thrown;
       tellOnce(`Trying again. ${explain(thrown)}`);
       return live;
     });
@@ -133,7 +133,7 @@ export async function wait(options: WaitOptions): Promise<void> {
   if (isJson) for (const line of steps) tell(line);
   else {
     const view = { ...terminalPullRequestView(live.pull.head), isForAuthor: true };
-    const report = renderTerminalText(live.report, view, wantsColour(process.env));
+    const report = renderTerminalText(live.report, view, wantsColour());
     process.stdout.write(`${report}\n${steps.map(visible).join('\n')}\n`);
   }
 }

@@ -1,7 +1,7 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { type Conversation, chooseByPath } from '../../gate/conversation.js';
-import type { Document, SourceFile } from '../../protocol/document.js';
+import type { Document, ReviewDocument, SourceFile } from '../../protocol/document.js';
 import { refuseTooLarge, refuseTooMany, sizeLimitOf } from '../../protocol/limits.js';
 import { readTogether } from '../../protocol/read.js';
 import { ALL } from '../../rounds/competing-copies.js';
@@ -11,6 +11,7 @@ import { settingsFrom } from '../../settings/settings.js';
 import { groupBy, uniqueBy } from '../../support/collections.js';
 import { Refusal } from '../../support/refusal.js';
 import { byText, quote } from '../../support/text.js';
+import { endWithNothingWritten, tell, tellFindings } from '../output.js';
 import { type LocalSettings, readSettingsFor } from '../settings.js';
 import { onDisk, readBytes, statIfPresent } from './disk.js';
 import { findRootOrStandIn, shownPath } from './paths.js';
@@ -29,7 +30,7 @@ interface Found {
   nearby?: boolean;
 }
 
-function nearbyAmong(files: readonly string[], tests: PathTests): Found[] {
+function findNearby(files: readonly string[], tests: PathTests): Found[] {
   const nearby = files.filter(nearbyTest(tests, files)).map((file) => {
     const stats = onDisk(file, (at) => lstatSync(at));
     return { path: shownPath(file), stats, size: stats.size, named: false, nearby: true };
@@ -37,7 +38,7 @@ function nearbyAmong(files: readonly string[], tests: PathTests): Found[] {
   return withinNearbyLimits(nearby);
 }
 
-function find(paths: readonly string[], local: LocalSettings): Found[] {
+function findFiles(paths: readonly string[], local: LocalSettings): Found[] {
   const found = new Map<string, Found>();
   const add = (file: string, named: boolean): void => {
     const path = shownPath(file);
@@ -49,7 +50,7 @@ function find(paths: readonly string[], local: LocalSettings): Found[] {
     const search = createSearch(folder, local);
     const files = [...walk(folder, search)];
     for (const file of files.filter(search.isCandidate)) add(file, false);
-    nearby.push(...nearbyAmong(files, search));
+    nearby.push(...findNearby(files, search));
   };
   for (const given of paths) {
     onDisk(given, (at) => {
@@ -62,17 +63,13 @@ function find(paths: readonly string[], local: LocalSettings): Found[] {
   return uniqueBy([...found.values(), ...nearby], ({ path }) => path).sort((a, b) => byText(a.path, b.path));
 }
 
-function read(found: readonly Found[], now: number): Document[] {
+function readFound(found: readonly Found[], now: number): Document[] {
   const fits = ({ path, stats }: Found): boolean => stats.size <= sizeLimitOf(path);
   refuseTooLarge(found.filter((file) => fits(file) && !file.nearby).map(({ stats }) => stats));
   const load = (file: Found): SourceFile => {
     const { path, named, nearby, stats } = file;
-    const content: SourceFile['content'] = stats.isSymbolicLink()
-      ? 'symlink'
-      : fits(file)
-        ? readBytes(path)
-        : 'too-large';
-    return { path, content, named, nearby };
+    if (stats.isSymbolicLink()) return { path, content: 'symlink', named, nearby };
+    return { path, content: fits(file) ? readBytes(path) : 'too-large', named, nearby };
   };
   return readTogether(found, load, now);
 }
@@ -93,14 +90,35 @@ export function chooseInCheckout(
 
 /** The files of ours among these files and folders. A chosen file is always among them. */
 export function readDocuments(paths: readonly string[], options: FileOptions, now: number): Document[] {
-  return read(find([...(paths.length ? paths : ['.']), ...chosenFiles(options)], readSettingsFor(paths, options)), now);
+  return readFound(
+    findFiles([...(paths.length ? paths : ['.']), ...chosenFiles(options)], readSettingsFor(paths, options)),
+    now,
+  );
+}
+
+/** As `readDocuments`, for a command that has nothing to show without them. */
+export function readDocumentsOrWarn(paths: readonly string[], options: FileOptions): Document[] {
+  const documents = readDocuments(paths, options, Date.now());
+  if (documents.length === 0) tell('No review or feedback file was found. Name one outright, or widen --include.');
+  return documents;
 }
 
 /** The one file that a command was given, on which no setting bears. Undefined for a folder. */
 export function readNamedFile(path: string): Document | undefined {
   const isFolder = statIfPresent(path)?.isDirectory();
   const defaults = { root: resolve('.'), settings: settingsFrom(), isFromFile: () => false };
-  return isFolder ? undefined : read(find([path], defaults), Date.now())[0];
+  return isFolder ? undefined : readFound(findFiles([path], defaults), Date.now())[0];
+}
+
+/** The review that a command was given. For a faulty one it tells the findings, sets the exit code and gives undefined. */
+export function readNamedReview(path: string): ReviewDocument | undefined {
+  const document = readNamedFile(path);
+  if (document?.kind === 'review') return document;
+  if (document?.kind !== 'faulty')
+    throw new Refusal(`${quote(path)} is not a review. Name the file with the questions.`);
+  tellFindings(document.findings);
+  endWithNothingWritten();
+  return undefined;
 }
 
 /**
@@ -110,17 +128,16 @@ export function readNamedFile(path: string): Document | undefined {
 export function readWithSiblings(
   paths: readonly string[],
   options: FileOptions,
-  now: number,
 ): { documents: Document[]; changed: Set<string> } {
   const local = readSettingsFor(paths, options);
-  const byRoot = groupBy(find(paths.length ? paths : ['.'], local), ({ path }) =>
+  const byRoot = groupBy(findFiles(paths.length ? paths : ['.'], local), ({ path }) =>
     findRootOrStandIn(dirname(resolve(path))),
   );
   const given = [...byRoot].flatMap(([root, files]) => {
     const { excludesFile } = createSearch(root, local);
     return files.filter(({ path }) => !excludesFile(resolve(path))).map((file) => ({ ...file, named: false }));
   });
-  const siblings = find([...byRoot.keys(), ...chosenFiles(options)], local);
+  const siblings = findFiles([...byRoot.keys(), ...chosenFiles(options)], local);
   const files = uniqueBy([...siblings, ...given], ({ path }) => path);
-  return { documents: read(files, now), changed: new Set(given.map(({ path }) => path)) };
+  return { documents: readFound(files, Date.now()), changed: new Set(given.map(({ path }) => path)) };
 }

@@ -14,10 +14,14 @@ export function shownPath(path: string): string {
   return near === '..' || near.startsWith('../') || isAbsolute(near) ? slashed(resolve(path)) : near;
 }
 
+function isRepositoryRoot(folder: string): boolean {
+  return existsSync(diskPath(join(folder, '.git')));
+}
+
 /** The absolute path of the repository that holds a folder. */
 export function findRepositoryRoot(from = '.'): string | undefined {
   const folder = resolve(from);
-  if (existsSync(diskPath(join(folder, '.git')))) return folder;
+  if (isRepositoryRoot(folder)) return folder;
   return dirname(folder) === folder ? undefined : findRepositoryRoot(dirname(folder));
 }
 
@@ -42,8 +46,7 @@ export function pathInside(root: string, path: string): string {
     place = join(place, name);
     const stats = lstatIfPresent(place);
     if (stats?.isSymbolicLink()) throw refusal('leads through a link. Put a real file or folder in its place.');
-    if (stats?.isDirectory() && findRepositoryRoot(place) === place)
-      throw refusal('lies in another repository. Move that away.');
+    if (stats?.isDirectory() && isRepositoryRoot(place)) throw refusal('lies in another repository. Move that away.');
   }
   return place;
 }

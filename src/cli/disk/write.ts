@@ -22,7 +22,7 @@ import { quote } from '../../support/text.js';
 import { jsonText, tell } from '../output.js';
 import { codeOf } from './disk.js';
 
-export interface NewFile {
+interface NewFile {
   path: string;
   content: string | Uint8Array;
 }
@@ -34,7 +34,7 @@ function followLinks(path: string): string {
   return followLinks(resolve(realpathSync.native(dirname(path)), readlinkSync(path)));
 }
 
-/** Names do not decide, because one file can have many: what is there does. */
+/** Judges by the content that is there, not by the name, since one file can have many names. */
 function refuseToLoseAnswers({ path, content }: NewFile, size: number): void {
   const remedy = 'Give another name, or move that file away.';
   if (size > LIMITS.pageBytes)

@@ -31,7 +31,7 @@ function addressOf(repository: Repository, number: string): PullAddress {
   return { server: serverFor(repository.origin, process.env), repository, number: Number(number) };
 }
 
-function namedPull(reference: string): PullAddress {
+function parsePullReference(reference: string): PullAddress {
   const [, origin, owner, repo, number] =
     /^()([\w.-]+)\/([\w.-]+)#([1-9]\d{0,8})$/.exec(reference) ??
     /^(https?:\/\/[^/\s]+)\/([\w.-]+)\/([\w.-]+)\/pulls?\/([1-9]\d{0,8})(?:[/?#].*)?$/.exec(reference) ??
@@ -45,7 +45,7 @@ function namedPull(reference: string): PullAddress {
 }
 
 /** Where a local branch may have been pushed: to the branch that it tracks, or under its own name. */
-function sourcesOf(branch: string, remotes: readonly Repository[]): Source[] {
+function guessSources(branch: string, remotes: readonly Repository[]): Source[] {
   const remote = gitConfig(`branch.${branch}.remote`);
   const tracked = repositoryOfRemote(remote);
   const upstream = gitConfig(`branch.${branch}.merge`).replace(/^refs\/heads\//, '');
@@ -61,8 +61,8 @@ function sourcesOf(branch: string, remotes: readonly Repository[]): Source[] {
   return tracked && upstream && !tracksDefault ? [{ repository: tracked, branch: upstream }, ...own] : own;
 }
 
-/** Those in the first of the repositories that has any. A remote that has gone away is passed over. */
-async function pullsFrom(
+/** The pull requests from these sources, in the first repository that has any. A remote that has gone away is passed over. */
+async function findPullsFrom(
   sources: readonly Source[],
   repositories: readonly Repository[],
   server: Server,
@@ -76,7 +76,7 @@ async function pullsFrom(
   return [];
 }
 
-async function pullOfBranch(): Promise<PullAddress> {
+async function findPullOfBranch(): Promise<PullAddress> {
   findCheckoutRoot();
   const branch = askGit('.', 'symbolic-ref', '--quiet', 'HEAD').replace(/^refs\/heads\//, '');
   if (!branch) throw new Refusal(`The checkout is on no branch. Switch to one, or ${NAME_IT}.`);
@@ -87,12 +87,12 @@ async function pullOfBranch(): Promise<PullAddress> {
   if (tracked) return addressOf(tracked, number);
 
   const remotes = remoteRepositories();
-  const sources = sourcesOf(branch, remotes);
+  const sources = guessSources(branch, remotes);
   const origin = sources[0]?.repository.origin;
   if (!origin) throw new Refusal(`The checkout has no remote on a server. Add one, or ${NAME_IT}.`);
   const isThere = (repository: Repository): boolean => repository.origin === origin;
   const repositories = uniqueBy([...remotes, ...sources.map(({ repository }) => repository)].filter(isThere), nameOf);
-  const pulls = await pullsFrom(
+  const pulls = await findPullsFrom(
     sources.filter(({ repository }) => isThere(repository)),
     repositories,
     serverFor(origin, process.env),
@@ -113,6 +113,6 @@ async function pullOfBranch(): Promise<PullAddress> {
 }
 
 /** The pull request that `--pr` names. Without a value, that of the checkout's branch. */
-export async function findPull(reference: string | true): Promise<PullAddress> {
-  return reference === true ? pullOfBranch() : namedPull(reference);
+export async function findPull(reference: string | true = true): Promise<PullAddress> {
+  return reference === true ? findPullOfBranch() : parsePullReference(reference);
 }

@@ -36,7 +36,7 @@ export function refusePaths(paths: readonly string[]): void {
 /** A pull request as the bot would judge it, under the settings that the flags and its default branch give. */
 export async function readLivePull(options: PullOptions, address?: PullAddress): Promise<LivePull> {
   const flags = parseSettingFlags(options);
-  const { server, repository, number } = address ?? (await findPull(options.pr ?? true));
+  const { server, repository, number } = address ?? (await findPull(options.pr));
   const host = forgeOptionsFor(server, repository);
   const repositoryUrl = `${server.serverUrl}/${repository.owner}/${repository.repo}`;
 

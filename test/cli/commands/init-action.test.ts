@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { repositoryOfPackage } from '../../../src/cli/commands/action-address.js';
+import { repositoryOfPackage } from '../../../src/cli/commands/init-action.js';
 import { commitAll, git, hasGit } from '../../support/checkout.js';
 import { folderWith } from '../../support/harness.js';
 import { ROOT, runProgram } from '../../support/process.js';
