@@ -74,10 +74,8 @@ export function buildCheckRun(
       title,
       message,
     }));
-  const summary = renderMarkdown(report, pullRequestView(repositoryUrl, head), {
-    ...SUMMARY_LIMIT,
-    size: MOST.summaryBytes,
-  });
+  const limit = { ...SUMMARY_LIMIT, size: MOST.summaryBytes };
+  const summary = renderMarkdown(report, pullRequestView(repositoryUrl, head), limit);
   const content = {
     // A check and a status of one name would both have to pass.
     name: `${context} report`,

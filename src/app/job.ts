@@ -1,5 +1,4 @@
 import * as v from 'valibot';
-import type { TaskOf } from '../bot/task.js';
 import { Task } from '../bot/task.js';
 import { uniqueBy } from '../support/collections.js';
 
@@ -30,25 +29,23 @@ export function keyOf({ owner, repo, task }: Job): string {
   return `${owner}/${repo} ${task.kind === 'pull' ? task.number : JSON.stringify(task)}`;
 }
 
-const NOTHING_KNOWN: Partial<TaskOf<'pull'>> = {};
-
 /** A push's head is kept past an event that names none, so that the run still waits for it. */
+function mergeTasks(earlier: Task, later: Task): Task {
+  if (earlier.kind !== 'pull' || later.kind !== 'pull') return later;
+  return {
+    head: earlier.head,
+    previousHead: earlier.previousHead,
+    ...later,
+    onlyIfInvolved: Boolean(earlier.onlyIfInvolved && later.onlyIfInvolved),
+    queue: later.queue === undefined ? earlier.queue : later.queue,
+  };
+}
+
+/** Joins two jobs that have one key. */
 export function mergeJobs(earlier: Job, later: Job): Job {
-  const { task } = later;
-  const isOptional = [earlier.task, task].every((each) => each.kind === 'pull' && each.onlyIfInvolved);
-  const { queue: earlierNote, head, previousHead } = earlier.task.kind === 'pull' ? earlier.task : NOTHING_KNOWN;
   return {
     ...later,
-    task:
-      task.kind === 'pull'
-        ? {
-            head,
-            previousHead,
-            ...task,
-            onlyIfInvolved: isOptional,
-            queue: task.queue === undefined ? earlierNote : task.queue,
-          }
-        : task,
+    task: mergeTasks(earlier.task, later.task),
     presses: uniqueBy([...(earlier.presses ?? []), ...(later.presses ?? [])], ({ id }) => id),
     rerun: earlier.rerun || later.rerun,
     failures: Math.min(earlier.failures ?? 0, later.failures ?? 0),

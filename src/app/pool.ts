@@ -13,7 +13,7 @@ const BEAT_EVERY_MS = 50;
 /** How long the worker has been busy with its job so far. */
 const Beat = v.object({ busyMs: v.number() });
 
-/** Runs a worker's job, and tells the pool of its time. A worker that is too busy to tell falls silent. */
+/** Runs a job in a worker, and keeps sending the pool its busy time. A blocked event loop sends none, which the pool notices. */
 export async function withHeartbeat<T>(job: () => Promise<T>): Promise<T> {
   const start = performance.eventLoopUtilization();
   const beat = (): void => workerpool.workerEmit({ busyMs: performance.eventLoopUtilization(start).active });

@@ -8,7 +8,7 @@ export function hasRoom(installation: number, running: readonly number[], worker
   return running.filter((other) => other === installation).length < workers - running.length;
 }
 
-/** It deals with its own failures, by adding the job again for later. */
+/** Runs a job. If that fails, it adds the job again with a delay: the queue itself retries nothing. */
 export type Work = (job: Job, queue: Queue) => Promise<void>;
 
 export interface Queue {

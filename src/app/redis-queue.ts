@@ -139,10 +139,8 @@ export class RedisQueue implements Queue {
     const { inbox, installation } = v.parse(Run, ticket.data);
     if (!hasRoom(installation, [...this.running.values()], this.workers)) {
       // The longer the backlog, the longer each ticket stands aside, so that Redis is not kept busy with it.
-      await ticket.moveToDelayed(
-        Date.now() + Math.random() * (250 + 10 * (await this.tickets.getDelayedCount())),
-        token,
-      );
+      const pauseMs = Math.random() * (250 + 10 * (await this.tickets.getDelayedCount()));
+      await ticket.moveToDelayed(Date.now() + pauseMs, token);
       throw new DelayedError();
     }
     this.running.set(ticket, installation);

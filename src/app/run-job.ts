@@ -46,9 +46,6 @@ export const Outcome = v.object({
 
 export type Outcome = v.InferOutput<typeof Outcome>;
 
-/** Hears the status's name as soon as valid settings give it, in case the job is stopped later. */
-export type OnContext = (context: string) => void;
-
 /** The App has no inputs. `context` is the status's name, where a worker has already read it. `formUrl` is the App's own form. */
 async function connect(
   app: GitHubApp,
@@ -64,28 +61,28 @@ async function connect(
 }
 
 /** Each pull request becomes a job of its own, so that it takes its turn with that pull request's other events. */
-function fanOut({ wasStopped: _stopped, failures: _failures, ...job }: Job, pulls: TaskOf<'pull'>[]): Outcome {
-  return { next: pulls.map((pull) => ({ ...job, task: { kind: 'pull', ...pull } })) };
+function jobsForPulls({ wasStopped: _stopped, failures: _failures, ...job }: Job, pulls: TaskOf<'pull'>[]): Job[] {
+  return pulls.map((pull) => ({ ...job, task: { kind: 'pull', ...pull } }));
 }
 
 /** Where the host has not said when its rate limit resets. */
 const SHORTEST_WAIT_MS = 60_000;
 
-/** The rechecks that the quota has no room for lose their stale green now, and wait for it to reset. */
+/** A job for each recheck. Those that the quota has no room for lose any stale green status now, and wait for its reset. */
 export async function fanOutRechecks(bot: Bot, job: Job, task: RecheckTask): Promise<Outcome> {
   const rechecks = await (job.wasStopped ? findAllRechecks(bot) : findRechecks(bot, task));
   const quota = bot.forge.quota();
   const affordable = countAffordable(quota, rechecks);
-  const { next } = fanOut(
+  const next = jobsForPulls(
     job,
     rechecks.slice(0, affordable).map((recheck) => recheck.task),
   );
   const left = rechecks.slice(affordable);
   if (left.length === 0) return { next };
-  // One whose status is turned needs a new one, even if it proves to have nothing to do with us.
+  // A pull request that loses its green status needs a new one, even if it touches no file of ours.
   const waiting = left.map(({ task, isStaleGreen }) => (isStaleGreen ? { ...task, onlyIfInvolved: false } : task));
   const delayMs = Math.max(quota.resetAt - Date.now(), SHORTEST_WAIT_MS);
-  return { next, later: { jobs: fanOut(job, waiting).next, delayMs, cause: await leaveUnchecked(bot, left) } };
+  return { next, later: { jobs: jobsForPulls(job, waiting), delayMs, cause: await leaveUnchecked(bot, left) } };
 }
 
 async function writeCheckRun(forge: AppForge, job: Job, context: string, result: RunResult): Promise<void> {
@@ -112,14 +109,23 @@ function check(bot: Bot, task: ChangeTask, { presses = [], ...job }: Job, next: 
   });
 }
 
-/** All that depends on a repository's files or settings. Only a worker calls it. It never throws. */
-export async function runJob(app: GitHubApp, job: Job, onContext: OnContext, formUrl?: string): Promise<Outcome> {
+/**
+ * Does all the work that reads a repository's files or settings, so only a worker calls it. It never throws. `onContext`
+ * is told the status's name as soon as valid settings give it, in case the job is stopped later.
+ */
+export async function runJob(
+  app: GitHubApp,
+  job: Job,
+  onContext: (context: string) => void,
+  formUrl?: string,
+): Promise<Outcome> {
   const { task } = job;
   const next: Job[] = [];
   try {
     const { forge, setUp } = await connect(app, job, { formUrl });
     if (isRecheck(task)) return await fanOutRechecks(await configureBot(setUp), job, task);
-    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await findPulls(setUp.unconfigured, task));
+    if (task.kind !== 'pull' && task.kind !== 'group')
+      return { next: jobsForPulls(job, await findPulls(setUp.unconfigured, task)) };
     let context = setUp.unconfigured.settings('status-context');
     const result = await checkUnderSettings(setUp, task, (bot) => {
       context = bot.settings('status-context');
@@ -128,7 +134,7 @@ export async function runJob(app: GitHubApp, job: Job, onContext: OnContext, for
     });
     if (!result) return { next };
     await writeCheckRun(forge, job, context, result);
-    // A comment waits for a later run by itself. A press lives only in its job.
+    // A later run finds an unanswered comment, but a button press exists only in this job.
     const hasUnheardPress = result.report.gate === 'error' && Boolean(job.presses?.length);
     return { ...outcomeOf(result), next, worthRetrying: result.worthRetrying || hasUnheardPress };
   } catch (thrown) {
@@ -152,8 +158,8 @@ export async function endStoppedJob(
   try {
     const { forge, setUp } = await connect(app, job, { context });
     const bot = setUp.unconfigured;
-    if (isRecheck(task)) return fanOut(job, await forge.listOpenPulls({}));
-    if (task.kind !== 'pull' && task.kind !== 'group') return fanOut(job, await findPulls(bot, task));
+    if (isRecheck(task)) return { next: jobsForPulls(job, await forge.listOpenPulls({})) };
+    if (task.kind !== 'pull' && task.kind !== 'group') return { next: jobsForPulls(job, await findPulls(bot, task)) };
     const result = await failedTaskResult(bot, task, cause);
     if (!context) await withdrawGreenStatuses(bot, result);
     await writeCheckRun(forge, job, bot.settings('status-context'), result);

@@ -53,23 +53,20 @@ export function createWebhookServer(config: AppConfig, queue: Queue, log: Logger
 
   async function receive(request: IncomingMessage): Promise<Reply> {
     const header = (name: string): string => String(request.headers[name] ?? '');
-    const [id, name, signature] = [
-      header('x-github-delivery'),
-      header('x-github-event'),
-      header('x-hub-signature-256'),
-    ];
+    const signature = header('x-hub-signature-256');
     if (Number(header('content-length')) > LARGEST_BODY) return TOO_LARGE;
     if (!signature) return BAD_SIGNATURE;
     const body = await readBody(request);
     if (typeof body !== 'string') return body;
     if (!body || !(await webhooks.verify(body, signature))) return BAD_SIGNATURE;
+    const [id, name] = [header('x-github-delivery'), header('x-github-event')];
     return id && name ? enqueue(id, name, body) : [400, 'X-GitHub-Delivery or X-GitHub-Event is missing.'];
   }
 
   async function enqueue(id: string, name: string, body: string): Promise<Reply> {
     let jobs: Job[];
     try {
-      jobs = jobsForDelivery({ id, name, payload: JSON.parse(body) }, config);
+      jobs = jobsForDelivery(id, name, JSON.parse(body), config);
     } catch (thrown) {
       return [400, thrown instanceof Refusal ? thrown.message : 'The body is not JSON.'];
     }

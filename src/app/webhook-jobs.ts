@@ -17,6 +17,7 @@ const Envelope = v.object({
   }),
   sender: v.nullish(v.object({ login: v.string(), type: v.optional(v.string()) })),
 });
+type Envelope = v.InferOutput<typeof Envelope>;
 
 const ofApp = { head_sha: Oid, app: v.object({ id: v.number() }) };
 const CheckSuite = v.object({ check_suite: v.object(ofApp) });
@@ -46,59 +47,47 @@ function jobsForInstallation(payload: unknown, apiUrl: string): Job[] {
   });
 }
 
-export interface Delivered {
-  id: string;
-  name: string;
-  payload: unknown;
-}
+/** A job without its repository. */
+type JobDetails = Pick<Job, 'task' | 'rerun' | 'presses'>;
 
-function jobForRepository({ id, name, payload }: Delivered, appId: number): Job | undefined {
-  if (!v.is(Envelope, payload)) return undefined;
-  const { action, installation, repository, sender } = payload;
-  const where = {
-    installation: installation.id,
-    owner: repository.owner.login,
-    repo: repository.name,
-    repositoryUrl: repository.html_url,
-  };
-
+/** A re-run of one of this App's checks, or a press of a button on one. */
+function readCheckEvent(id: string, name: string, payload: Envelope, appId: number): JobDetails | undefined {
+  const { action, sender } = payload;
   if (
     name === 'check_suite' &&
     action === 'rerequested' &&
     v.is(CheckSuite, payload) &&
     payload.check_suite.app.id === appId
-  ) {
-    return { ...where, task: { kind: 'head', head: payload.check_suite.head_sha }, rerun: true };
-  }
-  if (name === 'check_run' && v.is(CheckRun, payload) && payload.check_run.app.id === appId) {
-    const { check_run: run, requested_action: button } = payload;
-    const task = taskOfCheckRun(run.external_id, run.head_sha);
-    if (action === 'rerequested') return { ...where, task, rerun: true };
-    const isPress = action === 'requested_action' && button && sender;
-    return isPress
-      ? {
-          ...where,
-          task,
-          presses: [{ id, identifier: button.identifier, login: sender.login, byBot: sender.type === 'Bot' }],
-        }
-      : undefined;
-  }
+  )
+    return { task: { kind: 'head', head: payload.check_suite.head_sha }, rerun: true };
+  if (name !== 'check_run' || !v.is(CheckRun, payload) || payload.check_run.app.id !== appId) return undefined;
+  const { check_run: run, requested_action: button } = payload;
+  const task = taskOfCheckRun(run.external_id, run.head_sha);
+  if (action === 'rerequested') return { task, rerun: true };
+  if (action !== 'requested_action' || !button || !sender) return undefined;
+  return { task, presses: [{ id, identifier: button.identifier, login: sender.login, byBot: sender.type === 'Bot' }] };
+}
 
-  const isOurOwnWriting =
+function readChangeEvent(name: string, payload: Envelope): JobDetails | undefined {
+  const isOwnComment =
     name === 'issue_comment' &&
-    sender?.type === 'Bot' &&
-    action !== 'deleted' &&
+    payload.sender?.type === 'Bot' &&
+    payload.action !== 'deleted' &&
     v.is(Commented, payload) &&
     readMarker(payload.comment.body);
-  if (!CHANGE_EVENTS.includes(name) || isOurOwnWriting) return undefined;
+  if (isOwnComment) return undefined;
   const task = taskForEvent(name, payload);
-  return task.kind === 'nothing' ? undefined : { ...where, task };
+  return task.kind === 'nothing' ? undefined : { task };
 }
 
 /** The jobs that a delivery calls for. It throws a Refusal where the payload is not the event's. */
-export function jobsForDelivery(delivered: Delivered, { appId, apiUrl }: Pick<AppConfig, 'appId' | 'apiUrl'>): Job[] {
-  if (['installation', 'installation_repositories'].includes(delivered.name))
-    return jobsForInstallation(delivered.payload, apiUrl);
-  const job = jobForRepository(delivered, appId);
-  return job ? [job] : [];
+export function jobsForDelivery(id: string, name: string, payload: unknown, { appId, apiUrl }: AppConfig): Job[] {
+  if (['installation', 'installation_repositories'].includes(name)) return jobsForInstallation(payload, apiUrl);
+  if (!v.is(Envelope, payload)) return [];
+  const request = CHANGE_EVENTS.includes(name)
+    ? readChangeEvent(name, payload)
+    : readCheckEvent(id, name, payload, appId);
+  if (!request) return [];
+  const { name: repo, owner, html_url: repositoryUrl } = payload.repository;
+  return [{ installation: payload.installation.id, owner: owner.login, repo, repositoryUrl, ...request }];
 }

@@ -5,18 +5,16 @@ import type { Job } from './job.js';
 import { withHeartbeat } from './pool.js';
 import { type Outcome, runJob } from './run-job.js';
 
-/** Kept from job to job, for its tokens. */
-let app: GitHubApp | undefined;
-
-function run({
-  credentials,
-  job,
-  formUrl,
-}: {
+interface Input {
   credentials: AppCredentials;
   job: Job;
   formUrl?: string;
-}): Promise<Outcome> {
+}
+
+/** Kept from job to job, for its tokens. */
+let app: GitHubApp | undefined;
+
+function run({ credentials, job, formUrl }: Input): Promise<Outcome> {
   return withHeartbeat(() => {
     app ??= new GitHubApp(credentials);
     return runJob(app, job, (context) => workerpool.workerEmit({ context }), formUrl);
