@@ -6,58 +6,56 @@ import { logLine } from '../render/annotations.js';
 import { headlineOf } from '../render/headline.js';
 import { explain, messageOf } from '../support/refusal.js';
 import { readInputs } from './inputs.js';
-import { annotate, setOutputs, writeForm, writePage, writeSummary } from './results.js';
+import { annotate, setOutputs } from './outputs.js';
 import { Summary } from './summary.js';
 
 const READ_ONLY =
   'The token is read-only, so this run set no status; its report is in the job summary. For pull requests from forks, add the second workflow that "review-rounds init" writes, or comment "/rounds check". Otherwise give the job the permissions pull-requests: write and statuses: write.';
 
 /** All that is kept of a run's results. */
-interface Judged {
+interface Results {
   summary: Summary;
   readOnly: boolean;
-  /** A block that no status shows, so that the job has to fail. */
+  /** The headline of a blocked result for which no status could be set. The job fails with it instead. */
   undelivered?: string;
 }
 
-function note(judged: Judged, result: RunResult): void {
+function record(results: Results, result: RunResult): void {
   const { number, report, commentUrl, warnings, readOnly } = result;
   const subject = number ? `Pull request ${number}` : 'Review rounds';
   info(logLine(`${subject}: ${headlineOf(report)}. ${commentUrl ?? ''}`.trim()));
   for (const message of warnings) warning(logLine(message));
-  judged.summary.add(result);
-  judged.readOnly ||= readOnly;
-  if (readOnly && report.gate === 'blocked') judged.undelivered ??= `Review rounds: ${headlineOf(report)}.`;
+  results.summary.add(result);
+  results.readOnly ||= readOnly;
+  if (readOnly && report.gate === 'blocked') results.undelivered ??= `Review rounds: ${headlineOf(report)}.`;
 }
 
-async function judge(): Promise<Judged> {
-  const judged: Judged = { summary: new Summary(''), readOnly: false };
+async function runBot(): Promise<Results> {
+  const results: Results = { summary: new Summary(''), readOnly: false };
   try {
     const { setUp, task } = await readInputs(process.env);
-    judged.summary = new Summary(setUp.unconfigured.repositoryUrl);
-    for await (const result of runTask(setUp, task)) note(judged, result);
-    if (judged.summary.count === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
+    results.summary = new Summary(setUp.unconfigured.repositoryUrl);
+    for await (const result of runTask(setUp, task)) record(results, result);
+    if (results.summary.count === 0) info(task.kind === 'nothing' ? task.why : 'No open pull request needs checking.');
   } catch (thrown) {
-    note(judged, { report: errorReport(explain(thrown)), readOnly: false, warnings: [] });
+    record(results, { report: errorReport(explain(thrown)), readOnly: false, warnings: [] });
   }
-  return judged;
+  return results;
 }
 
 /** The job succeeds whenever it delivered a result, red or green: the status is the gate, not the job. */
 async function run(): Promise<void> {
-  const { summary, readOnly, undelivered } = await judge();
+  const { summary, readOnly, undelivered } = await runBot();
   const { worst } = summary;
   if (!worst) return;
 
   if (readOnly) warning(READ_ONLY);
   if (summary.count === 1) annotate(worst.report);
-  await writeSummary(summary).catch((thrown: unknown) =>
-    warning(logLine(`Could not write the job summary: ${messageOf(thrown)}`)),
-  );
+  await summary
+    .write()
+    .catch((thrown: unknown) => warning(logLine(`Could not write the job summary: ${messageOf(thrown)}`)));
   try {
-    setOutputs(worst);
-    writePage(worst, summary.repositoryUrl);
-    writeForm(worst);
+    setOutputs(worst, summary.repositoryUrl);
   } catch (thrown) {
     setFailed(logLine(`Could not write the outputs: ${messageOf(thrown)}. Check RUNNER_TEMP and GITHUB_OUTPUT.`));
   }

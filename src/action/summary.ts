@@ -1,3 +1,4 @@
+import { summary } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
 import { renderBlocks, renderMarkdown, SUMMARY_LIMIT } from '../render/markdown.js';
 import { heading, link } from '../render/nodes.js';
@@ -44,6 +45,10 @@ export class Summary {
     if (more > 0) others.push(`The job's log has ${plural(more, 'more result')}.\n`);
     const rest = others.map((markdown) => `\n${markdown}`).join('');
     return this.renderMarkdown(this.worst, SUMMARY_LIMIT.size - Buffer.byteLength(rest)) + rest;
+  }
+
+  async write(): Promise<void> {
+    if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(this.markdown()).write();
   }
 
   private addOther(result: RunResult, position: number): void {

@@ -1,7 +1,7 @@
 import { appendFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { error, notice, setOutput, summary, warning } from '@actions/core';
+import { error, notice, setOutput, warning } from '@actions/core';
 import type { RunResult } from '../bot/run-result.js';
 import { formFile, readEmptyForm } from '../form/pack.js';
 import { turnOfReport } from '../gate/turn.js';
@@ -11,7 +11,6 @@ import { renderPage } from '../render/page/page.js';
 import { pullRequestView } from '../render/views.js';
 import type { Report } from '../report/schema.js';
 import { maskedJson } from '../support/secrets.js';
-import type { Summary } from './summary.js';
 
 /** In each list of a page without pictures. Thousands of rows would take as long to write as all the rest of the run. */
 const MOST_ROWS_ON_PAGE = 300;
@@ -29,27 +28,20 @@ function saveToFile(name: string, ...parts: string[]): string {
   return path;
 }
 
-/** Most pull requests touch no review, and get no page. */
-export function writePage({ report, head = 'HEAD', pictures = [] }: RunResult, repositoryUrl: string): void {
-  if (report.reviews.length === 0 && report.findings.length === 0) return;
-  const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
-  const page = renderPage(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
-  setOutput('page', saveToFile('review-rounds.html', page));
-}
-
-export function writeForm({ form }: RunResult): void {
-  if (form) setOutput('form', saveToFile('form.html', formFile(readEmptyForm(), form)));
-}
-
-export function setOutputs({ report, commentUrl, turnChanged = false }: RunResult): void {
+export function setOutputs(result: RunResult, repositoryUrl: string): void {
+  const { report, commentUrl, turnChanged = false, head = 'HEAD', pictures = [], form } = result;
   setOutput('gate', report.gate);
   for (const [name, count] of Object.entries(totalsOf(report))) setOutput(name, count);
   setOutput('turn', report.gate === 'error' ? '' : turnOfReport(report));
   setOutput('turn-changed', turnChanged);
   setOutput('comment-url', commentUrl ?? '');
   setOutput('report', saveToFile('report.json', maskedJson(report), '\n'));
-}
 
-export async function writeSummary(results: Summary): Promise<void> {
-  if (process.env.GITHUB_STEP_SUMMARY) await summary.addRaw(results.markdown()).write();
+  // Most pull requests touch no review, and get no page.
+  if (report.reviews.length > 0 || report.findings.length > 0) {
+    const view = { ...pullRequestView(repositoryUrl, head), whole: 'what "review-rounds check --format html" prints' };
+    const page = renderPage(report, view, pictures, pictures.length ? Infinity : MOST_ROWS_ON_PAGE);
+    setOutput('page', saveToFile('review-rounds.html', page));
+  }
+  if (form) setOutput('form', saveToFile('form.html', formFile(readEmptyForm(), form)));
 }
