@@ -110,7 +110,7 @@ export const contentsSchema = v.object({
   /** With any other address the form links to nothing. */
   pull: display(pull),
   hasDrawings: v.boolean(),
-  /** A secret is masked in words that a feedback file repeats, so one that the form wrote would not fit the review. */
+  /** A secret is masked in words that a feedback file repeats, so a file from the form would not match the review. */
   hasMaskedEcho: v.boolean(),
 });
 

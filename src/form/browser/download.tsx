@@ -2,7 +2,7 @@ import type { ComponentChildren, TargetedSubmitEvent, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Contents } from '../contents.js';
 import type { Update } from './answers.js';
-import { feedbackFile } from './results.js';
+import { feedbackFile } from './to-send.js';
 
 export const DOWNLOAD_FORM_ID = 'download';
 

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Answers as ToSend } from '../../draft/answers/answers.js';
+import { writeBlock } from '../../draft/answers/write.js';
 import type { Contents } from '../contents.js';
 import { ADDED_ID } from './added-items.js';
 import { type AnsweredQuestion, type Answers, leftOver, type Update } from './answers.js';
@@ -7,7 +8,7 @@ import { Block, CopyStatus, useCopying } from './copy.js';
 import { DOWNLOAD_FORM_ID, Download } from './download.js';
 import { questionId } from './focus.js';
 import { LeftOver, LeftStanding, ReadBack } from './read-back.js';
-import { answersToSend, blockOf, faultsIn, titlesLeftStanding } from './results.js';
+import { answersToSend, faultsIn, titlesLeftStanding } from './to-send.js';
 
 export const FINISH_ID = 'finish';
 
@@ -32,8 +33,8 @@ interface Way {
 
 /** By comment where the pull request is known and a comment can hold the answers, and otherwise by file. */
 function useWay({ contents, answers, update }: Props, toSend: ToSend): Way {
-  const { pull, hasMaskedEcho } = contents;
-  const block = blockOf(contents, toSend);
+  const { review, code, pull, hasMaskedEcho } = contents;
+  const block = writeBlock(review, code, toSend);
   const onCopy = (): void =>
     update((kept) => ({
       ...kept,

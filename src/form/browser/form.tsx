@@ -6,7 +6,8 @@ import { withAnswers } from './answers.js';
 import { FINISH_ID, Finish } from './finish.js';
 import { goTo } from './focus.js';
 import { Intro } from './intro.js';
-import { FINISH_BUTTON_ID, Progress, QuestionList, unansweredIds } from './question-list.js';
+import { FINISH_BUTTON_ID, Progress, unansweredIds } from './progress.js';
+import { QuestionList } from './question-list.js';
 import { formQuestions } from './questions.js';
 import { useKeptAnswers } from './storage.js';
 

@@ -4,8 +4,6 @@ import type { Contents } from '../contents.js';
 import { exampleFacts } from './details.js';
 import { Fact, Prose, shown, Text, TextFact } from './text.js';
 
-const TITLE_ID = 'title';
-
 /** `intro` is the one text that the protocol calls Markdown. Its bold words are shown so, and the rest as it is. */
 function withBold(text: string): ComponentChildren {
   return text.split(/\*\*(\S[^*\n]*)\*\*/).map((part, n) => (n % 2 ? <strong>{part}</strong> : part));
@@ -40,9 +38,7 @@ export function Intro({ contents: { review, hasDrawings }, count }: { contents: 
   return (
     <header>
       <p class="label">{plural(count, 'question')}</p>
-      <h1 id={TITLE_ID} tabIndex={-1}>
-        {shown(review.title)}
-      </h1>
+      <h1>{shown(review.title)}</h1>
       <Text class="dim">{review.subtitle}</Text>
       <Text class="ask">{review.ask}</Text>
       <Prose format={withBold}>{review.intro ?? ''}</Prose>

@@ -32,7 +32,7 @@ function ItemRemarks(props: ItemProps & { about: string; invitesNote: boolean })
   const takeBack = (): void => {
     decide(props, {});
     // The button goes with the answer, and must not take the keyboard's place with it.
-    document.getElementById(questionId(question.question.number))?.focus({ preventScroll: true });
+    document.getElementById(questionId(question.number))?.focus({ preventScroll: true });
   };
   return (
     <Remarks
@@ -55,7 +55,7 @@ function Doubt({ verdicts }: { verdicts: Verdict[] }): VNode | null {
 
 function Item(props: ItemProps): VNode {
   const { contents, question, item, answer } = props;
-  const { number } = question.question;
+  const { number } = question;
   const verdicts = verdictsOn(contents.review, item, question.section);
   const given = verdicts.find(({ value }) => value === answer.decided?.verdict);
   const isExpired = hasExpired(item, Date.now());
@@ -110,29 +110,29 @@ function Option(props: ItemProps & { letter: string }): VNode {
         <TextFact label="Why it is recommended">{isRecommended ? recommended.why : undefined}</TextFact>
         <Details contents={contents} item={item} isOption />
         <Earlier said={question.earlier.get(item.id)} reply={item.reply} />
-        <ItemRemarks {...props} about={`question ${question.question.number}, option ${letter}`} invitesNote={false} />
+        <ItemRemarks {...props} about={`question ${question.number}, option ${letter}`} invitesNote={false} />
       </div>
     </div>
   );
 }
 
 export function QuestionCard(props: QuestionProps & { isInSection: boolean }): VNode {
-  const { question, title, section, items } = props.question;
+  const { number, original, title, section, items } = props.question;
   const { decided, lapsed } = props.answer;
   const Heading = props.isInSection ? 'h3' : 'h2';
-  const id = questionId(question.number);
+  const id = questionId(number);
   return (
     <div class={decided ? 'card question answered' : 'card question'}>
       <Heading id={id} tabIndex={-1}>
-        <span class="number">{question.number}</span> <span>{shown(title)}</span>
+        <span class="number">{number}</span> <span>{shown(title)}</span>
       </Heading>
       {lapsed && <p class="notice">{LAPSES[lapsed]}</p>}
-      {question.kind === 'choice' ? (
+      {original.kind === 'choice' ? (
         <fieldset aria-labelledby={id}>
           <Text>{section?.description}</Text>
           <p class="hint">Pick one.</p>
           {items.map((item, n) => (
-            <Option {...props} item={item} letter={question.options[n]?.letter ?? ''} />
+            <Option {...props} item={item} letter={original.options[n]?.letter ?? ''} />
           ))}
         </fieldset>
       ) : (

@@ -4,14 +4,15 @@ import { groupBy, indexBy, lazy } from '../../support/collections.js';
 import type { Contents, EarlierAnswer, FormItem, FormSection } from '../contents.js';
 
 /** A question with all that the form shows of it. */
-export interface FormQuestion {
-  question: Question;
+export interface FormQuestion extends Pick<Question, 'number' | 'kind'> {
+  /** As the protocol has it, without what is only for display. */
+  original: Question;
   title: string;
   section?: FormSection;
   /** The item, or the options of a choice. */
   items: FormItem[];
   earlier: ReadonlyMap<string, EarlierAnswer[]>;
-  /** Stands for the words that an answer is given to, wherever in the review they stand. */
+  /** A hash of the words that an answer is given to. It stays the same if the question only moves. */
   wording: () => string;
 }
 
@@ -31,7 +32,9 @@ export function formQuestions({ review, earlier: earlierAnswers }: Contents): Fo
     const frame = isChoice ? section : { kind: section?.kind, verdicts: review.verdictSet.options };
     const wording = lazy(() => sha256(canonical([frame, items.map(withoutLines)])).slice(0, 16));
     return {
-      question,
+      number: question.number,
+      kind: question.kind,
+      original: question,
       title: isChoice ? question.section.label : question.item.title,
       section,
       items,

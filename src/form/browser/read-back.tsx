@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import type { Added } from '../../draft/answers/answers.js';
-import { groupBy } from '../../support/collections.js';
 import { figure } from '../../support/text.js';
 import type { FormReview } from '../contents.js';
 import { ADDED_ID } from './added-items.js';
@@ -11,16 +10,8 @@ import { REQUESTS } from './remarks.js';
 import { shown, Text } from './text.js';
 import { colourOf, verdictsOn } from './verdicts.js';
 
-/** Gaps first. */
-const GROUPS = [
-  { group: 'gap', title: 'Problems' },
-  { group: 'skipped', title: 'Not answered' },
-  { group: 'open', title: 'Left open' },
-  { group: 'good', title: 'Settled' },
-] as const;
-
 interface Reading extends AnsweredQuestion {
-  group: (typeof GROUPS)[number]['group'];
+  group: 'gap' | 'skipped' | 'open' | 'good';
   label?: string;
 }
 
@@ -57,7 +48,7 @@ function OwnWords({ answer, option }: { answer: ItemAnswer; option?: string }): 
 
 function Row({ reading, onChange }: { reading: Reading; onChange: (id: string) => void }): VNode {
   const { question, answer, group, label } = reading;
-  const { number, kind } = question.question;
+  const { number, kind } = question;
   return (
     <li>
       <button type="button" class="change" onClick={() => onChange(questionId(number))}>
@@ -79,45 +70,36 @@ interface Props {
   onChange: (id: string) => void;
 }
 
-export function ReadBack({ review, all, added, onChange }: Props): VNode {
-  const readings = groupBy(
-    all.map((each): Reading => ({ ...each, ...readingOf(review, each) })),
-    ({ group }) => group,
-  );
-  const sections = GROUPS.map(({ group, title }) => {
-    const own = readings.get(group);
-    return (
-      own && (
-        <>
-          <h2>{`${title} (${figure(own.length)})`}</h2>
-          <ul class="card read-back">
-            {own.map((reading) => (
-              <Row reading={reading} onChange={onChange} />
-            ))}
-          </ul>
-        </>
-      )
-    );
-  });
+function Group({ title, rows }: { title: string; rows: VNode[] }): VNode | null {
+  if (rows.length === 0) return null;
   return (
     <>
-      {sections.slice(0, -1)}
-      {added.length > 0 && (
-        <>
-          <h2>{`Your own points (${figure(added.length)})`}</h2>
-          <ul class="card read-back">
-            {added.map(({ title, body }) => (
-              <li>
-                <button type="button" class="change" onClick={() => onChange(ADDED_ID)}>
-                  <span class="number">+</span> <span>{shown(title)}</span>
-                </button>
-                <Text class="own">{body}</Text>
-              </li>
-            ))}
-          </ul>
-        </>
-      )}
-      {sections.at(-1)}
+      <h2>{`${title} (${figure(rows.length)})`}</h2>
+      <ul class="card read-back">{rows}</ul>
+    </>
+  );
+}
+
+/** Gaps first. */
+export function ReadBack({ review, all, added, onChange }: Props): VNode {
+  const readings = all.map((each): Reading => ({ ...each, ...readingOf(review, each) }));
+  const rowsIn = (group: Reading['group']): VNode[] =>
+    readings.filter((each) => each.group === group).map((reading) => <Row reading={reading} onChange={onChange} />);
+  const addedRows = added.map(({ title, body }) => (
+    <li>
+      <button type="button" class="change" onClick={() => onChange(ADDED_ID)}>
+        <span class="number">+</span> <span>{shown(title)}</span>
+      </button>
+      <Text class="own">{body}</Text>
+    </li>
+  ));
+  return (
+    <>
+      <Group title="Problems" rows={rowsIn('gap')} />
+      <Group title="Not answered" rows={rowsIn('skipped')} />
+      <Group title="Left open" rows={rowsIn('open')} />
+      <Group title="Your own points" rows={addedRows} />
+      <Group title="Settled" rows={rowsIn('good')} />
     </>
   );
 }

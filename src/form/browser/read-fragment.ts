@@ -7,16 +7,16 @@ import { type Contents, contentsSchema, FRAGMENT_VERSION } from '../contents.js'
 
 export type FragmentFault = 'missing' | 'damaged' | 'later-version' | 'too-large';
 
+/** A browser inflates a whole piece before it hands any of it on, and a piece can grow a thousandfold. */
+const PIECE_BYTES = 4096;
+
 /** Undefined as soon as the text is past the limit. It throws where the data is cut short or fails its checksum. */
 async function inflate(base64: string): Promise<string | undefined> {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-  // A browser inflates a whole piece before it hands any of it on, and a piece can grow a thousandfold.
-  const pieces = chunks(bytes, 4096);
   const reader = new ReadableStream<BufferSource>({
-    pull(stream) {
-      const { done, value } = pieces.next();
-      if (done) stream.close();
-      else stream.enqueue(value);
+    start(stream) {
+      for (let at = 0; at < bytes.length; at += PIECE_BYTES) stream.enqueue(bytes.subarray(at, at + PIECE_BYTES));
+      stream.close();
     },
   })
     .pipeThrough(new DecompressionStream('deflate'))
@@ -29,10 +29,6 @@ async function inflate(base64: string): Promise<string | undefined> {
     parts.push(part.value);
   }
   return new Blob(parts).text();
-}
-
-function* chunks(bytes: Uint8Array<ArrayBuffer>, size: number): Generator<BufferSource, undefined> {
-  for (let start = 0; start < bytes.length; start += size) yield bytes.subarray(start, start + size);
 }
 
 function parseContents(json: string): Contents | FragmentFault {

@@ -1,16 +1,16 @@
 import type { Added, Said, Answers as ToSend } from '../../draft/answers/answers.js';
 import { amend, faultInText, toSeed } from '../../draft/answers/answers.js';
 import { readAnswers } from '../../draft/answers/read.js';
-import { writeBlock } from '../../draft/answers/write.js';
 import { itemsOf } from '../../protocol/questions.js';
 import { feedbackFromPage } from '../../protocol/reading/page-feedback.js';
 import { formatDateTime } from '../../support/date-time.js';
+import { fileText } from '../../support/json.js';
 import { shorten } from '../../support/text.js';
 import type { Contents } from '../contents.js';
 import type { AddedItem, AnsweredQuestion } from './answers.js';
 
-function saidOn({ question: { question }, answer }: AnsweredQuestion): Said[] {
-  const said = itemsOf(question).flatMap((item): Said[] => {
+function saidOn({ question, answer }: AnsweredQuestion): Said[] {
+  const said = itemsOf(question.original).flatMap((item): Said[] => {
     const own = answer.items.get(item.id);
     if (!own) return [];
     const note = own.note.trim();
@@ -37,7 +37,7 @@ function addedToSend({ title, body }: AddedItem): Added[] {
 
 /** Only what was answered or taken back on this form, so that it erases nothing that was sent from another. */
 export function answersToSend(all: readonly AnsweredQuestion[], added: readonly AddedItem[]): ToSend {
-  const said = all.map((each) => [each.question.question, saidOn(each)] as const);
+  const said = all.map((each) => [each.question.original, saidOn(each)] as const);
   return { said: new Map(said.filter(([, { length }]) => length > 0)), added: added.flatMap(addedToSend) };
 }
 
@@ -58,15 +58,11 @@ export function faultsIn({ said, added }: ToSend): { number?: number; message: s
   return [...inNotes, ...inAdded.map((message) => ({ message }))];
 }
 
-export function blockOf({ review, code }: Contents, answers: ToSend): string {
-  return writeBlock(review, code, answers);
-}
-
 /** The block, read as the bot will read it, so that the file and the comment cannot say different things. */
 export function feedbackFile({ review }: Contents, block: string, name: string): { text: string } | { fault: string } {
   const now = Date.now();
   const read = readAnswers(review, block, now);
   if (read.faults.length) return { fault: read.faults.map(({ message }) => message).join(' ') };
   const feedback = feedbackFromPage(review, { ...toSeed(read), respondent: { name }, exportedAt: formatDateTime(now) });
-  return { text: `${JSON.stringify(feedback, null, 2)}\n` };
+  return { text: fileText(feedback) };
 }
