@@ -37,6 +37,11 @@ export function failedWith(thrown: unknown, ...statuses: number[]): boolean {
   return thrown instanceof ForgeFailure && statuses.includes(thrown.status ?? 0);
 }
 
+/** The host answered with a 5xx status, or gave no usable reply. */
+export function isHostFault(thrown: unknown): boolean {
+  return thrown instanceof ForgeFailure && (thrown.status ?? 500) >= 500;
+}
+
 /** Undefined where the request is answered with one of these statuses. Any other failure stays a failure. */
 export async function unlessStatus<T>(request: Promise<T>, ...statuses: number[]): Promise<T | undefined> {
   try {
@@ -49,9 +54,7 @@ export async function unlessStatus<T>(request: Promise<T>, ...statuses: number[]
 
 /** Whether the same work could succeed later with nobody changing anything. A token may have expired in mid-run. */
 export function isTemporary(thrown: unknown): boolean {
-  if (thrown instanceof ForgeFailure)
-    return thrown.status === undefined || thrown.status === 401 || thrown.status >= 500;
-  return !(thrown instanceof Refusal);
+  return isHostFault(thrown) || failedWith(thrown, 401) || !(thrown instanceof Refusal);
 }
 
 /** The failure as a value, for work whose failure does not stop the run. */

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { foldConversation } from '../../bot/conversation/fold.js';
-import { ForgeFailure } from '../../forge/failure.js';
+import { ForgeFailure, isHostFault } from '../../forge/failure.js';
 import { COMMENT_PREFIX, type PullGlance } from '../../forge/forge.js';
 import { errorReport } from '../../gate/assess.js';
 import { describeWait } from '../../gate/checks/fail-on.js';
@@ -62,9 +62,9 @@ function hasChanged({ pull, settings }: LivePull, now: PullGlance): boolean {
   return bodies.some((body) => !known.has(body)) || (report !== undefined && !bodies.includes(report.body));
 }
 
-/** A foreign report counts: it stops being foreign once its author has set the status of the new commit. */
-function isPassingFault(thrown: unknown): boolean {
-  return thrown instanceof ForeignReport || (thrown instanceof ForgeFailure && (thrown.status ?? 500) >= 500);
+/** Whether polling again may help. A report stops being foreign once its author has set the new commit's status. */
+function isWorthRetrying(thrown: unknown): boolean {
+  return thrown instanceof ForeignReport || isHostFault(thrown);
 }
 
 function describeTurn(turn: NextToAct, { pull, report }: LivePull): string {
@@ -101,7 +101,7 @@ async function waitForTurn(options: WaitOptions): Promise<{ live: LivePull; turn
   for (let polls = 1; ; polls++) {
     live = await poll().catch((thrown: unknown) => {
       const isHopeless = Date.now() >= deadline || (polls >= MOST_FIRST_FAILURES && thrown instanceof ForgeFailure);
-      if (!isPassingFault(thrown) || (!live && isHopeless)) throw thrown;
+      if (!isWorthRetrying(thrown) || (!live && isHopeless)) throw thrown;
       tellOnce(`Trying again. ${explain(thrown)}`);
       return live;
     });

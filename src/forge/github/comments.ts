@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { sameText } from '../../support/text.js';
-import { ForgeFailure, unlessFailed, unlessStatus } from '../failure.js';
+import { isHostFault, unlessFailed, unlessStatus } from '../failure.js';
 import type { Pull, PullReview } from '../forge.js';
 import { type Client, rest, write } from './client.js';
 import { graphql, queryPull } from './graphql.js';
@@ -83,7 +83,7 @@ export async function createComment(
       const request = client.octokit.rest.issues.createComment({ ...client.where, issue_number: number, body });
       return { ...(await rest('write a comment', RestComment, request)), edited: false };
     } catch (thrown) {
-      if (!(thrown instanceof ForgeFailure) || (thrown.status ?? 500) < 500) throw thrown;
+      if (!isHostFault(thrown)) throw thrown;
       const comments = await readComments(client, number);
       const stored = comments.findLast((comment) => isOurs(comment.author) && sameText(comment.body, body));
       if (stored) return stored;

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { chunks } from '../../support/collections.js';
-import { ForgeFailure, RateLimitFailure } from '../failure.js';
+import { ForgeFailure, isHostFault, RateLimitFailure } from '../failure.js';
 import { type Client, parseReply } from './client.js';
 import type { Shape } from './shapes.js';
 
@@ -80,7 +80,7 @@ interface AnsweredBatch<T, R> {
 
 /** A query that takes too long ends in a 502 or 504, in an error with status 200, or in no reply. */
 export function mayHaveTimedOut(thrown: unknown): boolean {
-  return thrown instanceof ForgeFailure && !(thrown instanceof RateLimitFailure) && (thrown.status ?? 500) >= 500;
+  return isHostFault(thrown) && !(thrown instanceof RateLimitFailure);
 }
 
 /** Asks GraphQL about a whole batch and, if that times out, about parts of `smallerSize`. */
