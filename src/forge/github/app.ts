@@ -6,10 +6,9 @@ import { lazy } from '../../support/collections.js';
 import { valueAt } from '../../support/json.js';
 import type { Forge } from '../forge.js';
 import { createClient } from '../open.js';
-import { Account } from './account.js';
 import { type Client, type Connection, octokitOptions, parseReply, rest, write } from './client.js';
 import { githubForge } from './github-forge.js';
-import { guardPaging, parsePages } from './lists.js';
+import { guardPaging, readPages } from './lists.js';
 
 export interface AppCredentials extends Connection {
   appId: number;
@@ -86,7 +85,7 @@ export class GitHubApp {
   }
 
   /** @octokit/app keeps each installation's token until it is about to expire, unless it is the `refused` one. */
-  async readToken(installationId: number, refused?: string): Promise<string> {
+  private async readToken(installationId: number, refused?: string): Promise<string> {
     const read = (refresh: boolean): Promise<{ token: string }> =>
       parseReply(
         "get the installation's token",
@@ -103,7 +102,7 @@ export class GitHubApp {
     await authenticate(client, (refused) => this.readToken(installationId, refused));
     const app_id = this.credentials.appId;
     return {
-      ...githubForge(client, new Account(client, { login: await this.readLogin() })),
+      ...githubForge(client, { login: await this.readLogin() }),
       async readCheckRunId(ref, check_name) {
         const request = octokit.rest.checks.listForRef({ ...where, ref, check_name, app_id });
         const { check_runs } = await rest('read the check runs', CheckRuns, request);
@@ -117,11 +116,12 @@ export class GitHubApp {
   /** Newest first, back to about `since`. */
   async listDeliveries(since: number): Promise<Delivery[]> {
     const pages = this.octokit.paginate.iterator(this.octokit.rest.apps.listWebhookDeliveries, { per_page: 100 });
-    const deliveries: Delivery[] = [];
-    for await (const page of parsePages('list the webhook deliveries', Delivery, pages)) {
-      deliveries.push(...page);
-      if (deliveries.length >= MOST_DELIVERIES || (deliveries.at(-1)?.at ?? 0) < since) break;
-    }
+    const deliveries = await readPages(
+      'list the webhook deliveries',
+      Delivery,
+      pages,
+      (soFar) => soFar.length >= MOST_DELIVERIES || (soFar.at(-1)?.at ?? 0) < since,
+    );
     return deliveries.filter(({ at }) => at >= since);
   }
 
@@ -130,9 +130,6 @@ export class GitHubApp {
     return write('ask for a redelivery', this.octokit.request(`POST /app/hook/deliveries/${id}/attempts`));
   }
 }
-
-/** Gives an installation's token, and a new one in place of `refused`. */
-type TokenSource = (refused?: string) => Promise<string>;
 
 /** In units of the first pause before a retry. A new token can take some seconds to reach all of GitHub's servers. */
 const PAUSES = [2, 8];
@@ -154,8 +151,11 @@ async function repeatWhileRefused<T>(send: () => T | Promise<T>, retryDelayMs: n
   return send();
 }
 
-/** Sends the client's requests with an installation's token. One that stays refused is replaced, once for all of them. */
-async function authenticate({ octokit, retryDelayMs }: Client, readToken: TokenSource): Promise<void> {
+/** Adds an installation's token to the client's requests. If GitHub keeps refusing it, it is replaced, but only once. */
+async function authenticate(
+  { octokit, retryDelayMs }: Client,
+  readToken: (refused?: string) => Promise<string>,
+): Promise<void> {
   const first = await readToken();
   let current = first;
   const readReplacement = lazy(() => readToken(first));

@@ -1,9 +1,10 @@
 import * as v from 'valibot';
 import { sameText } from '../../support/text.js';
-import { ForgeFailure, unlessFailed, unlessStatus } from '../failure.js';
+import { isHostFault, unlessFailed, unlessStatus } from '../failure.js';
 import type { Pull, PullReview } from '../forge.js';
-import { type Client, graphql, rest, write } from './client.js';
-import { allNodes, allPages } from './lists.js';
+import { type Client, rest, write } from './client.js';
+import { graphql, queryPull } from './graphql.js';
+import { allNodes, readPages } from './lists.js';
 import type { HostComment } from './posts.js';
 import {
   COMMENT_FIELDS,
@@ -14,20 +15,17 @@ import {
   RestReview,
   ReviewPage,
 } from './posts.js';
+import type { Shape } from './shapes.js';
 
 /** One page of a pull request's comments or reviews. */
 async function readPage<T>(
   client: Client,
   what: string,
-  page: v.GenericSchema<unknown, T>,
+  page: Shape<T>,
   list: string,
   variables: { number: number; after?: string | null },
 ): Promise<T | undefined> {
-  const query = `query ($owner: String!, $name: String!, $number: Int!, $after: String) {
-    repository(owner: $owner, name: $name) { pullRequest(number: $number) { page: ${list} } }
-  }`;
-  const Reply = v.object({ repository: v.object({ pullRequest: v.object({ page }) }) });
-  return (await graphql(client, what, Reply, query, variables))?.repository.pullRequest.page;
+  return (await queryPull(client, what, v.object({ page }), `page: ${list}`, variables))?.page;
 }
 
 /** All of a pull request's comments, oldest first. `first` is their first page, where a query has brought it along. */
@@ -37,7 +35,7 @@ export async function readComments(client: Client, number: number, first?: Comme
   const list = `comments(first: 100, after: $after) { ${COMMENT_FIELDS} }`;
   const nodes = await allNodes(what, first, (after) => readPage(client, what, CommentPage, list, { number, after }));
   const parameters = { ...where, issue_number: number, per_page: 100 };
-  return nodes ?? allPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
+  return nodes ?? readPages(what, RestComment, octokit.paginate.iterator(octokit.rest.issues.listComments, parameters));
 }
 
 const MOST_REVIEWS_WITH_LINES = 5;
@@ -66,11 +64,8 @@ export async function readReviews(
   const reviews = nodes?.filter((review) => review !== undefined);
   if (reviews) return { reviews, lineComments: reviews.flatMap(({ onLines }) => onLines) };
   const parameters = { ...where, pull_number: number, per_page: 100 };
-  const listed = await allPages(
-    what,
-    RestReview,
-    octokit.paginate.iterator(octokit.rest.pulls.listReviews, parameters),
-  );
+  const pages = octokit.paginate.iterator(octokit.rest.pulls.listReviews, parameters);
+  const listed = await readPages(what, RestReview, pages);
   return { reviews: listed.filter((review) => review !== undefined) };
 }
 
@@ -88,7 +83,7 @@ export async function createComment(
       const request = client.octokit.rest.issues.createComment({ ...client.where, issue_number: number, body });
       return { ...(await rest('write a comment', RestComment, request)), edited: false };
     } catch (thrown) {
-      if (!(thrown instanceof ForgeFailure) || (thrown.status ?? 500) < 500) throw thrown;
+      if (!isHostFault(thrown)) throw thrown;
       const comments = await readComments(client, number);
       const stored = comments.findLast((comment) => isOurs(comment.author) && sameText(comment.body, body));
       if (stored) return stored;

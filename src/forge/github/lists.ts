@@ -1,7 +1,8 @@
 import * as v from 'valibot';
 import { chunks } from '../../support/collections.js';
-import { ForgeFailure, RateLimitFailure } from '../failure.js';
+import { ForgeFailure, isHostFault, RateLimitFailure } from '../failure.js';
 import { type Client, parseReply } from './client.js';
+import type { Shape } from './shapes.js';
 
 // What takes more than one request: REST's pages, GraphQL's pages, and batches.
 
@@ -18,33 +19,28 @@ export function guardPaging(octokit: Client['octokit']): void {
   });
 }
 
-/** The parsed pages of `octokit.paginate.iterator`. */
-export async function* parsePages<T>(
+/**
+ * Reads the pages of `octokit.paginate.iterator` to the end, or until `isEnough`. If a page fails, the whole list does:
+ * nothing is judged on a part.
+ */
+export async function readPages<T>(
   what: string,
-  entry: v.GenericSchema<unknown, T>,
+  entry: Shape<T>,
   pages: AsyncIterable<unknown>,
-): AsyncGenerator<T[]> {
+  isEnough?: (soFar: readonly T[]) => boolean,
+): Promise<T[]> {
   const Step = v.object({ value: v.optional(v.object({ url: v.optional(v.string()), data: v.array(entry) })) });
   const iterator = pages[Symbol.asyncIterator]();
+  const entries: T[] = [];
   for (let count = 0; count <= MOST_PAGES; count++) {
     const { value: page } = await parseReply(what, Step, iterator.next());
-    if (!page) return;
+    if (!page) return entries;
     // Octokit makes up an empty page in place of a 409.
     if (page.url === undefined) throw new ForgeFailure(what, 'GitHub answered 409', 409);
-    yield page.data;
+    entries.push(...page.data);
+    if (isEnough?.(entries)) return entries;
   }
   throw new ForgeFailure(what, `the list has more than ${MOST_PAGES} pages`);
-}
-
-/** A list that cannot be read to its end is a failure: nothing is judged on a part. */
-export async function allPages<T>(
-  what: string,
-  entry: v.GenericSchema<unknown, T>,
-  pages: AsyncIterable<unknown>,
-): Promise<T[]> {
-  const entries: T[] = [];
-  for await (const page of parsePages(what, entry, pages)) entries.push(...page);
-  return entries;
 }
 
 export const PAGE_INFO = 'pageInfo { hasNextPage endCursor }';
@@ -76,7 +72,7 @@ export async function allNodes<T>(
   return nodes;
 }
 
-export interface AnsweredBatch<T, R> {
+interface AnsweredBatch<T, R> {
   batch: T[];
   /** Missing where the batch has to be read through REST. */
   reply: R | undefined;
@@ -84,7 +80,7 @@ export interface AnsweredBatch<T, R> {
 
 /** A query that takes too long ends in a 502 or 504, in an error with status 200, or in no reply. */
 export function mayHaveTimedOut(thrown: unknown): boolean {
-  return thrown instanceof ForgeFailure && !(thrown instanceof RateLimitFailure) && (thrown.status ?? 500) >= 500;
+  return isHostFault(thrown) && !(thrown instanceof RateLimitFailure);
 }
 
 /** Asks GraphQL about a whole batch and, if that times out, about parts of `smallerSize`. */

@@ -3,8 +3,8 @@ import { sameLogin } from '../../support/text.js';
 import type { Forge, Pull, PullOutline, PullSummary, PullsBelow } from '../forge.js';
 import { Oid } from '../ids.js';
 import type { Client } from './client.js';
-import { allPages, parsePages } from './lists.js';
-import { Time } from './posts.js';
+import { readPages } from './lists.js';
+import { Time, User } from './shapes.js';
 
 const RestRepository = v.object({
   full_name: v.optional(v.string()),
@@ -18,7 +18,7 @@ export const RestPull = v.object({
   state: v.string(),
   merged_at: v.nullish(v.string()),
   closed_at: v.nullish(Time),
-  user: v.nullish(v.object({ login: v.string() })),
+  user: v.nullish(User),
   head: v.object({
     sha: Oid,
     ref: v.optional(v.string()),
@@ -39,7 +39,7 @@ type PullFilter = { base?: string; head?: string };
 async function listRestPulls({ octokit, where }: Client, filter: PullFilter): Promise<RestPull[]> {
   const parameters = { ...where, ...filter, state: 'open', direction: 'asc', per_page: 100 } as const;
   const pages = octokit.paginate.iterator(octokit.rest.pulls.list, parameters);
-  const pulls = await allPages('list the open pull requests', RestPull, pages);
+  const pulls = await readPages('list the open pull requests', RestPull, pages);
   return pulls.filter(({ base }) => base.ref === (filter.base ?? base.ref));
 }
 
@@ -92,13 +92,14 @@ export async function listOthersFromBranch(
   if (!source) return [];
   const filter = { head: `${source.owner}:${source.branch}`, state: 'all', direction: 'desc' } as const;
   const pages = octokit.paginate.iterator(octokit.rest.pulls.list, { ...where, ...filter, per_page: 100 });
-  const others: RestPull[] = [];
-  let searched = 0;
-  for await (const page of parsePages('list the pull requests from the same branch', RestPull, pages)) {
-    others.push(...page.filter((pull) => pull.number !== number && isFrom(pull, source)));
-    searched += page.length;
-    if (searched >= MOST_SEARCHED || others.some(({ merged_at }) => merged_at)) break;
-  }
+  const isOther = (pull: RestPull): boolean => pull.number !== number && isFrom(pull, source);
+  const searched = await readPages(
+    'list the pull requests from the same branch',
+    RestPull,
+    pages,
+    (soFar) => soFar.length >= MOST_SEARCHED || soFar.some((pull) => pull.merged_at && isOther(pull)),
+  );
+  const others = searched.filter(isOther);
   const lastMerged = Math.max(0, ...others.filter(({ merged_at }) => merged_at).map((pull) => pull.number));
   return others
     .filter((pull) => pull.state === 'open' || pull.number > lastMerged)

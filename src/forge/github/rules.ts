@@ -2,7 +2,7 @@ import * as v from 'valibot';
 import { ForgeFailure, unlessStatus } from '../failure.js';
 import type { Enforcement } from '../forge.js';
 import { type Client, rest } from './client.js';
-import { allPages } from './lists.js';
+import { readPages } from './lists.js';
 import { isSameContext } from './statuses.js';
 
 const Checks = v.optional(v.array(v.object({ context: v.string() })), []);
@@ -15,7 +15,7 @@ const Rule = v.object({ type: v.string(), parameters: v.optional(v.object({ requ
 
 function listRules({ octokit, where }: Client, branch: string): Promise<v.InferOutput<typeof Rule>[]> {
   const pages = octokit.paginate.iterator(octokit.rest.repos.getBranchRules, { ...where, branch, per_page: 100 });
-  return allPages("read the branch's rules", Rule, pages);
+  return readPages("read the branch's rules", Rule, pages);
 }
 
 /** No rule of these types refuses a signed commit on top of the branch. A type that we do not know may. */
@@ -30,7 +30,7 @@ const ALLOWS_COMMITS = new Set([
   'copilot_code_review',
 ]);
 
-/** Whoever may bypass them. Rules that cannot be read may restrict anything. */
+/** True even if the token may bypass the rules, and also where they cannot be read. */
 export async function rulesRestrictPushes(client: Client, branch: string): Promise<boolean> {
   const rules = await unlessStatus(listRules(client, branch), 403, 404);
   return !rules?.every(({ type }) => ALLOWS_COMMITS.has(type));
@@ -39,12 +39,9 @@ export async function rulesRestrictPushes(client: Client, branch: string): Promi
 /** `not-required` only where both the branch's protection and its rules can be read. */
 export async function readEnforcement(client: Client, branch: string, name: string): Promise<Enforcement> {
   try {
+    const request = client.octokit.rest.repos.getBranch({ ...client.where, branch });
     const [{ protected: isProtected, protection }, rules] = await Promise.all([
-      rest(
-        "read the branch's protection",
-        Protection,
-        client.octokit.rest.repos.getBranch({ ...client.where, branch }),
-      ),
+      rest("read the branch's protection", Protection, request),
       listRules(client, branch),
     ]);
     if (isProtected && !protection) return 'unknown';
