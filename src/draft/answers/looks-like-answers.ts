@@ -4,7 +4,8 @@ import type { Review } from '../../protocol/schemas/review.js';
 import { isBlank, splitLines } from '../../support/markdown-lines.js';
 import { classifyLines } from '../../support/own-lines.js';
 import { type Entry, isWordless, splitIntoEntries } from './entries.js';
-import { indexOf, type QuestionIndex, questionsMentioned } from './names.js';
+import { findMentions } from './mentions.js';
+import { indexOf, type QuestionIndex } from './names.js';
 import { givesVerdict, verdictAtStart } from './verdicts.js';
 import { vocabularyOf } from './vocabulary.js';
 
@@ -35,15 +36,21 @@ function hasSeveralAnswers(line: string, { questions, review }: QuestionIndex): 
 function hasVerdictBeforeNumber(line: string, index: QuestionIndex): boolean {
   return [...line.matchAll(BEFORE_NUMBER)].some(
     ({ groups: { word = '', mention = '' } = {} }) =>
-      verdictAtStart(index.anyWords, word) === 'whole' && questionsMentioned(mention, index).length > 0,
+      verdictAtStart(index.anyWords, word) === 'whole' && findMentions(mention, index).length > 0,
   );
 }
 
-/** The block to copy, with any words filled in and without its command. */
-function isFilledBlock(entries: readonly Entry[], prose: readonly string[], review: Review): boolean {
+/** The whole block to copy, or its code, with any words filled in and without its command. */
+function isFilledBlock(
+  entries: readonly Entry[],
+  prose: readonly string[],
+  { review, questions }: QuestionIndex,
+): boolean {
   const numbered = entries.filter(({ line }) => /^\s*\d+:/.test(line));
   const hasWords = entries.some(({ start }) => 'naming' in start && !isWordless(start.naming.rest));
-  return hasWords && (numbered.length > 1 || prose.includes(answerCodeOf(review)));
+  return (
+    hasWords && ((numbered.length > 1 && numbered.length === questions.length) || prose.includes(answerCodeOf(review)))
+  );
 }
 
 /** Whether a text gives a question a verdict or a set phrase, has words below a quotation of one, or fills in the block. */
@@ -55,7 +62,7 @@ export function looksLikeAnswers(review: Review, text: string): boolean {
   const { entries } = splitIntoEntries(lines, index, '');
   return (
     entries.some((entry) => isAnswer(entry, index)) ||
-    isFilledBlock(entries, prose, review) ||
+    isFilledBlock(entries, prose, index) ||
     prose.some((line) => hasSeveralAnswers(line, index) || hasVerdictBeforeNumber(line, index)) ||
     prose.filter((line) => verdictAtStart(index.anyWords, line) === 'whole').length >= FEWEST_BARE_VERDICTS
   );

@@ -6,7 +6,7 @@ import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { isNearMiss } from '../../support/spelling.js';
 import { quote } from '../../support/text.js';
 import { repeatsTitle } from './options.js';
-import { givesVerdict, verdictAtStart, whatWouldDo } from './verdicts.js';
+import { verdictAtStart, whatWouldDo } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
 import { misspeltTerm, openingsOf, standsAlone, unite, vocabularyOf } from './vocabulary.js';
 
@@ -67,8 +67,8 @@ const SET_OFF = /^(?:[:：]|[,=–—-](?:\s|$))/;
 /** What follows a number that counts or measures something: "02:00", "2.5", "1,000", "2nd", "5%". */
 const INSIDE_A_WORD = /^[#([]?\d+(?:[-–]\d+)*(?:[:./]\d|,\d{3}\b|-?\p{L}|[%°€$£])/u;
 /** "For 3 days" and "On 2 May" open sentences, and so does "For 1 shop". */
-const COUNTED =
-  /^(?:(?!(?:this|is|was|does|has|its|lets|perhaps|always|seems|looks|sounds|needs)\b)\p{L}+[^\P{L}s]s|people|of|or|out|january|february|march|april|may|june|july|august|september|october|november|december)\b/iu;
+export const COUNTED =
+  /^(?:(?!(?:this|is|was|does|has|its|lets|perhaps|always|seems|looks|sounds|needs)\b)\p{L}+[^\P{L}s]s|people|of|or|out|more|am|pm|january|february|march|april|may|june|july|august|september|october|november|december)\b/iu;
 const SUBJECT = /^(?:i|we|it|the|this|that|what|why|how|can|please)\b/i;
 
 function closed(name: Omit<Name, 'isClosed' | 'rest'>, text: string, isLabelled = false): Name {
@@ -104,7 +104,7 @@ function readNumber(text: string, { questions }: QuestionIndex, pattern: RegExp)
   return closed(name, text.slice(match[0].length), label !== undefined);
 }
 
-function readList(text: string, index: QuestionIndex): Name[] {
+export function readList(text: string, index: QuestionIndex): Name[] {
   const names: Name[] = [];
   for (let rest: string | undefined = text; rest !== undefined; ) {
     const name: Name | undefined = readId(rest, index) ?? readNumber(rest, index, NUMBER_OR_RANGE);
@@ -200,28 +200,7 @@ export function readNames(line: string, index: QuestionIndex): Named | undefined
   return { fault: `Start with a question's number or exact id, as in "1" or "3-5, 7".` };
 }
 
-const MENTION =
-  /(?<word>\b(?:except|but|not|from|on|for|with|about|re|question) |\bq)?(?<![\d.,:])(?<number>\d{1,9})(?![\p{L}\p{N}%]|[.,:]\d)/giu;
-
-const IN_A_LIST = /^(?:,? (?:and|or|&)|,)? $/i;
-
-/** The questions that a sentence speaks of, as "no on 4 and 5" and "Edit: 4 disagree" do, and "for 4 days" does not. */
-export function questionsMentioned(line: string, { questions, review }: QuestionIndex): Question[] {
-  let endOfLast: number | undefined;
-  return [...line.matchAll(MENTION)].flatMap(({ index: at, 0: mention, groups }) => {
-    const continuesList = endOfLast !== undefined && IN_A_LIST.test(line.slice(endOfLast, at));
-    endOfLast = undefined;
-    const question = questions[Number(groups?.number) - 1];
-    if (!question) return [];
-    const rest = line.slice(at + mention.length, at + mention.length + 100).trim();
-    const isMeant =
-      groups?.word || continuesList ? !COUNTED.test(rest) : givesVerdict(vocabularyOf(review, { question }), rest);
-    if (isMeant) endOfLast = at + mention.length;
-    return isMeant ? question : [];
-  });
-}
-
-export function targetsOf({ names }: Naming, { questions }: QuestionIndex): Target[] {
+export function targetsOf({ names }: Pick<Naming, 'names'>, { questions }: QuestionIndex): Target[] {
   return names.flatMap(({ target, count }) => {
     if (!target || count === 1) return target ?? [];
     const start = target.question.number - 1;

@@ -1,7 +1,7 @@
 // Which option of a choice some words speak of. It only says where a note goes, and never picks.
 import { groupBy, memoiseWeakly } from '../../support/collections.js';
 import { splitWords } from '../../support/text.js';
-import { isStockAgreement, opensWithAgreement } from './stock-words.js';
+import { hasReservation, isStockAgreement, opensWithAgreement } from './stock-words.js';
 import type { Term, Vocabulary } from './vocabulary.js';
 
 /** Words that tell no options apart, even where only one title has them. */
@@ -15,6 +15,8 @@ const AFTER_A_LETTER =
 /** "I'd", "e.g" and "n/a" hold no letter. */
 const WORD = /[\p{L}\p{M}\p{N}]+(?:['’./][\p{L}\p{N}]+)*/gu;
 const WISH = /^(?:agree|best|better|choose|d|go|like|option|pick|please|prefer|probably|rather|would)$/;
+/** A question mark, a pause, an emoji or the marks that strike words out. */
+const DOUBTING_SIGN = /\?|\.\.|…|\p{S}/gu;
 /** Keeps the time linear. An option that is meant comes early. */
 const LONGEST_SEARCHED = 400;
 
@@ -60,8 +62,10 @@ export function onlyAsksFor({ meaning, spellings: [letter] }: Term, text: string
 
 /** Whether some words only repeat an option's title or part of it, as those after "b)" in "b) QR code" do. */
 export function repeatsTitle({ meaning }: Term, words: string): boolean {
-  if (meaning.kind !== 'pick' || /\?|\.\.|…/.test(words)) return false;
-  const own = splitWords(words.slice(0, LONGEST_SEARCHED));
-  const title = ` ${splitWords(meaning.item.title).join(' ')} `;
-  return own.some((word) => !LITTLE_WORDS.has(word)) && title.includes(` ${own.join(' ')} `);
+  if (meaning.kind !== 'pick' || words.length > LONGEST_SEARCHED) return false;
+  const { title } = meaning.item;
+  if (words.match(DOUBTING_SIGN)?.some((sign) => !title.includes(sign))) return false;
+  const [own, all] = [splitWords(words), splitWords(title).join(' ')];
+  const isPart = ` ${all} `.includes(` ${own.join(' ')} `) && !hasReservation(words);
+  return own.some((word) => !LITTLE_WORDS.has(word)) && (isPart || own.join(' ') === all);
 }

@@ -6,10 +6,10 @@ import type { Act, Added, Answers, LineFault } from './answers.js';
 import { faultInText } from './answers.js';
 import type { Entry } from './entries.js';
 import { isWordless, proseBelow, splitIntoEntries } from './entries.js';
+import { findMentions, type Mention } from './mentions.js';
 import type { Naming, QuestionIndex } from './names.js';
-import { indexOf, namesSeveral, questionsMentioned, readNames, targetsOf, verdictAfter } from './names.js';
+import { indexOf, namesSeveral, readNames, targetsOf, verdictAfter } from './names.js';
 import { conclude, optionIn, record, recordAfterthought, type Statements } from './statements.js';
-import { hasReservation } from './stock-words.js';
 import type { Words } from './verdicts.js';
 import { readWords } from './verdicts.js';
 import type { Target, Vocabulary } from './vocabulary.js';
@@ -105,7 +105,7 @@ function readEntryWords(
   const below = textBelow(entry, isWordless(rest) || /[:：]$/.test(rest));
   const isOnlyQuoted = !isBlank(below) && entry.below.every(({ text, kind }) => kind === 'quoted' || isBlank(text));
   const alone = isOnlyQuoted && !isWordless(rest) && readWords(vocabulary, number, rest, '');
-  if (!alone || 'fault' in alone || !alone.mayYield) return readWords(vocabulary, number, rest, below);
+  if (!alone || 'fault' in alone || !alone.settles || alone.hasColon) return readWords(vocabulary, number, rest, below);
   draft.unrecorded.push(below);
   return alone;
 }
@@ -136,23 +136,33 @@ function readEntry(entry: Entry, draft: Draft): LineFault | undefined {
 }
 
 /** Lines of prose may speak of other questions than the one that they stand below. */
-function readAfterthoughts(lines: readonly string[], draft: Draft): LineFault | undefined {
+function readAfterthoughts(
+  lines: readonly string[],
+  counts: (mention: Mention) => boolean,
+  draft: Draft,
+): LineFault | undefined {
   for (const text of lines)
-    for (const question of questionsMentioned(text, draft.index)) {
+    for (const { question } of findMentions(text, draft.index).filter(counts)) {
       const message = recordAfterthought(question, text, draft);
       if (message) return { text, message };
     }
   return undefined;
 }
 
-/** Any mention of a question counts below its answer. Above it, only one with a reservation does, as in "Except for 3:". */
+/** The words that several questions share, as in "1-4 agree: except 3". */
+function sharedWords({ start }: Entry): string[] {
+  return 'naming' in start && namesSeveral(start.naming) ? [start.naming.rest] : [];
+}
+
+/** Any mention of a question counts below its answer. Elsewhere only an exception does, as in "Except for 3:". */
 function* readEntries(
   entries: readonly Entry[],
   introduction: string[],
   draft: Draft,
 ): Generator<LineFault | undefined> {
-  for (const entry of entries) yield readEntry(entry, draft) ?? readAfterthoughts(proseBelow(entry), draft);
-  yield readAfterthoughts([...introduction, ...entries.flatMap(proseBelow)].filter(hasReservation), draft);
+  for (const entry of entries) yield readEntry(entry, draft) ?? readAfterthoughts(proseBelow(entry), () => true, draft);
+  const lines = [...introduction, ...entries.flatMap(sharedWords), ...entries.flatMap(proseBelow)];
+  yield readAfterthoughts(lines, ({ isException }) => isException, draft);
 }
 
 /**

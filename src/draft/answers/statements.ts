@@ -10,7 +10,6 @@ import type { Vocabulary } from './vocabulary.js';
 const LONGEST_NOTES_TOGETHER = 1_000_000;
 /** Keeps the time linear, however many lines give a long range. */
 const MOST_LINES_ON_A_QUESTION = 20;
-const EXCEPTION = /\b(?:except|apart from|other than|(?:but|not)(?: for| on)? q?\d)/i;
 
 /** What one entry says of one target. */
 interface Statement extends Said {
@@ -72,26 +71,32 @@ export function record(question: Question, statement: Statement, draft: Statemen
   return undefined;
 }
 
+/** Whether it would settle its question, unless other words say otherwise. A colon rules those out, but not for a range. */
+function mayYield({ words: { settles, hasColon }, isOfSeveral }: Statement): boolean {
+  return settles === true && (!hasColon || isOfSeveral);
+}
+
 /**
  * An afterthought, such as "actually no on 4", stands away from its answer. It is a note on the question that it
  * mentions, if that would otherwise be settled.
  */
 export function recordAfterthought(question: Question, note: string, draft: Statements): string | undefined {
   const [only, other] = draft.statements.get(question) ?? [];
-  if (other || !only?.words.mayYield || !('item' in only.act)) return undefined;
+  if (other || !only || !mayYield(only) || !('item' in only.act)) return undefined;
   const words: Words = { meaning: { kind: 'note' }, note, form: 'free', written: note };
   return record(question, { ...only, act: { kind: 'note', item: only.act.item }, note, words }, draft);
 }
 
 /** A verdict or pick that settles gives way to other words on its question, as it does to those on its own line. */
-function givesWay({ act, words }: Statement, all: readonly Statement[]): boolean {
-  if (!words.mayYield) return false;
+function givesWay(statement: Statement, all: readonly Statement[]): boolean {
+  const { act, words } = statement;
+  if (!mayYield(statement)) return false;
   const isReservation = (other: Statement): boolean =>
     other.words.form === 'free' || (words.form === 'stock' && (other.note !== '' || other.act.kind === 'request'));
   return all.some((other) => isOnSameItem(other.act, act) && isReservation(other));
 }
 
-/** Whether the words on several questions give this one's number, as those of "1-4 agree: except 3" do. */
+/** Whether the words on several questions give this one's number, as those of "1-4 agree, except 3" do. */
 function isSingledOut(number: number, { isOfSeveral, words }: Statement): boolean {
   return isOfSeveral && (words.written.match(/\d+/g)?.includes(`${number}`) ?? false);
 }
@@ -106,10 +111,9 @@ export function conclude({ statements, now }: Statements): Conclusion {
   const taken = new Set<string>();
   const saidOf = (question: Question, statement: Statement, all: readonly Statement[]): Said => {
     const { act, note, words, vocabulary } = statement;
-    const isApart = isSingledOut(question.number, statement);
-    if ('item' in act && (givesWay(statement, all) || (isApart && EXCEPTION.test(words.written))))
+    if ('item' in act && givesWay(statement, all))
       return { act: { kind: 'note', item: act.item }, note: words.written };
-    if (words.proposed && 'item' in act && !hasExpired(act.item, now) && !isApart)
+    if (words.proposed && 'item' in act && !hasExpired(act.item, now) && !isSingledOut(question.number, statement))
       proposed.set(question.number, clearSpelling(vocabulary, words.proposed));
     if (words.form === 'stock') taken.add(words.written.slice(0, words.written.length - note.length).trim());
     return words.dropsNote ? { act, note, dropsNote: true } : { act, note };

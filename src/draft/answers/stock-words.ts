@@ -69,7 +69,7 @@ export function noteAfterNo(text: string): string | undefined {
 const THANKS_FOR = /^(?:many )?(?:thanks|thank you) for(?: [\p{L}'’-]+){1,6}[.!]*$/iu;
 const NAME = /^(?:[-–—~] ?)?@?\p{Lu}[\p{L}'’-]*(?: \p{Lu}[\p{L}'’-]*){0,2}\.?$/u;
 const RESERVATION =
-  /\b(?:but|except|apart|not|no|never|disagree|only|unless|if|though|however|maybe|wait|wrong|too)\b|n['’]t\b/i;
+  /\b(?:but|except|not|no|never|disagree|only|unless|if|though|however|maybe|wait|wrong|too)\b|n['’]t\b|~~|👎|❌/iu;
 
 export function hasReservation(text: string): boolean {
   return RESERVATION.test(text);

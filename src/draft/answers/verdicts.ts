@@ -17,8 +17,10 @@ export interface Words {
   form: 'exact' | 'stock' | 'free';
   /** All the words, as they were written. */
   written: string;
-  /** It would settle the question, and has no colon after it that says so in spite of any other words. */
-  mayYield?: boolean;
+  /** It is a verdict or a pick that would settle the question. */
+  settles?: boolean;
+  /** A colon follows it, which says that it is meant in spite of any other words. */
+  hasColon?: boolean;
   /** The verdict or pick that these words seem to mean, which was not recorded since it is not unmistakable. */
   proposed?: Term;
   dropsNote?: boolean;
@@ -97,23 +99,22 @@ interface Text {
 
 function readTerm(opening: Opening, { below, whole: written }: Text): Words | undefined {
   const { term, rest } = opening;
-  const { meaning } = term;
+  const { meaning, settles } = term;
   const more = `${rest.trimStart()}\n${below}`.trim();
   if (/^\s*[:：]/.test(rest)) {
     const note = more.slice(1).trim();
-    return { meaning, note, form: 'exact', written, dropsNote: note === '' };
+    return { meaning, note, form: 'exact', written, settles, hasColon: true, dropsNote: note === '' };
   }
-  const mayYield = term.settles;
-  if (more === '') return { meaning, note: '', form: 'exact', written, mayYield };
-  if (!term.settles) return { meaning, note: rest ? more.replace(PUNCTUATION, '') : more, form: 'exact', written };
+  if (more === '') return { meaning, note: '', form: 'exact', written, settles };
+  if (!settles) return { meaning, note: rest ? more.replace(PUNCTUATION, '') : more, form: 'exact', written };
   const addsNothing = isOnlyThanks(more) || (!isWordNotLetter(opening.written, rest) && repeatsTitle(term, more));
-  return addsNothing ? { meaning, note: '', form: 'stock', written, mayYield } : undefined;
+  return addsNothing ? { meaning, note: '', form: 'stock', written, settles } : undefined;
 }
 
 function readStock({ stock }: Vocabulary, { whole: written }: Text): Words | undefined {
   if (!stock) return undefined;
   const { agree, disagree } = stock;
-  if (isStockAgreement(written)) return { meaning: agree.meaning, note: '', form: 'stock', written, mayYield: true };
+  if (isStockAgreement(written)) return { meaning: agree.meaning, note: '', form: 'stock', written, settles: true };
   const note = noteAfterNo(written);
   return note === undefined ? undefined : { meaning: disagree.meaning, note, form: 'stock', written };
 }

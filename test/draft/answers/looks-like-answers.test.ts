@@ -23,6 +23,9 @@ test.each([
   'Works for 3 days, ok on 2 May',
   'Tested on Node 20, ok. Version 2.1 ok too',
   '5. A test fails',
+  'Todo\n1: rebase\n2: fix lint',
+  'OK for 3 pm?',
+  'ok for 2 more days',
   '> 1 yes 2 no\n\nWho wrote that?',
   'The log:\n```\nstep 1 ok, step 2 ok\n```',
 ])('%j is talk', (text) => {
