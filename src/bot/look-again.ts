@@ -49,9 +49,7 @@ export async function lookBeforeWriting(
     report.gate === 'blocked' ? readUnenforced(bot, pull) : undefined,
   ]);
   if (hasMoved(expected, fresh, restsOn)) return { moved: fresh };
-  const { unrecorded } = expected.conversation;
-  const conversation = { ...addReceipts(fresh.conversation, expected.conversation), unrecorded };
-  return { pull, conversation, status, unenforced };
+  return { pull, conversation: addReceipts(fresh.conversation, expected.conversation), status, unenforced };
 }
 
 /** Another run may have published between our read and our writes. */

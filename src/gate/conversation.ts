@@ -49,6 +49,8 @@ export interface AnswersVersion {
   file?: string;
   /** The hashes of the questions that they answered. Where these are missing, any question may have changed. */
   asked?: readonly string[];
+  /** The version before it, unless that was withdrawn. */
+  amends?: AnswersVersion;
 }
 
 /** A question that changed after someone had answered it, `at` that time. */
@@ -74,7 +76,7 @@ export interface GivenAnswers extends Person {
   url?: string;
 }
 
-/** A command that would have been recorded, and has no receipt yet. */
+/** A command without a reply that would be recorded, or would have been but for a push. */
 export interface UnrecordedCommand {
   id: string;
   verb: string;

@@ -1,6 +1,6 @@
 // A person's answers by comment: which files hold them, and what is left of them once the review has changed.
 import type { FeedbackDocument } from '../protocol/document.js';
-import { answerCodeOf } from '../protocol/questions.js';
+import { answerCodeOf, hasExpired } from '../protocol/questions.js';
 import { readDocument } from '../protocol/read.js';
 import {
   ADDED_ITEMS,
@@ -82,8 +82,15 @@ function listEverAnswered(given: GivenAnswers, latest: Feedback | undefined, rev
     versions.flatMap((version) => listIn(version, readVersion(version))),
     keyOf,
   );
-  const passedOver = given.changed.map((each) => earlier.get(keyOf(each)) ?? { ...each, isSame: false });
-  return uniqueBy([...listIn(given.latest, latest), ...passedOver], ({ id }) => id);
+  // A file has one time for all its answers, so it cannot take back in an approval that had expired by then.
+  const expired = new Set(
+    review.items.filter((item) => hasExpired(item, Date.parse(given.latest.at))).map(({ id }) => id),
+  );
+  const passedOver = given.changed.map((each) => {
+    const found = earlier.get(keyOf(each));
+    return { ...each, ...found, isSame: found?.isSame === true && !expired.has(each.id) };
+  });
+  return uniqueBy([...passedOver, ...listIn(given.latest, latest)], ({ id }) => id);
 }
 
 function bySource(answered: readonly Answered[]): SomeAnswers[] {
@@ -127,4 +134,16 @@ export function updateAnswers(
   const restated = restate(latest, review, [...bySource(same), ...notes]);
   if (listAnswered(restated).length === 0) return { restated, changed, changedAnswers };
   return { file: fileText(restated), digest: digestOf(comparedAnswersOf(restated)), restated, changed, changedAnswers };
+}
+
+/**
+ * What an amendment starts from once the latest receipt is lost: the notes and added items of the last one that is left.
+ * Its verdicts do not count, since the lost one may have changed them.
+ */
+export function salvageNotes({ latest }: GivenAnswers, review: Review): Feedback | undefined {
+  let version: AnswersVersion | undefined = latest;
+  while (version && !readVersion(version)) version = version.amends;
+  const last = version && readVersion(version);
+  if (!last) return undefined;
+  return restate(last, review, [{ feedback: withoutVerdicts(last), ids: new Set(hashQuestions(review).keys()) }]);
 }

@@ -24,7 +24,9 @@ function questionContent(review: Review, question: Question): unknown {
   if (question.kind === 'choice')
     return [question.section, question.options.map(({ item }) => item), review.verdictSet.options];
   const { item, section } = question;
-  return [{ ...item, sectionId: undefined }, section?.kind, verdictsFor(review, item)];
+  // "Agree" under "In scope" does not mean what it does under "Out of scope".
+  const heading = section ? [section.label] : [];
+  return [{ ...item, sectionId: undefined }, section?.kind, verdictsFor(review, item), ...heading];
 }
 
 /** By id, a hash of each question's words and verdicts, whatever its number. Receipts store these. */
@@ -59,7 +61,13 @@ function listStatements({ responses, choices = [], requests = [], addedItems = [
     return all.flatMap((said) => (said ? { question, itemId, said } : []));
   });
   const question = { id: ADDED_ITEMS, title: 'Added items' };
-  return [...onItems, ...addedItems.map(({ title, body }) => ({ question, said: [title, body] }))];
+  return [
+    ...onItems,
+    ...addedItems.map(({ title, body, verdict, note }) => ({
+      question,
+      said: [title, body, verdict === UNSET ? null : verdict, note],
+    })),
+  ];
 }
 
 export function listAnswered(feedback: Feedback): NamedQuestion[] {
@@ -81,6 +89,8 @@ export function describeAnswers(feedback: Feedback, isWanted: (id: string) => bo
 /** Whether `part` says nothing but what `wholes` say, whichever versions of the review they were written for. */
 export function saysOnlyPartOf(part: Feedback, wholes: readonly Feedback[]): boolean {
   const keyOf = ({ itemId, said }: Statement): string => canonical([itemId, said]);
+  // Nobody can give these by comment.
+  if ([part.layerVerdicts, part.comments, part.proposals, part.pictures].some((list) => list?.length)) return false;
   const all = new Set([...wholes, ...wholes.map(withoutVerdicts)].flatMap(listStatements).map(keyOf));
   return listStatements(part).every((statement) => all.has(keyOf(statement)));
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { turnOfReport } from '../../src/gate/turn.js';
 import { asked } from '../support/asked.js';
-import { edited, item, review, VERDICT_SET } from '../support/builders.js';
+import { APPROVAL, edited, feedback, item, review, VERDICT_SET } from '../support/builders.js';
 import { codesOf } from '../support/harness.js';
 import { ROOT } from '../support/process.js';
 
@@ -152,6 +152,68 @@ test('a deferral keeps the notes on a reworded question, and the maintainer sees
   expect([codesOf(await sync()), inBranch().responses[0]]).toMatchObject([[], kept]);
   await answerAnew('4 agree');
   expect([codesOf(await sync()), inBranch().responses[0]]).toMatchObject([[], kept]);
+});
+
+test.each([
+  ['a reopen blocks again', ({ pull, run }) => run(pull.say('maya', '/rounds reopen')), 'unset', 'blocked'],
+  ['restoring the question brings the verdict back', ({ edit }) => edit(() => {}), 'disagree', 'pass'],
+])('after a deferral and an amendment of another question, %s', async (_, act, verdict, gate) => {
+  const scene = await answered();
+  await scene.defer(await scene.edit(reworded(0)));
+  await scene.answerAnew('4 agree');
+  await scene.sync();
+  await act(scene);
+  expect([(await scene.sync()).gate, verdictsIn(scene.inBranch()).voucher]).toEqual([gate, verdict]);
+});
+
+test.each([
+  ['moved to another section', (file) => Object.assign(file.items[0], { sectionId: 'out' })],
+  ['under a reworded heading', (file) => Object.assign(file.sections[0], { label: 'To drop' })],
+])('a question that is %s has changed, for a comment and for a file', async (_, change) => {
+  const sections = ['in', 'out'].map((id) => ({ id, label: `${id} scope` }));
+  const scoped = review('refunds', [item('voucher', { sectionId: 'in' }), item('fee', { sectionId: 'out' })], {
+    sections,
+  });
+  const byComment = await asked({ files: { 'review.json': scoped } });
+  await byComment.answer('1 agree');
+  const byFile = await asked({ files: { 'review.json': scoped, 'feedback.json': feedback(scoped) } });
+  for (const { pull, run } of [byComment, byFile])
+    expect(codesOf(await run(pull.push({ 'review.json': edited(scoped, change) })))).toContain(
+      'answered-review-is-unchanged',
+    );
+});
+
+test('an answer after a deleted amendment keeps the earlier notes, and asks for their verdicts', async () => {
+  const { github, pull, run, answer, sync, reply, inBranch } = await answered({ isCommitted: true });
+  await answer('2 disagree');
+  github.deleteComment(pull.replies.at(-1));
+  await run();
+  await answer('4 agree');
+  expect(reply()).toContain('no verdict on 1');
+  expect(codesOf(await sync())).toEqual([]);
+  expect(inBranch().responses.slice(0, 2)).toMatchObject([{ note: 'Customers lose the rest.' }, { verdict: 'unset' }]);
+  expect(inBranch().addedItems).toHaveLength(1);
+});
+
+test('a synced file with a note that was added by hand competes, and is not written over', async () => {
+  const { pull, run, inBranch } = await answered({ isCommitted: true });
+  const byHand = edited(inBranch(), ({ addedItems }) => Object.assign(addedItems[0], { note: 'Finance agrees.' }));
+  expect(codesOf(await run(pull.push({ [FILE]: byHand })))).toContain('copies-agree');
+});
+
+test('an approval that has expired by the time of an amendment does not come back, and can be cleared', async () => {
+  const approval = { ...APPROVAL, expiresAt: '2026-12-20T00:00:00Z' };
+  const before = review('refunds', ['voucher', item('purge', { approval })]);
+  const { github, pull, run, answer, answerAnew, sync } = await asked({ files: { 'review.json': before } });
+  await answer('2 approve');
+  const { answerCode } = (await run(pull.push({ 'review.json': edited(before, reworded(1)) }))).reviews[0];
+  const late = pull.say('tess', `/rounds answer ${answerCode}\n1 agree`);
+  Object.assign(github.comments.at(-1), { created: '2026-12-21T00:00:00Z', updated: '2026-12-21T00:00:00Z' });
+  await run(late);
+  const { findings } = await run(pull.push({ 'review.json': before }));
+  expect(findings[0].message).toContain('clear each with "unset"');
+  await answerAnew('2 unset');
+  expect((await sync()).gate).toBe('pass');
 });
 
 describe('an answer to a changed question that an amendment passed over', () => {

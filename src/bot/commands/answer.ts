@@ -6,6 +6,7 @@ import { looksLikeAnswers } from '../../draft/answers/looks-like-answers.js';
 import { type Reading, readAnswers } from '../../draft/answers/read.js';
 import type { CommentAnswers } from '../../gate/comment-answers.js';
 import { type ChangedQuestion, isSamePerson } from '../../gate/conversation.js';
+import { salvageNotes } from '../../gate/given-answers.js';
 import { LIMITS } from '../../protocol/limits.js';
 import { hashQuestions, listAnswered, questionId } from '../../protocol/restate.js';
 import type { Feedback } from '../../protocol/schemas/feedback.js';
@@ -108,7 +109,7 @@ function record({ review, code }: Answerable, text: string, context: CommandCont
   const { at, person, posted, scope } = context;
   const by = context.by.toLowerCase();
   const before = scope.commentAnswers.find((each) => each.review === review.id && isSamePerson(each, person));
-  const earlier = before?.feedback;
+  const earlier = before && !before.isWithdrawn ? (before.feedback ?? salvageNotes(before, review)) : undefined;
   const above = posted.command.written?.above ?? '';
   const reading = readAnswers(review, text, Date.parse(at), by, above);
   if (reading.codes.some((other) => other !== code))

@@ -37,6 +37,7 @@ function refuseLateAnswer(round: Round, { report, layout }: CommandContext): Com
       questionnaire && answerCode ? howToAnswer(layout, questionnaire, answerCode, count) : undefined,
       paragraph('This is what you wrote for the earlier round:'),
     ),
+    isOutdated: true,
   };
 }
 
@@ -46,10 +47,11 @@ export function findByCode(code: string, context: CommandContext): Answerable | 
   if (round?.questions)
     return round.later.length ? refuseLateAnswer(round, context) : { review: round.questions.review, code };
   if (conversation.otherSetUps.codes.has(code)) return 'for-another-set-up';
-  if (listAnswerable(scope).length === 0) return { refusal: NOTHING_TO_ANSWER };
+  if (listAnswerable(scope).length === 0) return { refusal: NOTHING_TO_ANSWER, isOutdated: true };
   return {
     refusal:
       'Its code is not that of the questions as they are now: it is mistyped, or the review has changed since. Read the questions in the report again, since their numbers may differ, and copy the first line from there.',
+    isOutdated: true,
   };
 }
 
@@ -73,5 +75,6 @@ export function findWithoutCode(
       text: `/rounds answer ${code}\n${answers}`,
       title: isOneOfSeveral ? review.title : undefined,
     })),
+    isOutdated: true,
   };
 }

@@ -1,4 +1,5 @@
 import type { BlockContent } from 'mdast';
+import { ForgeFailure, failedWith } from '../../forge/failure.js';
 import type { Pull } from '../../forge/forge.js';
 import type { Files } from '../../gate/files.js';
 import { scopeOf } from '../../gate/scope.js';
@@ -15,7 +16,7 @@ import { latestReceipts, reviewsOf } from '../conversation/receipts.js';
 import type { CommandContext, CommandResult, Refused } from './command.js';
 import { handBack, withoutMail } from './hand-back.js';
 import { nearestVerb } from './near-misses.js';
-import { hasRight, lackOfRight, type Roles, requiredRight, whoMayChoose } from './permission.js';
+import { hasRight, lackOfRight, type Roles, requiredRight, turnsOnRole, whoMayChoose } from './permission.js';
 import { helpBlocks, rowOf, whoMayGive } from './table.js';
 
 /** What stays the same from one command to the next. */
@@ -30,6 +31,8 @@ export interface Reply {
   to: PostedCommand;
   blocks: BlockContent[];
   receipt?: Receipt;
+  /** The status stays red until it is posted: it is a receipt, or tells someone that a push overtook their answers. */
+  isOwed?: boolean;
 }
 
 /** The writer's own text: that above the command, and each command with the lines below it. */
@@ -87,6 +90,16 @@ function isOvertaken(
 ): boolean {
   const later = latestReceipts([...earlier, ...receipts].filter((other) => other.order > order));
   return reviewsOf(receipt).length > 0 && reviewsOf(receipt).every((review) => later.has(review));
+}
+
+/** For a hint or a refusal, which is not worth failing a run for. So a role that could not be looked up counts as none. */
+export function mayGive(posted: PostedCommand, { bot, pull, roles }: CommandFacts): boolean {
+  const { author = '' } = posted;
+  const right = requiredRight(whoMayGive(posted), bot.settings, pull);
+  const role = roles.get(author);
+  const isUnknown =
+    turnsOnRole(right, author) && role instanceof ForgeFailure && !(failedWith(role, 403) && right?.role === 'read');
+  return !isUnknown && hasRight(right, roles, author);
 }
 
 /** What the command itself says, held against who gave it and what others have done. */
@@ -171,6 +184,9 @@ export function carryOut(
   };
   const result = decide(posted, context, facts);
   if (result === 'for-another-set-up') return undefined;
-  const reply = 'refusal' in result ? refuse(posted, result) : { to: posted, ...result };
+  const reply: Reply =
+    'refusal' in result
+      ? { ...refuse(posted, result), isOwed: result.isOutdated && mayGive(posted, facts) }
+      : { to: posted, ...result, isOwed: result.receipt !== undefined };
   return { reply, next: addReply(conversation, reply) };
 }

@@ -33,6 +33,8 @@ export interface Refused {
   hints?: BlockContent[];
   /** What to hand back, where that is not the command as it was written. */
   toPost?: ToPost[];
+  /** It may have been right when it was posted, before a push changed the review. */
+  isOutdated?: boolean;
 }
 
 export type CommandResult =

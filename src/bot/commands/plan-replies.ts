@@ -1,18 +1,17 @@
-import { ForgeFailure, failedWith } from '../../forge/failure.js';
+import type { ForgeFailure } from '../../forge/failure.js';
 import { assess, gateSettings } from '../../gate/assess.js';
 import type { Report } from '../../report/schema.js';
 import type { Role } from '../../settings/parsers.js';
 import type { PostedCommand, PullConversation } from '../conversation/conversation.js';
-import { type CommandFacts, carryOut, type Reply } from './carry-out.js';
-import { hasRight, requiredRight, turnsOnRole } from './permission.js';
+import { type CommandFacts, carryOut, mayGive, type Reply } from './carry-out.js';
 import { ReplyLimits } from './reply-limits.js';
 import type { KnownRoles } from './roles.js';
-import { whoMayGive } from './table.js';
 
 /** A command that is left for a later run. */
 export interface Waiting {
   posted: PostedCommand;
-  wouldBeRecorded: boolean;
+  /** As its reply would be. */
+  isOwed: boolean;
 }
 
 export interface PlannedReplies {
@@ -20,16 +19,6 @@ export interface PlannedReplies {
   /** As they all leave it. */
   report: Report;
   waiting: Waiting[];
-}
-
-/** A hint is not worth failing a run for, so a role that could not be looked up counts as none. */
-function mayGive(posted: PostedCommand, { bot, pull, roles }: CommandFacts): boolean {
-  const { author = '' } = posted;
-  const right = requiredRight(whoMayGive(posted), bot.settings, pull);
-  const role = roles.get(author);
-  const isUnknown =
-    turnsOnRole(right, author) && role instanceof ForgeFailure && !(failedWith(role, 403) && right?.role === 'read');
-  return !isUnknown && hasRight(right, roles, author);
 }
 
 /** One reply for each command in its turn, then for each hint, as far as one run has room for them. */
@@ -68,7 +57,7 @@ export function planReplies(
     const { author = '' } = posted;
     const isKnown = !unread.has(author) || listed.has(author);
     const step = isKnown ? carryOut(posted, conversation, report, { ...facts, roles: believed }) : undefined;
-    return { posted, wouldBeRecorded: step?.reply.receipt !== undefined };
+    return { posted, isOwed: step?.reply.isOwed ?? false };
   });
   return { replies, report, waiting };
 }

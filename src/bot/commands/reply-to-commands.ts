@@ -35,27 +35,18 @@ async function readCommandsOnLines(
   return findCommandsOnLines(pull.lineComments ?? (isOurs ? await forge.readLineComments(pull) : []));
 }
 
-/**
- * A command that would be recorded blocks until it has a reply. So does one that would have been when the comment was last
- * written: a push may have made it too late since, and its author must hear of that.
- */
-function addUnrecorded(conversation: PullConversation, left: readonly Waiting[], failure?: string): PullConversation {
-  const before = new Set(conversation.state.unrecorded);
-  const added = left
-    .filter(({ posted, wouldBeRecorded }) => wouldBeRecorded || before.has(posted.id))
-    .map(
-      ({ posted: { id, command, author = '' } }): UnrecordedCommand => ({
-        id,
-        verb: command.verb,
-        by: author,
-        failure,
-      }),
-    );
-  return added.length ? { ...conversation, unrecorded: [...conversation.unrecorded, ...added] } : conversation;
+/** Such a command blocks until it has its reply. */
+function addUnrecorded(conversation: PullConversation, commands: PostedCommand[], failure?: string): PullConversation {
+  if (commands.length === 0) return conversation;
+  const added = commands.map(
+    ({ id, command, author = '' }): UnrecordedCommand => ({ id, verb: command.verb, by: author, failure }),
+  );
+  return { ...conversation, unrecorded: [...conversation.unrecorded, ...added] };
 }
 
 function leaveWaiting(conversation: PullConversation, waiting: readonly Waiting[]): Replies {
-  return { conversation: addUnrecorded(conversation, waiting), waiting };
+  const owed = waiting.filter(({ isOwed }) => isOwed).map(({ posted }) => posted);
+  return { conversation: addUnrecorded(conversation, owed), waiting };
 }
 
 /** Stops at the first that cannot be posted, since those after it were planned on it. */
@@ -70,8 +61,8 @@ async function postReplies(
     const body = `${replyMarker(settings('status-context'), to.id, receipt)}\n${renderBlocks(blocks)}`;
     const created = await orFailure(forge.createComment(conversation.number, body));
     if (created instanceof ForgeFailure) {
-      const left = replies.slice(n).map((each) => ({ posted: each.to, wouldBeRecorded: each.receipt !== undefined }));
-      return { conversation: addUnrecorded(conversation, left, created.reason), failure: created };
+      const owed = replies.slice(n).flatMap((unposted) => (unposted.isOwed ? unposted.to : []));
+      return { conversation: addUnrecorded(conversation, owed, created.reason), failure: created };
     }
     const pending = conversation.pending.filter(({ id }) => id !== to.id);
     conversation = { ...addReply(conversation, reply, created.url), pending };

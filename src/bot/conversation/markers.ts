@@ -46,8 +46,6 @@ const State = v.object({
       }),
     ),
   ),
-  /** The commands that would have been recorded, and had no receipt. Each blocks until it has any reply. */
-  unrecorded: v.optional(v.array(v.string())),
   /** The codes on offer, by which another set-up knows a command that is not for it. */
   codes: v.optional(v.array(v.string())),
   /** For each review with differing copies: a key for the copies and names that the comment shows. */

@@ -105,7 +105,8 @@ function addAnswers(
   const login = author?.login.toLowerCase() ?? by;
   const person = { account: receipt.account ?? author?.account, logins: [by, login] };
   const before = all.find((given) => given.pull === pull && given.review === review && isSamePerson(given, person));
-  const latest = { at, code, digest, ...(!edited && { file, asked }) };
+  const amends = before?.isWithdrawn ? undefined : before?.latest;
+  const latest = { at, code, digest, amends, ...(!edited && { file, asked }) };
   const given: Given = {
     account: person.account ?? before?.account,
     logins: [...new Set([...(before?.logins ?? []), ...person.logins])],

@@ -91,7 +91,7 @@ export function nextState(
   conversation: PullConversation,
   { files, scope, report, head, queue: news, requested, turn }: StateFacts,
 ): State {
-  const { state: before, earlier, pending, unrecorded } = conversation;
+  const { state: before, earlier, pending } = conversation;
   const queue = news === undefined ? before.queue : news && { head, ...news };
   const onOffer = reviewsOnOffer(report);
   const offers = unlessEmpty(onOffer.slice(0, MOST_OFFERS).map(offerKey));
@@ -108,7 +108,6 @@ export function nextState(
     seen: seenAfter(files, scope, conversation),
     wordings: wordingsAfter(files, before.wordings),
     answered: before.answered,
-    unrecorded: unlessEmpty(unrecorded.slice(0, MOST_CODES).map(({ id }) => id)),
     inherits: unlessEmpty(inherits),
     codes: [
       report.deferCode ?? [],

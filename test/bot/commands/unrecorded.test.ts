@@ -35,6 +35,15 @@ test('it stays red when a push makes that answer too late, until its author is t
   expect(reply()).toMatch(/not accepted.*Customers lose the rest/s);
 });
 
+test('so it does on the next pull request from the branch', async () => {
+  const { github, pull, run, answer } = await asked();
+  refuseComments(refuse(500, 'Down'))(github);
+  await answer();
+  pull.push({ 'reviews/review.json': { ...review(), title: 'Other rules' } });
+  pull.close();
+  expect(codesOf(await run(github.openFromBranchOf(pull).event()))).toEqual(['receipts-are-posted']);
+});
+
 test('a withdrawal keeps it red too, even behind a refusal that cannot be posted', async () => {
   const { pull, run, answer, sync } = await asked();
   await answer();
@@ -45,10 +54,11 @@ test('a withdrawal keeps it red too, even behind a refusal that cannot be posted
 });
 
 test('commands that would be refused leave the status green, posted or not', async () => {
-  const { pull, answer } = await asked();
+  const { pull, run, answer } = await asked();
   pull.locked = true;
   await answer('1 agree', 'sam');
   await answer('2 disagre');
+  await run(pull.say('sam', '/rounds answer 0123456789abcdef\n1 agree'));
   expect(pull.status.state).toBe('success');
 });
 
