@@ -9,7 +9,7 @@ import type { Vocabulary } from './vocabulary.js';
 /** A range gives its note to each question in it, so a short text could otherwise make a file too large to check. */
 const LONGEST_NOTES_TOGETHER = 1_000_000;
 /** Keeps the time linear, however many lines give a long range. */
-const MOST_LINES_ON_A_QUESTION = 20;
+const MOST_LINES_ON_A_QUESTION = 10;
 
 /** What one entry says of one target. */
 interface Statement extends Said {

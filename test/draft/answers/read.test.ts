@@ -319,7 +319,7 @@ test.each([
   [`+ ${'x'.repeat(301)}`, 'may have 300'],
   [`1: ${'x'.repeat(4001)}`, 'may have 4,000'],
   [`1: ${'x'.repeat(3000)}\n1: ${'y'.repeat(3000)}`, 'may have 4,000'],
-  [`${'1 agree\n'.repeat(20)}1 agree`, 'Too many lines'],
+  [`${'1 agree\n'.repeat(10)}1 agree`, 'Too many lines'],
   [
     `1-300: ${'x'.repeat(4000)}`,
     'All notes together',
