@@ -79,7 +79,7 @@ function findUncommitted(answers: CommentAnswers, scope: Scope): Fault | undefin
   if (state === 'receipt-lost')
     return {
       code,
-      message: `The receipt for the answers of ${login} was edited or deleted, and they are not in the branch. ${login} must ${canBeAnswered ? 'give them all again, or ' : ''}${howToWithdraw(answers, scope)}`,
+      message: `The receipt for the answers of ${login} was edited or deleted, and they are not in the branch. ${login} must ${canBeAnswered ? 'give them again, or ' : ''}${howToWithdraw(answers, scope)}`,
     };
   if (state === 'holds-secret')
     return {
