@@ -331,7 +331,8 @@ class Scene {
     };
     // A push whose pull requests cannot be listed fails its job, and reaches none of them.
     const result = await runBot(github, event, this.inputs).catch(
-      (failure) => void expect(failure.message).toMatch(/list the open pull requests.*Injected/),
+      (failure) =>
+        void expect(failure.message).toMatch(/(list the open pull requests|read .github\/review-rounds.yml).*Injected/),
     );
     expect(faults).toEqual([]);
     if (!result || result.report.gate === 'error') return;
