@@ -325,7 +325,7 @@ class Scene {
       if (request.body?.state === 'success' && !this.mayBeGreen) faults.push({ greenOver: this.view });
       answer();
       if (request.body?.body?.startsWith('<!-- review-rounds report'))
-        for (const name of this.view.brought) this.seen.add(name);
+        for (const name of [...this.view.brought, ...this.inOwnCommits]) this.seen.add(name);
       this.settle(faults);
       return undefined;
     };
