@@ -2,7 +2,7 @@ import { USER_FLOW } from '../protocol/diagrams.js';
 import { LONGEST } from '../protocol/limits.js';
 import type { Diagram, Item, Review, Section } from '../protocol/schemas/review.js';
 import { groupBy, indexBy, uniqueBy, unlessEmpty } from '../support/collections.js';
-import { isRecord, valueAt } from '../support/json.js';
+import { isRecord, listAt, valueAt } from '../support/json.js';
 import { shorten } from '../support/text.js';
 import type { Drafted } from './items.js';
 
@@ -29,11 +29,6 @@ export function sectionsFor(drafted: readonly Drafted[]): Section[] | undefined 
   return unlessEmpty([...inSections.values()].flatMap((members) => draftSection(members) ?? []));
 }
 
-function listAt(holder: unknown, key: string): unknown[] {
-  const value = valueAt(holder, [key]);
-  return Array.isArray(value) ? value : [];
-}
-
 function keyOf(field: unknown): unknown {
   return valueAt(field, ['key']);
 }
@@ -43,14 +38,14 @@ export function fieldsFor(drafted: readonly Drafted[], latest: Review): unknown[
   const used = new Set<unknown>(drafted.flatMap(({ item }) => (isRecord(item.fields) ? Object.keys(item.fields) : [])));
   const isUsed = (field: unknown): boolean => used.has(keyOf(field));
   const sources = [...new Set(drafted.map(({ source }) => source))];
-  const older = sources.flatMap((source) => listAt(source, 'fields')).filter(isUsed);
-  const fields = uniqueBy([...listAt(latest, 'fields'), ...older], keyOf);
+  const older = sources.flatMap((source) => listAt(source, ['fields'])).filter(isUsed);
+  const fields = uniqueBy([...listAt(latest, ['fields']), ...older], keyOf);
   if (fields.length === 0) return undefined;
   return fields.length > MOST_FIELDS ? fields.filter(isUsed) : fields;
 }
 
 function idsAt(flow: Review['flow'], list: 'screens' | 'parts'): Set<unknown> {
-  return new Set(listAt(flow, list).map((entry) => valueAt(entry, ['id'])));
+  return new Set(listAt(flow, [list]).map((entry) => valueAt(entry, ['id'])));
 }
 
 /** The latest round's flow, whole. Failing that, the one that an older round's item comes with. */
@@ -63,7 +58,7 @@ export function flowFor(drafted: readonly Drafted[], latest: Review): Review['fl
 /** An older round's step may name screens or a part that `flow` no longer has. */
 export function stepFits(step: Item['step'], flow: Review['flow']): boolean {
   const [screens, parts] = [idsAt(flow, 'screens'), idsAt(flow, 'parts')];
-  const ends = [valueAt(step, ['from']), ...listAt(step, 'outcomes').map((outcome) => valueAt(outcome, ['to']))];
+  const ends = [valueAt(step, ['from']), ...listAt(step, ['outcomes']).map((outcome) => valueAt(outcome, ['to']))];
   const part = valueAt(step, ['part']);
   return ends.every((end) => screens.has(end)) && (parts.has(part) || (parts.size === 0 && part === undefined));
 }

@@ -67,7 +67,7 @@ interface Answered extends ChangedQuestion {
 }
 
 /** An amendment leaves out the changed questions that it passes over. Their answers stay in the receipts before it. */
-function listEverAnswered(given: GivenAnswers, latest: Feedback | undefined, review: Review): Answered[] {
+function listEverAnswered(given: GivenAnswers, latest: Feedback, review: Review): Answered[] {
   const hashes = hashQuestions(review);
   const listIn = ({ at, code, asked }: AnswersVersion, source: Feedback | undefined): Answered[] => {
     const known = new Set<string | undefined>(asked);

@@ -109,7 +109,7 @@ function warnOfReplaced(
   earlier: Feedback | undefined,
   numberOf: ReturnType<typeof numberAnswers>,
 ): Inline {
-  const before = indexBy(earlier?.responses ?? [], ({ itemId }) => itemId);
+  const before = indexBy(earlier?.responses, ({ itemId }) => itemId);
   const warn = (what: string, isLost: (answer: Answer) => boolean): Inline => {
     const numbers = answers.filter((answer) => answer.kind === 'response' && isLost(answer)).map(numberOf);
     const where = shorten(numbers.join(', '), 1000);
@@ -130,7 +130,7 @@ function wordsThatClose(review: Review, questions: readonly Question[]): Inline 
     approval && [plain && 'on an approval ', either(verdictsFor(review, approval).map(({ value }) => value))],
     items.length < questions.length && [items.length > 0 && 'on a choice ', "an option's letter"],
   ];
-  return joined(kinds.filter(Boolean), ', or ');
+  return joined(kinds, ', or ');
 }
 
 /** Asks for the verdicts and picks that notes lack, with a block to post. */

@@ -3,29 +3,20 @@ import type { Item, Review } from '../protocol/schemas/review.js';
 import type { Questions } from '../rounds/chain.js';
 import { ownBody } from '../rounds/item-text.js';
 import { unlessEmpty } from '../support/collections.js';
-import { isRecord } from '../support/json.js';
+import { isRecord, listAt, valueAt } from '../support/json.js';
 import { placeIn } from './entries.js';
 import type { CarriedEntry, Questionnaire, QuestionReport, Wording } from './schema.js';
 
 const MOST_FIELDS = 50;
 
 // The fields that are only for display are not validated, so a value of the wrong type is skipped.
-function valueAt(parent: unknown, key: string): unknown {
-  return isRecord(parent) ? parent[key] : undefined;
-}
-
 function textAt(parent: unknown, key: string): string | undefined {
-  const value = valueAt(parent, key);
+  const value = isRecord(parent) && parent[key];
   return typeof value === 'string' && value.trim() ? value : undefined;
 }
 
-function listAt(parent: unknown, key: string): unknown[] {
-  const value = valueAt(parent, key);
-  return Array.isArray(value) ? value : [];
-}
-
 function fieldTexts(review: Review, { fields }: Item): string[] {
-  const declared = listAt(review, 'fields').slice(0, MOST_FIELDS);
+  const declared = listAt(review, ['fields']).slice(0, MOST_FIELDS);
   return declared.flatMap((field) => {
     const key = textAt(field, 'key');
     const value = key && textAt(fields, key);
@@ -34,21 +25,21 @@ function fieldTexts(review: Review, { fields }: Item): string[] {
 }
 
 function exampleTexts(owner: unknown): string[] {
-  return listAt(owner, 'examples').flatMap((example) => {
+  return listAt(owner, ['examples']).flatMap((example) => {
     const lines = ['name', 'what', 'shows', 'source'].flatMap((key) => textAt(example, key) ?? []);
     return lines.length ? `Example: ${lines.join('\n')}` : [];
   });
 }
 
 function briefTexts(review: Review): string[] | undefined {
-  const brief = valueAt(review, 'brief');
+  const brief = valueAt(review, ['brief']);
   const recommendation = textAt(brief, 'recommendation');
   const texts = [
     textAt(brief, 'question') ?? [],
     textAt(brief, 'explains') ?? [],
     recommendation ? `Recommendation: ${recommendation}` : [],
     exampleTexts(brief),
-    listAt(brief, 'risks').flatMap((risk) => (typeof risk === 'string' && risk.trim() ? `Risk: ${risk}` : [])),
+    listAt(brief, ['risks']).flatMap((risk) => (typeof risk === 'string' && risk.trim() ? `Risk: ${risk}` : [])),
   ].flat();
   return unlessEmpty(texts);
 }

@@ -12,6 +12,12 @@ export function valueAt(root: unknown, at: JsonPath): unknown {
   );
 }
 
+/** Empty where the value there is no list. */
+export function listAt(root: unknown, at: JsonPath): unknown[] {
+  const value = valueAt(root, at);
+  return Array.isArray(value) ? value : [];
+}
+
 /** JSON as we write it to a file. */
 export function fileText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;

@@ -5,6 +5,7 @@ import { answerByLines } from '../../src/draft/answers/answer-by-lines.js';
 import { turnOfReport } from '../../src/gate/turn.js';
 import { COMMENT_LIMIT, renderMarkdown } from '../../src/render/markdown.js';
 import { draftOf } from '../draft/draft-of.js';
+import { asked } from '../support/asked.js';
 import { edited, feedback, fullReview, item, nextRound, review } from '../support/builders.js';
 import { reportOn, runBot, startGitHub } from '../support/harness.js';
 import { VIEW } from '../support/hostile.js';
@@ -193,6 +194,12 @@ test('someone who left only a note cannot be chosen on that question, and is not
   await answer('ada', '1: Ask Finance.');
   await runBot(github, pull.say('maya', '/rounds choose ada on 1: She knows.'));
   expect(pull.replies.at(-1).body).toContain('ada left a note, but did not decide question 1');
+});
+
+test('a receipt does not also list a choice as left empty where it has a note', async () => {
+  const { answer, reply } = await asked({ files: { 'review.json': fullReview() } });
+  await answer('1-4 agree\n5: the credit');
+  expect(/Not answered: (.*)/.exec(reply())[1]).toBe('6, 7');
 });
 
 test('a receipt says when a later line has cleared a note', async () => {

@@ -15,7 +15,7 @@ import { indexBy, lazy } from '../../support/collections.js';
 import { splitLines } from '../../support/markdown-lines.js';
 import { maskSecrets } from '../../support/secrets.js';
 import { sameLogin } from '../../support/text.js';
-import { type PullConversation, wasShownBefore } from '../conversation/conversation.js';
+import { type Command, type PullConversation, wasShownBefore } from '../conversation/conversation.js';
 import { hintId, type RememberedReply } from '../conversation/markers.js';
 import { type Answerable, listAnswerable } from './answerable.js';
 import type { Reply } from './carry-out.js';
@@ -88,9 +88,13 @@ function hint(
 }
 
 /** For answers that were edited after their reply, whether that recorded or refused them. */
-function hintAtEdit(post: Post, { answer, wasEdited }: RememberedReply, facts: Facts): Hint | undefined {
-  const { verb, written } = findCommand(post.body) ?? {};
-  const block = verb === 'answer' ? written?.text : undefined;
+function hintAtEdit(
+  post: Post,
+  command: Command | undefined,
+  { answer, wasEdited }: RememberedReply,
+  facts: Facts,
+): Hint | undefined {
+  const block = command?.verb === 'answer' ? command.written?.text : undefined;
   if (answer) {
     const text = block ?? `/rounds answer ${answer.code}\n${post.body}`;
     return hint(hintId(`edit-${post.id}`), post, 'edited', [{ text: withoutMail(text) }], facts);
@@ -159,7 +163,7 @@ export function planHints(pull: Pull, conversation: PullConversation, files: Fil
     const reply = post.edited === true ? replies.get(post.id) : undefined;
     const isPersons = !post.byBot && post.author && !post.body.startsWith(COMMENT_PREFIX);
     const command = findCommand(post.body);
-    const atEdit = reply && hintAtEdit(post, reply, facts);
+    const atEdit = reply && hintAtEdit(post, command, reply, facts);
     if (atEdit) add(atEdit);
     else if (command) dropHintsAt(command.verb, post, due);
     else if (isPersons && n >= posts.length - MOST_POSTS) add(hintAtTalk(post, quotable.slice(-MOST_POSTS), facts));

@@ -28,10 +28,7 @@ function decide(
     hasDeferrals(report) && 'every deferral',
   ];
   return {
-    blocks: [
-      paragraph(code(by), ' took back ', joined(what.filter(Boolean), ', and '), '.'),
-      ...quotedReason(layout, reason),
-    ],
+    blocks: [paragraph(code(by), ' took back ', joined(what, ', and '), '.'), ...quotedReason(layout, reason)],
     receipt: { kind: 'reopen', reviews: reviews.map(({ id }) => id), by, at, reason: reasonIn(reason) },
   };
 }

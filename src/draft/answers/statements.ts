@@ -116,7 +116,7 @@ export function conclude({ statements, now }: Statements): Conclusion {
     if (words.proposed && 'item' in act && !hasExpired(act.item, now) && !isSingledOut(question.number, statement))
       proposed.set(question.number, clearSpelling(vocabulary, words.proposed));
     if (words.form === 'stock') taken.add(words.written.slice(0, words.written.length - note.length).trim());
-    return words.dropsNote ? { act, note, dropsNote: true } : { act, note };
+    return words.hasColon && note === '' ? { act, note, dropsNote: true } : { act, note };
   };
   const said = new Map(
     [...statements].map(([question, all]) => [question, all.map((each) => saidOf(question, each, all))]),

@@ -23,7 +23,6 @@ export interface Words {
   hasColon?: boolean;
   /** The verdict or pick that these words seem to mean, which was not recorded since it is not unmistakable. */
   proposed?: Term;
-  dropsNote?: boolean;
 }
 
 type Read = Words | { fault: string };
@@ -103,7 +102,7 @@ function readTerm(opening: Opening, { below, whole: written }: Text): Words | un
   const more = `${rest.trimStart()}\n${below}`.trim();
   if (/^\s*[:：]/.test(rest)) {
     const note = more.slice(1).trim();
-    return { meaning, note, form: 'exact', written, settles, hasColon: true, dropsNote: note === '' };
+    return { meaning, note, form: 'exact', written, settles, hasColon: true };
   }
   if (more === '') return { meaning, note: '', form: 'exact', written, settles };
   if (!settles) return { meaning, note: rest ? more.replace(PUNCTUATION, '') : more, form: 'exact', written };
