@@ -11,8 +11,8 @@ export function launchChromium(): Promise<Browser> {
 }
 
 /** GitHub's parser, and the alerts that GitHub adds after it. */
-export function htmlOf(markdown: string): string {
-  return execFileSync('cmark-gfm', ['--unsafe', ...EXTENSIONS], { input: markdown, encoding: 'utf8' }).replace(
+export function htmlOf(markdown: string, cmarkGfm: string): string {
+  return execFileSync(cmarkGfm, ['--unsafe', ...EXTENSIONS], { input: markdown, encoding: 'utf8' }).replace(
     /<blockquote>\n<p>\[!(\w)(\w+)\]\n([\s\S]*?)<\/blockquote>/g,
     (_, initial: string, rest: string, body: string) =>
       `<div class="markdown-alert markdown-alert-${(initial + rest).toLowerCase()}"><p class="markdown-alert-title">${initial}${rest.toLowerCase()}</p><p>${body}</div>`,
@@ -36,7 +36,7 @@ async function withComments<T>(
       viewport: { width: (width + 20) * comments.length, height: 600 },
     });
     await page.setContent(
-      `<!doctype html><style>${style}</style><main>${comments.map((comment) => `<article class="markdown-body">${htmlOf(comment)}</article>`).join('')}</main>`,
+      `<!doctype html><style>${style}</style><main>${comments.map((comment) => `<article class="markdown-body">${htmlOf(comment, 'cmark-gfm')}</article>`).join('')}</main>`,
     );
     return await use(page);
   } finally {

@@ -9,6 +9,7 @@ import { publishedValidator } from '../support/published-schema.js';
 import { runAction } from '../support/runner.js';
 import { hasShared } from '../support/shared.js';
 import { formRig } from './form-tab.js';
+import { program } from './rigs.js';
 
 const { host, openPhone } = await formRig();
 
@@ -26,7 +27,7 @@ test('a reviewer follows the link, answers every kind of question, and both resu
   await runAction(github, pull.event('opened'), { inputs });
 
   const { tab, answer, note, press, reload, copy, download, requests, trouble } = await openPhone();
-  await tab.setContent(htmlOf(pull.report));
+  await tab.setContent(htmlOf(pull.report, program('cmark-gfm')));
   await tab.getByRole('link', { name: 'Answer by tapping' }).tap();
   await answer(1, 'Disagree');
   await note(1, NOTES.lines);
