@@ -10,7 +10,7 @@ import { hasDrawings, withoutRepeats } from '../report/questionnaire.js';
 import type { CarriedEntry, Questionnaire, Report, Wording } from '../report/schema.js';
 import type { Round } from '../rounds/chain.js';
 import { comparedAnswersOf, digestOf } from '../rounds/digest.js';
-import { indexBy } from '../support/collections.js';
+import { indexById } from '../support/collections.js';
 import { withSecretsMasked } from '../support/secrets.js';
 import { type Contents, contentsSchema, type EarlierAnswer, FRAGMENT_VERSION, type Pull } from './contents.js';
 
@@ -25,7 +25,7 @@ export interface FormRound {
 
 /** The rounds of a report that can be answered, by their ids. `rounds` has their reviews, which the report does not. */
 export function formRounds(report: Report, rounds: readonly Round[], pull?: Pull): Map<string, FormRound> {
-  const byId = indexBy(rounds, ({ id }) => id);
+  const byId = indexById(rounds);
   return new Map(
     report.reviews.flatMap(({ id, questionnaire, carried }) => {
       const review = byId.get(id)?.questions?.review;
@@ -45,10 +45,7 @@ function earlierAnswers({ id: itemId, earlier, said = [] }: CarriedEntry): Earli
 }
 
 function withPresentRefs(review: Review, questions: Questionnaire['questions'] = []): Review {
-  const asked = indexBy(
-    questions.flatMap((question): Wording[] => question.options ?? [question]),
-    ({ id }) => id,
-  );
+  const asked = indexById(questions.flatMap((question): Wording[] => question.options ?? [question]));
   return { ...review, items: review.items.map((item) => ({ ...item, ref: asked.get(item.id)?.ref ?? item.ref })) };
 }
 

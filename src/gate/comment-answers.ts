@@ -6,7 +6,7 @@ import { fitProblems } from '../protocol/rules/fit.js';
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import { feedbackFilesOf, groupIntoRounds, type Questions, type Round } from '../rounds/chain.js';
 import { copyOf, type ReplacedFile } from '../rounds/copies.js';
-import { indexBy, memoiseWeakly } from '../support/collections.js';
+import { indexById, memoiseWeakly } from '../support/collections.js';
 import { gitBlobId } from '../support/git-blob.js';
 import { sameLogin } from '../support/text.js';
 import type { Conversation, GivenAnswers } from './conversation.js';
@@ -141,7 +141,7 @@ export function addCommentAnswers(
 ): { files: Files; commentAnswers: CommentAnswers[] } {
   const { pull } = files;
   if (!pull || conversation.answers.length === 0) return { files, commentAnswers: [] };
-  const rounds = indexBy(groupIntoRounds(files.documents, [], new Map()), ({ id }) => id);
+  const rounds = indexById(groupIntoRounds(files.documents, [], new Map()));
   const commentAnswers = conversation.answers.map((each) =>
     compareWithFiles(each, rounds.get(each.review), files, pull, conversation),
   );

@@ -5,7 +5,7 @@ import { bareBase64, picturesArePictures } from '../protocol/rules/pictures.js';
 import type { Picture } from '../protocol/schemas/feedback.js';
 import type { CopyReport, Report } from '../report/schema.js';
 import { copyOf } from '../rounds/copies.js';
-import { indexBy } from '../support/collections.js';
+import { indexBy, indexById } from '../support/collections.js';
 import { type Files, replacedFilesOf } from './files.js';
 
 /** A picture in one of a report's copies. The report itself holds only its id, because the data is large. */
@@ -30,10 +30,7 @@ function picturesOfCopy(
   { reviewId, feedback }: FeedbackDocument,
   { letter, respondent }: CopyReport,
 ): AttachedPicture[] {
-  const answers = indexBy(
-    answersOf(feedback).filter(({ kind }) => TAKES_PICTURES.includes(kind)),
-    ({ id }) => id,
-  );
+  const answers = indexById(answersOf(feedback).filter(({ kind }) => TAKES_PICTURES.includes(kind)));
   return (feedback.pictures ?? []).flatMap(({ on, type, data }) => {
     const answer = answers.get(on);
     return answer ? { review: reviewId, copy: letter, respondent, on: answer, type, base64: bareBase64(data) } : [];

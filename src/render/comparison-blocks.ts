@@ -3,7 +3,7 @@ import { REQUEST_LABELS } from '../protocol/answers.js';
 import type { DifferenceReport, Gap, Overruled, ReviewReport, SideReport } from '../report/schema.js';
 import { asQuestion, type Subject } from '../report/subjects.js';
 import { worstFirst } from '../rounds/combine.js';
-import { groupBy, indexBy, memoiseWeakly, uniqueBy } from '../support/collections.js';
+import { groupBy, indexById, memoiseWeakly, uniqueBy } from '../support/collections.js';
 import { figure, normalise, sameText } from '../support/text.js';
 import type { Row, Rows } from './answer-rows.js';
 import { openSince } from './answer-words.js';
@@ -120,10 +120,7 @@ function sortPoints(rows: Rows): Comparison {
     return !difference || !important.has(difference);
   });
 
-  const openBefore = indexBy(
-    gaps.filter(({ since }) => since),
-    ({ id }) => id,
-  );
+  const openBefore = indexById(gaps.filter(({ since }) => since));
   const shownItems = new Set<string>();
   // Only an item's first point gets its requests, and the round since which it is open.
   const complete = (point: Point): Point => {

@@ -1,7 +1,7 @@
 import type { BlockContent, ListItem } from 'mdast';
 import { USER_FLOW } from '../protocol/diagrams.js';
 import type { Entry, MarkedDiagram, ReviewReport } from '../report/schema.js';
-import { groupBy, indexBy } from '../support/collections.js';
+import { groupBy, indexById } from '../support/collections.js';
 import { figure, shorten, visible } from '../support/text.js';
 import type { Layout } from './layout.js';
 import { heading, paragraph, strong } from './nodes.js';
@@ -66,7 +66,7 @@ export function markBlocks(
 ): BlockContent[] {
   const { minorRows } = layout.detail;
   if (!diagrams || marks.length > minorRows) return layout.section('Marks on diagrams', 'minorRows', marks, row);
-  const byId = indexBy(diagrams, ({ id }): string | undefined => id);
+  const byId = indexById(diagrams);
   const blocks = [...groupBy(marks, ({ diagram }) => diagram)].flatMap(([id, onIt]): BlockContent[] => {
     const diagram = byId.get(id);
     const name = diagram?.title.trim() || (id === USER_FLOW ? 'The user flow' : id);

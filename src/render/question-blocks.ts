@@ -7,7 +7,7 @@ import type {
   ReviewReport,
   Wording,
 } from '../report/schema.js';
-import { indexBy } from '../support/collections.js';
+import { indexBy, indexById } from '../support/collections.js';
 import { sameText, shorten } from '../support/text.js';
 import type { Rows } from './answer-rows.js';
 import { FATES, ICONS } from './answer-words.js';
@@ -156,7 +156,7 @@ function sectionLead(
 
 function listQuestions(layout: Layout, questionnaire: Questionnaire, count: number, earlier: Earlier): BlockContent[] {
   const { questions } = questionnaire;
-  const sections = indexBy(questionnaire.sections, ({ id }): string | undefined => id);
+  const sections = indexById(questionnaire.sections);
   const needsHeading = ({ number, title, sectionId, options }: QuestionReport): boolean => {
     const { label, description, doubts } = sections.get(sectionId) ?? {};
     const isAlone = questions[number]?.sectionId !== sectionId;

@@ -1,6 +1,6 @@
 import type { BlockContent, ListItem } from 'mdast';
 import type { CarriedEntry, EarlierAnswer } from '../report/schema.js';
-import { indexBy } from '../support/collections.js';
+import { indexById } from '../support/collections.js';
 import { sameText, shorten } from '../support/text.js';
 import type { Rows } from './answer-rows.js';
 import { explainVerdict, openSince } from './answer-words.js';
@@ -46,7 +46,7 @@ export function saidBeforeBlocks(rows: Rows): BlockContent[] {
   if (review.carried.length === 0) return [];
   const isAwaited = awaitsAnswers(review);
   const wordings = isAwaited ? listWordings(review.questionnaire?.questions ?? []) : [];
-  const byId = indexBy(wordings, ({ id }) => id);
+  const byId = indexById(wordings);
   const allCounted = review.carried.every(({ said = [] }) => said.every(({ chosen }) => chosen));
   const row = (carried: CarriedEntry): ListItem => {
     const reply = !isAwaited && layout.quoted(carried.reply);

@@ -1,7 +1,7 @@
 import type { Comment, Proposal } from '../protocol/schemas/feedback.js';
 import type { Diagram, Review } from '../protocol/schemas/review.js';
 import type { CountedAnswer } from '../rounds/combine.js';
-import { groupBy, indexBy, uniqueBy, unlessEmpty } from '../support/collections.js';
+import { groupBy, indexBy, indexById, uniqueBy, unlessEmpty } from '../support/collections.js';
 import type { MarkedDiagram } from './schema.js';
 
 /** What a mark points at. */
@@ -32,7 +32,7 @@ function withMarks({ id, title, nodes, edges = [] }: Diagram, targets: readonly 
     marks: [],
   }));
   const arrows = edges.map(({ from, to, label }): MarkedDiagram['arrows'][number] => ({ from, to, label, marks: [] }));
-  const boxById = indexBy(boxes, (box): string | undefined => box.id);
+  const boxById = indexById(boxes);
   const firstArrows = indexBy(arrows, ({ from, to }) => JSON.stringify([from, to]));
   for (const { id, boxes: marked, arrow } of targets) {
     for (const box of new Set(marked)) boxById.get(box)?.marks.push(id);

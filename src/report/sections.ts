@@ -1,6 +1,6 @@
 import type { Feedback } from '../protocol/schemas/feedback.js';
 import type { Review } from '../protocol/schemas/review.js';
-import { groupBy, indexBy } from '../support/collections.js';
+import { groupBy, indexBy, indexById } from '../support/collections.js';
 import { normalise } from '../support/text.js';
 
 interface TitledItem {
@@ -28,7 +28,7 @@ function sectionsOfUnclear(items: readonly TitledItem[]): Map<string, string> {
 
 export function sectionsInReview({ sections, items }: Review): Map<string, string> {
   if (!sections?.length) return new Map();
-  const byId = indexBy(sections, ({ id }): string | undefined => id);
+  const byId = indexById(sections);
   return sectionsOfUnclear(
     items.map(({ id, title, sectionId }) => {
       const section = byId.get(sectionId);

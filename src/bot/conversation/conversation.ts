@@ -1,6 +1,6 @@
 import type { Comment } from '../../forge/forge.js';
 import type { Conversation } from '../../gate/conversation.js';
-import { indexBy } from '../../support/collections.js';
+import { indexById } from '../../support/collections.js';
 import type { State } from './markers.js';
 import type { OtherSetUps } from './other-set-ups.js';
 import { type OtherReceipts, type PostedReceipt, replayReceipts } from './receipts.js';
@@ -96,7 +96,7 @@ export function matchToCommands(
   receipts: readonly PostedReceipt[],
   commands: readonly PostedCommand[],
 ): PostedReceipt[] {
-  const byId = indexBy(commands, ({ id }) => id);
+  const byId = indexById(commands);
   return receipts.map((posted) => {
     const command = byId.get(posted.command);
     return command ? { ...posted, order: command.order ?? posted.order, author: authorOf(command) } : posted;

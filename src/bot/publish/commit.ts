@@ -1,6 +1,7 @@
 import { type FileChange, filesToCommit } from '../../draft/files-to-commit.js';
 import { ForgeFailure, failedWith, isTemporary } from '../../forge/failure.js';
 import type { HeadBranch, NewCommit } from '../../forge/forge.js';
+import { RUN_SYNC } from '../../gate/finding.js';
 import { mayCount } from '../../settings/candidates.js';
 import { sha256 } from '../../support/canonical.js';
 import { quote } from '../../support/text.js';
@@ -19,7 +20,7 @@ export interface CommitOutcome {
 }
 
 function leftToSync(cause: string): CommitOutcome {
-  return { warning: `Could not commit the files: ${cause}. Run "review-rounds sync", then commit and push.` };
+  return { warning: `Could not commit the files: ${cause}. ${RUN_SYNC}` };
 }
 
 function explainFailure(failure: ForgeFailure): CommitOutcome {

@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { hasExpired } from '../../protocol/questions.js';
-import { indexBy } from '../../support/collections.js';
+import { indexById } from '../../support/collections.js';
 import type { FormItem, FormReview } from '../contents.js';
 import type { FormQuestion } from './questions.js';
 
@@ -94,7 +94,7 @@ export interface AnsweredQuestion {
 }
 
 export function withAnswers(questions: readonly FormQuestion[], answers: Answers, now: number): AnsweredQuestion[] {
-  const byId = indexBy(answers.items, ({ id }) => id);
+  const byId = indexById(answers.items);
   return questions.map((question) => {
     const own = question.items.flatMap(({ id }) => byId.get(id) ?? []);
     return { question, answer: answerTo(question, own, now) };

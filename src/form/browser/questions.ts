@@ -1,6 +1,6 @@
 import { itemsOf, type Question, questionsOf } from '../../protocol/questions.js';
 import { canonical, sha256 } from '../../support/canonical.js';
-import { groupBy, indexBy, lazy } from '../../support/collections.js';
+import { groupBy, indexById, lazy } from '../../support/collections.js';
 import type { Contents, EarlierAnswer, FormItem, FormSection } from '../contents.js';
 
 /** A question with all that the form shows of it. */
@@ -22,8 +22,8 @@ function withoutLines(item: FormItem): FormItem {
 }
 
 export function formQuestions({ review, earlier: earlierAnswers }: Contents): FormQuestion[] {
-  const itemsById = indexBy(review.items, ({ id }) => id);
-  const sections = indexBy(review.sections, ({ id }): string | undefined => id);
+  const itemsById = indexById(review.items);
+  const sections = indexById(review.sections);
   const earlier = groupBy(earlierAnswers, ({ itemId }) => itemId);
   return questionsOf(review).map((question) => {
     const section = sections.get(question.section?.id);

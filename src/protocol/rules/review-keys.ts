@@ -1,6 +1,7 @@
 import { isRecord } from '../../support/json.js';
 import { isNearMiss } from '../../support/spelling.js';
 import { type Problem, warning } from '../finding.js';
+import { LONGEST } from '../limits.js';
 import { nameOf, unknownKeyMessage } from '../reading/shape.js';
 import { hasTextAt, type Placed, partsAt } from './parts.js';
 
@@ -31,15 +32,15 @@ const KNOWN_KEYS: Record<string, string> = {
 /** The protocol's limits on texts that our own schema lets pass. */
 const LONGEST_TEXTS: Record<string, number> = {
   subtitle: 400,
-  ask: 600,
+  ask: LONGEST.ask,
   afterwards: 600,
   audience: 120,
   addNoun: 40,
   'fields.*.label': 40,
-  'sections.*.label': 120,
-  'sections.*.description': 600,
-  'sections.*.recommended.why': 600,
-  'items.*.title': 300,
+  'sections.*.label': LONGEST.label,
+  'sections.*.description': LONGEST.description,
+  'sections.*.recommended.why': LONGEST.why,
+  'items.*.title': LONGEST.title,
   'items.*.ref': 300,
   'diagrams.*.title': 160,
   'diagrams.*.nodes.*.label': 160,
